@@ -1,0 +1,35 @@
+"""The `advisor` command."""
+
+import argparse
+import io
+import sys
+from importlib import import_module
+from importlib.metadata import version
+
+COMMANDS = {
+    "serve": "run the web app",
+    "assess": "price the options in decision files",
+    "runs": "sum up logs of agent runs",
+    "export": "write a record or a decision file as Markdown or a workbook",
+    "check": "say whether exported records still hold",
+    "admin": "make an admin account",
+    "backup": "save a copy of all the data",
+    "restore": "bring a backup back",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    argv = sys.argv[1:] if argv is None else argv
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a legacy console can't show every title
+    parser = argparse.ArgumentParser(prog="advisor", description="Which shape fits a task, and which option pays.")
+    parser.add_argument("--version", action="version", version=version("shape-advisor"))
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if argv[:1] == [name]:  # imported on demand, so that most commands never load Django
+            module = import_module(f"advisor.commands.{name}")
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    arguments = parser.parse_args(argv)
+    return int(arguments.run(arguments))

@@ -1,0 +1,1 @@
+"""The method. Nothing in this package touches Django, Plotly, a clock, a file or the network."""

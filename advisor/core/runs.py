@@ -1,0 +1,90 @@
+"""Measured runs: the numbers that a log leaves, and the form in which a decision file holds them."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_CALLS = 5_000_000
+MAX_CALL_TOKENS = 1_000_000_000
+
+Whole = NDArray[np.int64]
+_CALL_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+
+
+@dataclass(frozen=True, eq=False)
+class Runs:
+    """`turns` and `success` have an entry for each run. The token columns have one for each call, run after run."""
+
+    turns: Whole
+    input_tokens: Whole  # cache reads and writes included
+    output_tokens: Whole  # reasoning included
+    cache_read_tokens: Whole
+    cache_write_tokens: Whole
+    success: Whole | None = None  # 1 succeeded, 0 failed, 2 not stated
+    models: tuple[str, ...] = ()
+    spread: bool = False  # the log had a row for each run, so its calls are estimates
+
+    @property
+    def starts(self) -> Whole:
+        """Where each run's first call stands in the token columns."""
+        return np.cumsum(self.turns) - self.turns
+
+    def turns_percentile(self, share: float) -> int:
+        """The smallest turn count whose cumulative share of the runs reaches `share`."""
+        rank = int(np.ceil((share - 1e-9) * len(self.turns)))
+        return int(np.sort(self.turns)[max(rank, 1) - 1])
+
+    def to_inline(self) -> dict[str, Any]:
+        """Each column is one string of numbers, which TOML reads a hundred times faster than an array."""
+        columns = {name: getattr(self, name) for name in ("turns", *_CALL_COLUMNS, "success")}
+        inline: dict[str, Any] = {
+            name: " ".join(map(str, column.tolist()))
+            for name, column in columns.items()
+            if column is not None and (column.any() or not name.startswith("cache"))
+        }
+        return inline | {"models": list(self.models), "spread": self.spread}
+
+    @classmethod
+    def from_inline(cls, inline: dict[str, Any]) -> "Runs":
+        """Raises ValueError, naming the column and the cause."""
+        known = ("turns", *_CALL_COLUMNS, "success", "models", "spread")
+        if unknown := [key for key in inline if key not in known]:
+            raise ValueError(f"has the unknown key '{unknown[0]}'. The keys are {', '.join(known)}")
+        turns = _column(inline, "turns", None)
+        if not len(turns) or turns.min() < 1:
+            raise ValueError("turns needs at least one run, and every run at least one turn")
+        calls = int(turns.sum())
+        if calls > MAX_CALLS:
+            raise ValueError(f"holds {calls:,} calls, and the limit is {MAX_CALLS:,}")
+        tokens = [
+            _column(inline, name, calls) if name in inline or not name.startswith("cache") else np.zeros(calls, int)
+            for name in _CALL_COLUMNS
+        ]
+        if (tokens[2] + tokens[3] > tokens[0]).any():
+            raise ValueError("has a call whose cache reads and writes exceed input_tokens, which must include them")
+        success = _column(inline, "success", len(turns)) if "success" in inline else None
+        if success is not None and success.max() > 2:
+            raise ValueError("success takes 1 (succeeded), 0 (failed) or 2 (not stated) for each run")
+        models, spread = inline.get("models", []), inline.get("spread", False)
+        if not isinstance(models, list) or not all(isinstance(name, str) for name in models):
+            raise ValueError("models must be a list of names")
+        if not isinstance(spread, bool):
+            raise ValueError("spread must be true or false")
+        return cls(turns, tokens[0], tokens[1], tokens[2], tokens[3], success, tuple(models), spread)
+
+
+def _column(inline: dict[str, Any], name: str, length: int | None) -> Whole:
+    given = inline.get(name)
+    if isinstance(given, list) and all(type(number) is int for number in given):
+        given = " ".join(map(str, given))
+    if not isinstance(given, str) or re.search(r"[^0-9\s]|[0-9]{11}", given, re.ASCII):
+        raise ValueError(f"{name} must hold whole numbers from 0 to {MAX_CALL_TOKENS:,}")
+    column = np.fromstring(given, dtype=np.int64, sep=" ") if given.strip() else np.zeros(0, np.int64)
+    if column.max(initial=0) > MAX_CALL_TOKENS:
+        raise ValueError(f"{name} must hold whole numbers from 0 to {MAX_CALL_TOKENS:,}")
+    if length is not None and len(column) != length:
+        raise ValueError(f"{name} has {len(column):,} numbers where turns calls for {length:,}")
+    return column
