@@ -1,0 +1,1 @@
+"""The people of a shared server: accounts, invitations and signing in."""

@@ -1,0 +1,41 @@
+"""What the commands that use the database do first, and how they fail."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+
+import django
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError
+
+from advisor.data_folder import prepare_data_folder
+from advisor.refusals import storage_problem
+
+
+@contextmanager
+def django_ready() -> Iterator[None]:
+    """Set Django up. Trouble that the operator can mend ends in a sentence and exit status 2, not a traceback."""
+    try:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "advisor.settings"  # not that of another project in the same shell
+        if os.environ.get("DATABASE_URL", "").startswith("postgres") and not find_spec("psycopg"):
+            raise CommandError('DATABASE_URL needs the PostgreSQL driver. In the clone, run: pip install ".[postgres]"')
+        prepare_data_folder()
+        django.setup()
+        call_command("check", stdout=_Quiet())
+        yield
+    except (CommandError, ImproperlyConfigured, DatabaseError, OSError) as error:
+        problem = storage_problem(error)
+        print(f"{problem} ({str(error).strip()})" if problem else error, file=sys.stderr)
+        raise SystemExit(2) from None
+
+
+class _Quiet:
+    def write(self, text: str) -> None:
+        pass
+
+
+def upgrade_database() -> None:
+    call_command("migrate", interactive=False, verbosity=0)

@@ -1,0 +1,8 @@
+from django.urls import include, path
+
+from advisor.health import health
+
+urlpatterns = [
+    path("health", health, name="health"),
+    path("", include("advisor.accounts.urls")),
+]

@@ -1,0 +1,65 @@
+import shutil
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import Error, sync_playwright
+
+NO_BROWSER = "No browser. Install Chromium, or run: .venv/bin/playwright install --with-deps chromium"
+
+
+@pytest.fixture(scope="package")
+def browser(missing_tool):
+    on_path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop on this thread, which Django mistakes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        try:
+            chromium = playwright.chromium.launch(executable_path=on_path)
+        except Error as error:
+            missing_tool(f"{NO_BROWSER} ({error.message.splitlines()[0]})")
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def browser_problems():
+    """Console errors and outside requests so far. A test that causes one on purpose checks it, then clears this."""
+    return []
+
+
+@pytest.fixture
+def new_page(browser, live_server, transactional_db, browser_problems):
+    """Open a page with cookies of its own. Takes Playwright's context options, such as color_scheme."""
+    contexts = []
+
+    def watch_console(message):
+        if message.type == "error":
+            browser_problems.append(f"console: {message.text} ({message.location['url']})")
+
+    def is_outside(url):
+        return urlsplit(url).scheme in ("http", "https") and not url.startswith(f"{live_server.url}/")
+
+    def block(route):
+        browser_problems.append(f"request left the server: {route.request.url}")
+        route.abort()
+
+    def open_page(**options):
+        context = browser.new_context(
+            base_url=live_server.url, **{"viewport": {"width": 1280, "height": 720}} | options
+        )
+        contexts.append(context)
+        context.set_default_timeout(15_000)
+        context.on("console", watch_console)
+        context.on("weberror", lambda event: browser_problems.append(f"uncaught: {event.error}"))
+        context.route(is_outside, block)
+        return context.new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert browser_problems == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()

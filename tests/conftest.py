@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from django.test import Client
+
+PASSWORD = "three green kettles"
+
+
+@pytest.fixture
+def make_account(db):
+    """Make an account, which ends the time alone: from then on every visitor must sign in."""
+    from advisor.accounts.models import Account
+
+    def make(role, username=None, name=""):
+        account = Account(username=username or role.name.lower(), name=name, role=role)
+        account.set_password(PASSWORD)
+        account.save()
+        account.typed_password = PASSWORD
+        return account
+
+    return make
+
+
+@pytest.fixture
+def client_as(make_account):
+    """A client signed in to a new account with the given role."""
+
+    def sign_in(role, username=None, name=""):
+        client = Client()
+        client.account = make_account(role, username, name)
+        client.force_login(client.account)
+        return client
+
+    return sign_in
+
+
+@pytest.fixture(scope="session")
+def missing_tool():
+    """Skip for want of a program and say what to run. In CI that is a failure."""
+
+    def give_up(advice):
+        if os.environ.get("CI", "").lower() in ("true", "1"):
+            pytest.fail(advice, pytrace=False)
+        pytest.skip(advice)
+
+    return give_up

@@ -1,0 +1,20 @@
+"""The real settings on a throwaway data folder. pytest-django loads this before any conftest."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
+    del os.environ[name]
+os.environ["ADVISOR_DATA"] = tempfile.mkdtemp(prefix="advisor-tests-")
+atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA"], ignore_errors=True)
+
+from advisor.settings import *  # noqa: E402, F403
+from advisor.settings import DATA_DIR, DATABASES  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+DATABASES["default"]["CONN_MAX_AGE"] = 0  # a connection left open by a server thread would block the teardown
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # A file, as in real use: in memory, the live server's threads would share one connection.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
