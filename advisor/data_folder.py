@@ -11,6 +11,9 @@ from platformdirs import user_data_path
 
 DATABASE_FILE = "advisor.sqlite3"
 SECRET_KEY_FILE = "secret-key"
+ASSETS_FOLDER = "collected-assets"
+BACKUPS_FOLDER = "backups"
+OWN_FILES = (DATABASE_FILE, SECRET_KEY_FILE, ASSETS_FOLDER, BACKUPS_FOLDER, "lost+found", ".DS_Store")
 
 
 def data_folder() -> Path:
@@ -21,7 +24,8 @@ def data_folder() -> Path:
 def prepare_data_folder() -> Path:
     folder = data_folder()
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    _close_to_others(folder, 0o700)
+    if all(path.name.startswith(OWN_FILES) for path in folder.iterdir()):  # never close a folder such as /tmp
+        _close_to_others(folder, 0o700)
     if not os.environ.get("DATABASE_URL"):
         # SQLite gives its journal files the database's own mode, so one private file covers them all.
         database = folder / DATABASE_FILE
@@ -42,7 +46,7 @@ def secret_key() -> str:
     path = data_folder() / SECRET_KEY_FILE
     if not path.exists() or not path.stat().st_size:
         # Written aside and then renamed, so that a crash never leaves half a key.
-        with tempfile.NamedTemporaryFile("w", dir=prepare_data_folder(), delete=False) as draft:
+        with tempfile.NamedTemporaryFile("w", prefix=SECRET_KEY_FILE, dir=prepare_data_folder(), delete=False) as draft:
             draft.write(secrets.token_urlsafe(50))
         Path(draft.name).replace(path)
     return path.read_text(encoding="utf-8").strip()

@@ -15,6 +15,7 @@ DISK_FULL = "The server's disk is full."
 LOCKED = "The database is locked by another program."
 UNREACHABLE = "The database can't be reached."
 NOT_SET_UP = "The database is not set up for this release: start `advisor serve`, or run `manage.py migrate`."
+DAMAGED = "The database file is damaged: bring a backup back with `advisor restore FILE --replace`."
 # By SQLite's error name, then by PostgreSQL's SQLSTATE.
 PROBLEMS = {
     "SQLITE_FULL": DISK_FULL,
@@ -23,6 +24,8 @@ PROBLEMS = {
     "SQLITE_IOERR": "The server can't write to its disk, which may be full.",
     "SQLITE_READONLY": "The database is read-only.",
     "SQLITE_CANTOPEN": "The database can't be opened.",
+    "SQLITE_CORRUPT": DAMAGED,
+    "SQLITE_NOTADB": DAMAGED,
     "53100": DISK_FULL,
     "55P03": LOCKED,
     "40P01": LOCKED,
@@ -43,9 +46,7 @@ def storage_problem(error: BaseException) -> str | None:
     """A sentence for trouble with the disk or the database. None for anything else, such as a bug."""
     if isinstance(error, OSError):
         return DISK_FULL if error.errno in (errno.ENOSPC, errno.EDQUOT) else None
-    if not isinstance(error, DatabaseError):
-        return None
-    cause = error.__cause__
+    cause = error.__cause__ if isinstance(error, DatabaseError) else error  # Django wraps the driver's error
     if name := getattr(cause, "sqlite_errorname", None):
         return NOT_SET_UP if "no such table" in str(error) else PROBLEMS.get("_".join(name.split("_")[:2]))
     fallback = UNREACHABLE if isinstance(error, OperationalError) else None
@@ -75,11 +76,22 @@ def keep_typed(request: HttpRequest, problem: str, status: int) -> HttpResponse:
     context = {
         "problem": problem,
         "signed_out": status == 401,
+        # Storage can fail before the CSRF cookie is read, when a fresh token would match nothing.
+        "token": status == 503 and request.POST.get("csrfmiddlewaretoken"),
         "typed": [(name, value) for name, value in posted if name != "csrfmiddlewaretoken" and "password" not in name],
         "passwords": [name for name, _ in posted if "password" in name],
         "uploads": list(request.FILES),
     }
     return render(request, "not_saved.html", context, status=status)
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    """Most often, signing in from another tab has replaced this page's token."""
+    if is_htmx(request):
+        return plain("This page is out of date, so that was not saved. Copy what you typed, then reload.", 403)
+    if "Origin" in request.headers and _is_from_our_page(request) and settings.CSRF_COOKIE_NAME in request.COOKIES:
+        return keep_typed(request, "The form was opened before you last signed in.", 403)
+    return render(request, "403_csrf.html", status=403)
 
 
 def _is_from_our_page(request: HttpRequest) -> bool:

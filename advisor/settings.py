@@ -9,7 +9,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
-from advisor.data_folder import DATABASE_FILE, data_folder, secret_key
+from advisor.data_folder import ASSETS_FOLDER, DATABASE_FILE, data_folder, secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package. A checkout keeps them beside it.
@@ -69,10 +69,11 @@ def _database(url: str) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://")):
         raise ImproperlyConfigured("DATABASE_URL must start with postgres://. Leave it unset to use SQLite.")
     try:
-        database = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
+        database: dict[str, Any] = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
     except ValueError as error:
         raise ImproperlyConfigured(f"DATABASE_URL can't be read. {error}") from None
-    return database | {"OPTIONS": {"connect_timeout": 10} | database.get("OPTIONS", {})}  # type: ignore[operator]
+    patience = {"connect_timeout": 10, "options": "-c lock_timeout=15s"}  # by default it would wait for ever
+    return database | {"OPTIONS": patience | database.get("OPTIONS", {})}
 
 
 DATABASES = {"default": _database(os.environ.get("DATABASE_URL", ""))}
@@ -103,11 +104,12 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "advisor.access.AccessMiddleware",  # ahead of the CSRF check, which would read a stranger's whole upload
+    "advisor.access.AccessMiddleware",  # ahead of the CSRF check, so that the signed-out are told just that
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "advisor.middleware.StorageTroubleMiddleware",
 ]
+CSRF_FAILURE_VIEW = "advisor.refusals.csrf_failure"
 ROOT_URLCONF = "advisor.urls"
 TEMPLATES = [
     {
@@ -133,7 +135,7 @@ MAX_REQUEST_BYTES = 600 * 1024 * 1024  # room for a large log of runs
 # Assets. `advisor serve` collects them, hashed and compressed. Anything else serves them from where they are.
 
 STATIC_URL = "/static/"
-STATIC_ROOT = DATA_DIR / "collected-assets"
+STATIC_ROOT = DATA_DIR / ASSETS_FOLDER
 STATICFILES_DIRS = [] if BASE_DIR == PACKAGE_DIR else [BASE_DIR / "static"]
 _collected = os.environ.get("ADVISOR_COLLECTED_ASSETS") == "1"
 WHITENOISE_USE_FINDERS = WHITENOISE_AUTOREFRESH = not _collected

@@ -1,6 +1,8 @@
 """What the commands that use the database do first, and how they fail."""
 
+import io
 import os
+import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,7 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError
 
-from advisor.data_folder import prepare_data_folder
+from advisor.data_folder import data_folder, prepare_data_folder
 from advisor.refusals import storage_problem
 
 
@@ -22,19 +24,19 @@ def django_ready() -> Iterator[None]:
         os.environ["DJANGO_SETTINGS_MODULE"] = "advisor.settings"  # not that of another project in the same shell
         if os.environ.get("DATABASE_URL", "").startswith("postgres") and not find_spec("psycopg"):
             raise CommandError('DATABASE_URL needs the PostgreSQL driver. In the clone, run: pip install ".[postgres]"')
-        prepare_data_folder()
+        try:
+            prepare_data_folder()
+        except OSError as error:
+            raise CommandError(
+                f"{data_folder()} can't be the data folder: {error.strerror}. Set ADVISOR_DATA to another."
+            ) from None
         django.setup()
-        call_command("check", stdout=_Quiet())
+        call_command("check", stdout=io.StringIO())
         yield
-    except (CommandError, ImproperlyConfigured, DatabaseError, OSError) as error:
+    except (CommandError, ImproperlyConfigured, DatabaseError, sqlite3.Error, OSError) as error:
         problem = storage_problem(error)
         print(f"{problem} ({str(error).strip()})" if problem else error, file=sys.stderr)
         raise SystemExit(2) from None
-
-
-class _Quiet:
-    def write(self, text: str) -> None:
-        pass
 
 
 def upgrade_database() -> None:

@@ -1,0 +1,62 @@
+"""Copy every app's tables from one database to another, of either kind."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from django.core.management.color import no_style
+from django.db import connections, models, transaction
+from django.db.backends.base.base import BaseDatabaseWrapper as Database
+from django.db.backends.sqlite3.base import DatabaseWrapper as SQLiteDatabase
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+Migration = tuple[str, str]
+ROWS_AT_ONCE = 200
+
+
+@contextmanager
+def sqlite_database(path: Path) -> Iterator[Database]:
+    """A file as a second Django database, for as long as the block runs."""
+    described = connections.configure_settings({"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}})
+    database = connections["backup"] = SQLiteDatabase(described["default"], "backup")
+    try:
+        yield database
+    finally:
+        database.close()
+        del connections["backup"]
+
+
+def migrate_to(database: Database, migrations: set[Migration] | None = None) -> None:
+    """Apply the given migrations, or all of them."""
+    executor = MigrationExecutor(database)
+    graph = executor.loader.graph
+    targets = graph.leaf_nodes() if migrations is None else sorted(migrations & set(graph.nodes))
+    executor.migrate(targets)
+
+
+def copy_tables(source: Database, target: Database, migrations: set[Migration]) -> None:
+    """Make the target's rows the same as the source's, in one transaction. Both must be at these migrations."""
+    tables = _models_at(migrations)
+    with transaction.atomic(using=target.alias), target.cursor() as cursor:  # foreign keys are checked at the end
+        for statement in target.ops.sql_flush(no_style(), [table._meta.db_table for table in tables]):
+            cursor.execute(statement)
+        for table in tables:
+            rows = table._base_manager.using(source.alias).order_by("pk").iterator(ROWS_AT_ONCE)
+            while batch := list(islice(rows, ROWS_AT_ONCE)):
+                table._base_manager.using(target.alias).bulk_create(batch)
+        for statement in target.ops.sequence_reset_sql(no_style(), tables):
+            cursor.execute(statement)
+
+
+def _models_at(migrations: set[Migration]) -> list[type[models.Model]]:
+    """Throwaway models built from the migrations: they fit the tables as they are, and have no save() rules."""
+    loader = MigrationLoader(None)
+    state = loader.graph.make_state(sorted(migrations & set(loader.graph.nodes)))
+    tables = [model for model in state.apps.get_models(include_auto_created=True) if not model._meta.proxy]
+    for table in tables:
+        for field in table._meta.fields:
+            if isinstance(field, models.DateField):
+                field.auto_now = field.auto_now_add = False  # or every row would be dated today
+    return tables
