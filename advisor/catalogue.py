@@ -1,0 +1,158 @@
+"""Model ids to prices, from the offline data of genai-prices.
+
+Its own name matching is loose enough to give a typo a price, so entries are indexed here by exact provider and id.
+"""
+
+import datetime
+import difflib
+import re
+from functools import cache, lru_cache
+from importlib.metadata import version
+from typing import Any
+
+from advisor.core.display import listed
+from advisor.core.inputs import Misfit
+from advisor.core.prices import Listing
+from advisor.core.typed import quoted
+
+BATCH = {"processing": "batch"}
+COMMON = (
+    "anthropic/claude-sonnet-5-5",
+    "anthropic/claude-haiku-5-5",
+    "anthropic/claude-opus-5-5",
+    "openai/gpt-6.2-sol",
+    "openai/gpt-6-luna",
+    "openai/gpt-5.4-mini",
+    "google/gemini-3.8-flash",
+    "google/gemini-3.1-pro-preview",
+    "mistral/mistral-large-4",
+    "deepseek/deepseek-v4-pro",
+)
+_MAKERS = ("anthropic", "openai", "google", "mistral", "deepseek", "x-ai", "meta", "cohere", "aws", "azure")
+_KEYS = {
+    "input_mtok": "input",
+    "output_mtok": "output",
+    "cache_read_mtok": "cache_read",
+    "cache_write_mtok": "cache_write",
+}
+_DROPPED_WORDS = {
+    "requests_kcount": "a fee for each request",
+    "output_reasoning_mtok": "a separate rate for reasoning",
+    "output_citation_mtok": "a rate for citations",
+    "cache_write_1h_mtok": "one-hour cache writes",
+    "web_searches_kcount": "web searches",
+    "storage_searches_kcount": "file searches",
+}
+FURTHER_TIERS = "further long-context tiers"
+
+
+@cache
+def entries() -> dict[str, Any]:
+    from genai_prices.data import providers  # slow to load, and most documents never need it
+
+    return {f"{provider.id}/{model.id}": model for provider in providers for model in provider.models}
+
+
+def today() -> datetime.date:
+    return datetime.datetime.now(datetime.UTC).date()
+
+
+def listing(model_id: str, batch: bool = False, day: datetime.date | None = None) -> Listing:
+    """A model's prices on a day, today unless given. Raises Misfit for an unknown id or missing batch prices."""
+    return _listing(model_id, batch, day or today())
+
+
+@lru_cache(maxsize=4096)
+def _listing(model_id: str, batch: bool, day: datetime.date) -> Listing:
+    entry = entries().get(model_id)
+    if entry is None:
+        near = [f"'{other}'" for other in _near(model_id)]
+        hint = f"Did you mean {listed(near, 'or')}?" if near else "An id is written as provider/model"
+        raise Misfit(f"is {quoted(model_id)}, which is not in the catalogue. {hint}", "catalogue")
+    moments = _moments(entry, day)
+    if batch and not any(_is_batch(variant, moments[0]) for variant in entry.price_variants or ()):
+        raise Misfit(f"can't be used: the catalogue has no batch prices for {model_id}", "batch")
+    by_hour = [_expressed(entry.get_prices(moment, BATCH if batch else None)) for moment in moments]
+    prices, dropped = max(by_hour, key=lambda found: found[0].get("input", 0) + found[0].get("output", 0))
+    starts = (getattr(constraint, "start_date", None) for constraint in _constraints(entry))
+    since = max((start for start in starts if start and start <= day), default=None)
+    return Listing(
+        prices | ({"context_window": float(entry.context_window)} if entry.context_window else {}),
+        f"genai-prices {version('genai-prices')}",
+        day.isoformat(),
+        since.isoformat() if since else None,
+        dropped,
+        varies_by_hour=any(other != prices for other, _ in by_hour),
+    )
+
+
+def _is_batch(variant: Any, moment: datetime.datetime) -> bool:
+    return variant.when == BATCH and (variant.constraint is None or variant.constraint.active(moment))
+
+
+def _constraints(entry: Any) -> list[Any]:
+    return [price.constraint for price in entry.prices] if isinstance(entry.prices, list) else []
+
+
+def _moments(entry: Any, day: datetime.date) -> list[datetime.datetime]:
+    """A moment in each stretch of the day that may have its own price."""
+    changes = (
+        getattr(constraint, end, None) for constraint in _constraints(entry) for end in ("start_time", "end_time")
+    )
+    times = [datetime.time(12), *filter(None, changes)]
+    return [datetime.datetime.combine(day, time, time.tzinfo or datetime.UTC) for time in times]
+
+
+def _expressed(price: Any) -> tuple[dict[str, Any], list[str]]:
+    """The part of a price that the method can express, and words for the rest."""
+    given = {key: value for key, value in vars(price).items() if value is not None and not key.startswith("_")}
+    rates = {_KEYS[key]: value for key, value in given.items() if key in _KEYS}
+    dropped = [_dropped_words(key) for key in given if key not in _KEYS]
+    prices: dict[str, Any] = {key: float(getattr(rate, "base", rate)) for key, rate in rates.items()}
+    starts = sorted({tier.start for rate in rates.values() for tier in getattr(rate, "tiers", ())})
+    if starts and {"input", "output"} <= prices.keys():
+        at_tier = {
+            key: float(tier.price)
+            for key, rate in rates.items()
+            for tier in getattr(rate, "tiers", ())
+            if tier.start == starts[0]
+        }
+        prices["long_context"] = {"above": float(starts[0]), **prices, **at_tier}
+    return prices, list(dict.fromkeys(dropped + [FURTHER_TIERS] * (len(starts) > 1)))
+
+
+def _dropped_words(key: str) -> str:
+    medium = re.search("audio|image|video|document", key)
+    return _DROPPED_WORDS.get(key) or (f"{medium[0]} rates" if medium else key.rpartition("_")[0].replace("_", " "))
+
+
+def _near(model_id: str) -> list[str]:
+    wanted = model_id[:100].lower()
+    same_model = [other for other in _ranked() if other.partition("/")[2].lower() == wanted]
+    return (same_model or difflib.get_close_matches(wanted, entries(), n=3, cutoff=0.6))[:3]
+
+
+@cache
+def _ranked() -> list[str]:
+    """The common models, then the makers' own entries with the newest names first, then the resellers'."""
+
+    def rank(model_id: str) -> tuple[int, bool, int]:
+        provider = model_id.partition("/")[0]
+        return (
+            COMMON.index(model_id) if model_id in COMMON else len(COMMON),
+            bool(entries()[model_id].deprecated),
+            _MAKERS.index(provider) if provider in _MAKERS else len(_MAKERS),
+        )
+
+    return sorted(sorted(entries(), reverse=True), key=rank)
+
+
+def search(words: str, most: int = 30) -> list[str]:
+    """The ids that hold every word, whatever the case and punctuation."""
+
+    def squeezed(text: str) -> str:
+        return re.sub(r"[\W_]", "", text.lower())
+
+    wanted = [squeezed(word) for word in words[:200].split()]
+    texts = ((model_id, squeezed(f"{model_id} {entries()[model_id].name or ''}")) for model_id in _ranked())
+    return [model_id for model_id, text in texts if all(word in text for word in wanted)][:most]

@@ -1,0 +1,85 @@
+"""What a step asks of a model. Shapes write these, and the meter reads them."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from advisor.core.counts import Counts
+from advisor.core.figure import Num
+from advisor.core.runs import Runs
+
+
+@dataclass(frozen=True)
+class Call:
+    label: str
+    model: str
+    instructions: Num  # the part of the input that can be cached
+    input: Num
+    output: Num
+    repeats: bool = False  # the same run has sent these instructions before
+    per_worker: Num = None  # more input for each worker that the run had
+
+
+@dataclass(frozen=True)
+class Loop:
+    """Calls that resend their transcript, so that each takes in `growth` more than the last."""
+
+    label: str
+    model: str
+    instructions: Num
+    first: Num
+    growth: Num
+    output: Num
+
+
+@dataclass(frozen=True)
+class Stage:
+    work: Call | Loop
+    copies: Num = 1
+    together: bool = False  # the copies run at once
+    each: Any = None  # how many times each of the plan's outcomes runs the stage; None for once in all
+    turns: Num = 1  # a loop's length
+    seconds: list[Num] | None = None  # measured times, one for each copy
+
+
+@dataclass(frozen=True)
+class Workflow:
+    """Stages in running order. A run has one of several outcomes: a route, a count of rounds, a count of workers."""
+
+    stages: list[Stage]
+    chances: Any = field(default_factory=lambda: [1])  # a list of Num, or an array beside `workers`
+    workers: Any = None  # each outcome's count of workers, from 1 up
+    rests_on: tuple[Num, ...] = ()  # the inputs behind an array of chances
+    capped_share: Num = None
+    bounded: bool = True
+
+
+@dataclass(frozen=True)
+class OpenLoop:
+    """A loop that the model ends, unless a cap does."""
+
+    loop: Loop
+    turns: Counts
+    max_turns: Num = None
+    max_spend: Num = None
+
+
+@dataclass(frozen=True)
+class Replay:
+    """Logged runs of a loop."""
+
+    model: str
+    runs: Runs
+    max_turns: Num = None
+    max_spend: Num = None
+    figure: Num = None  # the log, as an input in a working
+
+
+Plan = Workflow | OpenLoop | Replay
+
+
+@dataclass(frozen=True)
+class Check:
+    """How often a step flags a flawed task, and a sound one."""
+
+    caught_share: Num
+    false_flagged_share: Num

@@ -1,0 +1,85 @@
+"""Numbers in words. This is the only place that rounds."""
+
+import math
+from decimal import ROUND_HALF_UP, Context, Decimal
+from functools import cache
+
+from babel.numbers import get_currency_precision, get_currency_symbol
+
+_WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
+_WORDS = {"minutes": "minute", "hours": "hour", "months": "month", "tokens": "token"}
+
+
+@cache
+def symbol(currency: str) -> str:
+    sign = get_currency_symbol(currency, "en_US")
+    return f"{sign} " if sign[-1].isalpha() else sign
+
+
+def _fixed(value: float, places: int) -> str:
+    # Twelve digits first, so that 2.675 rounds as a person checking it would, whatever binary made of it.
+    rounded = _WIDE.quantize(Decimal(f"{value:.12g}"), Decimal(1).scaleb(-places))
+    return f"{rounded:,f}".replace("-", "−")
+
+
+def _places(value: float, digits: int) -> int:
+    return min(max(digits - 1 - math.floor(math.log10(abs(value))), 0), 15) if value else 0
+
+
+def number(value: float, digits: int = 3) -> str:
+    """At least `digits` significant digits, and every digit before the point."""
+    text = _fixed(value + 0.0, _places(value, digits))
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def money(value: float, currency: str = "USD", digits: int = 3) -> str:
+    """Cents below 1,000, and as many more places as a small amount needs: $0.0054, $23.68, $2,000."""
+    size = abs(value)
+    cents = get_currency_precision(currency)
+    usual = cents if size < 1000 else 0
+    whole, _, fraction = _fixed(size, max(_places(size, digits), usual)).partition(".")
+    fraction = fraction.rstrip("0")
+    return f"{'−' if value < 0 else ''}{symbol(currency)}{whole}{'.' + fraction.ljust(cents, '0') if fraction else ''}"
+
+
+def percent(share: float, digits: int = 3) -> str:
+    if 0 < share < 1e-6:
+        return "under 0.0001%"
+    text = number(share * 100, digits)
+    return "over 99.9%" if text == "100" and share < 1 - 1e-9 else f"{text}%"
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 7200:
+        return f"{number(seconds / 3600)} h"
+    return f"{number(seconds / 60)} min" if seconds >= 180 else f"{number(seconds, 2 if seconds < 10 else 3)} s"
+
+
+def payback(months: float | None) -> str:
+    if months is None:
+        return "never"
+    if months < 0.1:
+        return "under 0.1 months" if months else "at once"
+    return "over 100 years" if months > 1200 else show(float(f"{months:.1f}"), "months")
+
+
+def show(value: float | None, unit: str, currency: str = "USD", digits: int = 3) -> str:
+    """A value with its unit. Workings ask for more `digits`, so that a reader's sums come out."""
+    if unit == "payback":
+        return payback(value) if digits <= 3 or not value else show(value, "months", digits=digits)
+    if value is None:
+        return "no ceiling" if unit == "ceiling" else "no price"
+    if unit in ("money", "run_money", "ceiling"):
+        return money(value, currency, digits)
+    if unit == "price":
+        return money(value, "USD", max(digits, 6))
+    if unit == "share":
+        return percent(value, digits)
+    if unit == "seconds":
+        return duration(value) if digits <= 3 else f"{number(value, digits)} s"
+    text = number(value, digits)
+    return f"{text} {_WORDS[unit]}{'' if text == '1' else 's'}" if unit in _WORDS else text
+
+
+def listed(words: list[str], joiner: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)

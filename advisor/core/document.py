@@ -1,0 +1,233 @@
+"""The decision as typed, validated data. Each input's label, unit, limits and default stand beside its key."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Annotated, Any, Self
+
+from babel.numbers import is_currency
+from pydantic import Field, ValidationError, field_validator, model_validator
+
+from advisor.core.figure import Num
+from advisor.core.inputs import Input, Misfit, Table, nearest
+from advisor.core.prices import Listing, Model
+from advisor.core.rule import ANSWERS, QUESTIONS
+from advisor.core.runs import Runs
+from advisor.core.shapes import STEP_CLASSES, AnyStep
+from advisor.core.steps import Sizes
+from advisor.core.typed import quoted
+
+FORMAT = 1
+MAX_OPTIONS, MAX_STEPS, MAX_MODELS = 200, 30, 50
+TODAY = "today"
+UNTITLED = "Untitled decision"
+
+Path = tuple[str | int, ...]
+NAME = Input("Name", "text", positive=True)
+ANSWER = Input("Answer", "choice", choices=ANSWERS)
+NOTE = Input("Note", "prose")
+
+
+class Task(Sizes):
+    per_month: Annotated[Num, Input("Tasks a month", "tasks")] = 0
+    minutes_by_hand: Annotated[Num, Input("Minutes by hand", "minutes", "For one task, as it is done today.")] = 0
+    hourly_rate: Annotated[Num, Input("Hourly rate", "money", "Of the people who do the task.")] = 0
+    builder_rate: Annotated[Num, Input("Builder's hourly rate", "money")] = 0
+    life_months: Annotated[Num, Input("Life", "months", "How long before it is replaced.", positive=True)] = 12
+    error_cost: Annotated[Num, Input("Cost of an error", "money")] = 0
+    error_share_by_hand: Annotated[
+        Num, Input("Errors by hand", "share", "Of all tasks, the flaws that people miss included.")
+    ] = 0
+    flaw_share: Annotated[Num, Input("Tasks with a real flaw", "share")] = 0
+    wait_limit_seconds: Annotated[Num, Input("Wait limit", "seconds", "Held against each option's p95 wait.")] = None
+    peak_per_minute: Annotated[Num, Input("Peak tasks a minute", "tasks", "To check the rate limits.")] = None
+    counted_as: Annotated[str, Input("Tasks are called", "text", "A plural, such as leads.", positive=True)] = "tasks"
+    currency: Annotated[str, Input("Currency", "text", "A code such as EUR or JPY. No amount is converted.")] = "USD"
+    dollar_rate: Annotated[
+        Num, Input("Worth of one US dollar", "rate", "Model prices are in dollars.", positive=True, quiet=True)
+    ] = 1
+
+    @model_validator(mode="after")
+    def _currency_has_a_rate(self) -> Self:
+        self.__dict__["currency"] = self.currency.upper()
+        if not is_currency(self.currency):
+            raise Misfit(f"must be a currency code such as USD, EUR or JPY, and is {quoted(self.currency)}", "currency")
+        if self.currency != "USD" and not self.states("dollar_rate"):
+            raise Misfit(f"is needed: say how many {self.currency} one US dollar buys", "dollar_rate")
+        if self.currency == "USD" and self.dollar_rate != 1:
+            raise Misfit("must be 1 while the currency is USD", "dollar_rate")
+        return self
+
+
+class Start(Table):
+    """What the pages ask once and write into the starting options. Nothing is priced from here."""
+
+    typical_turns: Annotated[Num, Input("Typical agent turns", "count", "Model calls in a usual run.", low=1)] = 8
+    exact_turns: Annotated[bool, Input("Always exactly this many", "flag")] = False
+    catch_share: Annotated[Num, Input("Flaws that one call catches", "share")] = None
+    false_flag_share: Annotated[Num, Input("Sound tasks that one call flags", "share")] = None
+    missed_by_hand_share: Annotated[Num, Input("Flaws that people miss", "share", fixed=True)] = None
+
+
+class Option(Table):
+    name: Annotated[str, NAME]
+    steps: list[Annotated[AnyStep, Field(discriminator="shape")]] = Field([], max_length=MAX_STEPS)
+    build_hours: Annotated[Num, Input("Build", "hours")] = 0
+    handoff_share: Annotated[Num, Input("Handed to a person", "share", "Tasks that it can't do.")] = 0
+    upkeep_per_month: Annotated[Num, Input("Upkeep a month", "money")] = 0
+    handoff_minutes: Annotated[Num, Input("Minutes for a hand-off", "minutes", "As by hand, unless set.")] = None
+    error_share: Annotated[Num, Input("Sound tasks that it gets wrong", "share")] = 0
+    review_share: Annotated[Num, Input("Results that a person reviews", "share")] = 0
+    review_minutes: Annotated[Num, Input("Minutes for a review", "minutes")] = 0
+    review_catch_share: Annotated[Num, Input("Errors that a review catches", "share")] = 0
+    fee_per_task: Annotated[Num, Input("Fee for a finished task", "run_money")] = 0
+    fee_minimum: Annotated[Num, Input("Minimum fee a month", "money")] = 0
+
+    @model_validator(mode="after")
+    def _does_something(self) -> Self:
+        if self.name.casefold() == TODAY:
+            raise Misfit("can't be 'today', which stands for doing the task by hand", "name")
+        if not self.steps and not self.has_fees:
+            raise Misfit("is missing: an option needs steps, or a vendor's fee_per_task or fee_minimum", "steps")
+        return self
+
+    @property
+    def has_fees(self) -> bool:
+        return self.states("fee_per_task") or self.states("fee_minimum")
+
+    @property
+    def shapes(self) -> list[str]:
+        return [step.shape for step in self.steps]
+
+    @property
+    def is_quote(self) -> bool:
+        """A vendor's quote has fees, and at most a script step to state its wait."""
+        return self.has_fees and self.shapes in ([], ["script"])
+
+
+class Document(Table):
+    format: int
+    title: Annotated[str, Input("Title", "text")] = UNTITLED
+    example: Annotated[bool, Input("These numbers are an example", "flag")] = False
+    cost_accepted_by: Annotated[str | None, Input("Who accepts the open-ended bill", "text")] = None
+    guesses: list[Annotated[str, Input("Guess", "prose")]] = Field([], max_length=20_000)
+    answers: dict[str, Annotated[str, ANSWER]] = {}
+    notes: dict[str, Annotated[str, NOTE]] = {}
+    start: Start = Field(default_factory=Start)
+    task: Task = Field(default_factory=Task)
+    models: dict[str, Model] = Field({}, max_length=MAX_MODELS)
+    options: list[Option] = Field([], max_length=MAX_OPTIONS)
+
+    @field_validator("answers", "notes", mode="before")
+    @classmethod
+    def _only_known_questions(cls, given: Any) -> Any:
+        for key in given if isinstance(given, dict) else ():
+            if key not in QUESTIONS:
+                raise Misfit(f"is not a known question. {nearest(key, QUESTIONS, 'questions')}", key)
+        return given
+
+    @model_validator(mode="after")
+    def _names_agree(self) -> Self:
+        for name in self.models:
+            try:
+                NAME.check(name)
+            except ValueError as error:
+                raise Misfit(f"has a name that {error}", "models") from None
+        seen = set()
+        for index, option in enumerate(self.options):
+            if option.name in seen:
+                raise Misfit(f"is used twice: two options are called {quoted(option.name)}", "options", index, "name")
+            seen.add(option.name)
+            for position, step in enumerate(option.steps):
+                for path, name in step.models_used().items():
+                    if name not in self.models:
+                        hint = nearest(name, self.models, "models") if self.models else f"Add [models.{name}]"
+                        message = f"is {quoted(name)}, an unknown model. {hint}"
+                        raise Misfit(message, "options", index, "steps", position, *path)
+        return self
+
+
+@dataclass(frozen=True)
+class Sources:
+    """How to reach what a document only names. Both raise ValueError with the cause."""
+
+    listing: Callable[[str, bool], Listing]  # a catalogue id, and whether batch prices are wanted
+    runs: Callable[[str], Runs]
+    currency: str = "USD"
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: Path  # through the document's lists by position
+    key: str  # the same place as people read it, such as options.Agent.steps.0.turns
+    cause: str
+
+    def __str__(self) -> str:
+        text = f"{self.key} {self.cause}".strip()
+        return text if text.endswith((".", "?")) else f"{text}."
+
+
+class DocumentError(ValueError):
+    def __init__(self, problems: list[Problem]) -> None:
+        super().__init__("\n".join(map(str, problems[:20])))
+        self.problems = problems
+
+
+def parse(given: Any, sources: Sources | None = None) -> Document:
+    """Validate a decision document. Raises DocumentError, which names each key at fault and the cause."""
+    if not isinstance(given, dict):
+        raise DocumentError([Problem((), "A decision", "must be a table of keys and values")])
+    _check_format(given.get("format"))
+    task = given.get("task")
+    currency = str(task.get("currency", "USD") if isinstance(task, dict) else "USD").strip().upper()
+    sources = sources or Sources(_no_catalogue, _no_logs)
+    try:
+        return Document.model_validate(
+            given, context=replace(sources, currency=currency if is_currency(currency) else "USD")
+        )
+    except ValidationError as error:
+        raise DocumentError([_problem(given, found) for found in error.errors(include_url=False)]) from None
+
+
+def _no_catalogue(model_id: str, batch: bool) -> Listing:
+    raise Misfit("can't be looked up without a catalogue", "catalogue")
+
+
+def _no_logs(name: str) -> Runs:
+    raise ValueError(f"names the log {quoted(name)}, which isn't at hand")
+
+
+def _check_format(stated: Any) -> None:
+    if type(stated) is int and stated == FORMAT:
+        return
+    if type(stated) is int and stated > FORMAT:
+        cause = f"is {quoted(stated)}, which is newer than the {FORMAT} that this version reads. Upgrade Shape Advisor"
+    else:
+        cause = f"is {'missing' if stated is None else quoted(stated)}. A decision file starts with format = {FORMAT}"
+    raise DocumentError([Problem(("format",), "format", cause)])
+
+
+def _problem(given: dict[str, Any], found: Any) -> Problem:
+    path, kind, context = tuple(found["loc"]), found["type"], found.get("ctx", {})
+    if len(path) > 4 and path[0] == "options" and path[2] == "steps":
+        path = path[:4] + path[5:]  # pydantic puts the shape's name there
+    if kind == "value_error":
+        path, cause = path + getattr(context["error"], "path", ()), str(context["error"])
+    elif kind == "union_tag_invalid":
+        hint = nearest(context["tag"], STEP_CLASSES, "shapes")
+        path, cause = (*path, "shape"), f"is {quoted(context['tag'])}, an unknown shape. {hint}"
+    elif kind == "union_tag_not_found":
+        path, cause = (*path, "shape"), f"is missing. {nearest('', STEP_CLASSES, 'shapes')}"
+    elif kind == "too_long":
+        cause = f"has too many entries: the limit is {context['max_length']:,}"
+    else:
+        cause = {
+            "missing": "is missing",
+            "too_short": "can't be empty",
+            "list_type": "must be a list",
+            "dict_type": "must be a table of keys and values",
+            "model_attributes_type": "must be a table of keys and values",
+        }.get(kind, f"is not valid: {found['msg']}")
+    shown = list(path)
+    if len(path) > 1 and path[0] == "options" and isinstance(option := given["options"][path[1]], dict):
+        shown[1] = option["name"] if isinstance(option.get("name"), str) and option["name"].strip() else path[1]
+    return Problem(path, ".".join(str(part)[:80] for part in shown), cause)

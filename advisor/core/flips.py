@@ -1,0 +1,157 @@
+"""For each stated number, the nearest value at which another option becomes best."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from advisor.core import counts
+from advisor.core.comparison import Comparison
+from advisor.core.counts import Counts
+from advisor.core.paths import Stated, stated_numbers
+from advisor.core.shapes import Sectioning, Voting
+
+REACH = 100
+_POINTS = 120  # on each side of the value, and again in each of the two refinements
+# More of these can help and then hurt, so the nearer whole steps are all tried.
+_EVERY_STEP = {"votes": 24, "flags_needed": 200, "max_rounds": 24, "max_workers": 24}
+
+
+@dataclass(frozen=True)
+class Flip:
+    stated: Stated
+    value: float
+    best: int
+
+    @property
+    def distance(self) -> float:
+        """How many times larger or smaller the value is. A share that starts at 0 goes by the difference."""
+        if not self.stated.value:
+            return 1 + self.value * REACH
+        return max(self.value / self.stated.value, self.stated.value / self.value) if self.value else math.inf
+
+
+def flips(comparison: Comparison) -> list[Flip]:
+    """Nearest first."""
+    found = []
+    for stated in stated_numbers(comparison.document):
+        if isinstance(stated.value, Counts):
+            found += [min(sides, key=_distance) for sides in _counts_flips(comparison, stated) if sides]
+        elif not stated.input.fixed and (sides := flips_of(comparison, stated)):
+            found.append(min(sides, key=_distance))
+    return sorted(found, key=lambda flip: (flip.distance, flip.stated.key))
+
+
+def _distance(flip: Flip) -> float:
+    return flip.distance
+
+
+def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
+    """The nearest flip below the value and the nearest above, where they exist."""
+    if stated.input.unit == "count" and stated.path[-1] != "max_turns":
+        return _whole_flips(comparison, stated, lambda count: count, *_whole_limits(comparison, stated))
+    sides = _sides(stated)
+    if not sides:
+        return []
+    tried = np.split(_best_at(comparison, stated, np.concatenate(sides)), np.cumsum([len(side) for side in sides])[:-1])
+    found = []
+    for side, winners in zip(sides, tried, strict=True):
+        near = float(stated.value)
+        for refinement in range(3):
+            if refinement:
+                winners = _best_at(comparison, stated, side)
+            changed = np.flatnonzero(winners != comparison.best)
+            if not len(changed):
+                break
+            first = changed[0]
+            near, far = side[first - 1] if first else near, side[first]
+            if refinement == 2 or stated.input.unit == "count":
+                found.append(Flip(stated, float(far), int(winners[first])))
+                break
+            side = np.linspace(near, far, _POINTS + 1)[1:]
+    return found
+
+
+def _sides(stated: Stated) -> list[Any]:
+    """The values to try on each side, nearest first."""
+    value, described = float(stated.value), stated.input
+    if described.unit == "count":
+        low, high = max(math.ceil(value / REACH), 1), min(value * REACH, described.highest)
+        return [side for side in (np.arange(value - 1, low - 1, -1), np.arange(value + 1, high + 1)) if len(side)]
+    if described.unit == "share":
+        up = np.geomspace(value or 1e-7, 1, _POINTS + 1)[1:]
+        down = np.append(value * (1 - np.linspace(0, 1, _POINTS)[1:]) ** 2, 0)
+        return [side for side, possible in ((down, value > 0), (up, value < 1)) if possible]
+    ends = (max(value / REACH, described.low), min(value * REACH, described.highest))
+    return [np.geomspace(value, end, _POINTS + 1)[1:] for end in ends if value and end != value]
+
+
+def _best_at(comparison: Comparison, stated: Stated, values: Any) -> Any:
+    varied = comparison.with_values({stated.path: values})
+    best = np.broadcast_to(varied.best, values.shape)
+    step = _step_at(varied, stated)
+    return np.where(step.is_possible(), best, comparison.best) if isinstance(step, Voting) else best
+
+
+def _step_at(comparison: Comparison, stated: Stated) -> Any:
+    if stated.path[0] != "options" or stated.path[2] != "steps":
+        return None
+    return comparison.document.options[int(stated.path[1])].steps[int(stated.path[3])]
+
+
+def _whole_limits(comparison: Comparison, stated: Stated) -> tuple[float, float]:
+    """The values that the step's other settings leave open."""
+    step, key = _step_at(comparison, stated), stated.path[-1]
+    low, high = stated.input.low, stated.input.highest
+    if isinstance(step, Sectioning) and step.branch_seconds:
+        return stated.value, stated.value
+    if isinstance(step, Voting):
+        return (low, step.votes) if key == "flags_needed" else (step.flags_needed or low, high)
+    if key == "max_workers":  # a cap beyond the largest count changes nothing
+        high = min(high, max(step.workers.percentile(1 - 1e-7), stated.value))
+    return low, high
+
+
+def _counts_flips(comparison: Comparison, stated: Stated) -> Iterator[list[Flip]]:
+    numbers = stated.value.stated
+    if "" in numbers:
+        yield _whole_flips(comparison, replace(stated, value=numbers[""]), counts.always, 1, counts.MOST)
+    elif numbers:
+        median, p95 = numbers["median"], numbers["p95"]
+
+        def part(key: str) -> Stated:
+            described = replace(stated.input, label=f"{stated.input.label}, {key}")
+            return replace(stated, key=f"{stated.key}.{key}", value=numbers[key], input=described)
+
+        yield _whole_flips(comparison, part("median"), lambda n: counts.spread(n, p95), 1, min(p95, counts.MOST))
+        yield _whole_flips(comparison, part("p95"), lambda n: counts.spread(median, n), median, math.inf)
+
+
+def _whole_flips(
+    comparison: Comparison, stated: Stated, setting: Callable[[int], Any], low: float, high: float
+) -> list[Flip]:
+    """Whole counts change which calls are made, so each is priced on its own: in growing strides, then by halving."""
+
+    def best_at(count: int) -> int:
+        return int(comparison.with_values({stated.path: setting(count)}).best)
+
+    value, found = stated.value, []
+    ends = {-1: math.ceil(max(value / REACH, low)), 1: math.floor(min(value * REACH, high))}
+    for sign, end in ends.items():
+        near = start = math.ceil(value) if sign < 0 else math.floor(value)
+        while (end - near) * sign > 0:
+            gone = abs(near - start)
+            far = near + sign * min(1 if gone < _EVERY_STEP.get(str(stated.path[-1]), 1) else 2 * gone, abs(end - near))
+            if (best := best_at(far)) != comparison.best:
+                while abs(far - near) > 1:
+                    middle = (near + far) // 2
+                    if (there := best_at(middle)) == comparison.best:
+                        near = middle
+                    else:
+                        far, best = middle, there
+                found.append(Flip(stated, far, best))
+                break
+            near = far
+    return found

@@ -1,0 +1,208 @@
+"""Logged runs, each priced from its own calls and cache counts, and cut by the step's caps."""
+
+import math
+from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Any
+
+import numpy as np
+
+from advisor.core.calls import Loop, Replay
+from advisor.core.figure import Num, derived, larger, named, plain, raw, total, where
+from advisor.core.meter.bill import RARE, SLACK, Bill, Cache, Terms, Usage, rows
+from advisor.core.meter.loops import Turns, last_turn, loop_cost
+from advisor.core.prices import Rates
+from advisor.core.runs import Runs
+
+MOST_CUTS = 256  # draws beyond this many share the cut of similar draws
+_KINDS = ("Uncached input", "Output", "Read from the cache", "Written to the cache")
+
+
+def takes_unread_as_written(runs: Runs, rates: Rates) -> Any:
+    """Some logs count cache reads and no writes. That only matters to a model that charges extra for a write."""
+    silent = bool(runs.cache_read_tokens.any() and not runs.cache_write_tokens.any())
+    return silent and raw(rates.base.cache_write) > raw(rates.base.input)
+
+
+@lru_cache(maxsize=4)
+def _layout(runs: Runs) -> tuple[Any, Any]:
+    """Each call's position in its run, from 0, and its tokens of each of _KINDS."""
+    positions = np.arange(len(runs.input_tokens)) - np.repeat(runs.starts, runs.turns)
+    uncached = runs.input_tokens - runs.cache_read_tokens - runs.cache_write_tokens
+    return positions, (uncached, runs.output_tokens, runs.cache_read_tokens, runs.cache_write_tokens)
+
+
+def call_costs(runs: Runs, rates: Rates, tool_cost: float) -> Any:
+    uncached, output, read, written = _layout(runs)[1]
+    if takes_unread_as_written(runs, rates):
+        uncached, written = written, uncached
+    return rates.cost(runs.input_tokens, uncached, output, read, written) + tool_cost
+
+
+def _sum_of_first(values: Any, starts: Any, counts: Any) -> Any:
+    running = np.append(0, np.cumsum(values))
+    return running[starts + counts] - running[starts]
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The runs under the spend cap and the window. The turn cap is then only an index into the running sums."""
+
+    kept: Any  # turns, for each run
+    sums: Any  # by turn cap, means for a run: calls, finished runs, then _KINDS at the base and the long-context rate
+
+    @classmethod
+    def of(cls, runs: Runs, stops: Any, above: float) -> "Cut":
+        positions, kinds = _layout(runs)
+        longest = int(runs.turns.max())
+        kept = np.minimum(
+            np.minimum.reduceat(np.where(stops & (positions > 0), positions, longest), runs.starts), runs.turns
+        )
+        made = positions < np.repeat(kept, runs.turns)
+        long = runs.input_tokens > above
+        columns = [
+            np.bincount(positions + 1, made, longest + 1),
+            np.bincount(runs.turns, kept == runs.turns, longest + 1),
+        ]
+        columns += [
+            np.bincount(positions + 1, kind * (made & tier), longest + 1) for tier in (~long, long) for kind in kinds
+        ]
+        return cls(kept, np.cumsum(columns, axis=1) / len(runs.turns))
+
+
+@lru_cache(maxsize=16)
+def _cut_by_window(runs: Runs, window: float, above: float) -> Cut:
+    return Cut.of(runs, runs.input_tokens + runs.output_tokens > window, above)
+
+
+def _cut(runs: Runs, rates: Rates, tool_cost: float, max_spend: float | None) -> Cut:
+    if max_spend is None:
+        return _cut_by_window(runs, float(rates.window), float(rates.above))
+    costs = call_costs(runs, rates, tool_cost)
+    before = np.cumsum(costs) - costs
+    spent = before - np.repeat(before[runs.starts], runs.turns)
+    stops = (spent >= max_spend - SLACK) | (runs.input_tokens + runs.output_tokens > rates.window)
+    return Cut.of(runs, stops, rates.above)
+
+
+def _in_draw(thing: Any, draw: int) -> Any:
+    if is_dataclass(thing) and not isinstance(thing, type):
+        return replace(thing, **{field.name: _in_draw(getattr(thing, field.name), draw) for field in fields(thing)})
+    return thing[draw] if np.ndim(thing) else thing
+
+
+def _groups(runs: Runs, rates: Rates, tool_cost: Any, max_spend: Any) -> tuple[Any, Any]:
+    """A draw to stand for each group of draws that cut the runs alike, and each draw's group."""
+    deciding = [rates.window, rates.above]
+    if max_spend is not None:
+        means = [kind.mean() for kind in _layout(runs)[1]]
+        call = rates.base.cost(*means) + tool_cost + (rates.long.cost(*means) * 1e-9 if rates.long else 0)
+        deciding.append(np.nan_to_num(call) / max_spend)
+    varying = [values for values in deciding if np.ndim(values)]
+    if not varying:
+        return [0], 0
+    draws = len(varying[0])
+    if draws <= MOST_CUTS:
+        return range(draws), np.arange(draws)
+    levels = int(MOST_CUTS ** (1 / len(varying)) / 2) + 1
+    ranks = [np.argsort(np.argsort(values)) * levels // draws for values in varying]
+    _, chosen, group = np.unique(
+        np.ravel_multi_index(ranks, [levels] * len(ranks)), return_index=True, return_inverse=True
+    )
+    return chosen, group
+
+
+class ReplayBill(Bill):
+    def __init__(self, plan: Replay, rates: Rates, terms: Terms) -> None:
+        runs = plan.runs
+        if terms.cache is None and (runs.cache_read_tokens.any() or runs.cache_write_tokens.any()):
+            terms = replace(
+                terms, cache=Cache(runs.cache_read_tokens.sum() / runs.input_tokens.sum(), 0)
+            )  # for the ceiling
+        self.plan, self.rates, self.terms = plan, rates, terms
+        self.bounded = plan.max_turns is not None or plan.max_spend is not None
+        self.caps = (plan.max_turns, plan.max_spend, rates.window)
+        bare = (plain(rates), raw(terms.tool_cost), raw(plan.max_spend))
+        chosen, self.group = _groups(runs, *bare)
+        self.cuts = [_cut(runs, *(_in_draw(part, draw) for part in bare)) for draw in chosen]
+        longest = runs.turns.max()
+        self.cap = longest if plan.max_turns is None else np.minimum(raw(plan.max_turns), longest).astype(int)
+        # Where a spend cap ends the runs, even their length needs a price.
+        self.known = math.nan if plan.max_spend is not None and np.all(np.isnan(raw(rates.base.input))) else 1
+        sums = np.stack([cut.sums for cut in self.cuts], axis=1)[:, self.group, self.cap] * self.known
+
+        def measured(value: Any, label: str, unit: str = "tokens") -> Num:
+            return derived(
+                value, label, unit, "The mean over the logged runs, after the caps.", plan.figure, *self.caps
+            )
+
+        calls = measured(sums[0], "Turns", "number")
+        self.capped_share = measured(np.maximum(1 - sums[1], 0), "Runs over the cap", "share")
+        as_written = takes_unread_as_written(runs, rates)
+        costs, taken_in, put_out = [calls * terms.tool_cost], [], []
+        for tariff, means, which in ((rates.base, sums[2:6], ""), (rates.long, sums[6:], ", long context")):
+            if tariff:
+                means = (where(as_written, means[3], means[0]), *means[1:3], where(as_written, means[0], means[3]))
+                uncached, output, read, written = (measured(m, k + which) for m, k in zip(means, _KINDS, strict=True))
+                costs.append(tariff.cost(uncached, output, read, written))
+                taken_in += [uncached, read, written]
+                put_out.append(output)
+        self.cost = total(costs)
+        self.usage = {plan.model: Usage(calls, total(taken_in), total(put_out))}
+        self.summed = calls * rates.first_token_seconds + total(put_out) / rates.tokens_per_second
+        self.wait = self.summed + calls * terms.tool_seconds
+        widest_start = (runs.input_tokens[runs.starts] + runs.output_tokens[runs.starts]).max()
+        self.overflows = (widest_start > raw(rates.window)) & (raw(terms.share) >= RARE)
+
+    @cached_property
+    def kept(self) -> Any:
+        """The turns that each run gets. Not for draws."""
+        return np.minimum(self.cuts[0].kept, self.cap)
+
+    def chances(self) -> Any:
+        return np.full((len(self.plan.runs.turns), 1), 1 / len(self.plan.runs.turns))
+
+    def waits(self, outcomes: Any) -> Any:
+        runs, rates = self.plan.runs, plain(self.rates)
+        kept = np.stack([cut.kept[outcomes] for cut in self.cuts], axis=1)[:, np.atleast_1d(self.group)]
+        kept = np.minimum(kept, self.cap)
+        output = _sum_of_first(runs.output_tokens, rows(runs.starts[outcomes]), kept)
+        each = rates.first_token_seconds + raw(self.terms.tool_seconds)
+        return (kept * each + output / rates.tokens_per_second) * self.known
+
+    def costs(self) -> Any:
+        runs = self.plan.runs
+        made = _layout(runs)[0] < np.repeat(self.kept, runs.turns)
+        return np.add.reduceat(call_costs(runs, plain(self.rates), raw(self.terms.tool_cost)) * made, runs.starts)
+
+    def outcome(self, index: int) -> tuple[Num, Num]:
+        note = f"Its {self.kept[index]:,} calls, each from its own logged tokens."
+        label, rates = f"Logged run {index + 1:,}", self.rates
+        prices = (rates.base.input, rates.base.output, rates.base.cache_read, rates.base.cache_write)
+        speeds = (rates.first_token_seconds, rates.tokens_per_second, self.terms.tool_seconds)
+        return (
+            derived(self.costs()[index], label, "money", note, self.plan.figure, *prices, self.terms.tool_cost),
+            derived(self.waits([index]).item(), label, "seconds", note, self.plan.figure, *speeds),
+        )
+
+    def typical_loop(self) -> Loop:
+        """The loop that the log suggests for turns beyond those that it holds."""
+        runs, log = self.plan.runs, self.plan.figure
+        first, last = runs.input_tokens[runs.starts], runs.input_tokens[runs.starts + runs.turns - 1]
+        growth = max((last - first).sum() / max((runs.turns - 1).sum(), 1), 0)
+        return Loop(
+            "Turn",
+            self.plan.model,
+            0,
+            derived(first.mean(), "Input of the first turn", "tokens", "The mean over the log.", log),
+            derived(growth, "Added each turn", "tokens", "Σ(last − first input) ÷ Σ(turns − 1) over the log.", log),
+            derived(runs.output_tokens.mean(), "Output of a turn", "tokens", "The mean over the log.", log),
+        )
+
+    def longest(self, terms: Terms) -> Num:
+        loop = self.typical_loop()
+        last = last_turn(loop, self.rates, terms, self.plan.max_turns, self.plan.max_spend)
+        to_the_cap = named(
+            loop_cost(loop, self.rates, terms, Turns(last, self.caps)), "A typical loop to the cap", "money"
+        )
+        return larger(to_the_cap, self.outcome(int(np.argmax(self.costs())))[0])

@@ -1,0 +1,122 @@
+"""Walk a document's numbers, and copy it with other values in their place."""
+
+import copy
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from advisor.core.counts import Counts
+from advisor.core.display import show
+from advisor.core.document import Document, Path
+from advisor.core.figure import Figure
+from advisor.core.inputs import Input, Table, inputs_of
+from advisor.core.prices import Model
+from advisor.core.steps import SIZE_KEYS
+from advisor.core.typed import Range
+
+_NESTED = ("long_context", "steps", "routes")
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A number that the document states."""
+
+    path: Path
+    key: str  # such as options.Agent.steps.0.max_turns
+    input: Input
+    value: Any
+    owner: str  # the option or model that it belongs to, in words; empty for the task
+
+    @property
+    def label(self) -> str:
+        return f"{self.input.label} ({self.owner})" if self.owner else self.input.label
+
+
+def stated_numbers(document: Document) -> Iterator[Stated]:
+    yield from _stated(document.task, ("task",), "task", "")
+    for name, model in document.models.items():
+        yield from _stated(model, ("models", name), f"models.{name}", f"model {name}")
+    for index, option in enumerate(document.options):
+        yield from _stated(option, ("options", index), f"options.{option.name}", option.name)
+
+
+def _stated(table: Table, path: Path, key: str, owner: str) -> Iterator[Stated]:
+    for name, described in inputs_of(type(table)).items():
+        if described.is_number and table.states(name):
+            value = getattr(table, name)
+            if described.many:
+                for index, item in enumerate(value):
+                    yield Stated((*path, name, index), f"{key}.{name}.{index}", described, item, owner)
+            else:
+                yield Stated((*path, name), f"{key}.{name}", described, value, owner)
+    for name in _NESTED:
+        inner = table.__dict__.get(name)
+        if isinstance(inner, list):
+            for index, item in enumerate(inner):
+                within = f"{owner}, {name[:-1]} {index + 1}" if len(inner) > 1 else owner
+                yield from _stated(item, (*path, name, index), f"{key}.{name}.{index}", within)
+        elif inner is not None:
+            yield from _stated(inner, (*path, name), f"{key}.{name}", owner)
+
+
+def with_value(node: Any, path: Path, value: Any) -> Any:
+    """A copy with one value changed, unchecked. It shares every table that the path doesn't pass through."""
+    if not path:
+        return value
+    changed, step = copy.copy(node), path[0]
+    if isinstance(node, Table):
+        changed.__dict__[step] = with_value(getattr(node, str(step)), path[1:], value)
+        changed.__pydantic_fields_set__.add(step)
+    else:
+        changed[step] = with_value(node[step], path[1:], value)
+    return changed
+
+
+def traced(document: Document) -> Document:
+    """A copy whose numbers are Figures, so that pricing it leaves the working."""
+    guesses, currency = set(document.guesses), document.task.currency
+
+    def figure(value: Any, described: Input, key: str, source: str) -> Any:
+        source = "guess" if key in guesses else source
+        made = Figure(0, described.label, described.unit, path=key, source=source)
+        if isinstance(value, Counts):
+            made.value, made.text = value.percentile(0.5), value.text
+            return replace(value, figure=made)
+        made.value = float(value)
+        if isinstance(value, Range):
+            low, high = (show(end, described.unit, currency, 6) for end in (value.low, value.high))
+            made.note = f"The median of the range {low} to {high}."
+        return made
+
+    def trace(table: Any, key: str, unstated: str = "default") -> Any:
+        changed = copy.copy(table)
+        listed = table.listing.prices if isinstance(table, Model) and table.listing else {}
+        for name, described in inputs_of(type(table)).items():
+            value, stated = getattr(table, name), table.states(name)
+            inherited = name in SIZE_KEYS and key != "task"
+            if not described.is_number or value is None or (not stated and (described.quiet or inherited)):
+                continue
+            source = "typed" if stated else "catalogue" if name in listed else unstated
+            if described.many:
+                changed.__dict__[name] = [figure(item, described, f"{key}.{name}", source) for item in value]
+            else:
+                changed.__dict__[name] = figure(value, described, f"{key}.{name}", source)
+        if runs := table.__dict__.get("runs"):
+            text = f"{len(runs.turns):,} runs, {len(runs.input_tokens):,} calls"
+            log = Figure(len(runs.turns), "Run log", "count", path=f"{key}.runs", source="measured", text=text)
+            changed.__dict__["turns"] = replace(table.turns, figure=log)
+        for name in _NESTED:
+            inner = table.__dict__.get(name)
+            if isinstance(inner, list):
+                changed.__dict__[name] = [trace(item, f"{key}.{name}.{index}") for index, item in enumerate(inner)]
+            elif inner is not None:
+                changed.__dict__[name] = trace(inner, f"{key}.{name}", "catalogue")
+        return changed
+
+    return document.model_copy(
+        update={
+            "task": trace(document.task, "task"),
+            "models": {name: trace(model, f"models.{name}") for name, model in document.models.items()},
+            "options": [trace(option, f"options.{option.name}") for option in document.options],
+        }
+    )

@@ -1,0 +1,166 @@
+"""One priced option as its part of the JSON result. Every number in it is also kept as a Figure, under its key."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from advisor.core.comparison import BY_HAND, Comparison, Priced, PricedStep, over_steps
+from advisor.core.figure import Figure, Num, derived, known, named, raw, total
+from advisor.core.meter.bill import Usage
+from advisor.core.money import payback, saving
+from advisor.core.tables import Table, percentile, percentile_index, wait_table, with_share
+
+
+class Ledger:
+    """Turns Figures into JSON numbers, and files each under the key at which the result shows it."""
+
+    def __init__(self, figures: dict[str, Figure], prefix: str) -> None:
+        self.figures, self.prefix = figures, prefix
+
+    def put(self, key: str, number: Num, label: str = "", unit: str = "money", note: str = "") -> float | None:
+        if not isinstance(number, Figure):
+            fixed = "A model has no price." if math.isnan(number) else "It follows from the steps' shapes alone."
+            number = Figure(number, label or _LABELS[key.rpartition(".")[2]], unit, note=note or fixed)
+        elif label:
+            number = named(number, label, unit, note)
+        self.figures[f"{self.prefix}.{key}"] = number
+        return known(number)
+
+
+_LABELS = {"cost": "Mean cost of a run", "model": "Model bill a month"}
+
+
+def option_result(comparison: Comparison, priced: Priced, figures: dict[str, Figure]) -> dict[str, Any]:
+    money, task = priced.money, comparison.document.task
+    ledger = Ledger(figures, f"options.{priced.option.name}")
+    saved = saving(comparison.today.monthly, money.total)
+    parts = ("model", "people", "errors", "fees", "upkeep", "total")
+    return {
+        "name": priced.option.name,
+        "excluded": [cause for cause, holds in priced.run.excluded.items() if holds],
+        "build": ledger.put("build", money.build),
+        "saving": ledger.put("saving", saved),
+        "payback_months": _put_payback(ledger, "payback_months", money.build, saved, "Payback"),
+        "lifetime": ledger.put("lifetime", money.lifetime),
+        "extra_payback": _extra_payback(comparison, priced, ledger),
+        "run": _run(priced, ledger),
+        "monthly": {part: ledger.put(f"monthly.{part}", getattr(money, part)) for part in parts},
+        "steps": [_step(step, task.flaw_share, ledger, f"steps.{at}") for at, step in enumerate(priced.run.steps)],
+        "rate_limits": _rate_limits(comparison, priced, ledger) if task.peak_per_minute is not None else [],
+    }
+
+
+def _put_payback(ledger: Ledger, key: str, outlay: Num, saved: Num, label: str) -> float | None:
+    if math.isnan(raw(saved)):
+        return ledger.put(key, derived(math.nan, label, "months", "A model has no price.", outlay, saved))
+    return ledger.put(key, payback(outlay, saved, label))
+
+
+def _extra_payback(comparison: Comparison, priced: Priced, ledger: Ledger) -> dict[str, Any]:
+    build = priced.money.build
+    simpler = (at for at, other in enumerate(comparison.options) if raw(other.money.build) < raw(build))
+    rival = comparison.best_of(simpler)
+    if rival == BY_HAND:
+        extra, monthly = build, comparison.today.monthly
+    else:
+        name, theirs = comparison.name(rival), comparison.options[rival].money
+        extra = named(build - named(theirs.build, f"Build of {name}", "money"), "Extra build", "money")
+        monthly = named(theirs.total, f"A month of {name}", "money")
+    saved = saving(monthly, priced.money.total, "Extra saving a month")
+    months = _put_payback(ledger, "extra_payback.months", extra, saved, "Payback of the extra build")
+    return {"against": comparison.name(rival), "months": months}
+
+
+def _run(priced: Priced, ledger: Ledger) -> dict[str, float | None]:
+    steps = priced.run.steps
+    bills = [step.bill for step in steps]
+
+    def mean(key: str, label: str, unit: str, figures: list[Num]) -> float | None:
+        found = over_steps(steps, figures, label, unit)
+        return ledger.put(f"run.{key}", found, "" if isinstance(found, Figure) else label, unit)
+
+    def used(key: str, label: str, unit: str) -> float | None:
+        return mean(key, label, unit, [total(getattr(usage, key) for usage in bill.usage.values()) for bill in bills])
+
+    costs = [with_share(bill.costs(), bill.chances()[:, 0], raw(bill.terms.share)) for bill in bills]
+    waits = [(values[:, 0], chances[:, 0]) for values, chances in map(wait_table, bills)]
+    if priced.run.bounded:
+        ceilings = [named(bill.ceiling(), f"Longest run of step {at}", "money") for at, bill in enumerate(bills, 1)]
+        ceiling, how = (
+            total(ceilings),
+            "Every step, the dearest route, and all the votes, rounds and turns that the caps allow.",
+        )
+    else:
+        ceiling, how = math.nan, "An agent needs a turn or spend cap, and an orchestrator a worker cap, to have one."
+    return {
+        "calls": used("calls", "Calls in a run", "number"),
+        "input_tokens": used("input_tokens", "Input tokens of a run", "tokens"),
+        "output_tokens": used("output_tokens", "Output tokens of a run", "tokens"),
+        "cost": ledger.put("run.cost", priced.run.cost),
+        "cost_p50": _put_percentile(ledger, "cost_p50", "Cost of a typical run", steps, costs, 0.5),
+        "cost_p95": _put_percentile(ledger, "cost_p95", "Cost of a p95 run", steps, costs, 0.95),
+        "cost_max": ledger.put(
+            "run.cost_max", ceiling, "Ceiling of a run", "money" if priced.run.bounded else "ceiling", how
+        ),
+        "wait_seconds": mean("wait_seconds", "Mean wait", "seconds", [bill.wait for bill in bills]),
+        "wait_p95_seconds": _put_percentile(ledger, "wait_p95_seconds", "Wait of a p95 run", steps, waits, 0.95),
+        "summed_seconds": mean(
+            "summed_seconds", "Summed time of the calls", "seconds", [bill.summed for bill in bills]
+        ),
+        "handoff_share": ledger.put("run.handoff_share", priced.money.handoff_share),
+    }
+
+
+def _put_percentile(
+    ledger: Ledger, key: str, label: str, steps: list[PricedStep], tables: list[Table], level: float
+) -> float | None:
+    is_cost = key.startswith("cost")
+    unit, note = "money" if is_cost else "seconds", f"The smallest that {level:.0%} of runs stay within."
+    if len(steps) == 1 and not steps[0].step.states("share") and not np.isnan(tables[0][0]).any():
+        figure = steps[0].bill.outcome(percentile_index(tables[0], level))[0 if is_cost else 1]
+        return ledger.put(f"run.{key}", figure, label, unit, note)
+    means = (
+        named(step.bill.cost if is_cost else step.bill.wait, f"Mean of step {at}", unit)
+        for at, step in enumerate(steps, 1)
+    )
+    note += " Every combination of the steps' outcomes is weighted by its chance."
+    figure = derived(percentile(tables, level), label, unit, note, *means, *(step.step.share for step in steps))
+    return ledger.put(f"run.{key}", figure, "" if isinstance(figure, Figure) else label, unit, note)
+
+
+def _step(priced: PricedStep, flaw_share: Num, ledger: Ledger, key: str) -> dict[str, Any]:
+    entry: dict[str, Any] = {"shape": priced.step.shape}
+    if priced.bill.capped_share is not None:
+        entry["capped_share"] = ledger.put(f"{key}.capped_share", priced.bill.capped_share, "Capped runs", "share")
+    if check := priced.check:
+        flagged = flaw_share * check.caught_share + (1 - flaw_share) * check.false_flagged_share
+        entry["caught_share"] = ledger.put(f"{key}.caught_share", check.caught_share)
+        entry["false_flagged_share"] = ledger.put(f"{key}.false_flagged_share", check.false_flagged_share)
+        entry["flagged_share"] = ledger.put(f"{key}.flagged_share", flagged, "Tasks flagged", "share")
+    if runs := getattr(priced.step, "runs", None):
+        entry["measured_runs"] = len(runs.turns)
+    return entry
+
+
+def _rate_limits(comparison: Comparison, priced: Priced, ledger: Ledger) -> list[dict[str, Any]]:
+    """What the peak asks of each model in a minute, beside its limits."""
+    peak, steps = comparison.document.task.peak_per_minute, priced.run.steps
+    entries = []
+    for name in dict.fromkeys(name for step in steps for name in step.bill.usage):
+        used = [step.bill.usage.get(name, Usage(0, 0, 0)) for step in steps]
+        calls = over_steps(steps, (usage.calls for usage in used), "Calls in a run", "number")
+        tokens = over_steps(
+            steps, (usage.input_tokens + usage.output_tokens for usage in used), "Tokens of a run", "tokens"
+        )
+        entry: dict[str, Any] = {"model": name, "over": []}
+        for kind, each in (("requests", calls), ("tokens", tokens)):
+            key = f"{kind}_per_minute"
+            entry[key] = ledger.put(
+                f"rate_limits.{name}.{key}", peak * each, f"{kind.title()} a minute at the peak", "number"
+            )
+            entry[f"{kind}_limit"] = limit = raw(getattr(comparison.document.models[name], key))
+            if limit is not None and (entry[key] or 0) > limit:
+                entry["over"].append(kind)
+        entries.append(entry)
+    return entries

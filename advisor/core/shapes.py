@@ -1,0 +1,260 @@
+"""The nine shapes: each one's settings, and the calls that they make. Shapes know nothing of prices."""
+
+import math
+from typing import Annotated, Any, Literal, Self, get_args
+
+import numpy as np
+from pydantic import Field, ValidationInfo, field_validator, model_validator
+
+from advisor.core import counts
+from advisor.core.calls import Check, OpenLoop, Plan, Replay, Stage, Workflow
+from advisor.core.counts import Counts
+from advisor.core.display import percent
+from advisor.core.figure import Num, derived, named, raw, where
+from advisor.core.inputs import Input, Misfit
+from advisor.core.runs import Runs
+from advisor.core.steps import CheckingStep, Sizes, Step
+
+MAX_ROUTES = 100
+KeepReasoning = Annotated[bool, Input("Reasoning stays in the transcript", "flag")]
+COUNTS_HELP = "One number, 'median 8, p95 20', or observed counts pasted in."
+
+
+class Script(Step):
+    shape: Literal["script"]
+
+    def plan(self, sizes: Sizes) -> Plan:
+        return Workflow([])
+
+    def models_used(self) -> dict[tuple[str | int, ...], str]:
+        return super().models_used() if self.states("model") else {}
+
+
+class SingleCall(CheckingStep):
+    shape: Literal["single_call"]
+
+    def plan(self, sizes: Sizes) -> Plan:
+        return Workflow([Stage(sizes.call("Call", self.model, sizes.prompt, sizes.answer_tokens))])
+
+
+class Chaining(Step):
+    shape: Literal["chaining"]
+    links: Annotated[Num, Input("Links", "count", low=2, high=200)] = 3
+
+    def plan(self, sizes: Sizes) -> Plan:
+        passed_on = sizes.prompt + sizes.note_tokens
+        first = Stage(sizes.call("First link", self.model, sizes.prompt, sizes.note_tokens))
+        middle = Stage(sizes.call("Middle link", self.model, passed_on, sizes.note_tokens), copies=self.links - 2)
+        last = Stage(sizes.call("Last link", self.model, passed_on, sizes.answer_tokens))
+        return Workflow([first, middle, last] if raw(self.links) > 2 else [first, last])
+
+
+class Route(Sizes):
+    name: Annotated[str | None, Input("Route name", "text")] = None
+    share: Annotated[Num, Input("Tasks on this route", "share", fixed=True, quiet=True)] = 1
+    model: Annotated[str | None, Input("Route's model", "model")] = None
+
+
+class Routing(Step):
+    shape: Literal["routing"]
+    router_model: Annotated[str | None, Input("Router's model", "model")] = None
+    label_tokens: Annotated[Num, Input("Router's label", "tokens")] = 10
+    routes: list[Route] = Field(default_factory=lambda: [Route()], min_length=1, max_length=MAX_ROUTES)
+
+    @model_validator(mode="after")
+    def _shares_cover_every_task(self) -> Self:
+        covered = sum(route.share for route in self.routes)
+        if abs(covered - 1) > 1.001e-6:
+            raise Misfit(f"must have shares that sum to 1 (100%), and they sum to {percent(covered, 7)}", "routes")
+        return self
+
+    def plan(self, sizes: Sizes) -> Plan:
+        takes = sizes.brief_tokens + sizes.request_tokens
+        stages = [Stage(sizes.call("Router", self.router_model or self.model, takes, self.label_tokens, helper=True))]
+        for index, (route, taken) in enumerate(zip(self.routes, np.eye(len(self.routes)), strict=True)):
+            own = sizes.under(route)
+            call = own.call(
+                route.name or f"Route {index + 1}", route.model or self.model, own.prompt, own.answer_tokens
+            )
+            stages.append(Stage(call, each=taken))
+        return Workflow(stages, [route.share for route in self.routes])
+
+    def models_used(self) -> dict[tuple[str | int, ...], str]:
+        own = {("routes", index, "model"): route.model for index, route in enumerate(self.routes)}
+        given: dict[tuple[str | int, ...], str | None] = {("router_model",): self.router_model, **own}  # type: ignore[dict-item]
+        return {path if name else ("model",): name or self.model for path, name in given.items()}
+
+
+class Sectioning(CheckingStep):
+    shape: Literal["sectioning"]
+    branches: Annotated[Num, Input("Sections", "count", low=1, high=200)] = 3
+    merge: Annotated[str, Input("Merged by", "choice", choices=("code", "model"))] = "code"
+    branch_seconds: Annotated[Num, Input("Measured times", "seconds", "One for each section.", many=True)] = None
+
+    @model_validator(mode="after")
+    def _one_time_for_each_branch(self) -> Self:
+        if self.branch_seconds and len(self.branch_seconds) != self.branches:
+            message = f"needs one time for each of the {self.branches} branches, and has {len(self.branch_seconds)}"
+            raise Misfit(message, "branch_seconds")
+        return self
+
+    def plan(self, sizes: Sizes) -> Plan:
+        takes = sizes.brief_tokens + sizes.request_tokens + sizes.context_tokens
+        section = sizes.call("Section", self.model, takes, sizes.note_tokens, helper=True)
+        stages = [Stage(section, self.branches, together=True, seconds=self.branch_seconds)]
+        if self.merge == "model":
+            notes = sizes.instruction_tokens + self.branches * sizes.note_tokens
+            stages.append(Stage(sizes.call("Merge", self.model, notes, sizes.answer_tokens)))
+        return Workflow(stages)
+
+    def flag_shares(self) -> Check:
+        return Check(self.catch_share, 1 - (1 - self.false_flag_share) ** self.branches)
+
+
+class Voting(CheckingStep):
+    shape: Literal["voting"]
+    votes: Annotated[Num, Input("Votes", "count", low=1, high=200)] = 5
+    flags_needed: Annotated[Num, Input("Flags needed", "count", "More than half, unless set.", low=1, high=200)] = None
+    voted_share: Annotated[Num, Input("Tasks that are voted on", "share", "The rest get one call.", quiet=True)] = 1
+    hidden_share: Annotated[Num, Input("Flaws in a shared blind spot", "share", quiet=True)] = 0
+    hidden_catch_share: Annotated[Num, Input("Blind-spot flaws that one call catches", "share")] = 0
+
+    @model_validator(mode="after")
+    def _settings_agree(self) -> Self:
+        if self.threshold > self.votes:
+            raise Misfit(f"is {self.threshold}, which is more than the {self.votes} votes", "flags_needed")
+        if not self.is_possible():
+            raise Misfit(
+                "can't hold together with catch_share and hidden_catch_share: the other flaws would have to be caught "
+                "less than 0% or more than 100% of the time",
+                "hidden_share",
+            )
+        return self
+
+    @property
+    def threshold(self) -> int:
+        return int(raw(self.flags_needed or raw(self.votes) // 2 + 1))
+
+    def is_possible(self) -> Any:
+        from_others = raw(self.catch_share) - raw(self.hidden_share) * raw(self.hidden_catch_share)
+        return (from_others >= -1e-9) & (from_others <= 1 - raw(self.hidden_share) + 1e-9)
+
+    def plan(self, sizes: Sizes) -> Plan:
+        vote = sizes.call("Vote", self.model, sizes.prompt, sizes.answer_tokens)
+        if not self.states("voted_share"):
+            return Workflow([Stage(vote, self.votes, together=True)])
+        alone = sizes.call("Unvoted call", self.model, sizes.prompt, sizes.answer_tokens)
+        stages = [Stage(vote, self.votes, together=True, each=np.array([1, 0])), Stage(alone, each=np.array([0, 1]))]
+        return Workflow(stages, [self.voted_share, 1 - self.voted_share])
+
+    def flag_shares(self) -> Check:
+        caught = self._enough_flags(self.catch_share, "Flaws that the vote catches")
+        if self.states("hidden_share"):
+            visible = 1 - self.hidden_share
+            rate = (self.catch_share - self.hidden_share * self.hidden_catch_share) / where(
+                raw(visible) > 0, visible, 1
+            )
+            in_sight = self._enough_flags(
+                named(rate, "Other flaws that one call catches", "share"), "Other flaws caught"
+            )
+            hidden = self._enough_flags(self.hidden_catch_share, "Blind-spot flaws caught")
+            caught = visible * in_sight + self.hidden_share * hidden
+        false = self._enough_flags(self.false_flag_share, "Sound tasks that the vote flags")
+        voted = self.voted_share
+        return Check(
+            voted * caught + (1 - voted) * self.catch_share, voted * false + (1 - voted) * self.false_flag_share
+        )
+
+    def _enough_flags(self, rate: Num, label: str) -> Num:
+        votes, chance = int(raw(self.votes)), np.clip(raw(rate), 0, 1)
+        enough = range(self.threshold, votes + 1)
+        value = sum(float(math.comb(votes, k)) * chance**k * (1 - chance) ** (votes - k) for k in enough)
+        note = f"The binomial chance that {self.threshold} or more of {votes} independent votes raise a flag."
+        return derived(np.minimum(value, 1), label, "share", note, rate, self.votes, self.flags_needed)
+
+
+class Evaluator(Step):
+    shape: Literal["evaluator"]
+    max_rounds: Annotated[Num, Input("Round cap", "count", low=1, high=100)] = 3
+    pass_share: Annotated[Num, Input("Drafts that pass each round", "share")] = 0.6
+
+    def plan(self, sizes: Sizes) -> Plan:
+        later = np.arange(int(raw(self.max_rounds)))
+        fails = 1 - self.pass_share
+        chances = [fails**failed * self.pass_share for failed in range(len(later) - 1)]
+        chances.append(fails ** (self.max_rounds - 1))
+        answer, note = sizes.answer_tokens, sizes.note_tokens
+        judged = sizes.brief_tokens + answer
+        stages = [
+            Stage(sizes.call("Draft", self.model, sizes.prompt, answer)),
+            Stage(sizes.call("Critique", self.model, judged, note, helper=True)),
+            Stage(sizes.call("Redraft", self.model, sizes.prompt + answer + note, answer, repeats=True), each=later),
+            Stage(sizes.call("Later critique", self.model, judged, note, helper=True, repeats=True), each=later),
+        ]
+        return Workflow(stages if len(later) > 1 else stages[:2], chances, capped_share=fails**self.max_rounds)
+
+
+class Orchestrator(Step):
+    shape: Literal["orchestrator"]
+    workers: Annotated[Counts, Input("Workers", "counts", COUNTS_HELP, low=1)] = counts.always(3)
+    max_workers: Annotated[Num, Input("Worker cap", "count", "Without one the bill has no ceiling.", low=1)] = None
+    worker_turns: Annotated[Num, Input("Turns for each worker", "count", low=1)] = 1
+    keep_reasoning: KeepReasoning = True
+
+    def plan(self, sizes: Sizes) -> Plan:
+        wanted, note = self.workers, sizes.note_tokens
+        most = int(raw(self.max_workers) if self.max_workers else np.flatnonzero(wanted.chances)[-1])
+        workers, chances = np.arange(1, most + 1), np.append(wanted.chances[1:most], wanted.reaching[most])
+        if raw(self.worker_turns) > 1:
+            loop = sizes.loop("Worker", self.model, sizes.prompt + note + sizes.tool_schema_tokens, self.keep_reasoning)
+            work = Stage(loop, together=True, each=workers, turns=self.worker_turns)
+        else:
+            work = Stage(sizes.call("Worker", self.model, sizes.prompt + note, note), together=True, each=workers)
+        merge = sizes.call("Merge", self.model, sizes.instruction_tokens, sizes.answer_tokens, per_worker=note)
+        rests_on = (wanted.figure, self.max_workers)
+        over = "The chance that a run needs more workers than the cap allows."
+        return Workflow(
+            [Stage(sizes.call("Plan", self.model, sizes.prompt, note)), work, Stage(merge)],
+            chances,
+            workers,
+            rests_on,
+            capped_share=derived(wanted.reaching[most + 1], "Runs over the cap", "share", over, *rests_on),
+            bounded=self.max_workers is not None,
+        )
+
+
+class Agent(Step):
+    shape: Literal["agent"]
+    turns: Annotated[Counts, Input("Turns", "counts", COUNTS_HELP, low=1)] = counts.always(8)
+    max_turns: Annotated[Num, Input("Turn cap", "count", "A person finishes a run that hits a cap.", low=1)] = None
+    max_spend: Annotated[Num, Input("Spend cap", "run_money", "For one run.", positive=True)] = None
+    keep_reasoning: KeepReasoning = True
+    runs: Runs | None = None
+
+    @field_validator("runs", mode="plain")
+    @classmethod
+    def _load_runs(cls, given: Any, info: ValidationInfo) -> Runs:
+        if isinstance(given, dict):
+            return Runs.from_inline(given)
+        if not isinstance(given, str) or not info.context:
+            raise ValueError("must be the name of a log, or a table of its numbers")
+        return info.context.runs(given)
+
+    @model_validator(mode="after")
+    def _turns_or_runs(self) -> Self:
+        if self.runs and self.states("turns"):
+            raise Misfit("can't stand beside runs, since the log has the turns. Remove one of them", "turns")
+        return self
+
+    def plan(self, sizes: Sizes) -> Plan:
+        if self.runs:
+            return Replay(self.model, self.runs, self.max_turns, self.max_spend, self.turns.figure)
+        first = sizes.instruction_tokens + sizes.tool_schema_tokens + sizes.request_tokens
+        loop = sizes.loop("Turn", self.model, first, self.keep_reasoning)
+        return OpenLoop(loop, self.turns, self.max_turns, self.max_spend)
+
+
+AnyStep = Script | SingleCall | Chaining | Routing | Sectioning | Voting | Evaluator | Orchestrator | Agent
+STEP_CLASSES: dict[str, type[Step]] = {
+    get_args(step.model_fields["shape"].annotation)[0]: step for step in get_args(AnyStep)
+}

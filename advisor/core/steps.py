@@ -1,0 +1,94 @@
+"""What steps of every shape share: token sizes, a model, caching and tools."""
+
+import copy
+from typing import Annotated, ClassVar, Self
+
+from advisor.core.calls import Call, Check, Loop, Plan
+from advisor.core.figure import Num, named
+from advisor.core.inputs import Input, Table, inputs_of
+
+
+class Sizes(Table):
+    instruction_tokens: Annotated[Num, Input("Instructions", "tokens", "The system prompt, with its examples.")] = 1200
+    request_tokens: Annotated[Num, Input("Request", "tokens", "The lead, ticket or document itself.")] = 250
+    context_tokens: Annotated[Num, Input("Context", "tokens", "What is looked up for the task.")] = 250
+    answer_tokens: Annotated[Num, Input("Answer", "tokens", "The final output.")] = 250
+    reasoning_tokens: Annotated[Num, Input("Reasoning", "tokens", "Hidden output of every call.", quiet=True)] = 0
+    brief_tokens: Annotated[Num, Input("Helper's brief", "tokens", "Instructions for a router, section or critic.")] = (
+        300
+    )
+    note_tokens: Annotated[Num, Input("Note", "tokens", "An intermediate output or a tool call.")] = 100
+    tool_schema_tokens: Annotated[Num, Input("Tool definitions", "tokens", "Sent with every turn of a loop.")] = 800
+    tool_result_tokens: Annotated[Num, Input("Tool result", "tokens", "What one tool call brings back.")] = 200
+
+    def under(self, table: "Sizes") -> Self:
+        """These sizes, with those that a step or route states laid over them."""
+        stated = table.__pydantic_fields_set__ & SIZE_KEYS
+        if not stated:
+            return self
+        sizes = copy.copy(self)
+        sizes.__dict__.update({key: getattr(table, key) for key in stated})
+        return sizes
+
+    @property
+    def prompt(self) -> Num:
+        return self.instruction_tokens + self.request_tokens + self.context_tokens
+
+    def call(self, label: str, model: str, takes: Num, gives: Num, helper: bool = False, **more: Num) -> Call:
+        instructions = self.brief_tokens if helper else self.instruction_tokens
+        takes = named(takes, f"{label}: input", "tokens")
+        gives = named(gives + self.reasoning_tokens, f"{label}: output", "tokens")
+        return Call(label, model, instructions, takes, gives, **more)
+
+    def loop(self, label: str, model: str, first: Num, keep_reasoning: bool) -> Loop:
+        output = named(self.note_tokens + self.reasoning_tokens, "Output of a turn", "tokens")
+        growth = (output if keep_reasoning else self.note_tokens) + self.tool_result_tokens
+        return Loop(
+            label,
+            model,
+            named(self.instruction_tokens + self.tool_schema_tokens, "Instructions and tools", "tokens"),
+            named(first, "Input of the first turn", "tokens"),
+            named(growth, "Added to the transcript each turn", "tokens"),
+            output,
+        )
+
+
+SIZE_KEYS = frozenset(inputs_of(Sizes))
+
+
+class Step(Sizes):
+    checks_for_flaws: ClassVar[bool] = False
+
+    shape: str
+    model: Annotated[str, Input("Model", "model")] = "default"
+    share: Annotated[Num, Input("Tasks that run this step", "share", quiet=True)] = 1
+    tool_seconds: Annotated[
+        Num, Input("Tool time", "seconds", "Once a step, or once a turn in a loop.", quiet=True)
+    ] = 0
+    tool_cost: Annotated[Num, Input("Tool cost", "run_money", "Once a step, or once a turn in a loop.", quiet=True)] = 0
+    cache_hit: Annotated[Num, Input("Cache hits", "share", "Any value turns caching on. At 0 it only writes.")] = None
+    warm_share: Annotated[Num, Input("Warm starts", "share", "Runs that find their instructions cached.")] = 0
+
+    def plan(self, sizes: Sizes) -> Plan:
+        """The calls that this step makes. `sizes` already has the step's own laid over the task's."""
+        raise NotImplementedError
+
+    def check(self) -> Check | None:
+        return None
+
+    def models_used(self) -> dict[tuple[str | int, ...], str]:
+        """The models that it calls, by the path of the key that names each."""
+        return {("model",): self.model}
+
+
+class CheckingStep(Step):
+    checks_for_flaws: ClassVar[bool] = True
+
+    catch_share: Annotated[Num, Input("Flaws that one call catches", "share")] = 0
+    false_flag_share: Annotated[Num, Input("Sound tasks that one call flags", "share")] = 0
+
+    def check(self) -> Check | None:
+        return self.flag_shares() if self.states("catch_share") or self.states("false_flag_share") else None
+
+    def flag_shares(self) -> Check:
+        return Check(self.catch_share, self.false_flag_share)

@@ -1,0 +1,98 @@
+"""Seeded draws of the ranges: intervals, and each option's chance of being best."""
+
+import hashlib
+from functools import cache, lru_cache
+from statistics import NormalDist
+from typing import Any
+
+import numpy as np
+
+from advisor.core.calls import Replay
+from advisor.core.comparison import BY_HAND, Comparison, Priced
+from advisor.core.document import Path
+from advisor.core.paths import Stated, stated_numbers
+from advisor.core.tables import spread_of_mean, with_share
+from advisor.core.typed import Range
+
+DRAWS = 10_000
+BAND_POINTS = 7
+_LEVELS = (np.arange(DRAWS) + 0.5) / DRAWS
+_ENDS = [DRAWS // 20 - 1, DRAWS - DRAWS // 20 - 1]
+
+
+@cache
+def _scores() -> Any:
+    """A normal score for each equal slice of chance, so that even one range is covered evenly."""
+    return np.array([NormalDist().inv_cdf(level) for level in _LEVELS.tolist()])
+
+
+@lru_cache(maxsize=256)
+def _order(key: str) -> Any:
+    """A shuffle that depends on the key alone. The legacy generator is the one that NumPy promises never to change."""
+    seed = np.frombuffer(hashlib.sha256(key.encode()).digest(), dtype="<u4")
+    return np.random.RandomState(seed).permutation(DRAWS)
+
+
+def ranges(comparison: Comparison) -> list[Stated]:
+    return [stated for stated in stated_numbers(comparison.document) if isinstance(stated.value, Range)]
+
+
+def drawn(comparison: Comparison) -> Comparison:
+    """The comparison with every range replaced by its draws, which all options share."""
+    values: dict[Path, Any] = {
+        stated.path: stated.value.at(_scores()[_order(stated.key)]) for stated in ranges(comparison)
+    }
+    return comparison.with_values(values) if values else comparison
+
+
+def interval(values: Any) -> list[float] | None:
+    """The 5th and 95th percentiles of the draws."""
+    if np.isnan(values).any():
+        return None
+    return np.sort(values)[_ENDS].tolist() if np.ndim(values) else [float(values)] * 2
+
+
+def chance_best(draws: Comparison, position: int) -> float:
+    return float(np.mean(draws.best == position))
+
+
+def model_range(at_medians: Priced, in_draws: Priced, volume: float, volumes: Any) -> list[float] | None:
+    """One month's model bill: the ranges, the luck of that month's runs, and the luck of a log that is only a sample.
+
+    The luck is worked out at the medians, as a share of the mean, and scaled to each draw's volume.
+    """
+    mean = at_medians.run.cost
+    if not mean > 0 or not volume:
+        return interval(in_draws.money.model)
+    bills = [priced.bill for priced in at_medians.run.steps]
+    own = [(bill.costs(), bill.chances()[:, 0]) for bill in bills]
+    tables = [with_share(*table, bill.terms.share) for table, bill in zip(own, bills, strict=True)]
+    count = max(round(volume), 1)
+    luck = spread_of_mean(tables, count, _scores(), _LEVELS)[_order("month")]
+    luck = luck * np.sqrt(count / np.maximum(np.rint(volumes), 1))
+    for priced, table in zip(at_medians.run.steps, own, strict=True):
+        if isinstance(priced.plan, Replay):
+            luck = luck + priced.step.share * spread_of_mean([table], len(table[0]), _scores(), _LEVELS)[_order("log")]
+    return interval(in_draws.money.model * np.maximum(1 + luck / mean, 0))
+
+
+def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, list[float]] | None:
+    """The 90% interval of the cumulative net saving, month by month. None when no range touches it."""
+    saved, build = draws.today.monthly - priced.money.total, priced.money.build
+    if not np.ndim(saved - build) or np.isnan(saved).any():
+        return None
+    months = np.linspace(0, horizon, BAND_POINTS)
+    low, high = np.sort(np.atleast_1d(saved) * months[:, None] - build, axis=1)[:, _ENDS].T
+    return {"months": months.tolist(), "low": low.tolist(), "high": high.tolist()}
+
+
+def add_uncertainty(result: dict[str, Any], comparison: Comparison) -> None:
+    draws = drawn(comparison)
+    result["has_ranges"] = draws is not comparison
+    result["today"] |= {"lifetime_range": interval(draws.today.lifetime), "chance_best": chance_best(draws, BY_HAND)}
+    volume, volumes = comparison.document.task.per_month, draws.document.task.per_month
+    for position, (entry, priced) in enumerate(zip(result["options"], draws.options, strict=True)):
+        entry["lifetime_range"] = interval(priced.money.lifetime)
+        entry["chance_best"] = chance_best(draws, position)
+        entry["monthly"]["model_range"] = model_range(comparison.options[position], priced, volume, volumes)
+        entry["saving_band"] = saving_band(draws, priced, result["horizon_months"])

@@ -1,0 +1,73 @@
+"""A verdict in words: its reason, why each other shape lost, what is unsure, and the safeguards that it obliges."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from advisor.core.rule import COST_QUESTION, MODEL_LED, QUESTIONS, Walk, walk
+from advisor.core.wording import QUESTION_WORDS, SHAPE_WORDS, shapes_name
+
+
+def verdict(answers: Mapping[str, str]) -> dict[str, Any]:
+    path = walk(answers)
+    shapes = path.shapes or []
+    return {
+        "shapes": path.shapes,
+        "next_question": path.next_question,
+        "provisional": bool(path.unsure),
+        "name": shapes_name(shapes) if shapes else None,
+        "reasons": [
+            _meaning(path, key) for key, said in path.taken.items() if said == "yes" or not QUESTIONS[key].adds
+        ],
+        "advice": _advice(path),
+        "lost": {shape: _why_lost(path, shape) for shape in SHAPE_WORDS if shapes and shape not in shapes},
+        "unsure": [_doubt(answers, path, key) for key in path.unsure],
+        "safeguards": [safeguard for shape in shapes for safeguard in SHAPE_WORDS[shape].safeguards],
+    }
+
+
+def _meaning(path: Walk, key: str) -> str:
+    words = QUESTION_WORDS[key]
+    meaning = words.yes_means if path.taken[key] == "yes" else words.no_means
+    return f"{meaning[:-1]} (assumed, since you were unsure)." if key in path.unsure else meaning
+
+
+def _advice(path: Walk) -> list[str]:
+    advice = []
+    if path.taken.get("one_more_branch") == "yes":
+        advice.append("Add that one branch to the drawing.")
+    if path.taken.get("one_call_enough") == "no" and path.shapes == ["single_call"]:
+        advice.append("Give the call the information that it lacks. More calls would share the same gap.")
+    return advice
+
+
+def _why_lost(path: Walk, shape: str) -> str:
+    if path.taken.get("one_more_branch") == "no":
+        if shape not in MODEL_LED:
+            return f"It follows a fixed drawing. {_meaning(path, 'one_more_branch')}"
+        if shape == "orchestrator":
+            return "It plans once, and this task needs a choice after each result. Its ceiling isn't required."
+        return _meaning(path, COST_QUESTION if COST_QUESTION in path.taken else "needs_to_act")
+    if shape in MODEL_LED:
+        drawn = _meaning(path, "one_more_branch" if "one_more_branch" in path.taken else "steps_knowable")
+        return f"{drawn} The model needn't pick them."
+    if shape == "script" or path.shapes == ["script"]:
+        return _meaning(path, "needs_judgment")
+    own = [key for key in path.taken if QUESTIONS[key].adds == shape]
+    return _meaning(path, own[0] if own else "one_call_enough")
+
+
+def _doubt(answers: Mapping[str, str], path: Walk, key: str) -> dict[str, Any]:
+    other = "no" if path.taken[key] == "yes" else "yes"
+    otherwise = walk({**answers, key: other})
+    if otherwise.shapes:
+        gives = f"A {other} would give: {shapes_name(otherwise.shapes).lower()}."
+    else:
+        gives = f"A {other} would lead on to “{QUESTION_WORDS[str(otherwise.next_question)].text}”"
+    return {
+        "question": key,
+        "text": QUESTION_WORDS[key].text,
+        "counted_as": path.taken[key],
+        "otherwise": {"shapes": otherwise.shapes, "next_question": otherwise.next_question},
+        "gives": gives,
+        "measure": QUESTION_WORDS[key].measure,
+    }

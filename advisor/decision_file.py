@@ -1,0 +1,123 @@
+"""Decision files: TOML or JSON, to and from plain data."""
+
+import codecs
+import json
+import re
+import tomllib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from advisor import catalogue
+from advisor.core.document import Document, Sources, parse
+from advisor.core.runs import Runs
+
+MAX_BYTES = 128 * 2**20  # with logged runs inline
+MAX_TYPED_BYTES = 2 * 2**20  # without them
+MAX_DEPTH = 20
+_LOGGED_NUMBERS = re.compile(r'"[0-9 ]{200,}"')
+
+
+class FileError(ValueError):
+    """The bytes are not a TOML or JSON document."""
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise FileError(f"The file is too large: the limit is {MAX_BYTES // 2**20} MB.")
+        with path.open("rb") as file:
+            return file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise FileError(f"The file can't be read: {error.strerror}.") from None
+
+
+def loads(content: bytes, most_typed: int = MAX_TYPED_BYTES) -> Any:
+    """The first character tells JSON from TOML, whatever the file is called."""
+    if len(content) > MAX_BYTES:
+        raise FileError(f"The file is too large: the limit is {MAX_BYTES // 2**20} MB.")
+    try:
+        text = content.decode(
+            "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
+        )
+    except UnicodeDecodeError as error:
+        line = content.count(b"\n", 0, error.start) + 1
+        raise FileError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+    if len(text) > most_typed and len(_LOGGED_NUMBERS.sub("", text)) > most_typed:
+        raise FileError(f"The file is too large: the limit is {most_typed // 2**20} MB, logged runs aside.")
+    if not text.strip():
+        raise FileError("The file is empty.")
+    is_json = bool(re.match(r'\s*(\{|\[\s*[\[{]\s*["\[{\]}])', text))
+    text = re.sub(r"\r\n?", "\n", text)
+    try:
+        data = json.loads(text, object_pairs_hook=_without_twins) if is_json else tomllib.loads(text)
+    except RecursionError:
+        data = None
+    except ValueError as error:
+        raise FileError(f"The file is not valid {'JSON' if is_json else 'TOML'}: {error}.") from None
+    if data is None or _depth(data) > MAX_DEPTH:
+        raise FileError(f"The file is nested too deeply: the limit is {MAX_DEPTH} levels.")
+    return data
+
+
+def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    table: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in table:
+            raise ValueError(f"the key '{key[:80]}' is given twice")
+        table[key] = value
+    return table
+
+
+def _depth(data: Any) -> int:
+    depth, level = 0, [data]
+    while level := [node for node in level if isinstance(node, dict | list)]:
+        depth, level = (
+            depth + 1,
+            [item for node in level for item in (node.values() if isinstance(node, dict) else node)],
+        )
+    return depth
+
+
+def dumps(given: dict[str, Any], as_json: bool = False) -> str:
+    return json.dumps(given, indent=2, ensure_ascii=False) + "\n" if as_json else tomli_w.dumps(given)
+
+
+def with_runs(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
+    """A copy of a valid document with each step's `runs` passed through `change`."""
+
+    def option_with_runs(option: dict[str, Any]) -> dict[str, Any]:
+        steps = [
+            step | {"runs": change(step["runs"])} if step.get("runs") else step for step in option.get("steps") or []
+        ]
+        return option | {"steps": steps} if steps else option
+
+    return (
+        given | {"options": [option_with_runs(option) for option in given["options"]]}
+        if given.get("options")
+        else given
+    )
+
+
+def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Document, list[str]]:
+    """A file as plain data and as a Document, with its logs' warnings. Logs are found relative to the file.
+
+    Pass `given` when the file has been loaded already. Raises FileError or DocumentError.
+    """
+    given = loads(read_bytes(path)) if given is None else given
+    logs: dict[str, Any] = {}
+
+    def runs(name: str) -> Runs:
+        from advisor.runlogs import LogError, read_logs  # slow to load, and most documents never need it
+
+        if name not in logs:
+            try:
+                logs[name] = read_logs([path.parent / name])
+            except LogError as error:
+                raise ValueError(f"names a log that can't be read. {error}") from None
+        return logs[name].runs
+
+    document = parse(given, Sources(catalogue.listing, runs))
+    return given, document, [warning for log in logs.values() for warning in log.warnings]
