@@ -1,0 +1,169 @@
+"""The two main charts. They need only a result, so that a record draws them from what it stored."""
+
+from typing import Any
+
+from advisor.charts.base import (
+    BY_HAND_NAME,
+    INK,
+    MUTED,
+    SURFACE,
+    Chart,
+    apart,
+    axis,
+    colour,
+    layout,
+    leading_shape,
+    money_axis,
+    text,
+)
+from advisor.core.display import money, number, payback, show
+from advisor.core.wording import RULED_OUT_WORDS
+
+PARTS = {"model": "", "people": "", "errors": "/", "fees": ".", "upkeep": "\\"}  # with the pattern of each
+MOST_LABELS = 10
+
+
+def main_charts(result: dict[str, Any], focus: str | None = None) -> list[Chart]:
+    """`focus` is the option to stress: unless given, the winner, or else the verdict's."""
+    names = [entry["name"] for entry in result["options"]]
+    wanted = (focus, result["headline"]["winner"], result["headline"]["verdict_option"], result["best"])
+    focus = next((name for name in wanted if name in names), None)
+    return [monthly_chart(result, focus), payback_chart(result, focus)]
+
+
+def monthly_chart(result: dict[str, Any], focus: str | None) -> Chart:
+    currency, today, options = result["currency"], result["today"]["monthly"], result["options"]
+    places = list(range(1, len(options) + 1))
+    priced = [
+        entry["monthly"] if entry["lifetime"] is not None else dict.fromkeys(entry["monthly"]) for entry in options
+    ]
+    bar = {"type": "bar", "orientation": "h", "hoverinfo": "text", "textposition": "none"}
+    data = [
+        bar | {"x": [today], "y": [0], "showlegend": False, "marker": {"color": colour("today")}}
+        | {"hovertext": [f"By hand: {money(today, currency)}"]}
+    ]  # fmt: skip
+    for part, pattern in PARTS.items():
+        if any(month[part] for month in priced):
+            marker = {"color": f"var(--part-{part})", "line": {"color": SURFACE, "width": 0.5}}
+            marker["pattern"] = {"shape": pattern, "fillmode": "overlay", "fgcolor": SURFACE, "size": 6}
+            hover = [f"{part.title()}: {show(month[part], 'money', currency)}" for month in priced]
+            data.append(bar | {"name": part.title(), "x": [m[part] for m in priced], "y": places, "marker": marker})
+            data[-1]["hovertext"] = hover
+    totals = [today, *(month["total"] for month in priced)]
+    remarks = ["", *(" ✕" if entry["ruled_out"] or entry["excluded"] else "" for entry in options)]
+    data.append(
+        {
+            "type": "scatter",
+            "mode": "text",
+            "x": [total or 0 for total in totals],
+            "y": [0, *places],
+            "text": [f" {show(total, 'money', currency)}{mark}" for total, mark in zip(totals, remarks, strict=True)],
+            "textposition": "middle right",
+            "cliponaxis": False,
+            "showlegend": False,
+            "hoverinfo": "skip",
+        }
+    )
+    names = [f"<b>{text(e['name'], 22)}</b>" if e["name"] == focus else text(e["name"], 22) for e in options]
+    rows = {"tickvals": [0, *places], "ticktext": ["By hand", *names], "range": [len(options) + 0.6, -0.6]}
+    legend = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
+    figure = layout(
+        barmode="stack",
+        showlegend=True,
+        legend=legend | {"itemclick": False, "itemdoubleclick": False},
+        margin={"l": 8, "r": 76, "t": 28, "b": 8},
+        xaxis=money_axis(currency, range=[0, max(total or 0 for total in totals) or 1], nticks=4, tickangle=0),
+        yaxis=axis(showgrid=False, zeroline=False, ticklabelstandoff=6, **rows),
+        **({"height": 24 * len(options) + 90} if len(options) > 12 else {}),
+    )
+    table = [[BY_HAND_NAME, *[""] * len(PARTS), money(today, currency)]]
+    table += [[e["name"], *(show(e["monthly"][p], "money", currency) for p in (*PARTS, "total"))] for e in options]
+    header = ["Option", *map(str.title, PARTS), "Total"]
+    lead = "✕ excluded, or can't do this task" if any(remarks) else ""
+    return Chart("monthly", "Cost a month", {"data": data, "layout": figure}, header, table, lead)
+
+
+def payback_chart(result: dict[str, Any], focus: str | None) -> Chart:
+    currency, life, horizon = result["currency"], result["life_months"], result["horizon_months"]
+    options = [entry for entry in result["options"] if entry["lifetime"] is not None]
+    ends = {entry["name"]: entry["saving"] * horizon - entry["build"] for entry in options}
+    shown = [entry for entry in options if not entry["ruled_out"] or entry["name"] == focus]
+    reach = [0, *(ends[entry["name"]] for entry in shown), *(-entry["build"] for entry in shown)]
+    data = []
+    for entry in options:
+        if entry["name"] == focus and (band := entry.get("saving_band")):
+            data.append(_band(entry, band))
+            reach += band["low"] + band["high"]
+    labelled = sorted(shown, key=lambda entry: (entry["name"] != focus, entry["lifetime"]))[:MOST_LABELS]
+    gap = (max(reach) - min(reach) or 1) / 15
+    heights = apart([ends[entry["name"]] for entry in labelled], gap)
+    label_at = {entry["name"]: height for entry, height in zip(labelled, heights, strict=True)}
+    for entry in sorted(options, key=lambda entry: entry["name"] == focus):
+        name, hidden = entry["name"], entry["ruled_out"] and entry["name"] != focus
+        data += _line(entry, result, ends[name], ends[name] if hidden else label_at.get(name), name == focus, hidden)
+    life_label = {"x": life, "y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": MUTED}}
+    life_line = {"type": "line", "x0": life, "x1": life, "y0": 0, "y1": 1, "yref": "paper"}
+    longest = max((len(entry["name"]) for entry in labelled), default=0)
+    figure = layout(
+        showlegend=len(shown) < len(options),
+        legend={"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"},
+        margin={"l": 8, "r": 24 + 7 * min(longest, 18), "t": 28, "b": 8},
+        xaxis=axis("Months", range=[0, horizon], showgrid=False, zeroline=False),
+        yaxis=money_axis(currency, nticks=6),
+        shapes=[life_line | {"line": {"color": MUTED, "width": 1, "dash": "dot"}}],
+        annotations=[life_label | {"text": "End of life"}],
+        uirevision="kept",
+    )
+    header = ["Option", "Build", "Saving a month", "Payback", f"Net saving at month {number(life)}"]
+    table = [
+        [
+            entry["name"] + (f" ({RULED_OUT_WORDS})" if entry["ruled_out"] else ""),
+            money(entry["build"], currency),
+            money(entry["saving"], currency),
+            payback(entry["payback_months"]),
+            money(result["today"]["lifetime"] - entry["lifetime"], currency),
+        ]
+        for entry in options
+    ]
+    lead = "Shaded: 90% interval" if data and data[0].get("fill") else ""
+    return Chart("payback", "Net saving so far", {"data": data, "layout": figure}, header, table, lead)
+
+
+def _band(entry: dict[str, Any], band: dict[str, list[float]]) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "x": band["months"] + band["months"][::-1],
+        "y": band["low"] + band["high"][::-1],
+        "fill": "toself",
+        "fillcolor": colour(leading_shape(entry)),
+        "opacity": 0.16,
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+
+
+def _line(
+    entry: dict[str, Any], result: dict[str, Any], end: float, label_at: float | None, stressed: bool, hidden: bool
+) -> list[dict[str, Any]]:
+    """An option's line, its label and its payback point. The legend lists only the lines that start hidden."""
+    horizon, months, ink = result["horizon_months"], entry["payback_months"], colour(leading_shape(entry))
+    name = text(entry["name"], 18)
+    common = {"type": "scatter", "legendgroup": text(entry["name"]), "showlegend": False, "hoverinfo": "text"}
+    common |= {"visible": "legendonly" if hidden else True, "hovertext": f"{name}: payback {payback(months)}"}
+    style = {"color": ink, "width": 4 if stressed else 1.5, "dash": "dash" if entry["excluded"] else "solid"}
+    line = {"mode": "lines", "name": name, "x": [0, horizon], "y": [-entry["build"], end], "line": style}
+    traces = [common | line | {"showlegend": hidden}]
+    if label_at is not None:
+        label = {"mode": "text", "x": [horizon], "y": [label_at], "textposition": "middle right", "cliponaxis": False}
+        traces.append(
+            common | label | {"text": [f" <b>{name}</b>" if stressed else f" {name}"], "textfont": {"color": ink}}
+        )
+    if months is not None and months <= horizon:
+        marker = {"color": ink, "size": 12 if stressed else 6, "line": {"color": SURFACE, "width": 1.5 * stressed}}
+        traces.append(common | {"mode": "markers", "x": [months], "y": [0], "marker": marker, "cliponaxis": False})
+        if stressed:
+            side = "bottom right" if months < horizon * 0.6 else "top left"
+            words = f"<b>Payback: {payback(months)}</b>"
+            traces[-1] |= {"mode": "markers+text", "text": [words], "textposition": side, "textfont": {"color": INK}}
+    return traces

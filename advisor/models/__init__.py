@@ -1,0 +1,5 @@
+from advisor.models.decisions import Decision, Edit
+from advisor.models.records import Record, Revision
+from advisor.models.run_logs import RunLog
+
+__all__ = ["Decision", "Edit", "Record", "Revision", "RunLog"]

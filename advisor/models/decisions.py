@@ -1,0 +1,129 @@
+"""A decision's working document, saved as the team types, and the edits that led to it."""
+
+import copy
+import hashlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any, Self
+
+import orjson
+from django.db import models, transaction
+from django.urls import reverse
+
+from advisor import catalogue
+from advisor.core import starter
+from advisor.core.document import Document, Sources, parse
+from advisor.core.runs import Runs
+from advisor.decision_file import with_runs
+from advisor.models.run_logs import MissingLog, RunLog, stored_runs
+from advisor.working import Plain, add_keys, without_keys
+
+UNDO_DEPTH = 100
+_NO_RUNS_YET = Runs.from_inline({"turns": [1], "input_tokens": [0], "output_tokens": [0]})
+
+
+def checked(working: Plain) -> Document:
+    """Validate a working document, letting a step wait for its log. Never price the result."""
+
+    def runs(name: str) -> Runs:
+        try:
+            return stored_runs(name)
+        except MissingLog:
+            return _NO_RUNS_YET
+
+    return parse(without_keys(working), Sources(catalogue.listing, runs))
+
+
+def parsed(working: Plain) -> Document:
+    """Raises DocumentError while a log is missing, or when a model has left the catalogue."""
+    return parse(without_keys(working), Sources(catalogue.listing, stored_runs))
+
+
+class Decision(models.Model):
+    title = models.CharField(max_length=200)
+    working = models.JSONField()
+    pinned = models.JSONField(null=True, blank=True)  # the working document as it was when a what-if began
+    archived = models.BooleanField(default=False)
+    created_by = models.CharField(max_length=200, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+    updated_at = models.DateTimeField(auto_now=True, db_index=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("decision", args=[self.pk])
+
+    @classmethod
+    def begin(cls, given: Any, actor: str = "") -> Self:
+        """A new decision from a decision document. Raises DocumentError."""
+        document = parse(given, Sources(catalogue.listing, lambda name: _NO_RUNS_YET))
+        working = with_runs(given, lambda runs: RunLog.keep(Runs.from_inline(runs)) if isinstance(runs, dict) else runs)
+        working = without_keys(working) | {"title": document.title, "answers": dict(document.answers)}
+        for plain, option in zip(working.get("options", []), document.options, strict=True):
+            plain["name"] = option.name
+        add_keys(working)
+        return cls.objects.create(title=document.title, working=working, created_by=actor)
+
+    def parsed(self) -> Document:
+        return parsed(self.working)
+
+    def portable(self) -> Plain:
+        """The decision document, with its logs' numbers inline."""
+        return with_runs(without_keys(self.working), lambda name: RunLog.inline(name) or name)
+
+    def fingerprint(self, document: Document) -> str:
+        """Changes whenever the figures could: with the document, or with the catalogue's prices for it."""
+        listings = {name: asdict(model.listing)["prices"] for name, model in document.models.items() if model.listing}
+        return hashlib.sha256(
+            orjson.dumps([without_keys(self.working), listings], option=orjson.OPT_SORT_KEYS)
+        ).hexdigest()
+
+    @contextmanager
+    def locked(self) -> Iterator[None]:
+        """Reload the decision, and hold other writers off until the block ends."""
+        with transaction.atomic():
+            self.refresh_from_db(from_queryset=type(self).objects.select_for_update())
+            yield
+
+    def change(self, label: str, actor: str, edit: Callable[[Plain], object]) -> None:
+        """Apply `edit` to the latest working document and save it. Raises DocumentError, and then saves nothing."""
+        with self.locked():
+            working = copy.deepcopy(self.working)
+            edit(working)
+            self.store(label, actor, working, checked(working))
+
+    def store(self, label: str, actor: str, working: Plain, document: Document, fields: str = "") -> None:
+        """Inside `locked`: save a checked working document, with its guesses brought up to date, as one undoable edit."""
+        starter.refresh(working, document, before=self.working)
+        add_keys(working)
+        if working == self.working:
+            return
+        last = self.edits.defer("before").first()
+        if not (fields and last and (last.fields, last.actor) == (fields, actor)):  # typing on is one edit
+            number = last.number + 1 if last else 1
+            self.edits.create(number=number, label=label[:200], fields=fields, actor=actor, before=self.working)
+            if number % UNDO_DEPTH == 0:
+                self.edits.filter(number__lte=number - UNDO_DEPTH).delete()
+        self.replace_working(working)
+
+    def replace_working(self, working: Plain) -> None:
+        self.working, self.title = working, working.get("title") or Document.model_fields["title"].default
+        self.save(update_fields=["working", "title", "updated_at"])
+
+
+class Edit(models.Model):
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="edits")
+    number = models.PositiveIntegerField()
+    label = models.CharField(max_length=200)
+    fields = models.TextField(blank=True)
+    actor = models.CharField(max_length=200, blank=True)
+    before = models.JSONField()
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["decision", "number"], name="one_edit_for_each_number")]
+
+    def __str__(self) -> str:
+        return self.label

@@ -1,0 +1,46 @@
+"""The numbers of imported logs. They stand apart from the working document, which is rewritten on every keystroke."""
+
+import hashlib
+from functools import lru_cache
+from typing import Any
+
+import orjson
+from django.db import models
+
+from advisor.core.runs import Runs
+from advisor.core.typed import quoted
+
+PREFIX = "stored:"
+
+
+class MissingLog(ValueError):
+    """A document names a log by its path. The web app never opens one."""
+
+
+class RunLog(models.Model):
+    digest = models.CharField(max_length=64, primary_key=True)
+    numbers = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"{PREFIX}{self.digest}"
+
+    @classmethod
+    def keep(cls, runs: Runs) -> str:
+        """Store the runs, and return what a working document's `runs` holds in their place."""
+        numbers = runs.to_inline()
+        digest = hashlib.sha256(orjson.dumps(numbers)).hexdigest()
+        if not cls.objects.filter(digest=digest).exists():
+            cls.objects.bulk_create([cls(digest=digest, numbers=numbers)], ignore_conflicts=True)
+        return f"{PREFIX}{digest}"
+
+    @classmethod
+    def inline(cls, name: str) -> dict[str, Any] | None:
+        found = cls.objects.filter(digest=name.removeprefix(PREFIX)) if name.startswith(PREFIX) else cls.objects.none()
+        return found.values_list("numbers", flat=True).first()
+
+
+@lru_cache(maxsize=8)  # safe, since a name is the digest of the numbers
+def stored_runs(name: str) -> Runs:
+    if (numbers := RunLog.inline(name)) is None:
+        raise MissingLog(f"names the log {quoted(name)}, and the web app opens no path. Import that log on this step")
+    return Runs.from_inline(numbers)

@@ -1,0 +1,67 @@
+"""Figures on a page. Tags take the currency from `result`, and the address of the workings from `working_url`."""
+
+from typing import Any
+from urllib.parse import quote
+
+from django import template
+from django.template import Context
+from django.utils.html import format_html, format_html_join
+
+from advisor.charts.base import leading_shape
+from advisor.core import display
+from advisor.core.wording import EXCLUSION_WORDS, SHAPE_WORDS
+
+register = template.Library()
+register.filter("leading_shape", leading_shape)
+register.filter("exclusion", EXCLUSION_WORDS.__getitem__)
+register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
+register.filter("number", display.number)
+register.filter("percent", display.percent)
+register.filter(
+    "chance", lambda share: "under 1%" if 0 < share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
+)
+register.filter("money", lambda value, currency: display.show(value, "money", currency))
+
+_UNITS = {
+    "payback_months": "payback",
+    "months": "payback",
+    "cost_max": "ceiling",
+    **dict.fromkeys(("calls", "token_multiple", "input_tokens", "output_tokens"), "number"),
+}
+
+
+def _unit(name: str, entry: dict[str, Any]) -> str:
+    unit = _UNITS.get(name) or (
+        "seconds" if name.endswith("seconds") else "share" if name.endswith("share") else "money"
+    )
+    unpriced = entry["lifetime"] is None
+    return "money" if unpriced and (unit == "payback" or (unit == "ceiling" and entry["bounded"])) else unit
+
+
+@register.simple_tag(takes_context=True)
+def figure(context: Context, entry: dict[str, Any], path: str) -> str:
+    """A figure of an option's result, or of today's, such as "run.cost", as a link to its working."""
+    value: Any = entry
+    for part in path.split("."):
+        value = value[int(part)] if isinstance(value, list) else value[part]
+    key = f"options.{entry['name']}.{path}" if "name" in entry else f"today.{path}"
+    return linked(context, value, _unit(part, entry), key)
+
+
+@register.simple_tag(takes_context=True)
+def linked(context: Context, value: float | None, unit: str, *key: object) -> str:
+    """Any figure as a link to its working. The parts of `key` are joined with dots."""
+    shown = display.show(value, unit, context["result"]["currency"])
+    address = f"{context['working_url']}?figure={quote('.'.join(map(str, key)), safe='')}"
+    return format_html('<a class="figure" href="{}" data-dialog>{}</a>', address, shown)
+
+
+@register.filter
+def table_row(cells: list[str]) -> str:
+    others = format_html_join("", "<td>{}</td>", ((cell,) for cell in cells[1:]))
+    return format_html('<tr><th scope="row">{}</th>{}</tr>', cells[0], others)
+
+
+@register.filter
+def lookup(table: dict[str, Any], key: str) -> Any:
+    return table.get(key)

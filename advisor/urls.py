@@ -1,8 +1,0 @@
-from django.urls import include, path
-
-from advisor.health import health
-
-urlpatterns = [
-    path("health", health, name="health"),
-    path("", include("advisor.accounts.urls")),
-]

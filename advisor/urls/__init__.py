@@ -1,0 +1,12 @@
+from django.urls import include, path
+
+from advisor.health import health
+
+urlpatterns = [
+    path("health", health, name="health"),
+    path("", include("advisor.accounts.urls")),
+    path("", include("advisor.urls.review")),
+    path("", include("advisor.urls.insights")),
+    path("", include("advisor.urls.runs")),
+    path("", include("advisor.urls.records")),
+]

@@ -1,0 +1,47 @@
+"""What the pages of a decision share."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.cache import patch_vary_headers
+
+from advisor.core.assess import assess
+from advisor.core.document import DocumentError
+from advisor.core.inputs import Table
+from advisor.models import Decision
+from advisor.working import Place, place
+
+
+def decision_or_404(pk: int) -> Decision:
+    return get_object_or_404(Decision, pk=pk)
+
+
+def place_or_404(working: dict[str, Any], key: str, kind: type[Table]) -> Place:
+    found = place(working, key)
+    if found is None or not issubclass(found.kind, kind):
+        raise Http404("That part of the decision has been removed.")
+    return found
+
+
+def priced(decision: Decision, explore: bool = False) -> dict[str, Any]:
+    """Template context: `assessment`, `result` and `working_url`, or else the `problems` that stop the pricing."""
+    try:
+        assessment = assess(decision.parsed(), explore)
+    except DocumentError as error:
+        return {"problems": error.problems}
+    working_url = reverse("working", args=[decision.pk])
+    return {"assessment": assessment, "result": assessment.result, "working_url": working_url}
+
+
+def render_either(request: HttpRequest, page: str, fragment: str, context: dict[str, Any]) -> HttpResponse:
+    """One address gives the page, or its fragment to htmx."""
+    response = render(request, fragment if request.headers.get("HX-Request") else page, context)
+    patch_vary_headers(response, ["HX-Request"])
+    return response
+
+
+def render_dialog(request: HttpRequest, fragment: str, context: dict[str, Any]) -> HttpResponse:
+    """What a `data-dialog` link shows in the dialog. Without JavaScript it is a page, which leads to `back`."""
+    return render_either(request, "dialog.html", fragment, context | {"fragment": fragment})

@@ -1,0 +1,84 @@
+"""A figure's working, down to the inputs."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from advisor.access import Role, requires
+from advisor.core.assess import assess
+from advisor.core.display import show
+from advisor.core.document import DocumentError
+from advisor.views.common import decision_or_404, render_dialog
+
+DIGITS = 7  # enough for a reader's own sums to come out
+MOST_LINES = 3000
+SOURCES = {
+    "guess": "a guess",
+    "default": "a default",
+    "catalogue": "the catalogue",
+    "measured": "a measurement",
+    "typed": "your numbers",
+}
+
+
+@dataclass
+class Line:
+    label: str
+    value: str
+    in_words: str
+    in_numbers: str
+    note: str
+    source: str
+    rests_on: list[tuple[str, str]]
+    parts: list["Line"]
+
+
+def render_working(request: HttpRequest, workings: dict[str, Any], currency: str, back: str) -> HttpResponse:
+    """The figure that the request names, from `Assessment.workings` or a revision's copy of them."""
+    key = request.GET.get("figure", "")
+    if key not in workings["index"]:
+        raise Http404("There is no such figure. Its option may have been renamed or removed.")
+    lines, opened = workings["lines"], []
+
+    def value(line: dict[str, Any]) -> str:
+        return line.get("text") or show(line["value"], line["unit"], currency, DIGITS)
+
+    def unfold(position: int) -> Line:
+        line = lines[position]
+        operands, formula = [lines[at] for at in line["operands"]], line.get("formula", "")
+        repeated = len(opened) > MOST_LINES and position in opened  # a huge working shows each line's parts once
+        opened.append(position)
+        return Line(
+            line["label"],
+            value(line),
+            _filled(formula, [operand["label"] for operand in operands]),
+            _filled(formula, [value(operand) for operand in operands]),
+            line.get("note", ""),
+            line.get("source", ""),
+            [(source, words) for source, words in SOURCES.items() if source in line["rests_on"]],
+            [] if repeated else [unfold(at) for at in line["operands"]],
+        )
+
+    owner = max((name for name in _option_names(workings) if key.startswith(f"options.{name}.")), key=len, default="")
+    context = {"line": unfold(workings["index"][key]), "owner": owner or "By hand, as today", "back": back}
+    return render_dialog(request, "results/_working.html", context)
+
+
+def _option_names(workings: dict[str, Any]) -> list[str]:
+    return [key[len("options.") : -len(".build")] for key in workings["index"] if key.endswith(".build")]
+
+
+def _filled(formula: str, operands: list[str]) -> str:
+    return re.sub(r"\{(\d+)\}", lambda slot: operands[int(slot[1])], formula.replace("1000000", "1,000,000"))
+
+
+@requires(Role.VIEWER)
+def working(request: HttpRequest, pk: int) -> HttpResponse:
+    decision = decision_or_404(pk)
+    try:
+        assessment = assess(decision.parsed(), explore=False)
+    except DocumentError:
+        raise Http404("The decision can't be priced as it stands.") from None
+    return render_working(request, assessment.workings(), assessment.result["currency"], decision.get_absolute_url())

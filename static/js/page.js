@@ -1,0 +1,52 @@
+// What any page may use: the dialog, single-key shortcuts, folds that survive a swap, and word of a failed request.
+(() => {
+  const dialog = document.getElementById("dialog");
+  const trouble = document.getElementById("trouble");
+
+  document.addEventListener("click", (event) => {
+    if (event.target === dialog) return dialog.close();
+    if (event.target.closest("[data-print]")) return print();
+    const link = event.target.closest("a[data-dialog]");
+    if (!link || event.metaKey || event.ctrlKey || event.shiftKey) return;
+    event.preventDefault();
+    htmx.ajax("GET", link.href, { target: "#dialog-content", source: link });
+  });
+
+  document.addEventListener("htmx:afterSwap", (event) => {
+    if (event.target.id === "dialog-content" && !dialog.open) dialog.showModal();
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.metaKey || event.ctrlKey || event.altKey || event.repeat || dialog.open) return;
+    if (event.target.matches("textarea, select, input:not([type=checkbox], [type=submit])")) return;
+    const control = document.querySelector(`[data-key~="${CSS.escape(event.key.toLowerCase())}"]`);
+    if (!control) return;
+    event.preventDefault();
+    control.click();
+  });
+
+  let openFolds = [];
+  document.addEventListener("htmx:beforeSwap", () => {
+    openFolds = [...document.querySelectorAll("details[id][open]")].map((fold) => fold.id);
+  });
+  document.addEventListener("htmx:afterSwap", () => {
+    for (const id of openFolds) document.getElementById(id)?.setAttribute("open", "");
+  });
+
+  function causeOf(request) {
+    if (!request.status) return "The server can't be reached. What you typed is still here, but isn't saved.";
+    if (request.getResponseHeader("Content-Type")?.startsWith("text/plain")) return request.responseText;
+    if (request.status === 404) return "That is no longer there. Someone may have removed it, so reload the page.";
+    return `The server answered with error ${request.status}. What you typed is still here.`;
+  }
+
+  for (const failure of ["htmx:responseError", "htmx:sendError", "htmx:timeout"]) {
+    document.addEventListener(failure, (event) => {
+      trouble.textContent = causeOf(event.detail.xhr);
+      document.dispatchEvent(new CustomEvent("trouble", { detail: event.detail }));
+    });
+  }
+  document.addEventListener("htmx:afterRequest", (event) => {
+    if (event.detail.successful) trouble.textContent = "";
+  });
+})();
