@@ -37,9 +37,11 @@ def flips(comparison: Comparison) -> list[Flip]:
     """Nearest first."""
     found = []
     for stated in stated_numbers(comparison.document):
+        if stated.input.fixed:
+            continue
         if isinstance(stated.value, Counts):
             found += [min(sides, key=_distance) for sides in _counts_flips(comparison, stated) if sides]
-        elif not stated.input.fixed and (sides := flips_of(comparison, stated)):
+        elif sides := flips_of(comparison, stated):
             found.append(min(sides, key=_distance))
     return sorted(found, key=lambda flip: (flip.distance, flip.stated.key))
 

@@ -230,6 +230,9 @@ class Agent(Step):
     max_spend: Annotated[Num, Input("Spend cap", "run_money", "For one run.", positive=True)] = None
     keep_reasoning: KeepReasoning = True
     runs: Runs | None = None
+    guessed_turns: Annotated[
+        Counts | None, Input("Turns as guessed", "counts", "Shown beside a log, and never priced.", low=1, fixed=True)
+    ] = None
 
     @field_validator("runs", mode="plain")
     @classmethod

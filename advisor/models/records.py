@@ -9,6 +9,7 @@ from advisor.record_file import RevisionData
 
 class Record(models.Model):
     decision = models.OneToOneField(Decision, models.PROTECT, related_name="record")
+    overturned = models.BooleanField(default=False)  # by the last recheck
 
     def __str__(self) -> str:
         return f"Record {self.pk}"

@@ -13,7 +13,7 @@ from advisor.core.wording import EXCLUSION_WORDS, SHAPE_WORDS
 
 register = template.Library()
 register.filter("leading_shape", leading_shape)
-register.filter("exclusion", EXCLUSION_WORDS.__getitem__)
+register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
 register.filter("number", display.number)
 register.filter("percent", display.percent)

@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from advisor.views import workings
+
+urlpatterns = [
+    path("decisions/<int:pk>/working/", workings.working, name="working"),
+]
