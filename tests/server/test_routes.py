@@ -1,0 +1,110 @@
+"""Every route, walked as each kind of visitor.
+
+A new route needs a row in RULES. If its address has arguments, give them in `url_arguments`.
+"""
+
+import pytest
+from django.db import transaction
+from django.test import Client
+from django.urls import URLResolver, get_resolver, reverse
+
+from advisor.access import Role
+from advisor.accounts.models import Invitation
+
+# The least role that may read a route (GET), and the least that may send to it (POST).
+ANYONE = (Role.PUBLIC, Role.PUBLIC)
+TEAM = (Role.VIEWER, Role.EDITOR)
+SIGNED_IN = (Role.VIEWER, Role.VIEWER)
+EDITORS = (Role.EDITOR, Role.EDITOR)
+ADMINS = (Role.ADMIN, Role.ADMIN)
+
+RULES = {
+    "health": ANYONE,
+    "sign_in": ANYONE,
+    "sign_out": ANYONE,
+    "sso_start": ANYONE,
+    "sso_callback": ANYONE,
+    "invitation": ANYONE,
+    "account": SIGNED_IN,
+    "change_password": SIGNED_IN,
+    "people": ADMINS,
+    "person": ADMINS,
+    "person_reset_link": ADMINS,
+    "person_remove": ADMINS,
+    "invitation_withdraw": ADMINS,
+    "home": TEAM,
+}
+# The link holder opens these first. Holding them must open nothing else.
+SECRET_LINKS = ["invitation"]
+# These answer 404 until a provider is set. test_single_sign_on.py walks them with one.
+SWITCHED_OFF = ["sso_start", "sso_callback"]
+
+
+@pytest.fixture
+def url_arguments(make_account):
+    """By route name, or else by the argument's own name for all the routes that share it."""
+    colleague = make_account(Role.ADMIN, "colleague")
+    invitation = Invitation(name="Newcomer", made_by=colleague)
+    token = invitation.issue()
+    by_route = {
+        "invitation": {"token": token},
+        "invitation_withdraw": {"pk": invitation.pk},
+        **{name: {"pk": colleague.pk} for name in ("person", "person_reset_link", "person_remove")},
+    }
+    by_argument = {}
+    return lambda name: by_route.get(name) or {key: by_argument[key] for key in dict(routes())[name].converters}
+
+
+def routes(resolver=None, outer=None):
+    """Each route's name, with its view and the arguments that its address takes."""
+    for entry in (resolver or get_resolver()).url_patterns:
+        converters = (outer or {}) | entry.pattern.regex.groupindex
+        if isinstance(entry, URLResolver):
+            yield from routes(entry, converters)
+        else:
+            yield entry.name or str(entry.pattern), Route(entry.callback, converters)
+
+
+class Route:
+    def __init__(self, view, converters):
+        self.view, self.converters = view, converters
+
+
+def send(visitor, account, method, address):
+    """One request, whose changes are then undone."""
+    with transaction.atomic():
+        if account:
+            visitor.force_login(account)
+        response = visitor.generic(method, address)
+        transaction.set_rollback(True)
+    return response
+
+
+def test_every_route_states_the_rule_that_is_expected_of_it():
+    stated = [(name, getattr(route.view, "access_rule", None)) for name, route in routes()]
+    assert dict(stated) == RULES
+    assert [(name, rule) for name, rule in stated if rule != RULES[name]] == []  # two routes can share a name
+
+
+@pytest.mark.parametrize("name", RULES)
+def test_a_route_lets_in_exactly_those_whom_its_rule_names(name, url_arguments, make_account):
+    address = reverse(name, kwargs=url_arguments(name))
+    link_holder = Client()
+    for link in SECRET_LINKS:
+        assert link_holder.get(reverse(link, kwargs=url_arguments(link))).status_code == 200
+    visitors = [("stranger", Role.PUBLIC, Client(), None), ("link holder", Role.PUBLIC, link_holder, None)]
+    visitors += [(role.label, role, Client(), make_account(role)) for role in (Role.VIEWER, Role.EDITOR, Role.ADMIN)]
+
+    for who, role, visitor, account in visitors:
+        for method, needed in zip(("GET", "POST"), RULES[name], strict=True):
+            response = send(visitor, account, method, address)
+            status, story = response.status_code, f"{method} {address} as {who}"
+            asked_to_sign_in = status == 401 or response.get("Location", "").startswith(f"{reverse('sign_in')}?")
+            assert "default-src 'self'" in response["Content-Security-Policy"], story
+            if role >= needed:
+                assert not asked_to_sign_in and status != 403 and status < 500, story
+                assert status != 404 or method == "POST" or name in SWITCHED_OFF, story
+            elif role is Role.PUBLIC:
+                assert asked_to_sign_in, story
+            else:
+                assert status == 403, story
