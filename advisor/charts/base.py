@@ -9,7 +9,6 @@ from advisor.core.wording import SHAPE_WORDS
 
 INK, MUTED, LINE, SURFACE = "var(--ink)", "var(--muted)", "var(--line)", "var(--surface)"
 ACCENT, WARN = "var(--accent)", "var(--warn)"
-BY_HAND_NAME = "By hand, as today"
 
 
 @dataclass(frozen=True)
@@ -20,9 +19,8 @@ class Chart:
     header: list[str]  # the same figures as a table, already in words
     rows: list[list[str]]
     lead: str = ""  # what to take from it, in a sentence
-    suggestion: dict[str, Any] = field(
-        default_factory=dict
-    )  # the `label` of a button that sets a step's `key` to `value`
+    suggestion: dict[str, Any] = field(default_factory=dict)  # a button's `label`, a step's `key` and its `value`
+    wide: bool = False
 
 
 def text(words: str, longest: int = 200) -> str:

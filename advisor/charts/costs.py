@@ -3,7 +3,6 @@
 from typing import Any
 
 from advisor.charts.base import (
-    BY_HAND_NAME,
     INK,
     MUTED,
     SURFACE,
@@ -17,7 +16,7 @@ from advisor.charts.base import (
     text,
 )
 from advisor.core.display import money, number, payback, show
-from advisor.core.wording import RULED_OUT_WORDS
+from advisor.core.wording import BY_HAND_NAME, RULED_OUT_WORDS
 
 PARTS = {"model": "", "people": "", "errors": "/", "fees": ".", "upkeep": "\\"}  # with the pattern of each
 MOST_LABELS = 10

@@ -13,9 +13,11 @@ from advisor.core.flips import Flip
 from advisor.core.starter import UPKEEP_SHARE_A_MONTH, missing_for_voting
 from advisor.core.wording import EXCLUSION_WORDS
 
+DECIDING = ("build_hours", "handoff_share", "fee_per_task")
+
 
 def is_confirmed(document: Document, name: str) -> bool:
-    return not {f"options.{name}.build_hours", f"options.{name}.handoff_share"} & set(document.guesses)
+    return not any(f"options.{name}.{key}" in document.guesses for key in DECIDING)
 
 
 def verdict_option(comparison: Comparison, result: dict[str, Any]) -> int | None:

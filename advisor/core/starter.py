@@ -15,6 +15,7 @@ from advisor.core.wording import SHAPE_WORDS, shapes_name
 
 Plain = dict[str, Any]
 
+FIRST_PRICES = {"input": 2, "output": 8}
 BUILDER_RATE = 100
 HANDOFF_SHARE = 0.1
 UPKEEP_SHARE_A_MONTH = 0.1 / 12
@@ -42,7 +43,7 @@ def new_document(title: str) -> Plain:
         "guesses": ["task.builder_rate", "models.default.input", "models.default.output"],
         "answers": {},
         "task": {"builder_rate": BUILDER_RATE},
-        "models": {"default": {"input": 2, "output": 8}},
+        "models": {"default": dict(FIRST_PRICES)},
         "options": [],
     }
 
@@ -63,7 +64,7 @@ def add_step(given: Plain, option: Plain, shape: str) -> Plain:
         if models:
             steps[-1]["model"] = next(iter(models))
         else:
-            models["default"] = {"input": 2, "output": 8}
+            models["default"] = dict(FIRST_PRICES)
             given["guesses"] += ["models.default.input", "models.default.output"]
     return steps[-1]
 

@@ -286,6 +286,7 @@ EXCLUSION_WORDS = {
     "no_price": "no price",
 }
 RULED_OUT_WORDS = "can't do this task"
+BY_HAND_NAME = "By hand, as today"
 
 
 def shapes_name(shapes: list[str]) -> str:

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import orjson
 from django.db import models, transaction
@@ -13,12 +13,13 @@ from django.urls import reverse
 
 from advisor import catalogue
 from advisor.core import starter
-from advisor.core.document import Document, Sources, parse
+from advisor.core.document import UNTITLED, Document, Sources, parse
 from advisor.core.runs import Runs
 from advisor.decision_file import with_runs
 from advisor.models.run_logs import MissingLog, RunLog, stored_runs
 from advisor.working import Plain, add_keys, without_keys
 
+T = TypeVar("T")
 UNDO_DEPTH = 100
 _NO_RUNS_YET = Runs.from_inline({"turns": [1], "input_tokens": [0], "output_tokens": [0]})
 
@@ -45,6 +46,7 @@ class Decision(models.Model):
     working = models.JSONField()
     pinned = models.JSONField(null=True, blank=True)  # the working document as it was when a what-if began
     archived = models.BooleanField(default=False)
+    supersedes = models.ForeignKey("Record", models.PROTECT, null=True, blank=True, related_name="+")  # once saved
     created_by = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True, db_index=True)
@@ -64,7 +66,7 @@ class Decision(models.Model):
         for plain, option in zip(working.get("options", []), document.options, strict=True):
             plain["name"] = option.name
         add_keys(working)
-        return cls.objects.create(title=document.title, working=working, created_by=actor)
+        return cls.objects.create(title=document.title or UNTITLED, working=working, created_by=actor)
 
     def parsed(self) -> Document:
         return parsed(self.working)
@@ -87,17 +89,21 @@ class Decision(models.Model):
             self.refresh_from_db(from_queryset=type(self).objects.select_for_update())
             yield
 
-    def change(self, label: str, actor: str, edit: Callable[[Plain], object]) -> None:
+    def change(self, label: str, actor: str, edit: Callable[[Plain], T], fields: str = "") -> T:
         """Apply `edit` to the latest working document and save it. Raises DocumentError, and then saves nothing."""
         with self.locked():
             working = copy.deepcopy(self.working)
-            edit(working)
-            self.store(label, actor, working, checked(working))
+            outcome = edit(working)
+            self.store(label, actor, working, checked(working), fields)
+        return outcome
 
     def store(self, label: str, actor: str, working: Plain, document: Document, fields: str = "") -> None:
-        """Inside `locked`: save a checked working document, with its guesses brought up to date, as one undoable edit."""
+        """Inside `locked`: save a checked working document, with its guesses updated, as one undoable edit."""
         starter.refresh(working, document, before=self.working)
         add_keys(working)
+        self._record_edit(label, actor, working, fields)
+
+    def _record_edit(self, label: str, actor: str, working: Plain, fields: str = "") -> None:
         if working == self.working:
             return
         last = self.edits.defer("before").first()
@@ -106,10 +112,34 @@ class Decision(models.Model):
             self.edits.create(number=number, label=label[:200], fields=fields, actor=actor, before=self.working)
             if number % UNDO_DEPTH == 0:
                 self.edits.filter(number__lte=number - UNDO_DEPTH).delete()
-        self.replace_working(working)
+        self._replace_working(working)
 
-    def replace_working(self, working: Plain) -> None:
-        self.working, self.title = working, working.get("title") or Document.model_fields["title"].default
+    def undo(self, actor: str) -> str:
+        """Take back the last edit, and say what happened. A colleague's edit is theirs to take back."""
+        with self.locked():
+            last = self.edits.first()
+            if last is None:
+                return "There is nothing to undo."
+            if last.actor not in (actor, ""):
+                return f"The last edit ({last.label}) was made by {last.actor}, so it was not undone."
+            self._replace_working(last.before)
+            last.delete()
+            return f"Undone: {last.label}."
+
+    def pin(self) -> None:
+        with self.locked():
+            self.pinned = self.working
+            self.save(update_fields=["pinned"])
+
+    def unpin(self, actor: str, discard: bool) -> None:
+        with self.locked():
+            if discard and self.pinned is not None:
+                self._record_edit("Discarding the what-if", actor, self.pinned)
+            self.pinned = None
+            self.save(update_fields=["pinned"])
+
+    def _replace_working(self, working: Plain) -> None:
+        self.working, self.title = working, working.get("title") or UNTITLED
         self.save(update_fields=["working", "title", "updated_at"])
 
 

@@ -10,11 +10,14 @@ from django.utils.html import format_html, format_html_join
 from advisor.charts.base import leading_shape
 from advisor.core import display
 from advisor.core.wording import EXCLUSION_WORDS, SHAPE_WORDS
+from advisor.diagrams import DIAGRAMS
 
 register = template.Library()
 register.filter("leading_shape", leading_shape)
 register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
+register.filter("diagram", lambda shape: DIAGRAMS[shape])
+register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
 register.filter(
@@ -52,7 +55,8 @@ def figure(context: Context, entry: dict[str, Any], path: str) -> str:
 def linked(context: Context, value: float | None, unit: str, *key: object) -> str:
     """Any figure as a link to its working. The parts of `key` are joined with dots."""
     shown = display.show(value, unit, context["result"]["currency"])
-    address = f"{context['working_url']}?figure={quote('.'.join(map(str, key)), safe='')}"
+    base = context["working_url"]
+    address = f"{base}{'&' if '?' in base else '?'}figure={quote('.'.join(map(str, key)), safe='')}"
     return format_html('<a class="figure" href="{}" data-dialog>{}</a>', address, shown)
 
 
@@ -65,3 +69,17 @@ def table_row(cells: list[str]) -> str:
 @register.filter
 def lookup(table: dict[str, Any], key: str) -> Any:
     return table.get(key)
+
+
+@register.filter
+def price(table: dict[str, Any], key: str) -> str:
+    if table.get(key) is None and key.startswith("cache"):
+        return "as input" if table.get("input") is not None else "no price"
+    return display.show(table.get(key), "price")
+
+
+@register.filter
+def leading_flips(result: dict[str, Any]) -> list[dict[str, Any]]:
+    """The volume's flip, which every room asks for, then the nearest. A rival worth checking takes one's place."""
+    flips = sorted(result["flips"], key=lambda flip: flip["input"] != "task.per_month")
+    return flips[: 1 if result["headline"]["worth_checking"] else 2]

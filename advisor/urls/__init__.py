@@ -6,7 +6,5 @@ urlpatterns = [
     path("health", health, name="health"),
     path("", include("advisor.accounts.urls")),
     path("", include("advisor.urls.review")),
-    path("", include("advisor.urls.insights")),
-    path("", include("advisor.urls.runs")),
     path("", include("advisor.urls.records")),
 ]

@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
+from django.utils.http import content_disposition_header
 
 from advisor.core.assess import assess
 from advisor.core.document import DocumentError
@@ -33,6 +34,16 @@ def priced(decision: Decision, explore: bool = False) -> dict[str, Any]:
         return {"problems": error.problems}
     working_url = reverse("working", args=[decision.pk])
     return {"assessment": assessment, "result": assessment.result, "working_url": working_url}
+
+
+def in_flow(request: HttpRequest, name: str, *arguments: object) -> str:
+    """A page's address. In a presentation, it stays in the presentation."""
+    return reverse(name, args=arguments) + ("?present=1" if request.GET.get("present") else "")
+
+
+def download(content: bytes | str, name: str, content_type: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, name) or ""}
+    return HttpResponse(content, content_type=content_type, headers=headers)
 
 
 def render_either(request: HttpRequest, page: str, fragment: str, context: dict[str, Any]) -> HttpResponse:

@@ -10,6 +10,7 @@ from advisor.access import Role, requires
 from advisor.core.assess import assess
 from advisor.core.display import show
 from advisor.core.document import DocumentError
+from advisor.core.wording import BY_HAND_NAME
 from advisor.views.common import decision_or_404, render_dialog
 
 DIGITS = 7  # enough for a reader's own sums to come out
@@ -35,7 +36,9 @@ class Line:
     parts: list["Line"]
 
 
-def render_working(request: HttpRequest, workings: dict[str, Any], currency: str, back: str) -> HttpResponse:
+def render_working(
+    request: HttpRequest, workings: dict[str, Any], currency: str, back: str, owner: str = BY_HAND_NAME
+) -> HttpResponse:
     """The figure that the request names, from `Assessment.workings` or a revision's copy of them."""
     key = request.GET.get("figure", "")
     if key not in workings["index"]:
@@ -61,8 +64,8 @@ def render_working(request: HttpRequest, workings: dict[str, Any], currency: str
             [] if repeated else [unfold(at) for at in line["operands"]],
         )
 
-    owner = max((name for name in _option_names(workings) if key.startswith(f"options.{name}.")), key=len, default="")
-    context = {"line": unfold(workings["index"][key]), "owner": owner or "By hand, as today", "back": back}
+    owner = max((name for name in _option_names(workings) if key.startswith(f"options.{name}.")), key=len, default=owner)
+    context = {"line": unfold(workings["index"][key]), "owner": owner, "back": back}
     return render_dialog(request, "results/_working.html", context)
 
 

@@ -18,7 +18,9 @@
 
   document.addEventListener("keydown", (event) => {
     if (event.metaKey || event.ctrlKey || event.altKey || event.repeat || dialog.open) return;
-    if (event.target.matches("textarea, select, input:not([type=checkbox], [type=submit])")) return;
+    const typing = event.target.matches("textarea, select, input:not([type=checkbox])");
+    if (typing && event.key === "Escape") return event.target.blur();
+    if (typing && !event.key.startsWith("Page")) return;
     const control = document.querySelector(`[data-key~="${CSS.escape(event.key.toLowerCase())}"]`);
     if (!control) return;
     event.preventDefault();

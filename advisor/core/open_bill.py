@@ -1,0 +1,45 @@
+"""What the cost question asks someone to accept: an agent's typical, p95 and runaway bill."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from advisor.core.assess import assess
+from advisor.core.counts import MOST
+from advisor.core.document import Document
+from advisor.core.figure import Figure, known, named
+from advisor.core.paths import traced, with_value
+from advisor.core.shapes import Agent
+from advisor.core.starter import RUNAWAY_TURNS
+
+
+@dataclass(frozen=True)
+class OpenBill:
+    rows: list[dict[str, Any]]
+    figures: dict[str, Figure]  # by keys such as "p95.run" and "p95.month"
+    has_ceiling: bool
+
+
+def open_bill(document: Document) -> OpenBill:
+    """Of the document's first agent step, alone."""
+    option, step = next((o, step) for o in document.options for step in o.steps if isinstance(step, Agent))
+    turns = step.runs.turns_percentile if step.runs else step.turns.percentile
+    has_ceiling = step.max_turns is not None or step.max_spend is not None
+    # A runaway that is shorter than the p95 run would understate the risk.
+    longest = RUNAWAY_TURNS if turns(0.95) < RUNAWAY_TURNS else min(3 * turns(0.95), MOST)
+    runaway = step if has_ceiling else with_value(step, ("max_turns",), longest)
+
+    def figure(of: Agent, key: str) -> Figure:
+        alone = with_value(option, ("steps",), [with_value(of, ("share",), 1) if of.states("share") else of])
+        priced = assess(with_value(document, ("options",), [alone]), explore=False)
+        return priced.figures[f"options.{option.name}.run.{key}"]
+
+    rows, figures, volume = [], {}, traced(document).task.per_month
+    for key, label, count, run in (
+        ("typical", "Typical", min(turns(0.5), step.max_turns or MOST), figure(step, "cost_p50")),
+        ("p95", "p95", min(turns(0.95), step.max_turns or MOST), figure(step, "cost_p95")),
+        ("runaway", "Runaway", runaway.max_turns, figure(runaway, "cost_max")),
+    ):
+        month = named(volume * run, "A month of such runs", "money")
+        figures |= {f"{key}.run": run, f"{key}.month": month}
+        rows.append({"key": key, "label": label, "turns": count, "run": known(run), "month": known(month)})
+    return OpenBill(rows, figures, has_ceiling)

@@ -1,0 +1,17 @@
+"""Worked examples, each a decision file. Their numbers are made up."""
+
+import tomllib
+from importlib.resources import files
+from typing import Any
+
+EXAMPLES = {
+    "leads": ("Replying to leads", "A workflow. The steps can be drawn, so one call does it.", "single_call"),
+    "crm": ("Copying a form into a CRM", "A script. Nothing needs judgment.", "script"),
+    "payments": ("Payments that match no invoice", "An agent fits, and doesn't pay.", "agent"),
+    "code-check": ("Checking a code change", "Sectioning and voting, for one costly call.", "voting"),
+    "alerts": ("Investigating alerts", "Orchestrator-workers, because nobody accepts an open bill.", "orchestrator"),
+}
+
+
+def example(name: str) -> dict[str, Any]:
+    return tomllib.loads((files(__name__) / f"{name}.toml").read_text(encoding="utf-8"))

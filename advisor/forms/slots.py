@@ -1,0 +1,95 @@
+"""One input of one table of a working document: what a field on a page stands for."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from advisor.core.document import Path
+from advisor.core.inputs import Input, inputs_of
+from advisor.core.prices import Model
+from advisor.core.starter import FIRST_PRICES
+from advisor.forms.spelling import from_text, to_text
+from advisor.working import Place, Plain, places
+
+_PRICES = ("input", "output", "cache_read", "cache_write", "long_context", "batch", "context_window")
+
+
+@dataclass(frozen=True)
+class Slot:
+    working: Plain
+    place: Place
+    key: str
+
+    @cached_property
+    def name(self) -> str:
+        return f"{self.place.key}-{self.key}"
+
+    @cached_property
+    def input(self) -> Input:
+        return inputs_of(self.place.kind)[self.key]
+
+    @property
+    def path(self) -> Path:
+        return (*self.place.path, self.key)
+
+    @property
+    def currency(self) -> str:
+        return str(self.working.get("task", {}).get("currency", "USD")).strip().upper()
+
+    @property
+    def default(self) -> Any:
+        field = self.place.kind.model_fields[self.key]
+        return None if field.is_required() else field.default
+
+    @property
+    def text(self) -> str:
+        """A tick box and a list can't be left blank, so they show their default."""
+        unset = self.default if self.input.unit in ("flag", "choice", "model") else None
+        return to_text(self.input, self.place.table.get(self.key, unset), self.currency)
+
+    @property
+    def is_guess(self) -> bool:
+        return self.place.prefix + self.key in self.working.get("guesses", ())
+
+    def holds(self, text: str) -> bool:
+        """Whether the text means the stored value, however it is spelled."""
+        try:
+            return text == self.text or to_text(self.input, self.read(text), self.currency) == self.text
+        except ValueError:
+            return False
+
+    def read(self, text: str) -> Any:
+        value = from_text(self.input, text, self.currency)
+        if value is None and self.key == "name" and self.input.positive:
+            raise ValueError("can't be empty")
+        return value
+
+    def write(self, value: Any) -> None:
+        """Change the working document. A blank takes the key out, so that its default applies."""
+        table = self.place.table
+        if self.place.kind is Model and self.key == "catalogue":
+            for price in _PRICES:  # they were another model's
+                table.pop(price, None)
+            table.update({} if value else FIRST_PRICES)
+        if value is None:
+            table.pop(self.key, None)
+        else:
+            table[self.key] = value
+        if self.place.path and isinstance(name := self.place.path[-1], str):  # a table that may be left out
+            parent = self.working
+            for step in self.place.path[:-1]:
+                parent = parent[step]  # type: ignore[index]
+            parent[name] = table
+            if name == "long_context" and not table and self.place.kind is not Model:
+                del parent[name]
+
+
+def slots_named(working: Plain, names: list[str]) -> dict[str, Slot]:
+    """The slots that these field names stand for. A name whose table has been removed is left out."""
+    tables = {found.key: found for found in places(working)}
+    parts = {name: name.partition("-") for name in names}
+    return {
+        name: Slot(working, tables[table], key)
+        for name, (table, _, key) in parts.items()
+        if table in tables and key in inputs_of(tables[table].kind)
+    }

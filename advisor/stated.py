@@ -1,0 +1,76 @@
+"""Every input that a decision document states, in words: for records, exports and differences."""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from advisor.core.display import show
+from advisor.core.document import Start
+from advisor.core.inputs import Input, inputs_of
+from advisor.core.typed import Range
+from advisor.core.wording import SHAPE_WORDS
+from advisor.working import Place, Plain, places
+
+
+@dataclass(frozen=True)
+class StatedInput:
+    owner: str  # such as "Agent, step 2"; empty for the task
+    option: str
+    label: str
+    text: str
+    is_guess: bool
+
+
+def stated_inputs(given: Plain) -> Iterator[StatedInput]:
+    guesses = set(given.get("guesses", []))
+    currency = str(given.get("task", {}).get("currency", "USD")).strip().upper()
+    for found in places(given):
+        if found.kind is Start:
+            continue
+        option = given["options"][found.path[1]]["name"] if found.path[:1] == ("options",) else ""
+        owner = _owner(given, found, option)
+        for key, described in inputs_of(found.kind).items():
+            if found.table.get(key) is not None and not (key == "name" and len(found.path) == 2):
+                text = _in_words(described, found.table[key], currency)
+                yield StatedInput(owner, option, described.label, text, found.prefix + key in guesses)
+        if option and (runs := found.table.get("runs")):
+            yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
+
+
+def _owner(given: Plain, found: Place, option: str) -> str:
+    path = found.path
+    if path[:1] == ("models",):
+        return f"model {path[1]}"
+    if len(path) <= 2:
+        return option
+    steps = given["options"][path[1]]["steps"]
+    step = f", step {int(path[3]) + 1}: {SHAPE_WORDS[steps[path[3]]['shape']].name.lower()}" if len(steps) > 1 else ""
+    return option + step + (f", route {int(path[5]) + 1}" if len(path) > 4 else "")
+
+
+def _in_words(described: Input, stored: Any, currency: str) -> str:
+    def amount(value: float) -> str:
+        ends = (value.low, value.high) if isinstance(value, Range) else (value,)
+        return " to ".join(show(end, described.unit, currency, 7) for end in ends)
+
+    value = described.check(stored, currency)
+    if described.unit == "counts":
+        return f"{value.text} (mean {sum(map(float, stored)) / len(stored):.4g})" if _all_whole(stored) else value.text
+    if described.unit == "flag":
+        return "yes" if value else "no"
+    if not described.is_number:
+        return str(value)
+    return ", ".join(map(amount, value)) if described.many else amount(value)
+
+
+def _all_whole(stored: Any) -> bool:
+    return isinstance(stored, list) and all(isinstance(count, int) for count in stored)
+
+
+def _log_in_words(runs: Any) -> str:
+    """With a checksum, so that two logs of one size are told apart."""
+    if isinstance(runs, str):
+        return f"log {runs.removeprefix('stored:')[:8]}" if runs.startswith("stored:") else runs
+    turns = runs["turns"].split() if isinstance(runs["turns"], str) else runs["turns"]
+    return f"{len(turns):,} measured runs (checksum {zlib.crc32(str(runs['input_tokens']).encode()):08x})"

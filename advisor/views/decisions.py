@@ -1,0 +1,80 @@
+"""What can be done to a decision as a whole."""
+
+import copy
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from advisor.access import Role, actor_name, requires
+from advisor.core.rule import walk
+from advisor.decision_file import dumps
+from advisor.file_names import slug
+from advisor.models import Decision, Record
+from advisor.views.common import decision_or_404, download, in_flow
+
+
+@requires(Role.VIEWER)
+def decision(request: HttpRequest, pk: int) -> HttpResponse:
+    """Pick up where the team left off."""
+    working = decision_or_404(pk).working
+    if working.get("options") and "per_month" in working.get("task", {}):
+        return redirect("compare", pk)
+    question = walk(working["answers"]).next_question
+    return redirect(in_flow(request, "question", pk, question) if question else in_flow(request, "verdict", pk))
+
+
+@requires(Role.VIEWER)
+def download_decision(request: HttpRequest, pk: int) -> HttpResponse:
+    found = decision_or_404(pk)
+    ending = "json" if request.GET.get("format") == "json" else "toml"
+    content = dumps(found.portable(), as_json=ending == "json")
+    return download(content, f"{slug(found.title)}.{ending}", f"application/{ending}; charset=utf-8")
+
+
+@requires(Role.EDITOR)
+@require_POST
+def copy_decision(request: HttpRequest, pk: int) -> HttpResponse:
+    original = decision_or_404(pk)
+    title = f"{original.title[:190]} (copy)"
+    working = copy.deepcopy(original.working) | {"title": title}
+    messages.success(request, "This is a copy. The original is unchanged.")
+    return redirect(Decision.objects.create(title=title, working=working, created_by=actor_name(request)))
+
+
+@requires(Role.EDITOR)
+@require_POST
+def archive_decision(request: HttpRequest, pk: int) -> HttpResponse:
+    found, archived = get_object_or_404(Decision, pk=pk), "restore" not in request.POST
+    with found.locked():
+        found.archived = archived
+        found.save(update_fields=["archived"])
+        Record.objects.filter(decision=found).update(archived=archived)
+    return _back(request, found)
+
+
+@requires(Role.EDITOR)
+@require_POST
+def undo(request: HttpRequest, pk: int) -> HttpResponse:
+    found = decision_or_404(pk)
+    messages.info(request, found.undo(actor_name(request)))
+    return _back(request, found)
+
+
+@requires(Role.EDITOR)
+@require_POST
+def what_if(request: HttpRequest, pk: int) -> HttpResponse:
+    found, wanted = decision_or_404(pk), request.POST.get("do")
+    if wanted in ("keep", "discard"):
+        found.unpin(actor_name(request), discard=wanted == "discard")
+    elif found.pinned is None:
+        found.pin()
+    return _back(request, found)
+
+
+def _back(request: HttpRequest, found: Decision) -> HttpResponse:
+    address = request.POST.get("back", "")
+    is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, allowed_hosts=None)
+    return redirect(address if is_ours else found.get_absolute_url())

@@ -1,0 +1,44 @@
+"""The home page: start a review, open an example or a file, or go back to a decision."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from advisor.access import Role, actor_name, requires
+from advisor.core import starter
+from advisor.core.document import UNTITLED, DocumentError
+from advisor.decision_file import FileError
+from advisor.examples import EXAMPLES, example
+from advisor.models import Decision
+from advisor.record_import import import_file
+
+PER_PAGE = 8
+
+
+@requires(Role.VIEWER)
+def home(request: HttpRequest) -> HttpResponse:
+    problems: list[str] = []
+    if request.method == "POST":
+        try:
+            return _begin(request)
+        except (FileError, DocumentError) as error:
+            problems = str(error).splitlines()
+    archived = "archived" in request.GET
+    decisions = Decision.objects.filter(archived=archived).select_related("record").order_by("-updated_at")
+    page = Paginator(decisions.defer("pinned", "working"), PER_PAGE).get_page(request.GET.get("page"))
+    context = {"examples": EXAMPLES, "page": page, "archived": archived, "problems": problems}
+    return render(request, "home/home.html", context, status=400 if problems else 200)
+
+
+def _begin(request: HttpRequest) -> HttpResponse:
+    actor, posted = actor_name(request), request.POST
+    if "open" in posted:
+        if "file" not in request.FILES:
+            raise FileError("Choose a file first.")
+        opened = import_file(request.FILES["file"], actor)  # type: ignore[arg-type]
+        messages.success(request, f"Opened “{opened.title}”.")
+        return redirect(opened)
+    if posted.get("example") in EXAMPLES:
+        return redirect(Decision.begin(example(posted["example"]), actor))
+    return redirect(Decision.begin(starter.new_document(posted.get("title", "").strip() or UNTITLED), actor))

@@ -1,0 +1,62 @@
+"""Pages whose fields are saved as they are typed in, with results that follow."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.cache import patch_vary_headers
+
+from advisor.access import actor_name
+from advisor.forms.edits import Edits, save_edits
+from advisor.forms.slots import slots_named
+from advisor.forms.tables import FieldState, TableForm
+from advisor.models import Decision
+from advisor.refusals import is_htmx, plain
+from advisor.working import Place, Plain, place
+
+REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
+
+
+@dataclass
+class LivePage:
+    request: HttpRequest
+    decision: Decision
+    edits: Edits = field(default_factory=Edits)
+
+    def save(self, also: Callable[[Plain], object] | None = None) -> None:
+        if self.request.method == "POST":
+            self.edits = save_edits(self.decision, self.request.POST, actor_name(self.request), also)
+
+    @property
+    def is_keystroke(self) -> bool:
+        """Such a request skips the draws and flips, which follow in a request of their own."""
+        return self.request.method == "POST" and is_htmx(self.request)
+
+    def form(self, table: Place | str, keys: Iterable[str], brief: bool = False) -> TableForm:
+        found = place(self.decision.working, table) if isinstance(table, str) else table
+        assert found is not None
+        return TableForm(self.decision.working, found, keys, self.edits, brief)
+
+    def respond(
+        self, page: str, fragment: str, results: dict[str, Any], forms: Callable[[], dict[str, Any]]
+    ) -> HttpResponse:
+        """The whole page, or for htmx its results and whatever has changed about its fields."""
+        request = self.request
+        context = results | {"decision": self.decision, "fragment": fragment, "keystroke": self.is_keystroke}
+        if is_htmx(request):
+            if self.edits.gone:
+                return plain(REMOVED, 409)
+            response = render(request, "decision/_live.html", context | {"states": self._changed_states()})
+        elif request.method == "POST" and self.edits.all_saved:
+            return redirect(request.get_full_path())
+        else:
+            response = render(request, page, context | forms() | {"gone": self.edits.gone and REMOVED})
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    def _changed_states(self) -> list[FieldState]:
+        slots = slots_named(self.decision.working, list(self.edits.was)).values()
+        states = (FieldState(slot, self.edits) for slot in slots)
+        return [state for state in states if state.digest != self.request.POST.get(f"seen-{state.slot.name}")]

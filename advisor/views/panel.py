@@ -1,0 +1,60 @@
+"""The few inputs that stand beside the first comparison."""
+
+from typing import Any
+
+from advisor.core import starter
+from advisor.core.document import Option
+from advisor.core.prices import Model
+from advisor.core.rule import walk
+from advisor.core.shapes import Agent, Voting
+from advisor.forms.tables import TableForm
+from advisor.views.live import LivePage
+from advisor.working import Place, Plain, places
+
+
+def turns_form(page: LivePage) -> TableForm | None:
+    """The typical turns while a guess follows them, and after that the agent's own."""
+    working = page.decision.working
+    guesses = working.get("guesses", [])
+    agents = [found for found in places(working) if found.kind is Agent]
+    if not agents or any(f"{found.prefix}turns" in guesses for found in agents):
+        return page.form("start", ["typical_turns", "exact_turns"], brief=True)
+    own = next((found for found in agents if "runs" not in found.table), None)
+    return page.form(own, ["turns"], brief=True) if own else None
+
+
+def model_form(page: LivePage) -> TableForm | None:
+    models = [found for found in places(page.decision.working) if found.kind is Model]
+    main = next((found for found in models if found.path[1] == "default"), models[0] if models else None)
+    return page.form(main, ["catalogue", "input", "output"], brief=True) if main else None
+
+
+def voting_forms(page: LivePage) -> list[TableForm]:
+    """What a voting verdict needs besides the five numbers. Rates that a step states for itself are edited there."""
+    working = page.decision.working
+    if "voting" not in (walk(working["answers"]).shapes or []):
+        return []
+    voter = next((found for found in places(working) if found.kind is Voting), None)
+    start, task = working.get("start", {}), working.get("task", {})
+    rates: Place | str = voter if voter and "catch_share" in voter.table and "catch_share" not in start else "start"
+    by_hand = "error_share_by_hand" in task and "missed_by_hand_share" not in start
+    return [
+        page.form("task", ["flaw_share", "error_cost"], brief=True),
+        page.form(rates, ["catch_share", "false_flag_share"], brief=True),
+        page.form(*(("task", ["error_share_by_hand"]) if by_hand else ("start", ["missed_by_hand_share"])), brief=True),
+    ]
+
+
+def option_place(working: Plain, name: str | None) -> Place | None:
+    return next((found for found in places(working) if found.kind is Option and found.table["name"] == name), None)
+
+
+def panel(page: LivePage, result: dict[str, Any] | None) -> dict[str, Any]:
+    own = option_place(page.decision.working, result["headline"]["verdict_option"]) if result else None
+    keys = ["build_hours", "handoff_share", "upkeep_per_month"]
+    return {
+        "five": [page.form("task", starter.REQUIRED, brief=True), turns_form(page), model_form(page)],
+        "voting": voting_forms(page),
+        "own": own,
+        "own_forms": [page.form(own, keys, brief=True), page.form("task", ["builder_rate"], brief=True)] if own else [],
+    }

@@ -1,0 +1,106 @@
+// Fields that are saved as they are typed in. Nothing here ever replaces what someone is typing.
+(() => {
+  let announced, timer;
+  const headline = () => document.querySelector("[data-announce]")?.textContent.replace(/\s+/g, " ");
+  announced = headline();
+  function announceSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      const words = document.querySelector(".inputs .invalid-feedback")?.textContent ?? headline();
+      if (words && words !== announced) document.getElementById("announcement").textContent = announced = words;
+    }, 1200);
+  }
+  document.addEventListener("input", () => clearTimeout(timer));
+  document.addEventListener("htmx:afterSwap", announceSoon);
+
+  const form = document.getElementById("live");
+  if (!form) return;
+  const bench = form.closest(".workbench");
+  const valueOf = (input) => (input.type === "checkbox" ? (input.checked ? "on" : "") : input.value);
+  const hasUnsaved = () =>
+    [...form.querySelectorAll("[name^=was-]")].some((was) => valueOf(form.elements[was.name.slice(4)]) !== was.value);
+  const send = () => htmx.trigger(form, "send");
+
+  let pressed = {};
+  form.addEventListener("submit", (event) => {
+    if (!event.submitter?.matches("[data-send]")) return;
+    event.preventDefault();
+    if (event.submitter.name) {
+      pressed[event.submitter.name] = event.submitter.value;
+      event.submitter.closest(".field").querySelector("input, select").focus();
+    }
+    send();
+  });
+  form.addEventListener("htmx:configRequest", (event) => {
+    if (event.target !== form) return;
+    for (const name of ["do", "confirm", "keep_mine", "take_theirs"]) event.detail.formData.delete(name);
+    for (const name in pressed) event.detail.formData.set(name, pressed[name]);
+    pressed = {};
+  });
+
+  document.addEventListener("htmx:oobBeforeSwap", (event) => {
+    const about = event.detail.fragment.firstElementChild;
+    const input = document.getElementById(about.dataset.for);
+    if (!input) return;
+    const { posted, value, placeholder, sign } = about.dataset;
+    if (value !== posted) {
+      // Typed in since the request left: keep what the field last agreed on, so that a clash is still seen.
+      if (valueOf(input) !== posted) return event.preventDefault();
+      if (input.type === "checkbox") input.checked = Boolean(value);
+      else {
+        if (input.options && ![...input.options].some((option) => option.value === value)) input.add(new Option(value));
+        input.value = value;
+      }
+    }
+    input.placeholder = placeholder;
+    input.parentElement.querySelector("[data-before]")?.replaceChildren(sign);
+    const trouble = about.querySelector(".invalid-feedback, .conflict");
+    input.setAttribute("aria-invalid", Boolean(trouble));
+    if (trouble) input.closest("details")?.setAttribute("open", "");
+  });
+
+  let retry;
+  form.addEventListener("htmx:afterRequest", (event) => {
+    if (event.target !== form) return;
+    const { status } = event.detail.xhr;
+    bench.classList.toggle("failed", status !== 200);
+    clearTimeout(retry);
+    if (status === 0 || status >= 502) retry = setTimeout(send, 4000);
+  });
+
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("[data-fill]");
+    const input = button && document.getElementById(button.dataset.fill);
+    if (!input) return;
+    document.getElementById("dialog").close();
+    input.value = button.dataset.value;
+    input.focus();
+    send();
+  });
+
+  // A link or a button that leaves the page waits for the last keystrokes to be saved.
+  let waiting;
+  document.addEventListener("click", (event) => {
+    const leaving = event.target.closest("a[href]:not([data-dialog]), button");
+    if (!leaving || leaving === waiting || leaving.form === form || leaving.type === "button" || event.ctrlKey || event.metaKey) return;
+    if (!hasUnsaved() || bench.matches(".failed, :has(.invalid-feedback, .conflict)")) return;
+    event.preventDefault();
+    waiting = leaving;
+    send();
+  }, true);
+  form.addEventListener("htmx:afterRequest", () => setTimeout(() => {
+    if (waiting && !hasUnsaved()) waiting.click();
+    if (!form.matches(".htmx-request")) waiting = null;
+  }));
+
+  let submitting = false;
+  form.addEventListener("submit", (event) => (submitting = !event.defaultPrevented));
+  addEventListener("beforeunload", (event) => {
+    if (bench.matches(".failed") && hasUnsaved() && !submitting) event.preventDefault();
+  });
+  addEventListener("pagehide", () => {
+    if (hasUnsaved() && !submitting) navigator.sendBeacon(location.href, new FormData(form));
+  });
+  // A page restored by Back would show old figures beside fields that have moved on.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+})();
