@@ -57,7 +57,7 @@ def loads(content: bytes, most_typed: int = MAX_TYPED_BYTES) -> Any:
         data = None
     except ValueError as error:
         raise FileError(f"The file is not valid {'JSON' if is_json else 'TOML'}: {error}.") from None
-    if data is None or _depth(data) > MAX_DEPTH:
+    if data is None or depth(data) > MAX_DEPTH:
         raise FileError(f"The file is nested too deeply: the limit is {MAX_DEPTH} levels.")
     return data
 
@@ -71,14 +71,12 @@ def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return table
 
 
-def _depth(data: Any) -> int:
-    depth, level = 0, [data]
+def depth(data: Any) -> int:
+    levels, level = 0, [data]
     while level := [node for node in level if isinstance(node, dict | list)]:
-        depth, level = (
-            depth + 1,
-            [item for node in level for item in (node.values() if isinstance(node, dict) else node)],
-        )
-    return depth
+        levels += 1
+        level = [item for node in level for item in (node.values() if isinstance(node, dict) else node)]
+    return levels
 
 
 def dumps(given: dict[str, Any], as_json: bool = False) -> str:

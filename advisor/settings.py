@@ -129,7 +129,19 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = os.environ.get("ADVISOR_TIME_ZONE") or "UTC"
 
+# A log's numbers wait here between its preview and the team's yes.
+CACHES = {
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
+    "previews": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": DATA_DIR / "previews",
+        "TIMEOUT": 3600,
+        "OPTIONS": {"MAX_ENTRIES": 40},
+    },
+}
+
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
+DATA_UPLOAD_MAX_NUMBER_FILES = 1000  # the page refuses past 100, with a reason
 MAX_REQUEST_BYTES = 600 * 1024 * 1024  # room for a large log of runs
 
 # Assets. `advisor serve` collects them, hashed and compressed. Anything else serves them from where they are.

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.display import show
-from advisor.core.document import Start
+from advisor.core.document import ANSWER, Start
 from advisor.core.inputs import Input, inputs_of
+from advisor.core.rule import walk
 from advisor.core.typed import Range
-from advisor.core.wording import SHAPE_WORDS
+from advisor.core.wording import QUESTION_WORDS, SHAPE_WORDS
 from advisor.working import Place, Plain, places
 
 
@@ -74,3 +75,25 @@ def _log_in_words(runs: Any) -> str:
         return f"log {runs.removeprefix('stored:')[:8]}" if runs.startswith("stored:") else runs
     turns = runs["turns"].split() if isinstance(runs["turns"], str) else runs["turns"]
     return f"{len(turns):,} measured runs (checksum {zlib.crc32(str(runs['input_tokens']).encode()):08x})"
+
+
+def answered(given: Plain) -> list[tuple[str, str, str]]:
+    """The questions on the path, each with its answer and note."""
+    answers = {key: ANSWER.check(answer) for key, answer in (given.get("answers") or {}).items()}
+    notes = given.get("notes") or {}
+    return [(QUESTION_WORDS[key].text, answers[key], notes.get(key, "")) for key in walk(answers).taken]
+
+
+def price_words(prices: dict[str, Any], key: str) -> str:
+    """One of a model's prices as resolved."""
+    if prices.get(key) is None and key.startswith("cache") and prices.get("input") is not None:
+        return "as input"
+    return show(prices.get(key), "price")
+
+
+def price_source(model: dict[str, Any]) -> str:
+    listing, tier = model.get("listing"), model.get("long_context")
+    source = f"{model['catalogue']}, {listing['source']}, as of {listing['as_of']}" if listing else "not from the catalogue"
+    if tier:
+        source += f"; {price_words(tier, 'input')} and {price_words(tier, 'output')} above {show(tier['above'], 'tokens')}"
+    return source

@@ -32,6 +32,11 @@ class Runs:
         """Where each run's first call stands in the token columns."""
         return np.cumsum(self.turns) - self.turns
 
+    @property
+    def cache_share(self) -> float:
+        """The share of the input that was read from the cache."""
+        return float(self.cache_read_tokens.sum() / max(self.input_tokens.sum(), 1))
+
     def turns_percentile(self, share: float) -> int:
         """The smallest turn count whose cumulative share of the runs reaches `share`."""
         rank = int(np.ceil((share - 1e-9) * len(self.turns)))

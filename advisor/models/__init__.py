@@ -1,6 +1,6 @@
 from advisor.models.actuals import Actual
 from advisor.models.decisions import Decision, Edit
-from advisor.models.records import Record, Revision
+from advisor.models.records import Record, Revision, ShareLink
 from advisor.models.run_logs import RunLog
 
-__all__ = ["Actual", "Decision", "Edit", "Record", "Revision", "RunLog"]
+__all__ = ["Actual", "Decision", "Edit", "Record", "Revision", "RunLog", "ShareLink"]

@@ -13,11 +13,13 @@ from django.urls import reverse
 
 from advisor import catalogue
 from advisor.core import starter
-from advisor.core.document import UNTITLED, Document, Sources, parse
+from advisor.core.document import UNTITLED, Document, DocumentError, Path, Sources, parse
+from advisor.core.prices import Listing
 from advisor.core.runs import Runs
 from advisor.decision_file import with_runs
 from advisor.models.run_logs import MissingLog, RunLog, stored_runs
-from advisor.working import Plain, add_keys, without_keys
+from advisor.structure import use_log
+from advisor.working import Plain, add_keys, places, without_keys
 
 T = TypeVar("T")
 UNDO_DEPTH = 100
@@ -58,9 +60,9 @@ class Decision(models.Model):
         return reverse("decision", args=[self.pk])
 
     @classmethod
-    def begin(cls, given: Any, actor: str = "") -> Self:
+    def begin(cls, given: Any, actor: str = "", listing: Callable[[str, bool], Listing] = catalogue.listing) -> Self:
         """A new decision from a decision document. Raises DocumentError."""
-        document = parse(given, Sources(catalogue.listing, lambda name: _NO_RUNS_YET))
+        document = parse(given, Sources(listing, lambda name: _NO_RUNS_YET))
         working = with_runs(given, lambda runs: RunLog.keep(Runs.from_inline(runs)) if isinstance(runs, dict) else runs)
         working = without_keys(working) | {"title": document.title, "answers": dict(document.answers)}
         for plain, option in zip(working.get("options", []), document.options, strict=True):
@@ -113,6 +115,28 @@ class Decision(models.Model):
             if number % UNDO_DEPTH == 0:
                 self.edits.filter(number__lte=number - UNDO_DEPTH).delete()
         self._replace_working(working)
+
+    def start_from(self, measured: dict[Path, Any], actor: str) -> bool:
+        """Take a recheck's values, all but its shortened life. False when the document can't be edited as it stands."""
+
+        def edit(working: Plain) -> None:
+            tables = {found.path: found for found in places(working)}
+            for path, value in measured.items():
+                found, key = tables[path[:-1]], str(path[-1])
+                if key == "runs":
+                    use_log(working, found, RunLog.keep(value), int(value.turns.max()))
+                elif key != "life_months":
+                    found.table[key] = max(float(f"{value:.6g}"), 0)
+            own = [path[1] for path in measured if path[-1] == "build_hours"][:1]
+            settled = {tables[path[:-1]].prefix + str(path[-1]) for path in measured}
+            settled |= {f"{tables['options', index].prefix}upkeep_per_month" for index in own}  # or it would fall with the build
+            working["guesses"] = [path for path in working.get("guesses", []) if path not in settled]
+
+        try:
+            self.change("Starting from the actuals", actor, edit)
+        except DocumentError:
+            return False
+        return True
 
     def undo(self, actor: str) -> str:
         """Take back the last edit, and say what happened. A colleague's edit is theirs to take back."""

@@ -11,12 +11,14 @@ from advisor.charts.base import leading_shape
 from advisor.core import display
 from advisor.core.wording import EXCLUSION_WORDS, SHAPE_WORDS
 from advisor.diagrams import DIAGRAMS
+from advisor.stated import price_words
 
 register = template.Library()
 register.filter("leading_shape", leading_shape)
 register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
 register.filter("diagram", lambda shape: DIAGRAMS[shape])
+register.filter("price", price_words)
 register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
@@ -69,13 +71,6 @@ def table_row(cells: list[str]) -> str:
 @register.filter
 def lookup(table: dict[str, Any], key: str) -> Any:
     return table.get(key)
-
-
-@register.filter
-def price(table: dict[str, Any], key: str) -> str:
-    if table.get(key) is None and key.startswith("cache"):
-        return "as input" if table.get("input") is not None else "no price"
-    return display.show(table.get(key), "price")
 
 
 @register.filter

@@ -1,3 +1,23 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from advisor.views import actuals, decision_log, run_logs, records, shared
+
+one_record = [
+    path("", records.record, name="record"),
+    path("revisions/<int:number>/", records.record, name="revision"),
+    path("revisions/<int:number>/working/", records.revision_working, name="revision_working"),
+    path("compare/", records.compare_revisions, name="compare_revisions"),
+    path("amend/", records.amend, name="amend"),
+    path("supersede/", records.supersede, name="supersede"),
+    path("share/", records.share, name="share"),
+    path("export/<slug:kind>/", records.export, name="export"),
+    path("actuals/", actuals.actuals, name="actuals"),
+    path("actuals/log/", run_logs.import_actual_log, name="import_actual_log"),
+]
+
+urlpatterns = [
+    path("records/", decision_log.records, name="records"),
+    path("records/<int:pk>/", include(one_record)),
+    path("shared/<slug:token>/", shared.shared, name="shared"),
+    path("shared/<slug:token>/working/", shared.shared_working, name="shared_working"),
+]

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from advisor.views import compare, decisions, explore, home, logs, models, options, questions, saving, shapes, workings
+from advisor.views import compare, decisions, explore, home, run_logs, models, options, questions, saving, shapes, workings
 
 one_decision = [
     path("", decisions.decision, name="decision"),
@@ -15,7 +15,7 @@ one_decision = [
     path("options/", compare.add_option, name="add_option"),
     path("options/<slug:key>/", options.option, name="option"),
     path("options/<slug:key>/models/", explore.side_by_side, name="side_by_side"),
-    path("steps/<slug:key>/log/", logs.import_log, name="import_log"),
+    path("steps/<slug:key>/log/", run_logs.import_log, name="import_log"),
     path("explore/", explore.explore, name="explore"),
     path("working/", workings.working, name="working"),
     path("present/<slug:name>/", compare.slide, name="slide"),
@@ -32,7 +32,7 @@ urlpatterns = [
     path("decisions/<int:pk>/", include(one_decision)),
     path("shapes/", shapes.shapes, name="shapes"),
     path("tokens/", models.estimate, name="estimate"),
-    path("vendor/", logs.vendor, name="vendor"),
-    path("vendor/runs.csv", logs.template, name="runs_template"),
-    path("imports/<slug:token>/progress/", logs.progress, name="import_progress"),
+    path("vendor/", run_logs.vendor, name="vendor"),
+    path("vendor/runs.csv", run_logs.template, name="runs_template"),
+    path("imports/<slug:token>/progress/", run_logs.progress, name="import_progress"),
 ]

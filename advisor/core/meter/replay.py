@@ -116,9 +116,7 @@ class ReplayBill(Bill):
     def __init__(self, plan: Replay, rates: Rates, terms: Terms) -> None:
         runs = plan.runs
         if terms.cache is None and (runs.cache_read_tokens.any() or runs.cache_write_tokens.any()):
-            terms = replace(
-                terms, cache=Cache(runs.cache_read_tokens.sum() / runs.input_tokens.sum(), 0)
-            )  # for the ceiling
+            terms = replace(terms, cache=Cache(runs.cache_share, 0))  # for the ceiling
         self.plan, self.rates, self.terms = plan, rates, terms
         self.bounded = plan.max_turns is not None or plan.max_spend is not None
         self.caps = (plan.max_turns, plan.max_spend, rates.window)

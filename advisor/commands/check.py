@@ -1,0 +1,62 @@
+"""`advisor check`: say whether exported records still hold."""
+
+import argparse
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from advisor.commands.runs import read_with_progress
+from advisor.core.recheck import agent_step
+from advisor.core.runs import Runs
+from advisor.decision_file import FileError, read_bytes
+from advisor.record_file import load_either, read_record
+from advisor.runlogs import LogError
+
+HOLDS, OVERTURNED, BAD_INPUT = 0, 1, 2
+RETIRED = ("rejected", "deprecated", "superseded")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a record, exported as JSON")
+    parser.add_argument(
+        "--runs", action="append", type=Path, metavar="LOG", help="a new log of the chosen agent; may be repeated"
+    )
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        log = read_with_progress(arguments.runs) if arguments.runs else None
+    except LogError as error:
+        print(error, file=sys.stderr)
+        return BAD_INPUT
+    for warning in log.warnings if log else ():
+        print(f"warning: {warning}", file=sys.stderr)
+    status, answers = HOLDS, []
+    for path in arguments.files:
+        try:
+            answers.append(answer := _check(path, log.runs if log else None))
+        except FileError as error:
+            print(f"{path}: {error}", file=sys.stderr)
+            status = BAD_INPUT
+            continue
+        status = max(status, OVERTURNED if answer["answer"] == "overturned" else HOLDS)
+        print(json.dumps(answer) if arguments.json else " ".join([f"{path}: {answer['sentence']}", *answer["notes"]]))
+    if log and answers and not any(answer["used_runs"] for answer in answers):
+        print("--runs was not used: no record that is in force chose an option with an agent step.", file=sys.stderr)
+        return BAD_INPUT
+    return status
+
+
+def _check(path: Path, runs: Runs | None) -> dict[str, Any]:
+    record = read_record(load_either(read_bytes(path)))
+    data = record.latest
+    answer = {"file": str(path), "title": data.title, "status": data.status, "chosen": data.chosen}
+    if data.status in RETIRED:
+        return answer | {"answer": "not in force", "sentence": f"Not checked: it is {data.status}.", "notes": [], "used_runs": False}
+    found = record.recheck(runs)
+    used = runs is not None and agent_step(data.as_saved(), data.chosen) is not None
+    told = {key: getattr(found, key) for key in ("sentence", "cause", "loses_to", "remaining_months", "options")}
+    notes = found.notes + ["It has no agent step, so the log was not used."] * (runs is not None and not used)
+    return answer | told | {"answer": "overturned" if found.overturned else "still holds", "notes": notes, "used_runs": used}

@@ -1,0 +1,81 @@
+"""`advisor runs`: sum up logs of agent runs."""
+
+import argparse
+import json
+import sys
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from advisor.core.display import percent
+from advisor.core.inputs import nearest
+from advisor.runlogs import COLUMNS, Log, LogError, UnknownColumns, read_logs
+
+QUIET_SECONDS = 1
+MOST_PRINTED = 1000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a log in any known format")
+    parser.add_argument("--json", action="store_true", help="print one line of JSON for all the files together")
+    parser.add_argument(
+        "--column",
+        action="append",
+        default=[],
+        type=_pair,
+        metavar="OURS=THEIRS",
+        help=f"name a table's header for one of: {', '.join(COLUMNS)}",
+    )
+
+
+def _pair(text: str) -> tuple[str, str]:
+    ours, _, theirs = text.partition("=")
+    if ours not in COLUMNS:
+        raise argparse.ArgumentTypeError(f"{ours!r} is not one of our columns. {nearest(ours, COLUMNS, 'columns')}")
+    return ours, theirs
+
+
+def read_with_progress(files: Sequence[Path], chosen: dict[str, str] | None = None) -> Log:
+    """A terminal gets one line that counts up. Anything else gets a line every few seconds."""
+    is_terminal, due, shown = sys.stderr.isatty(), time.monotonic() + QUIET_SECONDS, False
+
+    def report(share: float) -> None:
+        nonlocal due, shown
+        if time.monotonic() >= due:
+            due, shown = time.monotonic() + (0.1 if is_terminal else 3), True
+            print(f"Reading: {share:.0%}", end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
+
+    try:
+        return read_logs(files, chosen=chosen, progress=report)
+    finally:
+        if shown and is_terminal:
+            print(" " * 20, end="\r", file=sys.stderr)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        log = read_with_progress(arguments.files, dict(arguments.column))
+    except LogError as error:
+        hint = " Name yours with, say, --column input_tokens=HEADER." if isinstance(error, UnknownColumns) else ""
+        print(f"{error}{hint}", file=sys.stderr)
+        return 2
+    print(json.dumps(log.summary()) if arguments.json else report(log))
+    return 0
+
+
+def report(log: Log) -> str:
+    summary = log.summary()
+    lines = [
+        f"Format: {', '.join(log.formats)}",
+        f"Models: {', '.join(summary['models']) or 'not stated'}",
+        "Runs: {runs:,}\nCalls: {calls:,}".format(**summary),
+        "Turns: median {median:,}, p95 {p95:,}, longest {max:,}".format(**summary["turns"]),
+        "Tokens: {input_tokens:,} in, {output_tokens:,} out".format(**summary),
+        f"Cache: {summary['cache_read_tokens']:,} read ({percent(summary['cache_share'])} of the input), "
+        f"{summary['cache_write_tokens']:,} written",
+    ]
+    skipped = [str(row) for row in log.skipped[:MOST_PRINTED]]
+    skipped += [f"and {log.skipped_count - len(skipped):,} more"] * (log.skipped_count > len(skipped))
+    for heading, items in (("Warnings", log.warnings), ("Rows left out", skipped)):
+        lines += ["", f"{heading}:", *(f"- {item}" for item in items)] if items else []
+    return "\n".join(lines)

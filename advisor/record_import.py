@@ -1,0 +1,29 @@
+"""Take an uploaded decision file or exported record into the database."""
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.utils import timezone
+
+from advisor import decision_file
+from advisor.models import Decision, Record
+from advisor.record_file import Import, is_record, load_either, read_record, recomputed_differences
+
+
+def import_file(upload: UploadedFile, actor: str) -> Decision | Record:
+    """Raises FileError or DocumentError, and then stores nothing."""
+    given = load_either(upload.read(decision_file.MAX_BYTES + 1))
+    if not is_record(given):
+        return Decision.begin(given, actor)
+    file = read_record(given)
+    now = timezone.now().replace(microsecond=0)
+    file.imports.append(Import(by=actor, at=now, number_before=file.number, differences=recomputed_differences(file)))
+    origin = file.model_dump(mode="json", include={"imports", "supersedes", "superseded_by"})
+    overturned = file.latest.status == "accepted" and file.recheck().overturned
+    with transaction.atomic():
+        decision = Decision.begin(file.latest.document, actor, file.latest.saved_listing)
+        record = Record(decision=decision, origin=origin, overturned=overturned)
+        for revision in file.revisions:
+            record.add(revision)
+        for actual in file.actuals:
+            record.actuals.create(month=actual.month, content=actual.model_dump(mode="json"))
+    return record

@@ -1,0 +1,82 @@
+"""Columns of calls to Runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from advisor.core.runs import MAX_CALLS, Runs
+from advisor.runlogs.log import LogError
+from advisor.runlogs.values import NOT_STATED
+
+MOST_MODELS = 20
+
+
+def too_many_calls() -> LogError:
+    return LogError(f"holds too many calls: the limit is {MAX_CALLS:,} in all.")
+
+
+def _stated(success: Any) -> Any:
+    return None if success is None or (success == NOT_STATED).all() else success.astype(np.int64)
+
+
+def as_runs(run: Any, order: Any, tokens: list[Any], success: Any, models: tuple[str, ...]) -> Runs:
+    """Gather the calls by run, in order. A run's outcome is the last that it states."""
+    ranked = np.argsort(run, kind="stable") if order is None else np.lexsort((order, run))
+    turns = np.unique(run, return_counts=True)[1]
+    if success is not None:
+        starts, success = np.cumsum(turns) - turns, success[ranked]
+        last = np.maximum.reduceat(np.where(success == NOT_STATED, 0, np.arange(len(success))), starts)
+        success = success[np.maximum(last, starts)]
+    taken, given, read, written = (tokens.pop(0)[ranked] for _ in range(4))
+    return Runs(turns, taken, given, read, written, _stated(success), models[:MOST_MODELS])
+
+
+def spread_runs(turns: Any, totals: list[Any], success: Any, models: tuple[str, ...]) -> Runs:
+    """Spread each run's input as a rising line that keeps its total, from where the runs together say it starts."""
+    if turns.sum() > MAX_CALLS:
+        raise too_many_calls()
+    taken, given, read, written = totals
+    mean, middle = taken / turns, (turns - 1) / 2
+    intercept = np.polyfit(middle, mean, 1)[1] if np.ptp(middle) else mean.mean()
+    first = np.clip(intercept, 0, mean)
+    growth = (mean - first) / np.maximum(middle, 0.5)
+    starts = np.cumsum(turns) - turns
+    done = np.arange(turns.sum()) - np.repeat(starts, turns) + 1
+
+    def each(values: Any) -> Any:
+        return np.repeat(values, turns)
+
+    def by_call(running: Any) -> Any:
+        return running - np.where(done == 1, 0, np.roll(running, 1))
+
+    line = np.rint(done * each(first) + each(growth) * done * (done - 1) / 2).astype(np.int64)
+    taken_so_far = np.where(done == each(turns), each(taken), line)
+    read_so_far = taken_so_far * each(read) // each(np.maximum(taken, 1))
+    written_so_far = (taken_so_far - read_so_far) * each(written) // each(np.maximum(taken - read, 1))
+    running = (taken_so_far, each(given) * done // each(turns), read_so_far, written_so_far)
+    calls = [by_call(column) for column in running]
+    return Runs(turns, calls[0], calls[1], calls[2], calls[3], _stated(success), models[:MOST_MODELS], spread=True)
+
+
+def joined(parts: Sequence[Runs]) -> Runs:
+    if len(parts) == 1:
+        return parts[0]
+    if sum(len(part.input_tokens) for part in parts) > MAX_CALLS:
+        raise too_many_calls()
+    keys = ("turns", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+    columns = {key: np.concatenate([getattr(part, key) for part in parts]) for key in keys}
+    success = [np.full(len(part.turns), NOT_STATED) if part.success is None else part.success for part in parts]
+    models = tuple(dict.fromkeys(name for part in parts for name in part.models))[:MOST_MODELS]
+    return Runs(**columns, success=_stated(np.concatenate(success)), models=models, spread=any(p.spread for p in parts))
+
+
+def look_alike(first: Runs, second: Runs) -> bool:
+    """Whether most runs of the smaller have a twin in the other, with the same turns and totals."""
+
+    def marks(runs: Runs) -> Any:
+        taken, given = (np.add.reduceat(column, runs.starts) for column in (runs.input_tokens, runs.output_tokens))
+        return (taken * 1_000_003 + given) * 2003 + runs.turns
+
+    fewer, more = sorted((marks(first), marks(second)), key=len)
+    return bool(np.isin(fewer, more).mean() > 0.5)

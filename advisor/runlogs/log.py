@@ -1,0 +1,77 @@
+"""What reading logs gives, and how it fails. No message holds a line's contents."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+from advisor.core.runs import Runs
+
+MOST_LISTED = 100_000
+
+
+class LogError(ValueError):
+    """A log that can't be read. The message names the file and the cause."""
+
+
+@dataclass(frozen=True)
+class Skipped:
+    file: str
+    line: int
+    cause: str
+
+    def __str__(self) -> str:
+        return f"{self.file}, line {self.line}: {self.cause}"
+
+
+@dataclass
+class Notes:
+    """What the readers have to say about the files."""
+
+    formats: dict[str, None] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+    skipped: list[Skipped] = field(default_factory=list)
+    causes: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def skip(self, file: str, line: int, cause: str) -> None:
+        self.causes[file, cause] += 1
+        if len(self.skipped) < MOST_LISTED:
+            self.skipped.append(Skipped(file, line, cause))
+
+    def about_skipped(self) -> list[str]:
+        lines: dict[tuple[str, str], list[int]] = {}
+        for row in self.skipped:
+            lines.setdefault((row.file, row.cause), []).append(row.line)
+        told = []
+        for (file, cause), count in self.causes.items():
+            some = sorted(set(lines.get((file, cause), [])))
+            where = f" (line{'s' * (len(some) > 1)} {', '.join(map(str, some[:5]))}{', …' * (len(some) > 5)})"
+            told.append(f"{file}: {count:,} {'row was' if count == 1 else 'rows were'} left out{where * bool(some)}: {cause}.")
+        return told
+
+
+@dataclass(frozen=True)
+class Log:
+    runs: Runs
+    formats: list[str]
+    warnings: list[str]
+    skipped: list[Skipped]
+    skipped_count: int
+
+    def summary(self) -> dict[str, Any]:
+        runs = self.runs
+        tokens = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+        return {
+            "runs": len(runs.turns),
+            "calls": len(runs.input_tokens),
+            **{key: int(getattr(runs, key).sum()) for key in tokens},
+            "turns": {
+                "median": runs.turns_percentile(0.5),
+                "p95": runs.turns_percentile(0.95),
+                "max": int(runs.turns.max()),
+            },
+            "cache_share": runs.cache_share,
+            "formats": self.formats,
+            "models": list(runs.models),
+            "skipped_rows": self.skipped_count,
+            "warnings": self.warnings,
+        }

@@ -1,0 +1,142 @@
+"""Tell each file's format, hand it to its reader, and join what they find."""
+
+import io
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from itertools import combinations
+from pathlib import Path
+from typing import IO, Any
+
+from advisor.core.display import listed
+from advisor.core.runs import Runs
+from advisor.runlogs import columns, formats, source
+from advisor.runlogs.assemble import joined, look_alike
+from advisor.runlogs.documents import documents
+from advisor.runlogs.entries import Entries
+from advisor.runlogs.log import Log, LogError, Notes
+from advisor.runlogs.sheets import Row, Sheet, csv_sheet, workbook_sheet
+from advisor.runlogs.tables import Table
+
+MAX_FILES = 1000
+UNKNOWN = "is in no known format. Logs can be tables, spans, Langfuse, LangSmith or LiteLLM exports, or usage objects."
+
+
+def read_logs(
+    files: Sequence[Path | IO[bytes]],
+    *,
+    chosen: Mapping[str, str] | None = None,
+    progress: Callable[[float], None] | None = None,
+) -> Log:
+    """`chosen` names a table's header for any of COLUMNS. `progress` is told the share read. Raises LogError."""
+    if len(files) > MAX_FILES:
+        raise LogError(f"There are too many files: the limit is {MAX_FILES:,}.")
+    reading = Reading(chosen or {})
+    for position, given in enumerate(files):
+        name = Path(str(given.name)).name
+        try:
+            with ExitStack() as stack:
+                file = stack.enter_context(given.open("rb")) if isinstance(given, Path) else given
+                if not file.seekable():
+                    file = io.BytesIO(file.read(source.MAX_BYTES + 1))
+                size = file.seek(0, io.SEEK_END) or 1
+
+                def on_read(file: IO[bytes] = file, size: int = size, position: int = position) -> None:
+                    if progress:
+                        progress((position + file.tell() / size) / len(files))
+
+                reading.add(name, file, on_read)
+        except OSError as error:
+            raise LogError(f"{name} can't be read: {error.strerror}.") from None
+        except LogError as error:
+            error.args = (f"{name} {error}",)
+            raise
+    return reading.log()
+
+
+class Reading:
+    def __init__(self, chosen: Mapping[str, str]) -> None:
+        self.chosen, self.notes = chosen, Notes()
+        self.entries = Entries(self.notes)
+        self.tables: list[tuple[str, Runs]] = []
+        self.responses: set[int] = set()
+
+    def add(self, name: str, file: IO[bytes], on_read: Callable[[], None]) -> None:
+        with source.unpacked(file, on_read) as stream:
+            if stream.peek(4).startswith(b"PK\x03\x04"):
+                self._add_sheet(name, workbook_sheet(io.BytesIO(stream.read()), self._is_header), "workbook")
+                return
+            sample, text = source.decoded(stream)
+            if not sample.strip():
+                raise LogError("is empty.")
+            start = "".join(sample[:1000].split())
+            if start.startswith("{") or start[:2] in ("[{", "[[", "[]", "["):
+                self._add_objects(name, documents(text, lambda line, cause: self.notes.skip(name, line, cause)))
+            else:
+                self._add_sheet(name, csv_sheet(sample, text, self._is_header), "CSV")
+
+    def _is_header(self, row: Row) -> bool:
+        return formats.is_export_header(row) or columns.is_enough(columns.recognise(row, self.chosen))
+
+    def _add_objects(self, name: str, values: Iterator[tuple[int, Any]]) -> None:
+        known, unknown = False, []
+        for line, value in values:
+            found = False
+            for entry in formats.entries_in(value):
+                self.entries.add(entry, name, line)
+                known = found = True
+            if not found:
+                unknown.append(line)
+            if not known and len(unknown) > 10_000:
+                break
+        if not known:
+            raise LogError(UNKNOWN)
+        for line in unknown:
+            self.notes.skip(name, line, "it holds no call in a known format")
+
+    def _add_sheet(self, name: str, sheet: Sheet, kind: str) -> None:
+        if sheet.other_sheets:
+            self.notes.warnings.append(f"{name}: only the first of its {sheet.other_sheets + 1} sheets of runs was read.")
+        if formats.is_export_header(sheet.header):
+            self._add_objects(name, self._rows_as_objects(name, sheet))
+            return
+        found = columns.recognise(sheet.header, self.chosen)
+        if not columns.is_enough(found):
+            if len(sheet.header) < 2:
+                raise LogError(UNKNOWN)
+            missing = listed([key for key in ("input_tokens", "output_tokens") if key not in found])
+            named = {ours: sheet.header[at] for ours, at in found.items()}
+            raise columns.UnknownColumns(f"has no column that is known as {missing}.", sheet.header, named)
+        table = Table(name, sheet, found, self.notes)
+        runs = table.read(self.responses)
+        if runs is None:
+            raise LogError(" ".join(["has no row with usable counts.", *self.notes.about_skipped()[-3:]]))
+        self.notes.formats[f"{kind} with a row for each {'run' if table.by_run else 'call'}"] = None
+        self.tables.append((name, runs))
+
+    def _rows_as_objects(self, name: str, sheet: Sheet) -> Iterator[tuple[int, Any]]:
+        keys, short_line = [formats.key_for(cell) for cell in sheet.header], 0
+        for lines, rows in sheet.batches:
+            for line, row in zip(lines, rows, strict=True):
+                short_line = line if len(row) < len(keys) else 0
+                if len(row) > len(keys):
+                    self.notes.skip(name, line, "it has more cells than the header")
+                elif any(row):
+                    yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
+        if short_line and not sheet.ends_cleanly():
+            raise LogError(f"is cut off: it ends in the middle of line {short_line}.")
+
+    def log(self) -> Log:
+        notes, parts = self.notes, list(self.tables)
+        if traced := self.entries.runs():
+            parts.append((listed(list(self.entries.files)[:3]), traced))
+        if not parts:
+            raise LogError(" ".join(["The log holds no model call with an input and an output count.", *notes.about_skipped()[:3]]))
+        for (name, runs), (other_name, other) in combinations(parts[:30], 2):
+            if look_alike(runs, other):
+                notes.warnings.append(f"{name} and {other_name} look like the same runs, and both are counted.")
+        try:
+            runs = joined([runs for _, runs in parts])
+        except LogError as error:
+            raise LogError(f"The log {error}") from None
+        notes.skipped.sort(key=lambda row: (row.file, row.line))
+        return Log(runs, list(notes.formats), notes.warnings + notes.about_skipped(), notes.skipped, notes.causes.total())

@@ -1,0 +1,150 @@
+"""Rows of cells from CSV or a workbook, in batches, starting at the header."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import IO, Any
+
+from advisor.runlogs.log import LogError
+from advisor.runlogs.source import MAX_BYTES, MAX_PIECE, too_large
+
+Row = list[str]
+Batch = tuple[Sequence[int], list[Row]]  # the rows, with the line on which each starts
+IsHeader = Callable[[Row], bool]
+
+BATCH = 1000
+HEADER_WITHIN = 50
+MAX_COLUMNS = 2000
+_SEPARATORS = ",;\t|"
+
+
+@dataclass
+class Sheet:
+    header: Row
+    batches: Iterator[Batch]
+    ends_cleanly: Callable[[], bool] = lambda: True
+    other_sheets: int = 0  # that have such a header too
+
+
+def _header_position(rows: list[Row], is_header: IsHeader) -> int | None:
+    return next((at for at, row in enumerate(rows) if is_header(row)), None)
+
+
+def _likeliest_header(rows: list[Row]) -> tuple[int, int]:
+    """The first row that is as full as most are, and how many cells those hold."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
+    usual = Counter(count for count in filled if count > 1).most_common(1)
+    return next(((at, usual[0][0] * usual[0][1]) for at, count in enumerate(filled) if usual and count >= usual[0][0]), (0, 0))
+
+
+def _from_header(batches: Iterator[Batch], is_header: IsHeader) -> tuple[Row, Iterator[Batch]]:
+    lines, rows = next(batches, ([], []))
+    if not any(any(row) for row in rows):
+        raise LogError("is empty.")
+    at = _header_position(rows[:HEADER_WITHIN], is_header)
+    at = _likeliest_header(rows[:HEADER_WITHIN])[0] if at is None else at
+    header = [cell.strip() for cell in rows[at]]
+    if len(header) > MAX_COLUMNS:
+        raise LogError(f"has too many columns: the limit is {MAX_COLUMNS:,}.")
+    if sum(bool(re.fullmatch(r"[\d.,]+", cell)) for cell in header) > 1 and not is_header(header):
+        header, at = [f"column {number}" for number in range(1, len(header) + 1)], at - 1
+    return header, chain([(lines[at + 1 :], rows[at + 1 :])], batches)
+
+
+def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet:
+    csv.field_size_limit(MAX_PIECE)  # exports hold whole prompts in their cells
+    tried = {
+        mark: list(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=mark, skipinitialspace=True), HEADER_WITHIN))
+        for mark in _SEPARATORS
+    }
+    known = (mark for mark, rows in tried.items() if _header_position(rows, is_header) is not None)
+    separator = next(known, None) or max(tried, key=lambda mark: _likeliest_header(tried[mark])[1])
+    last_line, ran_out = [""], []
+
+    def lines() -> Iterator[list[str]]:
+        while some := text.readlines(1 << 16):
+            last_line[0] = some[-1]
+            yield some
+        ran_out.append(True)
+
+    reader = csv.reader(chain.from_iterable(lines()), delimiter=separator, skipinitialspace=True)
+
+    def batches() -> Iterator[Batch]:
+        while True:
+            first = reader.line_num + 1
+            try:
+                rows = list(islice(reader, BATCH))
+            except csv.Error:
+                raise LogError(f"can't be read as CSV at line {reader.line_num}.") from None
+            if not rows:
+                return
+            plain = reader.line_num - first + 1 == len(rows)
+            numbers = range(first, first + len(rows)) if plain else _starts(first, rows)
+            if ran_out and _ends_inside_quotes(rows[-1], last_line[0]):
+                raise LogError(f"is cut off: the quotation mark opened on line {numbers[-1]} is never closed.")
+            yield numbers, rows
+
+    return Sheet(*_from_header(batches(), is_header), lambda: last_line[0].endswith(("\n", "\r")))
+
+
+def _starts(first: int, rows: list[Row]) -> list[int]:
+    starts = []
+    for row in rows:
+        starts.append(first)
+        first += 1 + sum(cell.count("\n") + cell.count("\r") - cell.count("\r\n") for cell in row)
+    return starts
+
+
+def _ends_inside_quotes(row: Row, last_line: str) -> bool:
+    if not row or last_line.rstrip().endswith('"'):
+        return False
+    return "\n" in row[-1] or "\r" in row[-1] or last_line.endswith('"' + row[-1].replace('"', '""'))
+
+
+def workbook_sheet(file: IO[bytes], is_header: IsHeader) -> Sheet:
+    """The first sheet that has a header, or else the first."""
+    from openpyxl import load_workbook  # slow to load
+
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if "xl/workbook.xml" not in archive.namelist():
+                raise LogError("is a zip file, and not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.")
+            if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
+                raise too_large("is too large once unpacked")
+        with warnings.catch_warnings(action="ignore"):
+            sheets = load_workbook(file, read_only=True, data_only=True).worksheets
+        starts = [list(islice(_cells(sheet), HEADER_WITHIN)) for sheet in sheets]
+    except LogError:
+        raise
+    except Exception:  # openpyxl passes on whatever its zip and XML readers raise
+        raise LogError("is a workbook that is cut off or damaged.") from None
+    known = [sheet for sheet, rows in zip(sheets, starts, strict=True) if _header_position(rows, is_header) is not None]
+    if not sheets:
+        raise LogError("is empty.")
+    header, batches = _from_header(_in_batches(_cells((known or sheets)[0])), is_header)
+    return Sheet(header, batches, other_sheets=max(len(known) - 1, 0))
+
+
+def _cells(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some writers state the wrong ones
+    for values in sheet.iter_rows(values_only=True):
+        yield ["" if value is None else str(value) for value in values]
+
+
+def _in_batches(rows: Iterable[Row]) -> Iterator[Batch]:
+    first, rest = 1, iter(rows)
+    while True:
+        try:
+            batch = list(islice(rest, BATCH))
+        except Exception:
+            raise LogError(f"is a workbook that is damaged after row {first - 1}.") from None
+        if not batch:
+            return
+        yield range(first, first + len(batch)), batch
+        first += len(batch)

@@ -1,0 +1,82 @@
+"""A log file as text: unpacked, decoded and held to the limits."""
+
+import codecs
+import gzip
+import io
+import re
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from advisor.runlogs.log import LogError
+
+MB = 2**20
+MAX_BYTES = 512 * MB  # a file, packed or unpacked
+MAX_PIECE = 128 * MB  # a line or a JSON document, either of which is held whole
+SAMPLE = 256 * 1024
+
+# Only ids and headers can hold letters beyond ASCII, so a legacy code page needn't be told from another.
+codecs.register_error(
+    "as_latin_1",
+    lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end),  # type: ignore[attr-defined]
+)
+_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32"}
+_MARKS |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+
+
+def too_large(what: str = "is too large", limit: int = 0) -> LogError:
+    return LogError(f"{what}: the limit is {(limit or MAX_BYTES) // MB} MB. Split it into several files.")
+
+
+class _Watched(io.RawIOBase):
+    """Counts what is read, so as to report progress and to stop at the limits."""
+
+    def __init__(self, stream: Any, on_read: Callable[[], None]) -> None:
+        self.stream, self.on_read = stream, on_read
+        self.so_far = self.in_line = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        chunk = self.stream.read(len(buffer))
+        buffer[: len(chunk)] = chunk
+        self.so_far += len(chunk)
+        self.in_line = 0 if b"\n" in chunk or b"\r" in chunk else self.in_line + len(chunk)
+        if self.so_far > MAX_BYTES:
+            raise too_large("is too large once unpacked")
+        if self.in_line > MAX_PIECE:
+            raise too_large("has a line that is too long", MAX_PIECE)
+        self.on_read()
+        return len(chunk)
+
+
+@contextmanager
+def unpacked(file: IO[bytes], on_read: Callable[[], None]) -> Iterator[io.BufferedReader]:
+    size = file.seek(0, io.SEEK_END)
+    if size > MAX_BYTES:
+        raise too_large()
+    file.seek(0)
+    is_packed = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    try:
+        yield io.BufferedReader(_Watched(gzip.GzipFile(fileobj=file) if is_packed else file, on_read), SAMPLE)
+    except EOFError:
+        raise LogError("is cut off: the gzip file ends early.") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise LogError("is a damaged gzip file.") from None
+
+
+def decoded(stream: io.BufferedReader) -> tuple[str, io.TextIOWrapper]:
+    """The start of the text, and all of it."""
+    start = stream.peek(SAMPLE)
+    encoding = next((name for mark, name in _MARKS.items() if start.startswith(mark)), "utf-8-sig")
+    if encoding == "utf-8-sig" and start[:200].count(0) > len(start[:200]) // 4:
+        encoding = "utf-16-le" if start[1:200:2].count(0) > start[:200:2].count(0) else "utf-16-be"
+    sample = start.decode(encoding, "as_latin_1")
+    if start.startswith(b"\xd0\xcf\x11\xe0"):
+        raise LogError("is an old or a password-protected workbook. Save it as .xlsx or CSV, with no password.")
+    if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample[:2000])) > 2:
+        raise LogError("is not a text file or a workbook.")
+    return sample, io.TextIOWrapper(stream, encoding, "as_latin_1", newline="")

@@ -1,0 +1,79 @@
+"""Counts, times and outcomes as logs write them."""
+
+import datetime
+import math
+import re
+import unicodedata
+from typing import Any
+
+from advisor.core.runs import MAX_CALL_TOKENS
+
+_GROUPED = re.compile(r"(?:[1-9]\d{0,2}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:[.,]0{1,2})?")
+_BARE = re.compile(r"\d+(?:[.,]\d*)?(?:e\+?\d{1,2})?")
+_BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none", "\\n"}
+_SUCCEEDED = {"1", "1.0", "1,0", "true", "t", "yes", "y", "ok", "pass", "passed", "success", "succeeded", "resolved"}
+_FAILED = {"0", "0.0", "0,0", "false", "f", "no", "n", "fail", "failed", "failure", "error", "unresolved"}
+NOT_STATED = 2
+
+
+def count(value: Any) -> int | None:
+    """None for a blank. Raises ValueError, worded to follow "a count"."""
+    if type(value) is int and 0 <= value <= MAX_CALL_TOKENS:
+        return value
+    if isinstance(value, str):
+        value = _spelled(value)
+    if value is None or (isinstance(value, float) and math.isnan(value)):
+        return None
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise ValueError("is not a number")
+    if value < 0:
+        raise ValueError("is negative")
+    if value > MAX_CALL_TOKENS:
+        raise ValueError(f"is above the limit of {MAX_CALL_TOKENS:,}")
+    if value != int(value):
+        raise ValueError("is not a whole number")
+    return int(value)
+
+
+def _spelled(text: str) -> float | None:
+    """A separator before exactly three digits marks thousands."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-").replace("\u200b", "")
+    text = text.strip().lower()
+    if text in _BLANKS:
+        return None
+    text = text.removeprefix("=").strip("\"' ").removeprefix("+")  # how spreadsheets mark a number as text
+    if len(text) <= 40 and _GROUPED.fullmatch(text):
+        return float(re.sub(r"[.,]0{1,2}$|\D", "", text))
+    if len(text) <= 40 and _BARE.fullmatch(text):
+        return float(text.replace(",", "."))
+    raise ValueError("is negative" if re.match(r"-\d", text) else "is not a number")
+
+
+def moment(value: Any) -> float:
+    """Seconds since 1970, from an ISO time or a count of seconds or their thousandths. NaN when it can't be read."""
+    try:
+        seconds = float(value)
+    except (TypeError, OverflowError):
+        return math.nan
+    except ValueError:
+        try:
+            time = datetime.datetime.fromisoformat(value.strip().removesuffix(" UTC"))
+            return (time if time.tzinfo else time.replace(tzinfo=datetime.UTC)).timestamp()
+        except (ValueError, OverflowError):
+            return math.nan
+    while 1e11 < seconds < math.inf:
+        seconds /= 1000
+    return seconds
+
+
+def outcome(text: str) -> int:
+    word = text.strip().lower()
+    return 1 if word in _SUCCEEDED else 0 if word in _FAILED else NOT_STATED
+
+
+def model_name(value: Any) -> str:
+    """Only what looks like a model's name, so that a prompt or an address in that place is not kept."""
+    name = value.strip() if isinstance(value, str) and len(value) < 300 else ""
+    name = name.rpartition("/")[2] if name.count("/") > 1 or name.startswith("arn:") else name
+    return name if re.fullmatch(r"[\w./:+()-]+(?: [\w.()-]+){0,4}(?:@[\w-]+)?", name) and len(name) <= 100 else ""

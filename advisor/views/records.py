@@ -1,0 +1,162 @@
+"""A record's page, shown from what was stored, and what leads from it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from advisor.access import Role, actor_name, is_alone, requires
+from advisor.charts.costs import main_charts
+from advisor.differences import Change, document_changes, price_changes, result_changes
+from advisor.exports import FORMATS, file_name
+from advisor.forms.records import DetailsForm
+from advisor.models import Decision, Record, Revision, ShareLink
+from advisor.record_file import RevisionData
+from advisor.stated import answered, stated_inputs
+from advisor.views.common import download
+from advisor.views.saving import RECORD_CHANGED, details_of
+from advisor.views.workings import render_working
+
+
+def record_or_404(pk: int) -> Record:
+    return get_object_or_404(Record.objects.select_related("supersedes"), pk=pk)
+
+
+def _revision_or_404(pk: int, number: Any) -> Revision:
+    if not str(number).isdecimal() or len(str(number)) > 9:
+        raise Http404("There is no such revision.")
+    return get_object_or_404(Revision, record_id=pk, number=number)
+
+
+def frozen_context(data: RevisionData, working_url: str) -> dict[str, Any]:
+    """What records/_revision.html needs."""
+    return {
+        "data": data,
+        "result": data.results,
+        "verdict": data.results["verdict"],
+        "prices": data.prices,
+        "working_url": working_url,
+        "charts": main_charts(data.results, data.chosen),
+        "answers": answered(data.document),
+        "inputs": list(stated_inputs(data.document)),
+    }
+
+
+@requires(Role.VIEWER)
+def record(request: HttpRequest, pk: int, number: int | None = None) -> HttpResponse:
+    found = record_or_404(pk)
+    history = list(found.revisions.defer("content").order_by("-number"))
+    revision = _revision_or_404(pk, history[0].number if number is None else number)
+    context = frozen_context(revision.data(), reverse("revision_working", args=[pk, revision.number])) | {
+        "record": found,
+        "decision": found.decision,
+        "revision": revision,
+        "history": history,
+        "is_latest": revision.number == history[0].number,
+        "successors": found.successors.filter(archived=False),
+        "links": ShareLink.objects.filter(revision__record=found).select_related("revision").defer("revision__content"),
+        "site": request.build_absolute_uri("/")[:-1],
+        "alone": is_alone(request),
+    }
+    return render(request, "records/record.html", context)
+
+
+@requires(Role.VIEWER)
+def revision_working(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    revision = _revision_or_404(pk, number)
+    data = revision.data()
+    return render_working(request, data.workings, data.results["currency"], revision.get_absolute_url())
+
+
+@requires(Role.EDITOR)
+def amend(request: HttpRequest, pk: int) -> HttpResponse:
+    """A new revision with another status or other details, and the same figures."""
+    found, stale = record_or_404(pk), ""
+    data = found.latest().data()
+    initial = details_of(found, data) | {"safeguards": [safeguard.text for safeguard in data.safeguards]}
+    form = DetailsForm(request.POST.copy() if request.method == "POST" else None, data.results, found, initial)
+    if form.is_valid():
+        with found.decision.locked():
+            found.refresh_from_db()
+            if found.latest_number() == form.cleaned_data["revision"]:
+                found.supersedes = form.cleaned_data["supersedes"]
+                found.amend(actor_name(request), **form.details())
+                found.retire_predecessor(actor_name(request))
+                return redirect(found)
+            form.data["revision"], stale = found.latest_number(), RECORD_CHANGED  # type: ignore[index]
+    return render(request, "records/amend.html", {"record": found, "form": form, "stale": stale})
+
+
+@requires(Role.VIEWER)
+def compare_revisions(request: HttpRequest, pk: int) -> HttpResponse:
+    found = record_or_404(pk)
+    last = found.latest_number()
+    before = _revision_or_404(pk, request.GET.get("from", max(last - 1, 1))).data()
+    after = _revision_or_404(pk, request.GET.get("to", last)).data()
+    sections = {
+        "The decision": _detail_changes(before, after),
+        "Answers and inputs": document_changes(before.document, after.document),
+        "Prices": price_changes(before.prices, after.prices),
+        "The verdict and the money": result_changes(before.results, after.results),
+    }
+    context = {"record": found, "from": before.number, "to": after.number, "sections": sections, "numbers": range(1, last + 1)}
+    return render(request, "records/compare.html", context)
+
+
+def _detail_changes(before: RevisionData, after: RevisionData) -> list[Change]:
+    def details(data: RevisionData) -> dict[str, Any]:
+        return {
+            "Status": data.status,
+            "Chosen": data.chosen_name,
+            "Reason for overruling": data.reason,
+            "Deciders": ", ".join(data.deciders),
+            "Accepts the open-ended bill": data.cost_accepted_by,
+            "Look again on": data.review_on,
+            "Context": data.context,
+            "Consequences": data.consequences,
+            "Safeguards ticked": " ".join(safeguard.text for safeguard in data.safeguards if safeguard.ticked),
+        }
+
+    old, new = details(before), details(after)
+    return [Change(what, str(old[what] or "none"), str(new[what] or "none")) for what in old if old[what] != new[what]]
+
+
+@requires(Role.VIEWER)
+def export(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
+    if kind not in FORMATS:
+        raise Http404("There is no such export.")
+    found = record_or_404(pk)
+    only = None if kind == "json" else _revision_or_404(pk, request.GET.get("revision", found.latest_number()))
+    file = found.to_file(only)
+    return download(FORMATS[kind].write(file), file_name(pk, file, kind), FORMATS[kind].content_type)
+
+
+@requires(Role.EDITOR)
+@require_POST
+def supersede(request: HttpRequest, pk: int) -> HttpResponse:
+    """Start the next decision from the record's own document, with what has been measured since."""
+    found = record_or_404(pk)
+    data = found.latest().data()
+    decision = Decision.begin(data.document, actor_name(request), data.saved_listing)
+    decision.supersedes = found
+    decision.save(update_fields=["supersedes"])
+    words = f"This decision will supersede record {pk} once it is saved as accepted."
+    if found.actuals.exists() and decision.start_from(found.recheck().values, actor_name(request)):
+        words += " It starts from the measured volume, hand-offs and log, with the build so far as sunk. A measured model bill is not carried over: set the token sizes to match it."
+    messages.info(request, words)
+    return redirect("compare", decision.pk)
+
+
+@requires(Role.EDITOR)
+@require_POST
+def share(request: HttpRequest, pk: int) -> HttpResponse:
+    revision = _revision_or_404(pk, request.POST.get("revision"))
+    if (revoked := request.POST.get("revoke")) is None:
+        revision.links.create(made_by=actor_name(request))
+    else:
+        ShareLink.objects.filter(revision__record_id=pk, token=revoked).delete()
+        messages.info(request, "The link no longer works.")
+    return redirect(f"{revision.get_absolute_url()}#sharing")

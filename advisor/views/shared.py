@@ -1,0 +1,32 @@
+"""What the holder of a share link sees: one revision, and nothing else."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+
+from advisor.access import Role, requires
+from advisor.models import ShareLink
+from advisor.record_file import RevisionData
+from advisor.views.records import frozen_context
+from advisor.views.workings import render_working
+
+
+def _revision(token: str) -> RevisionData:
+    return get_object_or_404(ShareLink, token=token, revision__record__archived=False).revision.data()
+
+
+def _kept_private(response: HttpResponse) -> HttpResponse:
+    response["Referrer-Policy"], response["X-Robots-Tag"], response["Cache-Control"] = "no-referrer", "noindex", "no-store"
+    return response
+
+
+@requires(Role.PUBLIC)
+def shared(request: HttpRequest, token: str) -> HttpResponse:
+    context = frozen_context(_revision(token), reverse("shared_working", args=[token]))
+    return _kept_private(render(request, "records/shared.html", context))
+
+
+@requires(Role.PUBLIC)
+def shared_working(request: HttpRequest, token: str) -> HttpResponse:
+    data = _revision(token)
+    return _kept_private(render_working(request, data.workings, data.results["currency"], reverse("shared", args=[token])))

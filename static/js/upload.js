@@ -1,0 +1,16 @@
+// An upload: files may be dropped anywhere on its page, and its progress is asked for while it runs.
+(() => {
+  const upload = document.getElementById("upload");
+  if (!upload) return;
+  const zone = upload.querySelector(".drop");
+  for (const name of ["dragover", "dragleave", "drop"]) {
+    document.addEventListener(name, (event) => {
+      event.preventDefault();
+      zone.classList.toggle("over", name === "dragover");
+      if (name !== "drop" || !event.dataTransfer.files.length) return;
+      upload.elements.files.files = event.dataTransfer.files;
+      upload.requestSubmit();
+    });
+  }
+  setInterval(() => upload.matches(".htmx-request") && htmx.trigger(upload.querySelector(".reading"), "poll"), 500);
+})();
