@@ -38,7 +38,9 @@ def document_changes(before: Plain, after: Plain) -> list[Change]:
         return told | {f"Note on “{QUESTION_WORDS[key].short}”": note for key, note in given.get("notes", {}).items()}
 
     def options(given: Plain) -> dict[str, str]:
-        steps = {option["name"]: [step["shape"] for step in option.get("steps", [])] for option in given.get("options", [])}
+        steps = {
+            option["name"]: [step["shape"] for step in option.get("steps", [])] for option in given.get("options", [])
+        }
         return {f"Option {name}": shapes_name(shapes) or "A quote" for name, shapes in steps.items()}
 
     def inputs(given: Plain) -> dict[str, str]:

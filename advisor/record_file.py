@@ -276,7 +276,9 @@ def _differing(stored: Any, fresh: Any, key: str) -> Iterator[str]:
             yield from _differing(stored[name], fresh[name], f"{key}.{name}")
     elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
         for position, (theirs, ours) in enumerate(zip(stored, fresh, strict=True)):
-            yield from _differing(theirs, ours, f"{key}.{ours.get('name', position) if isinstance(ours, dict) else position}")
+            yield from _differing(
+                theirs, ours, f"{key}.{ours.get('name', position) if isinstance(ours, dict) else position}"
+            )
     elif not _same(stored, fresh):
         yield f"{key} is {_brief(stored)}, and recomputes as {_brief(fresh)}"
 

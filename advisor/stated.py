@@ -93,7 +93,11 @@ def price_words(prices: dict[str, Any], key: str) -> str:
 
 def price_source(model: dict[str, Any]) -> str:
     listing, tier = model.get("listing"), model.get("long_context")
-    source = f"{model['catalogue']}, {listing['source']}, as of {listing['as_of']}" if listing else "not from the catalogue"
+    source = (
+        f"{model['catalogue']}, {listing['source']}, as of {listing['as_of']}" if listing else "not from the catalogue"
+    )
     if tier:
-        source += f"; {price_words(tier, 'input')} and {price_words(tier, 'output')} above {show(tier['above'], 'tokens')}"
+        source += (
+            f"; {price_words(tier, 'input')} and {price_words(tier, 'output')} above {show(tier['above'], 'tokens')}"
+        )
     return source

@@ -31,7 +31,9 @@ def actuals_charts(
     return charts
 
 
-def _by_month(key: str, title: str, months: list[dict[str, Any]], forecast: float, interval: Any, currency: str) -> Chart:
+def _by_month(
+    key: str, title: str, months: list[dict[str, Any]], forecast: float, interval: Any, currency: str
+) -> Chart:
     def words(value: float) -> str:
         return money(value, currency) if currency else number(value)
 
@@ -43,14 +45,26 @@ def _by_month(key: str, title: str, months: list[dict[str, Any]], forecast: floa
     every = len(months) // 5 + 1
     figure = labelled_lines(
         series,
-        xaxis=axis(tickvals=places[::every], ticktext=[month["month"] for month in months[::every]], showgrid=False, zeroline=False),
+        xaxis=axis(
+            tickvals=places[::every],
+            ticktext=[month["month"] for month in months[::every]],
+            showgrid=False,
+            zeroline=False,
+        ),
         yaxis=money_axis(currency, rangemode="tozero") if currency else axis(rangemode="tozero"),
     )
     lead = f"Forecast: {words(forecast)}."
     if interval and interval[0] != interval[1]:
         figure["data"].insert(0, _band(edges, [interval[0]] * 2, [interval[1]] * 2))
         lead += f" Shaded: its 90% interval, {words(interval[0])} to {words(interval[1])}."
-    return Chart(key, title, figure, ["Month", "Real", "Forecast"], [[m["month"], words(m[key]), words(forecast)] for m in months], lead)
+    return Chart(
+        key,
+        title,
+        figure,
+        ["Month", "Real", "Forecast"],
+        [[m["month"], words(m[key]), words(forecast)] for m in months],
+        lead,
+    )
 
 
 def _net_saving(result: dict[str, Any], entry: dict[str, Any], real: list[dict[str, Any]]) -> Chart:
@@ -63,7 +77,9 @@ def _net_saving(result: dict[str, Any], entry: dict[str, Any], real: list[dict[s
         Series("Forecast", [0, horizon], [forecast(0), forecast(horizon)], MUTED, "dash"),
         Series("Real", [row["served"] for row in real], [row["net"] for row in real], ACCENT, dots=True),
     ]
-    figure = labelled_lines(series, xaxis=axis("Months in service", showgrid=False, **whole_ticks(horizon)), yaxis=money_axis(currency))
+    figure = labelled_lines(
+        series, xaxis=axis("Months in service", showgrid=False, **whole_ticks(horizon)), yaxis=money_axis(currency)
+    )
     figure["layout"]["annotations"][1] |= {"x": real[-1]["served"], "xref": "x", "y": real[-1]["net"], "xshift": 8}
     if band := entry["saving_band"]:
         figure["data"].insert(0, _band(band["months"], band["low"], band["high"]))
@@ -81,7 +97,9 @@ def payback_so_far(result: dict[str, Any], real: list[dict[str, Any]]) -> str:
         return ""
     last, amount = real[-1], money(abs(real[-1]["net"]), result["currency"])
     if last["net"] >= 0 and last["served"]:
-        since = next(row for at, row in enumerate(real) if row["served"] and all(later["net"] >= 0 for later in real[at:]))
+        since = next(
+            row for at, row in enumerate(real) if row["served"] and all(later["net"] >= 0 for later in real[at:])
+        )
         return f"It paid back in {since['month']}, and is {amount} ahead so far."
     if not last["saving"] or last["saving"] < 0:
         return f"It hasn't paid back: it is {amount} behind{', and its last month saved nothing' * (last['saving'] is not None)}."

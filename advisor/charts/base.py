@@ -1,4 +1,4 @@
-"""What every chart shares."""
+"""What every chart shares. Its text takes no tags such as <b>, whose inline styles the security policy blocks."""
 
 import html
 from dataclasses import dataclass, field
@@ -20,7 +20,9 @@ class Chart:
     rows: list[list[str]]
     lead: str = ""  # what to take from it, in a sentence
     suggestion: dict[str, Any] = field(default_factory=dict)  # a button's `label`, a step's `key` and its `value`
+    hides: str = ""  # the label of a switch that shows the traces which start hidden
     wide: bool = False
+    key: list[str] = field(default_factory=list)  # the parts of a stacked bar, which the page lists above it
 
 
 def text(words: str, longest: int = 200) -> str:
@@ -31,6 +33,10 @@ def text(words: str, longest: int = 200) -> str:
 def leading_shape(entry: dict[str, Any]) -> str:
     """An option takes the colour of its most elaborate shape."""
     return "quote" if entry["quote"] else max(entry["shapes"], key=list(SHAPE_WORDS).index)
+
+
+def able_first(options: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return sorted(options, key=lambda entry: entry["ruled_out"])
 
 
 def colour(shape: str) -> str:

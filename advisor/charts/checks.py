@@ -17,7 +17,10 @@ def race_chart(probe: Probe) -> Chart:
         Series("At once, merged", widths, [row["at_once"] for row in rows], colour("sectioning"), dots=True),
     ]
     figure = labelled_lines(
-        series, xaxis=axis("Parts", showgrid=False, **whole_ticks(widths[-1])), yaxis=axis("Seconds", rangemode="tozero"), **marks({"yours": own})
+        series,
+        xaxis=axis("Parts", showgrid=False, **whole_ticks(widths[-1])),
+        yaxis=axis("Seconds", rangemode="tozero"),
+        **marks({"yours": own}),
     )
     here = rows[widths.index(own)]
     winning = next((row["width"] for row in rows if row["at_once"] < row["in_a_row"]), None)
@@ -27,7 +30,13 @@ def race_chart(probe: Probe) -> Chart:
     )
     lead += " This uses the model's speed, not your measured times." * bool(probe.step.branch_seconds)
     table = [
-        [str(row["width"]), duration(row["in_a_row"]), duration(row["at_once"]), number(row["tokens"]), number(row["merged_tokens"])]
+        [
+            str(row["width"]),
+            duration(row["in_a_row"]),
+            duration(row["at_once"]),
+            number(row["tokens"]),
+            number(row["merged_tokens"]),
+        ]
         for row in rows
     ]
     header = ["Parts", "One after another", "At once, merged", "Tokens", "Tokens with the merge"]
@@ -43,7 +52,9 @@ def voting_chart(probe: Probe) -> Chart:
 
     series = [line("Caught", "caught", ink), line("Wrongly flagged", "false", MUTED)]
     series += [line("If independent", "caught_if_independent", ink, "dot")] * has_blind_spot
-    stated = document.task.states("flaw_share") and document.task.states("error_cost") and not missing_for_voting(document)
+    stated = (
+        document.task.states("flaw_share") and document.task.states("error_cost") and not missing_for_voting(document)
+    )
     cheapest = min(rows, key=lambda row: row["monthly"]) if stated and not math.isnan(rows[0]["monthly"]) else None
     now = rows[step.threshold - 1]
     lead = (
@@ -55,12 +66,23 @@ def voting_chart(probe: Probe) -> Chart:
         lead += f"The cheapest threshold is {cheapest['needed']}, at {money(cheapest['monthly'], document.task.currency)} a month."
         marked = {"now, and cheapest": step.threshold} if cheapest is now else marked | {"cheapest": cheapest["needed"]}
         if cheapest is not now:
-            suggestion = {"label": f"Use a threshold of {cheapest['needed']}", "key": "flags_needed", "value": cheapest["needed"]}
+            suggestion = {
+                "label": f"Use a threshold of {cheapest['needed']}",
+                "key": "flags_needed",
+                "value": cheapest["needed"],
+            }
     else:
         lead += "No threshold is marked until the flaws, the errors and their cost are all stated."
-    lead += "" if has_blind_spot else " These votes are taken as independent: set a blind spot to see what sharing one costs."
+    lead += (
+        ""
+        if has_blind_spot
+        else " These votes are taken as independent: set a blind spot to see what sharing one costs."
+    )
     figure = labelled_lines(
-        series, xaxis=axis("Flags needed", showgrid=False, **whole_ticks(step.votes)), yaxis=axis(**SHARE_AXIS), **marks(marked)
+        series,
+        xaxis=axis("Flags needed", showgrid=False, **whole_ticks(step.votes)),
+        yaxis=axis(**SHARE_AXIS),
+        **marks(marked),
     )
     table = [
         [
@@ -84,13 +106,25 @@ def guardrail_chart(probe: Probe) -> Chart:
         Series("One combined call", widths, [step.false_flag_share] * len(widths), MUTED, "dash"),
     ]
     figure = labelled_lines(
-        series, xaxis=axis("Checks", showgrid=False, **whole_ticks(widths[-1])), yaxis=axis(**SHARE_AXIS), **marks({"yours": step.branches})
+        series,
+        xaxis=axis("Checks", showgrid=False, **whole_ticks(widths[-1])),
+        yaxis=axis(**SHARE_AXIS),
+        **marks({"yours": step.branches}),
     )
-    saved, monthly = (show(None if math.isnan(first[key]) else first[key], "money", currency) for key in ("saved", "monthly"))
+    saved, monthly = (
+        show(None if math.isnan(first[key]) else first[key], "money", currency) for key in ("saved", "monthly")
+    )
     lead = (
         f"{step.branches} checks hold {percent(dict(held)[step.branches])} of good work, against {percent(step.false_flag_share)} for one "
         f"combined call. Running the check for the flaw first would stop {percent(first['blocked'])} of tasks early, save {saved} a task "
         f"({monthly} a month) and add {duration(first['seconds'])} to the wait."
     )
     table = [[str(width), percent(share), percent(step.false_flag_share)] for width, share in held]
-    return Chart(f"guardrails-{probe.at}", "Good work held", figure, ["Checks", "Separate checks", "One combined call"], table, lead)
+    return Chart(
+        f"guardrails-{probe.at}",
+        "Good work held",
+        figure,
+        ["Checks", "Separate checks", "One combined call"],
+        table,
+        lead,
+    )

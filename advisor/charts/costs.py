@@ -7,6 +7,7 @@ from advisor.charts.base import (
     MUTED,
     SURFACE,
     Chart,
+    able_first,
     apart,
     axis,
     colour,
@@ -31,7 +32,7 @@ def main_charts(result: dict[str, Any], focus: str | None = None) -> list[Chart]
 
 
 def monthly_chart(result: dict[str, Any], focus: str | None) -> Chart:
-    currency, today, options = result["currency"], result["today"]["monthly"], result["options"]
+    currency, today, options = result["currency"], result["today"]["monthly"], able_first(result["options"])
     places = list(range(1, len(options) + 1))
     priced = [
         entry["monthly"] if entry["lifetime"] is not None else dict.fromkeys(entry["monthly"]) for entry in options
@@ -41,8 +42,9 @@ def monthly_chart(result: dict[str, Any], focus: str | None) -> Chart:
         bar | {"x": [today], "y": [0], "showlegend": False, "marker": {"color": colour("today")}}
         | {"hovertext": [f"By hand: {money(today, currency)}"]}
     ]  # fmt: skip
+    parts = [part for part in PARTS if any(month[part] for month in priced)]
     for part, pattern in PARTS.items():
-        if any(month[part] for month in priced):
+        if part in parts:
             marker = {"color": f"var(--part-{part})", "line": {"color": SURFACE, "width": 0.5}}
             marker["pattern"] = {"shape": pattern, "fillmode": "overlay", "fgcolor": SURFACE, "size": 6}
             hover = [f"{part.title()}: {show(month[part], 'money', currency)}" for month in priced]
@@ -63,15 +65,12 @@ def monthly_chart(result: dict[str, Any], focus: str | None) -> Chart:
             "hoverinfo": "skip",
         }
     )
-    names = [f"<b>{text(e['name'], 22)}</b>" if e["name"] == focus else text(e["name"], 22) for e in options]
+    names = ["▸ " * (e["name"] == focus) + text(e["name"], 22) for e in options]
     rows = {"tickvals": [0, *places], "ticktext": ["By hand", *names], "range": [len(options) + 0.6, -0.6]}
-    legend = {"orientation": "h", "x": 0, "xref": "container", "y": 1, "yanchor": "bottom", "traceorder": "normal"}
     figure = layout(
         barmode="stack",
-        showlegend=True,
-        legend=legend | {"itemclick": False, "itemdoubleclick": False},
-        margin={"l": 8, "r": 76, "t": 28, "b": 8},
-        xaxis=money_axis(currency, range=[0, max(total or 0 for total in totals) or 1], nticks=4, tickangle=0),
+        margin={"l": 8, "r": 76, "t": 4, "b": 8},
+        xaxis=money_axis(currency, range=[0, max(total or 0 for total in totals) or 1], nticks=3, tickangle=0),
         yaxis=axis(showgrid=False, zeroline=False, ticklabelstandoff=6, **rows),
         **({"height": 24 * len(options) + 90} if len(options) > 12 else {}),
     )
@@ -79,7 +78,7 @@ def monthly_chart(result: dict[str, Any], focus: str | None) -> Chart:
     table += [[e["name"], *(show(e["monthly"][p], "money", currency) for p in (*PARTS, "total"))] for e in options]
     header = ["Option", *map(str.title, PARTS), "Total"]
     lead = "✕ excluded, or can't do this task" if any(remarks) else ""
-    return Chart("monthly", "Cost a month", {"data": data, "layout": figure}, header, table, lead)
+    return Chart("monthly", "Cost a month", {"data": data, "layout": figure}, header, table, lead, key=parts)
 
 
 def payback_chart(result: dict[str, Any], focus: str | None) -> Chart:
@@ -94,24 +93,24 @@ def payback_chart(result: dict[str, Any], focus: str | None) -> Chart:
             data.append(_band(entry, band))
             reach += band["low"] + band["high"]
     labelled = sorted(shown, key=lambda entry: (entry["name"] != focus, entry["lifetime"]))[:MOST_LABELS]
+    hidden = [entry for entry in options if entry not in shown]
     gap = (max(reach) - min(reach) or 1) / 15
-    heights = apart([ends[entry["name"]] for entry in labelled], gap)
-    label_at = {entry["name"]: height for entry, height in zip(labelled, heights, strict=True)}
+    label_at: dict[str, float] = {}
+    for named in (labelled + hidden[:MOST_LABELS], labelled):  # a hidden line's label mustn't move a shown one's
+        names = [entry["name"] for entry in named]
+        label_at |= zip(names, apart([ends[name] for name in names], gap), strict=True)
     for entry in sorted(options, key=lambda entry: entry["name"] == focus):
-        name, hidden = entry["name"], entry["ruled_out"] and entry["name"] != focus
-        data += _line(entry, result, ends[name], ends[name] if hidden else label_at.get(name), name == focus, hidden)
+        name = entry["name"]
+        data += _line(entry, result, ends[name], label_at.get(name), name == focus, entry in hidden)
     life_label = {"x": life, "y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": MUTED}}
     life_line = {"type": "line", "x0": life, "x1": life, "y0": 0, "y1": 1, "yref": "paper"}
     longest = max((len(entry["name"]) for entry in labelled), default=0)
     figure = layout(
-        showlegend=len(shown) < len(options),
-        legend={"orientation": "h", "x": 0, "xref": "container", "y": 0, "yref": "container", "yanchor": "bottom"},
-        margin={"l": 8, "r": 24 + 7 * min(longest, 18), "t": 28, "b": 8},
+        margin={"l": 8, "r": 16 + 7 * min(longest, 20), "t": 28, "b": 8},
         xaxis=axis("Months", range=[0, horizon], showgrid=False, zeroline=False),
         yaxis=money_axis(currency, nticks=6),
         shapes=[life_line | {"line": {"color": MUTED, "width": 1, "dash": "dot"}}],
-        annotations=[life_label | {"text": "End of life"}],
-        uirevision="kept",
+        annotations=[life_label | {"text": "End of life"}, *_payback_label(options, focus, horizon)],
     )
     header = ["Option", "Build", "Saving a month", "Payback", f"Net saving at month {number(life)}"]
     table = [
@@ -124,8 +123,19 @@ def payback_chart(result: dict[str, Any], focus: str | None) -> Chart:
         ]
         for entry in options
     ]
+    reveal = f"Show {len(hidden)} that {RULED_OUT_WORDS}" if hidden else ""
     lead = "Shaded: 90% interval" if data and data[0].get("fill") else ""
-    return Chart("payback", "Net saving so far", {"data": data, "layout": figure}, header, table, lead)
+    return Chart("payback", "Net saving so far", {"data": data, "layout": figure}, header, table, lead, hides=reveal)
+
+
+def _payback_label(options: list[dict[str, Any]], focus: str | None, horizon: float) -> list[dict[str, Any]]:
+    months = next((entry["payback_months"] for entry in options if entry["name"] == focus), None)
+    if months is None or months > horizon:
+        return []
+    is_early = months < horizon * 0.6
+    place = {"xanchor": "left" if is_early else "right", "yshift": -18 if is_early else 18, "x": months, "y": 0}
+    look = {"showarrow": False, "bgcolor": SURFACE, "font": {"color": INK, "weight": 700}}
+    return [{"text": f"Payback: {payback(months)}"} | place | look]
 
 
 def _band(entry: dict[str, Any], band: dict[str, list[float]]) -> dict[str, Any]:
@@ -145,24 +155,20 @@ def _band(entry: dict[str, Any], band: dict[str, list[float]]) -> dict[str, Any]
 def _line(
     entry: dict[str, Any], result: dict[str, Any], end: float, label_at: float | None, stressed: bool, hidden: bool
 ) -> list[dict[str, Any]]:
-    """An option's line, its label and its payback point. The legend lists only the lines that start hidden."""
+    """An option's line, its label and its payback point."""
     horizon, months, ink = result["horizon_months"], entry["payback_months"], colour(leading_shape(entry))
-    name = text(entry["name"], 18)
-    common = {"type": "scatter", "legendgroup": text(entry["name"]), "showlegend": False, "hoverinfo": "text"}
-    common |= {"visible": "legendonly" if hidden else True, "hovertext": f"{name}: payback {payback(months)}"}
+    name = text(entry["name"], 20)
+    common = {"type": "scatter", "hoverinfo": "text"}
+    common |= {"visible": not hidden, "hovertext": f"{name}: payback {payback(months)}"}
     style = {"color": ink, "width": 4 if stressed else 1.5, "dash": "dash" if entry["excluded"] else "solid"}
     line = {"mode": "lines", "name": name, "x": [0, horizon], "y": [-entry["build"], end], "line": style}
-    traces = [common | line | {"showlegend": hidden}]
+    traces = [common | line]
     if label_at is not None:
         label = {"mode": "text", "x": [horizon], "y": [label_at], "textposition": "middle right", "cliponaxis": False}
         traces.append(
-            common | label | {"text": [f" <b>{name}</b>" if stressed else f" {name}"], "textfont": {"color": ink}}
+            common | label | {"text": [f" {name}"], "textfont": {"color": ink, "weight": 700 if stressed else 400}}
         )
     if months is not None and months <= horizon:
         marker = {"color": ink, "size": 12 if stressed else 6, "line": {"color": SURFACE, "width": 1.5 * stressed}}
         traces.append(common | {"mode": "markers", "x": [months], "y": [0], "marker": marker, "cliponaxis": False})
-        if stressed:
-            side = "bottom right" if months < horizon * 0.6 else "top left"
-            words = f"<b>Payback: {payback(months)}</b>"
-            traces[-1] |= {"mode": "markers+text", "text": [words], "textposition": side, "textfont": {"color": INK}}
     return traces

@@ -52,7 +52,8 @@ def marks(at: dict[str, float], logarithmic: Any = None) -> dict[str, Any]:
     return {
         "shapes": [line | {"x0": x, "x1": x} for _, x in ordered],
         "annotations": [
-            label | {"text": text(name, 40), "x": logarithmic(x) if logarithmic else x, "yshift": -16 * (row % 2)}
+            label
+            | {"text": text(name, 40), "x": logarithmic(x) if logarithmic else x, "yshift": -16 * (row % 2)}
             | ({"bgcolor": "var(--surface)"} if row % 2 else {})
             for row, (name, x) in enumerate(ordered)
         ],

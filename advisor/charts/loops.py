@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from advisor.charts.base import INK, MUTED, Chart, axis, colour, layout, money_axis
+from advisor.charts.base import INK, MUTED, SURFACE, Chart, axis, colour, layout, money_axis
 from advisor.charts.lines import SHARE_AXIS, Series, bars, labelled_lines, marks, whole_ticks
 from advisor.core.display import money, number, percent
 from advisor.core.probes import Probe
@@ -77,8 +77,19 @@ def log_chart(probe: Probe) -> Chart:
         **marks(marked),
     )
     data = [bars([start + (width - 1) / 2 for start in starts], heights, colour("agent"))]
-    rows = [[f"{start}{f' to {start + width - 1}' * (width > 1)}", number(count)] for start, count in zip(starts, heights, strict=True)]
-    return Chart(f"log-{probe.at}", "Turns in the logged runs", {"data": data, "layout": figure}, ["Turns", "Runs"], rows, lead, wide=True)
+    rows = [
+        [f"{start}{f' to {start + width - 1}' * (width > 1)}", number(count)]
+        for start, count in zip(starts, heights, strict=True)
+    ]
+    return Chart(
+        f"log-{probe.at}",
+        "Turns in the logged runs",
+        {"data": data, "layout": figure},
+        ["Turns", "Runs"],
+        rows,
+        lead,
+        wide=True,
+    )
 
 
 def cap_chart(probe: Probe) -> Chart:
@@ -88,17 +99,31 @@ def cap_chart(probe: Probe) -> Chart:
     panels = {"monthly": "Model bill a month", "ceiling": "Ceiling of one run", "capped": "Runs handed to a person"}
     panels |= {"lost": "Successes lost"} if "lost" in rows[0] else {}
     figure: dict[str, Any] = layout(margin={"l": 8, "r": 40, "t": 24, "b": 8}, height=70 + 92 * len(panels))
-    figure |= marks({f"suggested {suggested}": suggested} | ({f"now {own}": own} if own in caps and own != suggested else {}))
+    figure |= marks(
+        {f"suggested {suggested}": suggested} | ({f"now {own}": own} if own in caps and own != suggested else {})
+    )
     data, share = [], 1 / len(panels)
     for position, (measure, title) in enumerate(panels.items()):
         number_of, top = "" if position == 0 else position + 1, 1 - position * share
-        data.append(Series(title, caps, [row[measure] for row in rows], colour(probe.step.shape)).trace(yaxis=f"y{number_of}"))
+        data.append(
+            Series(title, caps, [row[measure] for row in rows], colour(probe.step.shape)).trace(yaxis=f"y{number_of}")
+        )
         domain = {"domain": [max(top - share, 0), top - share * 0.3], "nticks": 3}
         plain = axis(**domain, **(SHARE_AXIS if measure == "capped" else {"rangemode": "tozero"}))
         is_money = measure in ("monthly", "ceiling")
         figure[f"yaxis{number_of}"] = money_axis(task.currency, rangemode="tozero", **domain) if is_money else plain
-        heading = {"text": f"<b>{title}</b>", "x": 1, "xanchor": "right", "xref": "paper", "yref": "paper", "yanchor": "bottom"}
-        figure["annotations"].append(heading | {"y": top - share * 0.3, "showarrow": False, "font": {"color": INK, "size": 12}})
+        heading = {
+            "text": title,
+            "x": 0,
+            "xanchor": "left",
+            "bgcolor": SURFACE,
+            "xref": "paper",
+            "yref": "paper",
+            "yanchor": "bottom",
+        }
+        figure["annotations"].append(
+            heading | {"y": top - share * 0.3, "showarrow": False, "font": {"color": INK, "size": 12, "weight": 700}}
+        )
     figure["xaxis"] = axis(f"Cap on {noun}", showgrid=False, anchor=f"y{len(panels)}", **whole_ticks(caps[-1]))
 
     def amount(value: float) -> str:
@@ -110,11 +135,16 @@ def cap_chart(probe: Probe) -> Chart:
         f"{amount(chosen['ceiling'])} and hands {percent(chosen['capped'])} of runs to a person."
     )
     if "lost" in chosen:
-        lead += f" It would have lost {chosen['lost']:,} of {np.count_nonzero(probe.step.runs.success == 1):,} successes."
+        lead += (
+            f" It would have lost {chosen['lost']:,} of {np.count_nonzero(probe.step.runs.success == 1):,} successes."
+        )
     suggestion = {"label": f"Use a cap of {suggested}", "key": key, "value": suggested} if suggested != own else {}
     handoff_minutes = probe.comparison.options[probe.position].option.handoff_minutes
     if not task.per_month * task.hourly_rate * (task.minutes_by_hand if handoff_minutes is None else handoff_minutes):
-        lead, suggestion = "A capped run costs nothing on these numbers, so no cap is suggested. Say what a hand-off takes.", {}
+        lead, suggestion = (
+            "A capped run costs nothing on these numbers, so no cap is suggested. Say what a hand-off takes.",
+            {},
+        )
         figure["shapes"], figure["annotations"] = [], figure["annotations"][-len(panels) :]
     table = [
         [str(row["cap"]), amount(row["monthly"]), amount(row["ceiling"]), percent(row["capped"])]
@@ -123,4 +153,13 @@ def cap_chart(probe: Probe) -> Chart:
         for row in rows
     ]
     header = ["Cap", *panels.values(), "Lifetime"]
-    return Chart(f"cap-{probe.at}", "Choosing a cap", {"data": data, "layout": figure}, header, table, lead, suggestion, wide=True)
+    return Chart(
+        f"cap-{probe.at}",
+        "Choosing a cap",
+        {"data": data, "layout": figure},
+        header,
+        table,
+        lead,
+        suggestion,
+        wide=True,
+    )

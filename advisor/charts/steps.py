@@ -47,10 +47,18 @@ def timeline_chart(probe: Probe) -> Chart:
         "hovertext": [duration(span.seconds) for span in spans],
         "hoverinfo": "text",
     }
-    totals = {"type": "bar", "orientation": "h", "y": [len(lanes) + 0.3, len(lanes) + 1.3], "x": [wait / scale, summed / scale]}
+    totals = {
+        "type": "bar",
+        "orientation": "h",
+        "y": [len(lanes) + 0.3, len(lanes) + 1.3],
+        "x": [wait / scale, summed / scale],
+    }
     totals |= {"marker": {"color": colour("today")}, "hoverinfo": "skip", "cliponaxis": False, "constraintext": "none"}
     totals |= {"text": [duration(wait), duration(summed)], "textposition": "outside"}
-    ticks = {"tickvals": [*range(len(lanes)), *totals["y"]], "ticktext": [*(text(lane, 18) for lane in lanes), "<b>Wait</b>", "<b>Summed time</b>"]}
+    ticks = {
+        "tickvals": [*range(len(lanes)), *totals["y"]],
+        "ticktext": [*(text(lane, 18) for lane in lanes), "Wait", "Summed time"],
+    }
     figure = layout(
         barmode="overlay",
         margin={"l": 8, "r": 56, "t": 8, "b": 8},
@@ -60,4 +68,11 @@ def timeline_chart(probe: Probe) -> Chart:
     rows = [[f"{span.lane}{' (tools)' * span.is_tool}", duration(span.start), duration(span.seconds)] for span in spans]
     rows += [["Wait", "", duration(wait)], ["Summed time", "", duration(summed)]]
     lead = f"It waits {duration(wait)}, and its calls sum to {duration(summed)}."
-    return Chart(f"timeline-{probe.at}", "A typical run", {"data": [bar, totals], "layout": figure}, ["Call", "Starts", "Takes"], rows, lead)
+    return Chart(
+        f"timeline-{probe.at}",
+        "A typical run",
+        {"data": [bar, totals], "layout": figure},
+        ["Call", "Starts", "Takes"],
+        rows,
+        lead,
+    )

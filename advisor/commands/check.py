@@ -54,9 +54,18 @@ def _check(path: Path, runs: Runs | None) -> dict[str, Any]:
     data = record.latest
     answer = {"file": str(path), "title": data.title, "status": data.status, "chosen": data.chosen}
     if data.status in RETIRED:
-        return answer | {"answer": "not in force", "sentence": f"Not checked: it is {data.status}.", "notes": [], "used_runs": False}
+        return answer | {
+            "answer": "not in force",
+            "sentence": f"Not checked: it is {data.status}.",
+            "notes": [],
+            "used_runs": False,
+        }
     found = record.recheck(runs)
     used = runs is not None and agent_step(data.as_saved(), data.chosen) is not None
     told = {key: getattr(found, key) for key in ("sentence", "cause", "loses_to", "remaining_months", "options")}
     notes = found.notes + ["It has no agent step, so the log was not used."] * (runs is not None and not used)
-    return answer | told | {"answer": "overturned" if found.overturned else "still holds", "notes": notes, "used_runs": used}
+    return (
+        answer
+        | told
+        | {"answer": "overturned" if found.overturned else "still holds", "notes": notes, "used_runs": used}
+    )

@@ -58,7 +58,10 @@ def _about_the_winner(comparison: Comparison, options: list[dict[str, Any]]) -> 
     if not best.option.states("handoff_share"):
         yield f"{name} states no hand-off share (handoff_share), so it is priced as if it could do every task."
     if task.wait_limit_seconds is not None and _states_no_time(best):
-        yield f"{name} meets the wait limit only because it states no time. Give it a script step with tool_seconds."
+        yield (
+            f"{name} meets the wait limit only because it states no time. "
+            "Give its wait as a script step's tool time (tool_seconds)."
+        )
 
 
 def _states_no_time(priced: Priced) -> bool:

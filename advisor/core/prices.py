@@ -33,7 +33,7 @@ class LongContext(Table):
 
 
 class Model(Table):
-    catalogue: Annotated[str | None, Input("Catalogue model", "text")] = None
+    catalogue: Annotated[str | None, Input("Model", "text")] = None
     batch: Annotated[bool, Input("Batch prices", "flag", "Cheaper, and a call can take a day.")] = False
     input: Annotated[Num, Input("Input price", "price")] = None
     output: Annotated[Num, Input("Output price", "price")] = None

@@ -13,11 +13,13 @@ from advisor.core.comparison import Comparison, Priced, PricedStep, price_step
 from advisor.core.document import Path
 from advisor.core.meter.loops import Turns, loop_cost
 from advisor.core.paths import with_value
+from advisor.core.shapes import Voting
 from advisor.core.tables import percentile_index
 
 GOOD_ENOUGH = 0.01  # a cap is suggested when its lifetime cost is within this share of the best cap's
 MOST_CAPS = 60
 MOST_SPANS = 120
+MOST_VOTES_TRIED = 25
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,9 @@ class Probe:
         return ("options", self.position, "steps", self.at, key)
 
     def option_with(self, **settings: Any) -> Priced:
-        return self.comparison.with_values({self.path(key): value for key, value in settings.items()}).options[self.position]
+        return self.comparison.with_values({self.path(key): value for key, value in settings.items()}).options[
+            self.position
+        ]
 
     def step_with(self, **settings: Any) -> Any:
         step = self.step
@@ -121,8 +125,18 @@ class Probe:
         for width in sorted({*range(1, 9), self.step.branches}):
             same = {"branches": width, "branch_seconds": None, "tool_seconds": 0, "tool_cost": 0}
             apart, merged = (self.step_with(**same, merge=merge).bill for merge in ("code", "model"))
-            tokens = [sum(use.input_tokens + use.output_tokens for use in bill.usage.values()) for bill in (apart, merged)]
-            rows.append({"width": width, "in_a_row": apart.summed, "at_once": merged.wait, "tokens": tokens[0], "merged_tokens": tokens[1]})
+            tokens = [
+                sum(use.input_tokens + use.output_tokens for use in bill.usage.values()) for bill in (apart, merged)
+            ]
+            rows.append(
+                {
+                    "width": width,
+                    "in_a_row": apart.summed,
+                    "at_once": merged.wait,
+                    "tokens": tokens[0],
+                    "merged_tokens": tokens[1],
+                }
+            )
         return rows
 
     def thresholds(self) -> list[dict[str, float]]:
@@ -130,7 +144,10 @@ class Probe:
         tasks = task.per_month * self.step.share
         for needed in range(1, self.step.votes + 1):
             option = self.option_with(flags_needed=needed)
-            check, independent = option.run.steps[self.at].check, self.step_with(flags_needed=needed, hidden_share=0).check
+            check, independent = (
+                option.run.steps[self.at].check,
+                self.step_with(flags_needed=needed, hidden_share=0).check,
+            )
             assert check is not None
             rows.append(
                 {
@@ -155,7 +172,12 @@ class Probe:
         blocked = task.flaw_share * step.catch_share + (1 - task.flaw_share) * step.false_flag_share
         saved = blocked * (step.branches - 1) * one.cost
         seconds = min(step.branch_seconds or [one.wait])
-        return held, {"blocked": blocked, "saved": saved, "monthly": saved * task.per_month * step.share, "seconds": seconds}
+        return held, {
+            "blocked": blocked,
+            "saved": saved,
+            "monthly": saved * task.per_month * step.share,
+            "seconds": seconds,
+        }
 
     @property
     def cap_key(self) -> str:
@@ -174,12 +196,18 @@ class Probe:
             lifetimes = self.option_with(max_turns=np.array(tried)).money.lifetime
         suggested = tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH)))]
         own = getattr(self.step, key)
-        shown = {*_spaced(min(top + 2, counts.MOST), MOST_CAPS), suggested, *([own] if own and own <= 3 * top + 50 else [])}
+        near = [own] if own and own <= 3 * top + 50 else []
+        shown = {*_spaced(min(max([top + 2, *near]), counts.MOST), MOST_CAPS), suggested, *near}
         rows = []
         for cap in sorted(shown):
             option = self.option_with(**{key: cap})
             bill: Any = option.run.steps[self.at].bill
-            row = {"cap": cap, "monthly": option.money.model, "ceiling": bill.ceiling(), "lifetime": option.money.lifetime}
+            row = {
+                "cap": cap,
+                "monthly": option.money.model,
+                "ceiling": bill.ceiling(),
+                "lifetime": option.money.lifetime,
+            }
             row["capped"] = bill.capped_share
             if runs and runs.success is not None:
                 row["lost"] = int(np.count_nonzero((runs.success == 1) & (bill.kept < runs.turns)))
@@ -191,7 +219,20 @@ class Probe:
         costs = np.sort(self.bill.costs())[::-1]
         if not costs.sum() > 0:
             return None
-        return float(np.interp(len(costs) / 10, np.arange(len(costs) + 1), np.append(0, np.cumsum(costs))) / costs.sum())
+        return float(
+            np.interp(len(costs) / 10, np.arange(len(costs) + 1), np.append(0, np.cumsum(costs))) / costs.sum()
+        )
+
+
+def cheaper_threshold(comparison: Comparison, name: str | None) -> dict[str, Any] | None:
+    """Where an option's vote would cost clearly less at another threshold. The default one can hide that it pays."""
+    for position, priced in enumerate(comparison.options):
+        for at, each in enumerate(priced.run.steps if priced.option.name == name else ()):
+            if isinstance(each.step, Voting) and each.check and each.step.votes <= MOST_VOTES_TRIED:
+                best = min(Probe(comparison, position, at).thresholds(), key=lambda row: row["monthly"])
+                if best["monthly"] < priced.money.total * (1 - GOOD_ENOUGH):
+                    return best | {"name": name, "votes": each.step.votes, "now": each.step.threshold}
+    return None
 
 
 def _spaced(top: int, most: int) -> list[int]:
@@ -203,6 +244,9 @@ def _in_a_row(lane: str, tool_lane: str, start: float, times: list[float], tools
         times, tools = [sum(times)], tools * len(times)
     spans = []
     for seconds in times:
-        spans += [Span(lane, start, seconds), *([Span(tool_lane, start + seconds, tools, is_tool=True)] if tools else [])]
+        spans += [
+            Span(lane, start, seconds),
+            *([Span(tool_lane, start + seconds, tools, is_tool=True)] if tools else []),
+        ]
         start += seconds + tools
     return spans

@@ -97,7 +97,9 @@ def measured_in(months: Sequence[Month], forecast_volume: float, newest_log: Run
     )
 
 
-def repriced(saved: Comparison, chosen: int, measured: Measured, life: float, is_built: bool) -> tuple[Comparison, dict[Path, Any]]:
+def repriced(
+    saved: Comparison, chosen: int, measured: Measured, life: float, is_built: bool
+) -> tuple[Comparison, dict[Path, Any]]:
     """The options with these measurements in place, and the values that were changed."""
     document = measured.prices or saved.document
     values: dict[Path, Any] = {("task", "life_months"): life}
@@ -182,7 +184,9 @@ def recheck(
 
     def new_exclusions(comparison: Comparison) -> list[str]:
         excluded = comparison.options[chosen].run.excluded if chosen != BY_HAND else {}
-        return [cause for cause, holds in excluded.items() if holds and cause not in results["options"][chosen]["excluded"]]
+        return [
+            cause for cause, holds in excluded.items() if holds and cause not in results["options"][chosen]["excluded"]
+        ]
 
     def words(position: int) -> str:
         return "doing it by hand" if position == BY_HAND else names[position]
@@ -212,14 +216,18 @@ def recheck(
             "name": now.name(at),
             "chosen": at == chosen,
             "beaten": at in beaten,
-            "saved_monthly": results["today"]["monthly"] if at == BY_HAND else results["options"][at]["monthly"]["total"],
+            "saved_monthly": results["today"]["monthly"]
+            if at == BY_HAND
+            else results["options"][at]["monthly"]["total"],
             "monthly": known(now.today.monthly if at == BY_HAND else now.options[at].money.total),
             "build": 0 if at == BY_HAND else known(now.options[at].money.build),
             "lifetime": known(_lifetime(now, at)),
         }
         for at in (BY_HAND, *range(len(names)))
     ]
-    notes = [f"Its planned life of {show(task.life_months, 'months')} is over, so one more month is compared."] * (left <= 0)
+    notes = [f"Its planned life of {show(task.life_months, 'months')} is over, so one more month is compared."] * (
+        left <= 0
+    )
     loses_to = now.name(rival) if cause and rival is not None else None
     return Recheck(cause is not None, sentence, cause, loses_to, life, left <= 0, changes, rows, values, notes)
 
@@ -227,10 +235,16 @@ def recheck(
 def _in_words(saved: Comparison, now: Comparison, chosen: int, measured: Measured) -> dict[str, str]:
     task, told = saved.document.task, {}
     if measured.volume is not None:
-        told["volume"] = f"the volume is {number(measured.volume)} a month, against a forecast of {number(task.per_month)}"
+        told["volume"] = (
+            f"the volume is {number(measured.volume)} a month, against a forecast of {number(task.per_month)}"
+        )
     before, after = saved.document.models, now.document.models
-    if moved := [name for name, model in before.items() if model.listing and model.listing.prices != after[name].listing.prices]:  # type: ignore[union-attr]
-        told["prices"] = f"the catalogue's price of {listed([str(before[name].catalogue) for name in moved])} has changed"
+    if moved := [
+        name for name, model in before.items() if model.listing and model.listing.prices != after[name].listing.prices
+    ]:  # type: ignore[union-attr]
+        told["prices"] = (
+            f"the catalogue's price of {listed([str(before[name].catalogue) for name in moved])} has changed"
+        )
     if chosen == BY_HAND:
         return told
     forecast = saved.options[chosen]

@@ -39,7 +39,9 @@ def lead(comparison: Comparison, best: int) -> Any:
     """How much less one option costs over its life than the cheapest of the others that are allowed."""
     lifetimes = {BY_HAND: comparison.today.lifetime}
     for at, priced in enumerate(comparison.options):
-        lifetimes[at] = priced.money.lifetime if at == best else np.where(priced.run.is_excluded, math.inf, priced.money.lifetime)
+        lifetimes[at] = (
+            priced.money.lifetime if at == best else np.where(priced.run.is_excluded, math.inf, priced.money.lifetime)
+        )
     own = lifetimes.pop(best)
     return np.min(np.broadcast_arrays(math.inf, *lifetimes.values()), axis=0) - own
 
@@ -58,7 +60,11 @@ def swings(comparison: Comparison) -> list[Swing]:
             ends = [each.percentile(0.5) for each in tried]
             leads = [lead(comparison.with_values({stated.path: each}), best) for each in tried]
         else:
-            ends = [value.low, value.high] if basis == "range" else [value / factor, min(value * factor, described.highest)]
+            ends = (
+                [value.low, value.high]
+                if basis == "range"
+                else [value / factor, min(value * factor, described.highest)]
+            )
             leads = np.broadcast_to(lead(comparison.with_values({stated.path: np.array(ends)}), best), 2).tolist()
         if np.isfinite(leads).all() and not math.isclose(*leads, rel_tol=1e-9):
             found.append(Swing(stated, basis, (ends[0], ends[1]), (float(leads[0]), float(leads[1]))))
@@ -107,11 +113,15 @@ def caching(comparison: Comparison) -> list[dict[str, Any]]:
                 is_on = True
             elif each.bill.usage:
                 off[(*path, "cache_hit")], trial[(*path, "cache_hit")] = None, TRIAL_CACHE_HIT
-                trial[(*path, "warm_share")] = each.step.warm_share if each.step.states("warm_share") else TRIAL_CACHE_HIT
+                trial[(*path, "warm_share")] = (
+                    each.step.warm_share if each.step.states("warm_share") else TRIAL_CACHE_HIT
+                )
                 is_on |= each.step.cache_hit is not None
         if off and known(priced.money.model) is not None:
             without = comparison.with_values(off).options[position].money.model
             cached = (priced if is_on else comparison.with_values(trial).options[position]).money.model
             saved = 0 if math.isclose(without, cached, rel_tol=1e-9) else without - cached
-            rows.append({"name": priced.option.name, "is_on": is_on, "without": without, "with": cached, "saved": saved})
+            rows.append(
+                {"name": priced.option.name, "is_on": is_on, "without": without, "with": cached, "saved": saved}
+            )
     return rows

@@ -137,7 +137,7 @@ def _option_guesses(document: Document, option: Option, guesses: dict[str, None]
     return {
         "build_hours": hours,
         "handoff_share": 1 if ruled_out else HANDOFF_SHARE,
-        "upkeep_per_month": float(f"{min(built_in * document.task.builder_rate * UPKEEP_SHARE_A_MONTH, 1e12):.9g}"),
+        "upkeep_per_month": round(min(built_in * document.task.builder_rate * UPKEEP_SHARE_A_MONTH, 1e12), 2),
     }
 
 

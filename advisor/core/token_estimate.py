@@ -3,7 +3,9 @@
 import math
 import re
 
-_PIECES = re.compile(r"(?P<latin>[A-Za-z]+)|(?P<digits>\d+)|(?P<wide>[\u2e80-\ud7ff])|(?P<letters>[^\W\d_]+)|\S{1,2}|\n+")
+_PIECES = re.compile(
+    r"(?P<latin>[A-Za-z]+)|(?P<digits>\d+)|(?P<wide>[\u2e80-\ud7ff])|(?P<letters>[^\W\d_]+)|\S{1,2}|\n+"
+)
 _CHARACTERS_A_TOKEN = {"latin": 8, "digits": 3, "letters": 3}
 
 

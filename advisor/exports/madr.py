@@ -7,7 +7,7 @@ from typing import Any
 
 from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document import TODAY, UNTITLED
-from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS, SHAPE_WORDS, shapes_name
+from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS, shapes_name
 from advisor.record_file import RecordFile, RevisionData
 from advisor.stated import answered, price_source, price_words, stated_inputs
 
@@ -34,7 +34,9 @@ def _table(header: list[str], rows: Iterable[Iterable[str]], align: str = "--:")
 
 def _front_matter(data: RevisionData) -> str:
     # A JSON string is a YAML string, once YAML's own line breaks and unprintables are escaped too.
-    names = re.sub("[\x7f-\x9f\u2028\u2029\ufeff]", lambda c: f"\\u{ord(c[0]):04x}", json.dumps(data.deciders, ensure_ascii=False))
+    names = re.sub(
+        "[\x7f-\x9f\u2028\u2029\ufeff]", lambda c: f"\\u{ord(c[0]):04x}", json.dumps(data.deciders, ensure_ascii=False)
+    )
     deciders = f"decision-makers: {names}\n" * bool(data.deciders)
     return f"---\nstatus: {data.status}\ndate: {data.saved_at.date()}\n{deciders}---"
 
@@ -82,7 +84,9 @@ def _blocks(record: RecordFile) -> Iterator[str]:
     yield _table(["Option", "A run", "A month", "Build", "Payback", "Lifetime"], [today, *rows])
     yield "### Consequences"
     yield prose(data.consequences)
-    yield _bullets(_merits(data.entry, result) if data.entry else ["Neutral, because nothing is built and nothing is saved."])
+    yield _bullets(
+        _merits(data.entry, result) if data.entry else ["Neutral, because nothing is built and nothing is saved."]
+    )
     yield "### Confirmation"
     yield _bullets(f"[{'x' if each.ticked else ' '}] {inline(each.text)}" for each in data.safeguards)
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
@@ -90,8 +94,12 @@ def _blocks(record: RecordFile) -> Iterator[str]:
     for entry in result["options"]:
         yield f"### {inline(entry['name'])}"
         yield "A vendor's quote." if entry["quote"] else f"Shape: {shapes_name(entry['shapes']).lower()}."
-        lost = (verdict["lost"].get(shape) for shape in entry["shapes"] if not entry["quote"] and len(entry["shapes"]) == 1)
-        yield _bullets([*_merits(entry, result), *(f"Bad, because it doesn't fit: {inline(why)}" for why in lost if why)])
+        lost = (
+            verdict["lost"].get(shape) for shape in entry["shapes"] if not entry["quote"] and len(entry["shapes"]) == 1
+        )
+        yield _bullets(
+            [*_merits(entry, result), *(f"Bad, because it doesn't fit: {inline(why)}" for why in lost if why)]
+        )
     yield from _more_information(data)
 
 
@@ -107,13 +115,17 @@ def _about(record: RecordFile) -> Iterator[str]:
         yield from [f"{words}: record {other.number}, {inline(other.title)}"] if other else []
     if data.document.get("example"):
         yield "The numbers are an example."
-    yield from (f"Differs from a recomputation: {inline(words)}" for each in record.imports for words in each.differences)
+    yield from (
+        f"Differs from a recomputation: {inline(words)}" for each in record.imports for words in each.differences
+    )
 
 
 def _because(data: RevisionData) -> str:
     if data.chosen != data.advised:
         return f'the team overruled the advice ("{inline(data.advised_name)}"): {inline(data.reason)}'
-    basis = " Its build hours or hand-off share are still guesses." if data.entry and not data.entry["confirmed"] else ""
+    basis = (
+        " Its build hours or hand-off share are still guesses." if data.entry and not data.entry["confirmed"] else ""
+    )
     if data.chosen == data.results["best"]:
         return f"it has the lowest lifetime cost of the options that are allowed.{basis}"
     if data.chosen == TODAY or data.chosen == data.results["headline"]["winner"]:
@@ -146,10 +158,16 @@ def _merits(entry: dict[str, Any], result: dict[str, Any]) -> Iterator[str]:
 def _more_information(data: RevisionData) -> Iterator[str]:
     result = data.results
     yield "## More Information"
-    for heading, sentences in (("What would change the answer", [f["sentence"] for f in result["flips"][:8]]), ("Warnings", result["warnings"])):
+    for heading, sentences in (
+        ("What would change the answer", [f["sentence"] for f in result["flips"][:8]]),
+        ("Warnings", result["warnings"]),
+    ):
         yield from [f"### {heading}", _bullets(map(inline, sentences))] if sentences else []
     yield "### Assumptions"
-    rows = [[row.owner or "The task", row.label, row.text + " (a guess)" * row.is_guess] for row in stated_inputs(data.document)]
+    rows = [
+        [row.owner or "The task", row.label, row.text + " (a guess)" * row.is_guess]
+        for row in stated_inputs(data.document)
+    ]
     yield _table(["Of", "Input", "Value"], rows, "---")
     yield f"Anything not listed has its default, under version {data.method_version} of Shape Advisor's method."
     if data.prices:

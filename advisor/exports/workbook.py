@@ -114,7 +114,9 @@ def _costs(book: Book, data: RevisionData) -> None:
     sections = {
         "Results": {key: FORMULAS[key][:2] for key in HEADLINE_LINES} | {"remarks": ("Remarks", "")},
         "Working": {key: line[:2] for key, line in FORMULAS.items() if key not in HEADLINE_LINES},
-        "Each option's inputs": {key: (_label(each), each.unit) for key in OPTION_INPUTS if (each := inputs_of(Option)[key])},
+        "Each option's inputs": {
+            key: (_label(each), each.unit) for key in OPTION_INPUTS if (each := inputs_of(Option)[key])
+        },
         "Fixed values": FIXED,
     }
     rows, units, row = {}, {}, 5 + len(TASK_INPUTS)
@@ -132,16 +134,35 @@ def _costs(book: Book, data: RevisionData) -> None:
     today = f"$B${rows['total'] + 1}"
     by_hand = "=per_month*(minutes_by_hand/60*hourly_rate+error_share_by_hand*error_cost)"
     sheet.write_formula(rows["total"], 1, by_hand, book.look("result", "money"), result["today"]["monthly"])
-    sheet.write_formula(rows["lifetime"], 1, f"=life_months*{today}", book.look("result", "money"), result["today"]["lifetime"])
+    sheet.write_formula(
+        rows["lifetime"], 1, f"=life_months*{today}", book.look("result", "money"), result["today"]["lifetime"]
+    )
     for column, (option, entry) in enumerate(zip(document.options, result["options"], strict=True), 2):
         cells = {key: f"{xl_col_to_name(column)}{row + 1}" for key, row in rows.items()} | {"today": today}
         values = _values(document.task, option, entry)
         for key, row in rows.items():
-            kind = "result" if key in HEADLINE_LINES else "formula" if key in FORMULAS else "fixed" if key in FIXED else "input"
+            kind = (
+                "result"
+                if key in HEADLINE_LINES
+                else "formula"
+                if key in FORMULAS
+                else "fixed"
+                if key in FIXED
+                else "input"
+            )
             look = book.look(kind, units[key])
             if key == "remarks":
-                remarks = [EXCLUSION_WORDS[cause] for cause in entry["excluded"]] + [RULED_OUT_WORDS] * entry["ruled_out"]
-                book.text(sheet, row, column, "; ".join(remarks + ["on guessed figures"] * (not entry["confirmed"])), "text", "name")
+                remarks = [EXCLUSION_WORDS[cause] for cause in entry["excluded"]] + [RULED_OUT_WORDS] * entry[
+                    "ruled_out"
+                ]
+                book.text(
+                    sheet,
+                    row,
+                    column,
+                    "; ".join(remarks + ["on guessed figures"] * (not entry["confirmed"])),
+                    "text",
+                    "name",
+                )
             elif values[key] is None:
                 book.text(sheet, row, column, "no price", kind, units[key])
             elif key in FORMULAS:
@@ -169,14 +190,23 @@ def _values(task: Task, option: Option, entry: dict[str, Any]) -> dict[str, Any]
 
     values = {key: getattr(option, key) for key in OPTION_INPUTS} | entry["monthly"]
     values |= {key: entry[key] for key in ("saving", "build", "lifetime")}
-    values |= {"run_cost": entry["run"]["cost"], "handed": entry["run"]["handoff_share"], "uncapped": passing("capped_share")}
+    values |= {
+        "run_cost": entry["run"]["cost"],
+        "handed": entry["run"]["handoff_share"],
+        "uncapped": passing("capped_share"),
+    }
     values |= {"flaws_passing": passing("caught_share"), "sound_passing": passing("false_flagged_share")}
     values["handoff_minutes"] = task.minutes_by_hand if option.handoff_minutes is None else option.handoff_minutes
-    values["payback"] = entry["payback_months"] if entry["payback_months"] is not None or entry["lifetime"] is None else "never"
+    values["payback"] = (
+        entry["payback_months"] if entry["payback_months"] is not None or entry["lifetime"] is None else "never"
+    )
     if None in (values["uncapped"], values["flaws_passing"], values["sound_passing"]):
         return values | dict.fromkeys(("missed", "sound", "wrong", "fees"))
     finished = (1 - option.handoff_share) * values["uncapped"]
-    missed, sound = finished * task.flaw_share * values["flaws_passing"], finished * (1 - task.flaw_share) * values["sound_passing"]
+    missed, sound = (
+        finished * task.flaw_share * values["flaws_passing"],
+        finished * (1 - task.flaw_share) * values["sound_passing"],
+    )
     wrong = (missed + sound * option.error_share) * (1 - option.review_share * option.review_catch_share)
     return values | {"missed": missed, "sound": sound, "wrong": wrong}
 
@@ -198,7 +228,14 @@ def _record(book: Book, data: RevisionData) -> None:
         "Consequences": data.consequences,
     }
     prices = [
-        [name, "; ".join(f"{key.replace('_', ' ')} {price_words(model, key)}" for key in ("input", "output", "cache_read", "cache_write")), price_source(model)]
+        [
+            name,
+            "; ".join(
+                f"{key.replace('_', ' ')} {price_words(model, key)}"
+                for key in ("input", "output", "cache_read", "cache_write")
+            ),
+            price_source(model),
+        ]
         for name, model in data.prices.items()
     ]
     sections: dict[tuple[str, ...], Any] = {
@@ -206,7 +243,8 @@ def _record(book: Book, data: RevisionData) -> None:
         ("Question", "Answer", "Note"): answered(data.document),
         ("Model", "Dollars for a million tokens", "Source"): prices,
         ("Of", "Input", "Value as saved"): [
-            (row.owner or "The task", row.label, row.text + " (a guess)" * row.is_guess) for row in stated_inputs(data.document)
+            (row.owner or "The task", row.label, row.text + " (a guess)" * row.is_guess)
+            for row in stated_inputs(data.document)
         ],
         ("Warnings", "", ""): [("", warning) for warning in data.results["warnings"]],
     }

@@ -49,7 +49,9 @@ class DetailsForm(forms.Form):
     supersedes = forms.IntegerField(
         label="Supersedes record number", required=False, min_value=1, max_value=2**31, widget=forms.TextInput
     )
-    ticked = forms.MultipleChoiceField(label="Safeguards that we commit to", required=False, widget=forms.CheckboxSelectMultiple)
+    ticked = forms.MultipleChoiceField(
+        label="Safeguards that we commit to", required=False, widget=forms.CheckboxSelectMultiple
+    )
 
     def __init__(self, data: Any, results: dict[str, Any], record: Record | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
@@ -86,14 +88,21 @@ class DetailsForm(forms.Form):
 
     def details(self) -> dict[str, Any]:
         """The keys of a revision that this form sets."""
-        told = {key: value for key, value in self.cleaned_data.items() if key not in ("revision", "supersedes", "ticked", "fingerprint")}
+        told = {
+            key: value
+            for key, value in self.cleaned_data.items()
+            if key not in ("revision", "supersedes", "ticked", "fingerprint")
+        }
         ticked = self.cleaned_data["ticked"]
         return told | {"safeguards": [Safeguard(text=text, ticked=text in ticked) for text in self.safeguards]}
 
 
 class SaveForm(DetailsForm):
     fingerprint = forms.CharField(widget=forms.HiddenInput)
-    chosen = forms.ChoiceField(label="We choose", error_messages={"invalid_choice": "That option has gone. Choose again."})
+    chosen = forms.ChoiceField(
+        label="We choose (with its lifetime cost)",
+        error_messages={"invalid_choice": "That option has gone. Choose again."},
+    )
     reason = TypedField(Input("Why overrule the advice?", "prose"))
 
     def __init__(self, data: Any, results: dict[str, Any], record: Record | None, initial: dict[str, Any]) -> None:
@@ -102,7 +111,7 @@ class SaveForm(DetailsForm):
         priced = [(TODAY, BY_HAND_NAME, results["today"]["lifetime"])]
         priced += [(e["name"], e["name"], e["lifetime"]) for e in results["options"] if e["lifetime"] is not None]
         self.fields["chosen"].choices = [  # type: ignore[attr-defined]
-            (key, f"{name}: {show(lifetime, 'money', results['currency'])}{' (advised)' * (key == self.advised)}")
+            (key, f"{name}{' (advised)' * (key == self.advised)}: {show(lifetime, 'money', results['currency'])}")
             for key, name, lifetime in priced
         ]
 

@@ -14,12 +14,14 @@ from advisor import catalogue
 from advisor.core.counts import Counts
 from advisor.core.display import symbol
 from advisor.core.prices import BATCH_SECONDS, LongContext, Model
-from advisor.core.starter import REQUIRED
+from advisor.core.rule import walk
+from advisor.core.starter import REQUIRED, VOTING_INPUTS
 from advisor.core.steps import SIZE_KEYS
 from advisor.forms.edits import Edits
 from advisor.forms.slots import Slot
 from advisor.forms.spelling import to_text
-from advisor.working import Place, Plain
+from advisor.models import Decision
+from advisor.working import Place
 
 _AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "seconds": "s", "price": "/M"}
 
@@ -80,6 +82,8 @@ class FieldState:
         slot, value = self.slot, self.slot.default
         if slot.place.key == "task" and slot.key in REQUIRED:
             return ""
+        if (slot.place.key, slot.key) in VOTING_INPUTS and "voting" in (walk(slot.working["answers"]).shapes or ()):
+            return ""
         if slot.key in SIZE_KEYS:
             value = _inherited_size(slot, value)
         if slot.place.kind in (Model, LongContext):
@@ -118,14 +122,16 @@ class TableForm(forms.Form):
     helper = FormHelper()
     helper.field_template = "decision/_field.html"
 
-    def __init__(self, working: Plain, place: Place, keys: Iterable[str], edits: Edits, brief: bool = False) -> None:
+    def __init__(
+        self, decision: Decision, place: Place, keys: Iterable[str], edits: Edits, brief: bool = False
+    ) -> None:
         """A `brief` form leaves out the help under each field."""
         super().__init__(prefix=place.key, label_suffix="")
-        keys = list(keys)
+        keys, self.decision_id = list(keys), decision.pk
         self.stated = sum(key in place.table for key in keys)  # so that a fold can say what it hides
         self.has_trouble = any(f"{place.key}-{key}" in (*edits.errors, *edits.conflicts) for key in keys)
         for key in keys:
-            state = FieldState(Slot(working, place, key), edits)
+            state = FieldState(Slot(decision.working, place, key), edits)
             field = _field(state.slot)
             field.label, field.help_text = state.slot.input.label, "" if brief else state.slot.input.help
             field.initial, field.required = state.value, False
@@ -145,7 +151,9 @@ def _field(slot: Slot) -> forms.Field:
         return forms.ChoiceField(choices=choices, widget=forms.Select({"class": "form-select"}))
     # A phone's number pad has no letters, so a range is typed there with a dash.
     numeric = described.is_number and described.unit != "counts" and not described.many
-    return forms.CharField(widget=forms.TextInput({"class": "form-control", "inputmode": "decimal" if numeric else "text"}))
+    return forms.CharField(
+        widget=forms.TextInput({"class": "form-control", "inputmode": "decimal" if numeric else "text"})
+    )
 
 
 def _choices(slot: Slot) -> list[tuple[str, str]]:

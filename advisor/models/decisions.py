@@ -129,7 +129,9 @@ class Decision(models.Model):
                     found.table[key] = max(float(f"{value:.6g}"), 0)
             own = [path[1] for path in measured if path[-1] == "build_hours"][:1]
             settled = {tables[path[:-1]].prefix + str(path[-1]) for path in measured}
-            settled |= {f"{tables['options', index].prefix}upkeep_per_month" for index in own}  # or it would fall with the build
+            settled |= {
+                f"{tables['options', index].prefix}upkeep_per_month" for index in own
+            }  # or it would fall with the build
             working["guesses"] = [path for path in working.get("guesses", []) if path not in settled]
 
         try:

@@ -39,7 +39,9 @@ class Record(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["id"], condition=_LISTED, name="listed_records"),
-            models.Index(fields=["status", "currency", "monthly_cost", "monthly_saving", "archived"], name="record_totals"),
+            models.Index(
+                fields=["status", "currency", "monthly_cost", "monthly_saving", "archived"], name="record_totals"
+            ),
         ]
 
     def __str__(self) -> str:
@@ -54,7 +56,9 @@ class Record(models.Model):
 
     @property
     def is_due(self) -> bool:
-        return self.status in ("proposed", "accepted") and bool(self.review_on and self.review_on <= timezone.localdate())
+        return self.status in ("proposed", "accepted") and bool(
+            self.review_on and self.review_on <= timezone.localdate()
+        )
 
     def latest(self) -> "Revision":
         return self.revisions.order_by("-number")[0]
@@ -66,11 +70,21 @@ class Record(models.Model):
         """Inside its decision's `locked`."""
         entry, results = data.entry, data.results
         self.title, self.status, self.chosen = data.title or UNTITLED, data.status, data.chosen
-        self.shapes = f" {' '.join(['today'] if not entry else ['quote'] if entry['quote'] else dict.fromkeys(entry['shapes']))} "
+        self.shapes = (
+            f" {' '.join(['today'] if not entry else ['quote'] if entry['quote'] else dict.fromkeys(entry['shapes']))} "
+        )
         self.saved_at, self.review_on, self.currency = data.saved_at, data.review_on, results["currency"]
         self.monthly_cost = entry["monthly"]["total"] if entry else results["today"]["monthly"]
         self.monthly_saving = entry["saving"] if entry else 0
-        told = (data.title, data.chosen, *data.deciders, data.cost_accepted_by, data.reason, data.context, data.consequences)
+        told = (
+            data.title,
+            data.chosen,
+            *data.deciders,
+            data.cost_accepted_by,
+            data.reason,
+            data.context,
+            data.consequences,
+        )
         self.words = " ".join(told).casefold()[:SEARCHED_CHARACTERS]
         self.save()
         listed = {key: getattr(data, key) for key in ("number", "status", "saved_at", "saved_by")}

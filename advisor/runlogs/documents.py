@@ -45,7 +45,9 @@ def documents(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple
     except ValueError:
         second = next(lines, (first_number, ""))
         if not (len(first.strip()) > 1 and _is_an_object(second[1]) and first.lstrip().startswith("{")):
-            yield from _whole("\n" * (first_number - 1) + first + "\n" * (second[0] - first_number - 1) + second[1], text)
+            yield from _whole(
+                "\n" * (first_number - 1) + first + "\n" * (second[0] - first_number - 1) + second[1], text
+            )
             return
         lines, broken = chain([second], lines), first_number  # type: ignore[assignment]
     else:

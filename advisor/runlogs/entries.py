@@ -100,7 +100,12 @@ class Entries:
             taken += read + written
         if max(taken, given) > MAX_CALL_TOKENS:
             raise ValueError(f"is above the limit of {MAX_CALL_TOKENS:,}")
-        return Kind.USAGE if taken or given else Kind.ZEROS if entry.is_call else Kind.OTHER, (taken, given, read, written)
+        return Kind.USAGE if taken or given else Kind.ZEROS if entry.is_call else Kind.OTHER, (
+            taken,
+            given,
+            read,
+            written,
+        )
 
     def runs(self) -> Runs | None:
         if not self.starts:
@@ -124,7 +129,9 @@ class Entries:
         if not len(rows):
             return None
         if self.cache_added:
-            self.notes.warnings.append(f"In {self.cache_added:,} rows the cache counts exceed the input, so they were added to it.")
+            self.notes.warnings.append(
+                f"In {self.cache_added:,} rows the cache counts exceed the input, so they were added to it."
+            )
         if alone := np.count_nonzero(run[rows] == 0):
             self.notes.warnings.append(f"{alone:,} calls have no run id, so each looks like a run of one turn.")
         used = list(self.models)

@@ -45,7 +45,9 @@ class Notes:
         for (file, cause), count in self.causes.items():
             some = sorted(set(lines.get((file, cause), [])))
             where = f" (line{'s' * (len(some) > 1)} {', '.join(map(str, some[:5]))}{', …' * (len(some) > 5)})"
-            told.append(f"{file}: {count:,} {'row was' if count == 1 else 'rows were'} left out{where * bool(some)}: {cause}.")
+            told.append(
+                f"{file}: {count:,} {'row was' if count == 1 else 'rows were'} left out{where * bool(some)}: {cause}."
+            )
         return told
 
 

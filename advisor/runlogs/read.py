@@ -95,7 +95,9 @@ class Reading:
 
     def _add_sheet(self, name: str, sheet: Sheet, kind: str) -> None:
         if sheet.other_sheets:
-            self.notes.warnings.append(f"{name}: only the first of its {sheet.other_sheets + 1} sheets of runs was read.")
+            self.notes.warnings.append(
+                f"{name}: only the first of its {sheet.other_sheets + 1} sheets of runs was read."
+            )
         if formats.is_export_header(sheet.header):
             self._add_objects(name, self._rows_as_objects(name, sheet))
             return
@@ -130,7 +132,9 @@ class Reading:
         if traced := self.entries.runs():
             parts.append((listed(list(self.entries.files)[:3]), traced))
         if not parts:
-            raise LogError(" ".join(["The log holds no model call with an input and an output count.", *notes.about_skipped()[:3]]))
+            raise LogError(
+                " ".join(["The log holds no model call with an input and an output count.", *notes.about_skipped()[:3]])
+            )
         for (name, runs), (other_name, other) in combinations(parts[:30], 2):
             if look_alike(runs, other):
                 notes.warnings.append(f"{name} and {other_name} look like the same runs, and both are counted.")
@@ -139,4 +143,6 @@ class Reading:
         except LogError as error:
             raise LogError(f"The log {error}") from None
         notes.skipped.sort(key=lambda row: (row.file, row.line))
-        return Log(runs, list(notes.formats), notes.warnings + notes.about_skipped(), notes.skipped, notes.causes.total())
+        return Log(
+            runs, list(notes.formats), notes.warnings + notes.about_skipped(), notes.skipped, notes.causes.total()
+        )

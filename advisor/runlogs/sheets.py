@@ -40,7 +40,9 @@ def _likeliest_header(rows: list[Row]) -> tuple[int, int]:
     """The first row that is as full as most are, and how many cells those hold."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     usual = Counter(count for count in filled if count > 1).most_common(1)
-    return next(((at, usual[0][0] * usual[0][1]) for at, count in enumerate(filled) if usual and count >= usual[0][0]), (0, 0))
+    return next(
+        ((at, usual[0][0] * usual[0][1]) for at, count in enumerate(filled) if usual and count >= usual[0][0]), (0, 0)
+    )
 
 
 def _from_header(batches: Iterator[Batch], is_header: IsHeader) -> tuple[Row, Iterator[Batch]]:
@@ -60,7 +62,9 @@ def _from_header(batches: Iterator[Batch], is_header: IsHeader) -> tuple[Row, It
 def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet:
     csv.field_size_limit(MAX_PIECE)  # exports hold whole prompts in their cells
     tried = {
-        mark: list(islice(csv.reader(io.StringIO(sample, newline=""), delimiter=mark, skipinitialspace=True), HEADER_WITHIN))
+        mark: list(
+            islice(csv.reader(io.StringIO(sample, newline=""), delimiter=mark, skipinitialspace=True), HEADER_WITHIN)
+        )
         for mark in _SEPARATORS
     }
     known = (mark for mark, rows in tried.items() if _header_position(rows, is_header) is not None)

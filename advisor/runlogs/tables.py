@@ -89,7 +89,11 @@ class Table:
         cells = list(zip(*rows, strict=True))
         causes: dict[int, str] = {}
         columns = {key: _counts(cells[self.at[key]], key, causes) for key in self.counted}
-        columns["line"] = np.arange(lines.start, lines.stop, dtype=np.int32) if isinstance(lines, range) else np.array(lines, np.int32)
+        columns["line"] = (
+            np.arange(lines.start, lines.stop, dtype=np.int32)
+            if isinstance(lines, range)
+            else np.array(lines, np.int32)
+        )
         if "run_id" in self.at:
             columns["run"] = np.fromiter(map(self.run_numbers.__getitem__, cells[self.at["run_id"]]), np.int32)
         for key, reader in (("success", values.outcome), ("time", values.moment), ("response_id", _response_key)):
@@ -101,13 +105,17 @@ class Table:
             for index in np.flatnonzero(columns[key] < (key == "turns")).tolist():
                 causes.setdefault(index, f"it has no {key.replace('_', ' ')}")
         if "run_id" not in self.at or self.at["run_id"]:  # a label may stand in the first column
-            causes |= {cells[0].index(cell): "it sums up other rows" for cell in cells[0][-3:] if _SUMMARY.fullmatch(cell[:60])}
+            causes |= {
+                cells[0].index(cell): "it sums up other rows" for cell in cells[0][-3:] if _SUMMARY.fullmatch(cell[:60])
+            }
         for index, cause in causes.items():
             if [cell.strip() for cell in rows[index]] != self.sheet.header and "".join(rows[index]).strip():
                 self.skip(lines[index], cause)
         if "model" in self.at and len(self.models) < 1000:
             named = cells[self.at["model"]]
-            self.models |= dict.fromkeys((cell for at, cell in enumerate(named) if at not in causes) if causes else named)
+            self.models |= dict.fromkeys(
+                (cell for at, cell in enumerate(named) if at not in causes) if causes else named
+            )
         return {key: np.delete(column, list(causes)) for key, column in columns.items()} if causes else columns
 
     @staticmethod
@@ -122,7 +130,9 @@ class Table:
         merged: dict[str, int] = {}
         for name, number in self.run_numbers.items():
             bare = name.strip()
-            merged.setdefault(bare, _BLANK if not bare else _BAD if not bare.isdigit() and _SUMMARY.fullmatch(bare[:60]) else number)
+            merged.setdefault(
+                bare, _BLANK if not bare else _BAD if not bare.isdigit() and _SUMMARY.fullmatch(bare[:60]) else number
+            )
         run = np.array([merged[name.strip()] for name in self.run_numbers], np.int32)[columns["run"]]
         if (run == _BLANK).all():
             del columns["run"]
@@ -162,7 +172,9 @@ class Table:
         tokens = [np.maximum(columns.pop(key, np.zeros(rows, np.int32)), 0).astype(np.int64) for key in _TOKENS]
         self._put_cache_inside_input(tokens)
         for position in doubtful(self.sheet.header, self.at):
-            self._warn(f"column {position + 1} looks like reasoning or cache tokens, and is not used. Output must include reasoning")
+            self._warn(
+                f"column {position + 1} looks like reasoning or cache tokens, and is not used. Output must include reasoning"
+            )
         models = tuple(filter(None, dict.fromkeys(map(values.model_name, self.models))))
         success = columns.get("success")
         if self.by_run:
@@ -212,7 +224,9 @@ def _counts(cells: Sequence[str], key: str, causes: dict[int, str]) -> Any:
     if joined.isspace() or not joined:
         return np.full(len(cells), _BLANK, np.int32)
     if joined.isascii() and joined.count(" ") == len(cells) - 1 and joined.replace(" ", "").isdigit():
-        column = np.fromstring(joined if "" not in cells else " ".join(cell or "-1" for cell in cells), np.int64, sep=" ")
+        column = np.fromstring(
+            joined if "" not in cells else " ".join(cell or "-1" for cell in cells), np.int64, sep=" "
+        )
         if column.max() <= MAX_CALL_TOKENS:
             return column.astype(np.int32)
     column = np.full(len(cells), _BLANK, np.int32)

@@ -8,7 +8,9 @@ from typing import Any
 
 from advisor.core.runs import MAX_CALL_TOKENS
 
-_GROUPED = re.compile(r"(?:[1-9]\d{0,2}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:[.,]0{1,2})?")
+_GROUPED = re.compile(
+    r"(?:[1-9]\d{0,2}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:[.,]0{1,2})?"
+)
 _BARE = re.compile(r"\d+(?:[.,]\d*)?(?:e\+?\d{1,2})?")
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none", "\\n"}
 _SUCCEEDED = {"1", "1.0", "1,0", "true", "t", "yes", "y", "ok", "pass", "passed", "success", "succeeded", "resolved"}

@@ -7,7 +7,7 @@ from django import template
 from django.template import Context
 from django.utils.html import format_html, format_html_join
 
-from advisor.charts.base import leading_shape
+from advisor.charts.base import able_first, leading_shape
 from advisor.core import display
 from advisor.core.wording import EXCLUSION_WORDS, SHAPE_WORDS
 from advisor.diagrams import DIAGRAMS
@@ -15,6 +15,7 @@ from advisor.stated import price_words
 
 register = template.Library()
 register.filter("leading_shape", leading_shape)
+register.filter("able_first", able_first)
 register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
 register.filter("diagram", lambda shape: DIAGRAMS[shape])
@@ -75,6 +76,11 @@ def lookup(table: dict[str, Any], key: str) -> Any:
 
 @register.filter
 def leading_flips(result: dict[str, Any]) -> list[dict[str, Any]]:
-    """The volume's flip, which every room asks for, then the nearest. A rival worth checking takes one's place."""
-    flips = sorted(result["flips"], key=lambda flip: flip["input"] != "task.per_month")
-    return flips[: 1 if result["headline"]["worth_checking"] else 2]
+    """The volume's flip, which every room asks for, then the nearest. Settings and our own guesses come last."""
+    on_guesses = {entry["name"] for entry in result["options"] if not entry["confirmed"]}
+    flips = sorted(
+        result["flips"],
+        key=lambda flip: (flip["best"] in on_guesses, flip["input"] != "task.per_month", ".steps." in flip["input"]),
+    )
+    firm = [flip for flip in flips if flip["best"] not in on_guesses]
+    return firm[: 1 if result["headline"]["worth_checking"] else 2] or flips[:1]

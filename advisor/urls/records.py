@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from advisor.views import actuals, decision_log, run_logs, records, shared
+from advisor.views import actuals, decision_log, records, run_logs, shared
 
 one_record = [
     path("", records.record, name="record"),

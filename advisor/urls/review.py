@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from advisor.views import compare, decisions, explore, home, run_logs, models, options, questions, saving, shapes, workings
+from advisor.views import (
+    compare,
+    decisions,
+    explore,
+    home,
+    models,
+    options,
+    questions,
+    run_logs,
+    saving,
+    shapes,
+    workings,
+)
 
 one_decision = [
     path("", decisions.decision, name="decision"),

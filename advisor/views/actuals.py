@@ -29,7 +29,9 @@ def actuals(request: HttpRequest, pk: int) -> HttpResponse:
     if edited:
         initial = {key: to_text(described, getattr(edited, key)) for key, described in ActualForm.MEASURES.items()}
         initial["month"] = edited.month
-    form = ActualForm(posted if request.method == "POST" else None, data.results["currency"], data.entry is None, initial)
+    form = ActualForm(
+        posted if request.method == "POST" else None, data.results["currency"], data.entry is None, initial
+    )
     if form.is_valid():
         figures = dict(form.cleaned_data)
         month = figures.pop("month")
@@ -54,7 +56,9 @@ def actuals(request: HttpRequest, pk: int) -> HttpResponse:
         "months": months,
         "recheck": record.recheck(),
         "takes_a_log": agent_step(document, data.chosen) is not None,
-        "charts": actuals_charts(data.results, data.entry, [month.model_dump(exclude={"runs"}) for month in months], rows),
+        "charts": actuals_charts(
+            data.results, data.entry, [month.model_dump(exclude={"runs"}) for month in months], rows
+        ),
         "payback": payback_so_far(data.results, rows),
     }
     return render(request, "records/actuals.html", context)

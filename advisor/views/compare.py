@@ -14,6 +14,7 @@ from advisor.core import starter
 from advisor.core.assess import assess
 from advisor.core.document import DocumentError, Option
 from advisor.core.inputs import inputs_of
+from advisor.core.probes import cheaper_threshold
 from advisor.core.steps import Sizes
 from advisor.core.wording import SHAPE_WORDS
 from advisor.differences import document_changes, result_changes
@@ -41,6 +42,7 @@ def results(page: LivePage, explore: bool | None = None) -> dict[str, Any]:
         labels = inputs_of(type(document.task))
         context["missing"] = [labels[key].label.lower() for key in starter.REQUIRED if not document.task.states(key)]
         context["needs_voting_numbers"] = bool(starter.missing_for_voting(document))
+        context["threshold"] = cheaper_threshold(context["assessment"].comparison, result["headline"]["verdict_option"])
         context["changes"] = _since_pinned(decision, result)
     return context
 
@@ -54,7 +56,10 @@ def _since_pinned(decision: Decision, result: dict[str, Any]) -> dict[str, Any] 
         return None
     inputs = document_changes(without_keys(decision.pinned), without_keys(decision.working))
     try:
-        return {"inputs": inputs, "results": result_changes(assess(parsed(decision.pinned), explore=False).result, result)}
+        return {
+            "inputs": inputs,
+            "results": result_changes(assess(parsed(decision.pinned), explore=False).result, result),
+        }
     except DocumentError:
         return {"inputs": inputs, "results": []}
 
@@ -69,7 +74,9 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save(also=_first_options)
     context = with_charts(results(page)) | {"stage": "compare", "shapes": SHAPE_WORDS}
-    return page.respond("compare/compare.html", "compare/_results.html", context, lambda: panel(page, context.get("result")))
+    return page.respond(
+        "compare/compare.html", "compare/_results.html", context, lambda: panel(page, context.get("result"))
+    )
 
 
 @requires(Role.VIEWER)
@@ -80,7 +87,9 @@ def slide(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     page.save(also=_first_options)
     context = results(page) | {"stage": name, "presenting": True}
     if (chart := SLIDES[name]) is None:
-        return page.respond("present/numbers.html", "present/_numbers.html", context, lambda: panel(page, context.get("result")))
+        return page.respond(
+            "present/numbers.html", "present/_numbers.html", context, lambda: panel(page, context.get("result"))
+        )
     context["chart"] = main_charts(context["result"])[chart] if "result" in context else None
     return render(request, "present/chart.html", context | {"decision": page.decision})
 

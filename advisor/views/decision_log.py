@@ -30,7 +30,10 @@ def records(request: HttpRequest) -> HttpResponse:
     page = Paginator(found.defer("words", "origin").order_by("-pk"), PER_PAGE).get_page(asked.get("page"))
     if request.method == "POST":
         answers = [record.recheck().overturned for record in page if record.status == "accepted"]
-        messages.info(request, f"Rechecked at today's prices: {len(answers) - sum(answers)} still hold, {sum(answers)} overturned.")
+        messages.info(
+            request,
+            f"Rechecked at today's prices: {len(answers) - sum(answers)} still hold, {sum(answers)} overturned.",
+        )
         return redirect(request.get_full_path())
     sums = {"count": Count("*"), "cost": Sum("monthly_cost"), "saving": Sum("monthly_saving")}
     totals = found.filter(status="accepted").values("currency").annotate(**sums).order_by("currency")

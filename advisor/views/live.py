@@ -37,7 +37,7 @@ class LivePage:
     def form(self, table: Place | str, keys: Iterable[str], brief: bool = False) -> TableForm:
         found = place(self.decision.working, table) if isinstance(table, str) else table
         assert found is not None
-        return TableForm(self.decision.working, found, keys, self.edits, brief)
+        return TableForm(self.decision, found, keys, self.edits, brief)
 
     def respond(
         self, page: str, fragment: str, results: dict[str, Any], forms: Callable[[], dict[str, Any]]

@@ -1,5 +1,6 @@
 """The models and their prices, and the catalogue's picker."""
 
+from itertools import pairwise
 from typing import Any
 
 from django.contrib import messages
@@ -47,7 +48,7 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
                     "folds": [{"title": title, "form": page.form(model, keys)} for title, keys in _GROUPS.items()]
                     + [{"title": "Long context", "form": page.form(tier, inputs_of(LongContext))}],
                 }
-                for model, tier in zip(found, found[1:], strict=False)
+                for model, tier in pairwise(found)
                 if model.kind is Model
             ]
         }

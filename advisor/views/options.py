@@ -26,7 +26,7 @@ _CACHE = ["cache_hit", "warm_share"]
 _TOOLS = ["share", "tool_seconds", "tool_cost"]
 _CHECKS = [key for key in inputs_of(CheckingStep) if key not in inputs_of(Step)]
 _FEES = ["fee_per_task", "fee_minimum"]
-_MAIN = ["name", "build_hours", "handoff_share", "upkeep_per_month", "handoff_minutes"]
+_MAIN = ["build_hours", "handoff_share", "upkeep_per_month", "handoff_minutes"]
 
 
 @requires(Role.VIEWER)
@@ -51,9 +51,9 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
 
     def forms() -> dict[str, Any]:
         has_fees = any(fee in found.table for fee in _FEES)
-        rest = [name for name in inputs_of(Option) if name not in (*_MAIN, *_FEES)]
+        rest = [name for name in inputs_of(Option) if name not in ("name", *_MAIN, *_FEES)]
         return {
-            "main": page.form(found, _MAIN + _FEES * has_fees),
+            "main": page.form(found, ["name", *_FEES * has_fees, *_MAIN]),
             "folds": _folds(page, found, {"Errors and review": rest, "A vendor's fees": _FEES * (not has_fees)}),
             "steps": [_step_forms(page, step, is_quote=has_fees and len(steps) == 1) for step in steps],
         }
@@ -70,12 +70,15 @@ def _step_forms(page: LivePage, step: Place, is_quote: bool) -> dict[str, Any]:
     logged, checks = "runs" in step.table, [key for key in _CHECKS if key in described]
     unused = ["turns", "keep_reasoning"] if logged else ["guessed_turns"]
     own = [key for key in described if key not in (*inputs_of(Step), *checks, *unused)]
-    main = ["model", *own] if len(working.get("models", {})) > 1 else [key for key in own if key != "router_model"]
+    has_choice = len(working.get("models", {})) > 1
+    main = ["model", *own] if has_choice else [key for key in own if key != "router_model"]
     groups = {"Checking for flaws": checks, "Caching": _CACHE, "Tools, and who runs it": _TOOLS, "Token sizes": _SIZES}
     if shape == "voting":
-        main += groups.pop("Checking for flaws")
+        groups["Blind spots"] = [key for key in main if key.startswith("hidden_")]
+        main = [key for key in main if key not in groups["Blind spots"]] + groups.pop("Checking for flaws")
+        groups = {"Blind spots": groups.pop("Blind spots")} | groups
     if shape == "script":
-        main, groups = _TOOLS, {}
+        main, groups = ["tool_seconds"], {"Tool cost, and who runs it": ["tool_cost", "share"]}
     if logged:
         del groups["Caching"], groups["Token sizes"]
     routes = [found for found in places(working) if found.kind is Route and found.path[:4] == step.path]
@@ -87,7 +90,7 @@ def _step_forms(page: LivePage, step: Place, is_quote: bool) -> dict[str, Any]:
         "form": page.form(step, main),
         "folds": _folds(page, step, groups),
         "routes": [
-            {"place": route, "form": page.form(route, ["name", "share", "model"])}
+            {"place": route, "form": page.form(route, ["name", "share", *["model"] * has_choice])}
             | {"folds": _folds(page, route, {"This route's token sizes": _SIZES})}
             for route in routes
         ],
@@ -112,7 +115,9 @@ def _restructure(page: LivePage, key: str) -> HttpResponse:
         return redirect("option", pk, key)
     label, kind, change = changes[verb]
     try:
-        made = page.decision.change(label, actor_name(request), lambda w: change(w, place_or_404(w, target or key, kind)))
+        made = page.decision.change(
+            label, actor_name(request), lambda w: change(w, place_or_404(w, target or key, kind))
+        )
     except ValueError as error:
         messages.error(request, f"{label} didn't work. {error}")
         return redirect("option", pk, key)

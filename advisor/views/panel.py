@@ -12,12 +12,14 @@ from advisor.views.live import LivePage
 from advisor.working import Place, Plain, places
 
 
-def turns_form(page: LivePage) -> TableForm | None:
+def turns_form(page: LivePage, always: bool = False) -> TableForm | None:
     """The typical turns while a guess follows them, and after that the agent's own."""
     working = page.decision.working
     guesses = working.get("guesses", [])
     agents = [found for found in places(working) if found.kind is Agent]
-    if not agents or any(f"{found.prefix}turns" in guesses for found in agents):
+    if (not agents and (always or not working.get("options"))) or any(
+        f"{found.prefix}turns" in guesses for found in agents
+    ):
         return page.form("start", ["typical_turns", "exact_turns"], brief=True)
     own = next((found for found in agents if "runs" not in found.table), None)
     return page.form(own, ["turns"], brief=True) if own else None
@@ -51,10 +53,10 @@ def option_place(working: Plain, name: str | None) -> Place | None:
 
 def panel(page: LivePage, result: dict[str, Any] | None) -> dict[str, Any]:
     own = option_place(page.decision.working, result["headline"]["verdict_option"]) if result else None
-    keys = ["build_hours", "handoff_share", "upkeep_per_month"]
     return {
         "five": [page.form("task", starter.REQUIRED, brief=True), turns_form(page), model_form(page)],
         "voting": voting_forms(page),
         "own": own,
-        "own_forms": [page.form(own, keys, brief=True), page.form("task", ["builder_rate"], brief=True)] if own else [],
+        "own_form": own and page.form(own, ["build_hours", "handoff_share"], brief=True),
+        "own_folded": own and [page.form(own, ["upkeep_per_month"]), page.form("task", ["builder_rate"])],
     }

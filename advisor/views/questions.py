@@ -42,7 +42,9 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
             return plain(error, 400) if error else HttpResponse(status=204)
         if not error:
             following = _after(decision.working["answers"], key, was_complete="complete" in posted)
-            return redirect(in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk))
+            return redirect(
+                in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk)
+            )
     else:
         page.save()
     working = decision.working
@@ -62,7 +64,9 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         return render(request, "questions/question.html", context)
 
     def forms() -> dict[str, Any]:
-        return {"forms": [page.form("task", ["per_month"], brief=True), turns_form(page), model_form(page)]}
+        return {
+            "forms": [page.form("task", ["per_month"], brief=True), turns_form(page, always=True), model_form(page)]
+        }
 
     if error:
         return render(request, "questions/cost.html", context | _bill_context(decision) | forms())
@@ -145,7 +149,11 @@ def _bill_context(decision: Decision) -> dict[str, Any]:
         bill, document = _open_bill(decision)
     except DocumentError as error:
         return {"problems": error.problems}
-    return {"bill": bill, "result": {"currency": document.task.currency}, "has_volume": document.task.states("per_month")}
+    return {
+        "bill": bill,
+        "result": {"currency": document.task.currency},
+        "has_volume": document.task.states("per_month"),
+    }
 
 
 @requires(Role.VIEWER)

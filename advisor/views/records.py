@@ -102,7 +102,13 @@ def compare_revisions(request: HttpRequest, pk: int) -> HttpResponse:
         "Prices": price_changes(before.prices, after.prices),
         "The verdict and the money": result_changes(before.results, after.results),
     }
-    context = {"record": found, "from": before.number, "to": after.number, "sections": sections, "numbers": range(1, last + 1)}
+    context = {
+        "record": found,
+        "from": before.number,
+        "to": after.number,
+        "sections": sections,
+        "numbers": range(1, last + 1),
+    }
     return render(request, "records/compare.html", context)
 
 

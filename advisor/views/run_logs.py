@@ -55,13 +55,17 @@ def import_actual_log(request: HttpRequest, pk: int) -> HttpResponse:
             raise ValueError(error.messages[0]) from None
         record.recheck()
 
-    return _importing(request, use, {"subject": record.title, "back": reverse("actuals", args=[pk]), "month": month.initial})
+    return _importing(
+        request, use, {"subject": record.title, "back": reverse("actuals", args=[pk]), "month": month.initial}
+    )
 
 
 def _importing(request: HttpRequest, use: Callable[[Runs], None], context: dict[str, Any]) -> HttpResponse:
     previews, posted = caches["previews"], request.POST
     token = posted.get("token", "")
-    context["token"] = token = token if token.isascii() and token.isalnum() and len(token) == 32 else secrets.token_hex(16)
+    context["token"] = token = (
+        token if token.isascii() and token.isalnum() and len(token) == 32 else secrets.token_hex(16)
+    )
     if "use" in posted:
         runs = previews.get(preview := f"runs-{posted['use'][:32]}") if posted["use"].isalnum() else None
         try:

@@ -15,13 +15,19 @@ from advisor.views.common import decision_or_404
 from advisor.views.compare import results
 from advisor.views.live import LivePage
 
-FIGURES_CHANGED = "The figures have changed since you opened this page, so nothing was saved. Check them, then save again."
-RECORD_CHANGED = "Someone has saved this record since you opened this page, so nothing was saved. Check it, then save again."
+FIGURES_CHANGED = (
+    "The figures have changed since you opened this page, so nothing was saved. Check them, then save again."
+)
+RECORD_CHANGED = (
+    "Someone has saved this record since you opened this page, so nothing was saved. Check it, then save again."
+)
 
 
 def details_of(record: Record, data: RevisionData) -> dict[str, Any]:
     """A revision's details as a form's starting values."""
-    kept = data.model_dump(include={"status", "chosen", "reason", "cost_accepted_by", "review_on", "context", "consequences"})
+    kept = data.model_dump(
+        include={"status", "chosen", "reason", "cost_accepted_by", "review_on", "context", "consequences"}
+    )
     return kept | {
         "revision": data.number,
         "deciders": ", ".join(data.deciders),
@@ -39,7 +45,12 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
     if "assessment" not in context or context["missing"]:
         return render(request, "records/save.html", context)
     result, document = context["result"], context["assessment"].document
-    initial = {"status": "accepted", "revision": 0, "supersedes": decision.supersedes_id, "deciders": actor_name(request)}
+    initial = {
+        "status": "accepted",
+        "revision": 0,
+        "supersedes": decision.supersedes_id,
+        "deciders": actor_name(request),
+    }
     initial |= {"chosen": advice(result), "cost_accepted_by": document.cost_accepted_by}
     if record:
         saved = details_of(record, record.latest().data())

@@ -16,7 +16,11 @@ def _revision(token: str) -> RevisionData:
 
 
 def _kept_private(response: HttpResponse) -> HttpResponse:
-    response["Referrer-Policy"], response["X-Robots-Tag"], response["Cache-Control"] = "no-referrer", "noindex", "no-store"
+    response["Referrer-Policy"], response["X-Robots-Tag"], response["Cache-Control"] = (
+        "no-referrer",
+        "noindex",
+        "no-store",
+    )
     return response
 
 
@@ -29,4 +33,6 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 @requires(Role.PUBLIC)
 def shared_working(request: HttpRequest, token: str) -> HttpResponse:
     data = _revision(token)
-    return _kept_private(render_working(request, data.workings, data.results["currency"], reverse("shared", args=[token])))
+    return _kept_private(
+        render_working(request, data.workings, data.results["currency"], reverse("shared", args=[token]))
+    )

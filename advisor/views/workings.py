@@ -64,7 +64,9 @@ def render_working(
             [] if repeated else [unfold(at) for at in line["operands"]],
         )
 
-    owner = max((name for name in _option_names(workings) if key.startswith(f"options.{name}.")), key=len, default=owner)
+    owner = max(
+        (name for name in _option_names(workings) if key.startswith(f"options.{name}.")), key=len, default=owner
+    )
     context = {"line": unfold(workings["index"][key]), "owner": owner, "back": back}
     return render_dialog(request, "results/_working.html", context)
 

@@ -33,10 +33,12 @@
   function draw(plot) {
     if (!plot.clientWidth) return;
     const json = plot.nextElementSibling.textContent;
-    const from = [json, plot.clientWidth, resolved("var(--ink)")].join();
+    const revealed = plot.parentElement.querySelector(".reveal input")?.checked;
+    const from = [json, revealed, plot.clientWidth, resolved("var(--ink)")].join();
     if (drawnFrom.get(plot) === from) return;
     drawnFrom.set(plot, from);
     const { data, layout } = JSON.parse(json, themed);
+    if (revealed) for (const trace of data) trace.visible = true;
     const style = getComputedStyle(plot);
     layout.width = plot.clientWidth;
     layout.height = Math.max(layout.height ?? 0, parseFloat(style.minHeight));
@@ -70,6 +72,7 @@
 
   drawAll();
   document.addEventListener("htmx:afterSwap", drawAll);
+  document.addEventListener("change", (event) => event.target.closest(".reveal") && drawAll());
   document.addEventListener("themechange", repaint);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
   addEventListener("beforeprint", () => printing(true));

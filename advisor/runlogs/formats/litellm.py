@@ -27,7 +27,8 @@ def read(row: dict[str, Any]) -> Entry | None:
         input=(row.get("prompt_tokens"),),
         output=(row.get("completion_tokens"),),
         read=details.get("cached_tokens"),
-        written=first(details, "cache_write_tokens", "cache_creation_tokens") or usage.get("cache_creation_input_tokens"),
+        written=first(details, "cache_write_tokens", "cache_creation_tokens")
+        or usage.get("cache_creation_input_tokens"),
         is_call=True,
         is_embedding="embedding" in str(row.get("call_type")),
         left_out="LiteLLM answered it from its own response cache" if from_its_cache else "",

@@ -6,7 +6,14 @@ from advisor.runlogs.entries import Entry
 from advisor.runlogs.formats.fields import first, table
 
 _USAGE = ("usage", "usageMetadata", "usage_metadata")
-_BARE = {"prompt_tokens", "input_tokens", "promptTokenCount", "prompt_token_count", "output_tokens", "completion_tokens"}
+_BARE = {
+    "prompt_tokens",
+    "input_tokens",
+    "promptTokenCount",
+    "prompt_token_count",
+    "output_tokens",
+    "completion_tokens",
+}
 
 
 def read(row: dict[str, Any]) -> Entry | None:
