@@ -13,6 +13,7 @@ import tomli_w
 from advisor import catalogue
 from advisor.core.document import Document, Sources, parse
 from advisor.core.runs import Runs
+from advisor.nesting import depth
 
 MAX_BYTES = 128 * 2**20  # with logged runs inline
 MAX_TYPED_BYTES = 2 * 2**20  # without them
@@ -69,14 +70,6 @@ def _without_twins(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
             raise ValueError(f"the key '{key[:80]}' is given twice")
         table[key] = value
     return table
-
-
-def depth(data: Any) -> int:
-    levels, level = 0, [data]
-    while level := [node for node in level if isinstance(node, dict | list)]:
-        levels += 1
-        level = [item for node in level for item in (node.values() if isinstance(node, dict) else node)]
-    return levels
 
 
 def dumps(given: dict[str, Any], as_json: bool = False) -> str:

@@ -84,8 +84,11 @@ def _net_saving(result: dict[str, Any], entry: dict[str, Any], real: list[dict[s
     if band := entry["saving_band"]:
         figure["data"].insert(0, _band(band["months"], band["low"], band["high"]))
     rows = [
-        [row["month"], *("building" if row[key] is None else money(row[key], currency) for key in ("total", "saving"))]
-        + [money(row["net"], currency), money(forecast(row["served"]), currency)]
+        [
+            row["month"],
+            *("building" if row[key] is None else money(row[key], currency) for key in ("total", "saving", "net")),
+            money(forecast(row["served"]), currency),
+        ]
         for row in real
     ]
     lead = "The forecast fills in what wasn't measured." + " Shaded: its 90% interval." * bool(band)
@@ -102,5 +105,11 @@ def payback_so_far(result: dict[str, Any], real: list[dict[str, Any]]) -> str:
         )
         return f"It paid back in {since['month']}, and is {amount} ahead so far."
     if not last["saving"] or last["saving"] < 0:
-        return f"It hasn't paid back: it is {amount} behind{', and its last month saved nothing' * (last['saving'] is not None)}."
-    return f"It hasn't paid back yet: it is {amount} behind. At its last month's saving, that takes {payback(-last['net'] / last['saving'])} more."
+        return (
+            f"It hasn't paid back: it is {amount} "
+            f"behind{', and its last month saved nothing' * (last['saving'] is not None)}."
+        )
+    return (
+        f"It hasn't paid back yet: it is {amount} behind. At its last month's saving, that takes "
+        f"{payback(-last['net'] / last['saving'])} more."
+    )

@@ -43,12 +43,12 @@ def colour(shape: str) -> str:
     return f"var(--{shape.replace('_', '-')})"
 
 
-def axis(title: str = "", **more: Any) -> dict[str, Any]:
+def axis(title: str = "", /, **more: Any) -> dict[str, Any]:
     styled = {"gridcolor": LINE, "linecolor": LINE, "zerolinecolor": MUTED, "automargin": True, "fixedrange": True}
     return styled | {"title": {"text": title, "standoff": 8, "font": {"size": 13, "color": MUTED}}} | more
 
 
-def money_axis(currency: str, title: str = "", **more: Any) -> dict[str, Any]:
+def money_axis(currency: str, title: str = "", /, **more: Any) -> dict[str, Any]:
     return axis(title, tickprefix=symbol(currency), exponentformat="B", minexponent=3, separatethousands=True, **more)
 
 

@@ -25,7 +25,8 @@ def race_chart(probe: Probe) -> Chart:
     here = rows[widths.index(own)]
     winning = next((row["width"] for row in rows if row["at_once"] < row["in_a_row"]), None)
     lead = (
-        f"At {own} parts, all at once with a model's merge takes {duration(here['at_once'])} against {duration(here['in_a_row'])}, "
+        f"At {own} parts, all at once with a model's merge takes {duration(here['at_once'])} against "
+        f"{duration(here['in_a_row'])}, "
         f"for more tokens. {f'It wins from {winning}.' if winning else 'It wins at none of these widths.'}"
     )
     lead += " This uses the model's speed, not your measured times." * bool(probe.step.branch_seconds)
@@ -58,12 +59,16 @@ def voting_chart(probe: Probe) -> Chart:
     cheapest = min(rows, key=lambda row: row["monthly"]) if stated and not math.isnan(rows[0]["monthly"]) else None
     now = rows[step.threshold - 1]
     lead = (
-        f"At {step.threshold} of {step.votes}, it catches {percent(now['caught'])} of flaws ({number(now['caught_tasks'])} a month) "
+        f"At {step.threshold} of {step.votes}, it catches {percent(now['caught'])} of flaws "
+        f"({number(now['caught_tasks'])} a month) "
         f"and wrongly flags {percent(now['false'])} of sound tasks ({number(now['false_tasks'])} a month). "
     )
     marked, suggestion = {"now": step.threshold}, {}
     if cheapest:
-        lead += f"The cheapest threshold is {cheapest['needed']}, at {money(cheapest['monthly'], document.task.currency)} a month."
+        lead += (
+            f"The cheapest threshold is {cheapest['needed']}, at "
+            f"{money(cheapest['monthly'], document.task.currency)} a month."
+        )
         marked = {"now, and cheapest": step.threshold} if cheapest is now else marked | {"cheapest": cheapest["needed"]}
         if cheapest is not now:
             suggestion = {
@@ -115,8 +120,10 @@ def guardrail_chart(probe: Probe) -> Chart:
         show(None if math.isnan(first[key]) else first[key], "money", currency) for key in ("saved", "monthly")
     )
     lead = (
-        f"{step.branches} checks hold {percent(dict(held)[step.branches])} of good work, against {percent(step.false_flag_share)} for one "
-        f"combined call. Running the check for the flaw first would stop {percent(first['blocked'])} of tasks early, save {saved} a task "
+        f"{step.branches} checks hold {percent(dict(held)[step.branches])} of good work, against "
+        f"{percent(step.false_flag_share)} for one "
+        f"combined call. Running the check for the flaw first would stop {percent(first['blocked'])} of tasks "
+        f"early, save {saved} a task "
         f"({monthly} a month) and add {duration(first['seconds'])} to the wait."
     )
     table = [[str(width), percent(share), percent(step.false_flag_share)] for width, share in held]

@@ -158,7 +158,7 @@ def _line(
     """An option's line, its label and its payback point."""
     horizon, months, ink = result["horizon_months"], entry["payback_months"], colour(leading_shape(entry))
     name = text(entry["name"], 20)
-    common = {"type": "scatter", "hoverinfo": "text"}
+    common: dict[str, Any] = {"type": "scatter", "hoverinfo": "text"}
     common |= {"visible": not hidden, "hovertext": f"{name}: payback {payback(months)}"}
     style = {"color": ink, "width": 4 if stressed else 1.5, "dash": "dash" if entry["excluded"] else "solid"}
     line = {"mode": "lines", "name": name, "x": [0, horizon], "y": [-entry["build"], end], "line": style}

@@ -45,7 +45,7 @@ def labelled_lines(series: Sequence[Series], ends: Sequence[float] | None = None
 
 
 def marks(at: dict[str, float], logarithmic: Any = None) -> dict[str, Any]:
-    """Upright lines, each with its name, as keys of a layout. Names take turns on two rows, so that they don't collide."""
+    """Upright lines, each with its name, as keys of a layout. Names alternate on two rows, to keep apart."""
     ordered = sorted(at.items(), key=lambda mark: mark[1])
     line = {"type": "line", "y0": 0, "y1": 1, "yref": "paper", "line": {"color": MUTED, "width": 1, "dash": "dot"}}
     label = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": INK, "size": 12}}

@@ -33,7 +33,8 @@ def turn_charts(probe: Probe) -> list[Chart]:
         },
         ["Turn", "Its cost"],
         [[str(turn), amount(each[turn - 1])] for turn in listed],
-        f"Each turn resends the transcript. Turn 1 costs {amount(each[0])}, and turn {len(turns)} costs {amount(each[-1])}.",
+        f"Each turn resends the transcript. Turn 1 costs {amount(each[0])}, and turn {len(turns)} costs "
+        f"{amount(each[-1])}.",
     )
     flat = [each[0] * turn for turn in turns]
     series = [Series("Real", turns, so_far.tolist(), ink), Series("At turn 1's price", turns, flat, MUTED, "dash")]
@@ -50,7 +51,8 @@ def turn_charts(probe: Probe) -> list[Chart]:
         figure,
         ["Turns", "Cost of the run", "At turn 1's price"],
         [[str(turn), amount(so_far[turn - 1]), amount(flat[turn - 1])] for turn in listed],
-        f"Before any cap, a run of {median} costs {amount(so_far[median - 1])}, and one of {longer} costs {amount(so_far[longer - 1])}.",
+        f"Before any cap, a run of {median} costs {amount(so_far[median - 1])}, and one of {longer} costs "
+        f"{amount(so_far[longer - 1])}.",
     )
     return [by_turn, by_length]
 

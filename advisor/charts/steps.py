@@ -47,7 +47,7 @@ def timeline_chart(probe: Probe) -> Chart:
         "hovertext": [duration(span.seconds) for span in spans],
         "hoverinfo": "text",
     }
-    totals = {
+    totals: dict[str, Any] = {
         "type": "bar",
         "orientation": "h",
         "y": [len(lanes) + 0.3, len(lanes) + 1.3],

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from advisor.commands.runs import read_with_progress
-from advisor.core.recheck import agent_step
+from advisor.core.actuals import agent_step
 from advisor.core.runs import Runs
 from advisor.decision_file import FileError, read_bytes
-from advisor.record_file import load_either, read_record
+from advisor.records.reading import load_either, read_record
 from advisor.runlogs import LogError
 
 HOLDS, OVERTURNED, BAD_INPUT = 0, 1, 2

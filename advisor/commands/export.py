@@ -10,7 +10,9 @@ from pathlib import Path
 from advisor.core.document import DocumentError
 from advisor.decision_file import FileError, open_decision, read_bytes
 from advisor.exports import FORMATS, file_name
-from advisor.record_file import RecordFile, is_record, load_either, proposed, read_record, recomputed_differences
+from advisor.records.data import RecordFile
+from advisor.records.freezing import proposed
+from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
 from advisor.working import without_keys
 
 

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
-from waitress import create_server
+from waitress.server import create_server
 
 from advisor.startup import django_ready, upgrade_database
 

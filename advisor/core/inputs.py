@@ -3,7 +3,7 @@
 import difflib
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -192,7 +192,9 @@ class Table(BaseModel):
         return key in self.__pydantic_fields_set__
 
 
-@cache
-def inputs_of(table: type[Table]) -> dict[str, Input]:
+def _inputs_of(table: type[Table]) -> dict[str, Input]:
     found = ((key, item) for key, field in table.model_fields.items() for item in field.metadata)
     return {key: item for key, item in found if isinstance(item, Input)}
+
+
+inputs_of: Callable[[type[Table]], dict[str, Input]] = cache(_inputs_of)

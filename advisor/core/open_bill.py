@@ -33,7 +33,8 @@ def open_bill(document: Document) -> OpenBill:
         priced = assess(with_value(document, ("options",), [alone]), explore=False)
         return priced.figures[f"options.{option.name}.run.{key}"]
 
-    rows, figures, volume = [], {}, traced(document).task.per_month
+    figures: dict[str, Figure] = {}
+    rows, volume = [], traced(document).task.per_month
     for key, label, count, run in (
         ("typical", "Typical", min(turns(0.5), step.max_turns or MOST), figure(step, "cost_p50")),
         ("p95", "p95", min(turns(0.95), step.max_turns or MOST), figure(step, "cost_p95")),

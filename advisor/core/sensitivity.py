@@ -57,7 +57,7 @@ def swings(comparison: Comparison) -> list[Swing]:
         factor = GUESS_FACTOR if basis == "guess" else TYPED_FACTOR
         if isinstance(value, Counts):
             tried = [_scaled(value, by) for by in (1 / factor, factor)]
-            ends = [each.percentile(0.5) for each in tried]
+            ends: list[float] = [each.percentile(0.5) for each in tried]
             leads = [lead(comparison.with_values({stated.path: each}), best) for each in tried]
         else:
             ends = (

@@ -30,7 +30,7 @@ def percentile_index(table: Table, level: float) -> int:
     """Where the smallest value whose cumulative chance reaches `level` stands."""
     values, chances = table
     order = np.argsort(values, kind="stable")
-    return int(order[min(np.searchsorted(np.cumsum(chances[order]), level - SLACK), len(order) - 1)])
+    return int(order[min(int(np.searchsorted(np.cumsum(chances[order]), level - SLACK)), len(order) - 1)])
 
 
 def percentile(tables: Sequence[Table], level: float) -> float:

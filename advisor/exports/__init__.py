@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from advisor.exports.madr import madr
 from advisor.exports.workbook import workbook
 from advisor.file_names import slug
-from advisor.record_file import RecordFile
+from advisor.records.data import RecordFile
 
 
 @dataclass(frozen=True)

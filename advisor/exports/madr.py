@@ -8,7 +8,7 @@ from typing import Any
 from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document import TODAY, UNTITLED
 from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS, shapes_name
-from advisor.record_file import RecordFile, RevisionData
+from advisor.records.data import RecordFile, RevisionData
 from advisor.stated import answered, price_source, price_words, stated_inputs
 
 
@@ -58,7 +58,8 @@ def _blocks(record: RecordFile) -> Iterator[str]:
     yield "## Context and Problem Statement"
     yield prose(data.context)
     yield (
-        f"The task comes up {number(result['per_month'])} times a month, and costs {amount(result['today']['monthly'])} "
+        f"The task comes up {number(result['per_month'])} times a month, and costs "
+        f"{amount(result['today']['monthly'])} "
         f"a month by hand. Which shape fits it, and which option pays within {show(result['life_months'], 'months')}?"
     )
     if answers := answered(data.document):
@@ -143,14 +144,23 @@ def _merits(entry: dict[str, Any], result: dict[str, Any]) -> Iterator[str]:
             yield f"Bad, because it costs {amount(-saving)} a month more than today, and never pays back."
         else:
             side = "Good" if months <= result["life_months"] else "Bad"
-            yield f"{side}, because it saves {amount(saving)} a month, for a build of {amount(entry['build'])} (payback: {payback(months)})."
+            yield (
+                f"{side}, because it saves {amount(saving)} a month, for a build of {amount(entry['build'])} "
+                f"(payback: {payback(months)})."
+            )
         yield f"Neutral, because {percent(run['handoff_share'])} of tasks go to a person."
         if run["calls"]:
             ceiling = "it has no ceiling" if run["cost_max"] is None else f"its ceiling is {amount(run['cost_max'])}"
-            yield f"Neutral, because a typical run costs {amount(run['cost_p50'])}, a p95 run {amount(run['cost_p95'])}, and {ceiling}."
+            yield (
+                f"Neutral, because a typical run costs {amount(run['cost_p50'])}, a p95 run "
+                f"{amount(run['cost_p95'])}, and {ceiling}."
+            )
         if result["has_ranges"] and entry["lifetime_range"]:
             low, high = map(amount, entry["lifetime_range"])
-            yield f"Neutral, because its lifetime cost lies from {low} to {high} (90%), and it is best in {percent(entry['chance_best'], 2)} of draws."
+            yield (
+                f"Neutral, because its lifetime cost lies from {low} to {high} (90%), and it is best in "
+                f"{percent(entry['chance_best'], 2)} of draws."
+            )
     if barred := [EXCLUSION_WORDS[cause] for cause in entry["excluded"]] + [RULED_OUT_WORDS] * entry["ruled_out"]:
         yield f"Bad, because it is marked: {listed(barred)}."
 

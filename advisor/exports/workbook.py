@@ -9,7 +9,7 @@ from xlsxwriter.utility import xl_col_to_name
 from advisor.core.document import Option, Task
 from advisor.core.inputs import inputs_of
 from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS
-from advisor.record_file import RecordFile, RevisionData
+from advisor.records.data import RecordFile, RevisionData
 from advisor.stated import answered, price_source, price_words, stated_inputs
 
 TASK_INPUTS = (
@@ -99,7 +99,10 @@ def _costs(book: Book, data: RevisionData) -> None:
     sheet.set_landscape()
     sheet.fit_to_pages(1, 1)
     book.text(sheet, 0, 0, data.title, "title")
-    about = f"{data.status.title()}, {data.saved_at.date()}. Chosen: {data.chosen_name}. Amounts are in {result['currency']}."
+    about = (
+        f"{data.status.title()}, {data.saved_at.date()}. Chosen: {data.chosen_name}. Amounts are in "
+        f"{result['currency']}."
+    )
     book.text(sheet, 1, 0, about, "formula")
     sheet.merge_range(2, 0, 2, 4, LEGEND, book.look("text"))
     sheet.set_row(2, 48)

@@ -12,7 +12,8 @@ from advisor.core.inputs import Input
 from advisor.core.wording import BY_HAND_NAME
 from advisor.forms.spelling import from_text
 from advisor.models import Record
-from advisor.record_file import STATUSES, Safeguard, advice, safeguards_of
+from advisor.records.data import STATUSES, Safeguard
+from advisor.records.freezing import advice, safeguards_of
 
 
 class TypedField(forms.CharField):

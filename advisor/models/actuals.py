@@ -6,7 +6,7 @@ from django.db import models
 from pydantic import ValidationError
 
 from advisor.models.records import Record
-from advisor.record_file import ActualData
+from advisor.records.data import ActualData
 
 
 class Actual(models.Model):

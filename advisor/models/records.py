@@ -10,8 +10,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from advisor.core.document import UNTITLED
+from advisor.core.recheck import Recheck
 from advisor.models.decisions import Decision
-from advisor.record_file import RecordFile, Reference, RevisionData
+from advisor.records.data import RecordFile, Reference, RevisionData
 
 SEARCHED_CHARACTERS = 20_000
 _LISTED = Q(archived=False)
@@ -123,7 +124,7 @@ class Record(models.Model):
             actuals=[actual.data() for actual in self.actuals.all()],
         )
 
-    def recheck(self) -> Any:
+    def recheck(self) -> Recheck:
         """It leaves the revisions untouched, and notes the answer for the decision log."""
         found = self.to_file(self.latest()).recheck()
         if found.overturned != self.overturned:

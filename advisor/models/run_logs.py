@@ -30,7 +30,7 @@ class RunLog(models.Model):
         numbers = runs.to_inline()
         digest = hashlib.sha256(orjson.dumps(numbers)).hexdigest()
         if not cls.objects.filter(digest=digest).exists():
-            cls.objects.bulk_create([cls(digest=digest, numbers=numbers)], ignore_conflicts=True)
+            RunLog.objects.bulk_create([RunLog(digest=digest, numbers=numbers)], ignore_conflicts=True)
         return f"{PREFIX}{digest}"
 
     @classmethod

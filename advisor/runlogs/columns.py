@@ -26,13 +26,13 @@ _SPELLINGS = {
     "threadid trajectoryid taskid task instanceid ticketid",
     "turn": "turn turnno turnnumber turnnum turnindex turnidx turnid step stepno stepnumber stepindex call callno "
     "callnumber callindex iteration sequence seq",
-    "turns": "turns numturns nturns turncount numberofturns noofturns totalturns calls numcalls ncalls callcount apicalls "
-    "llmcalls modelcalls totalcalls numberofcalls steps numsteps nsteps stepcount totalsteps iterations",
+    "turns": "turns numturns nturns turncount numberofturns noofturns totalturns calls numcalls ncalls callcount "
+    "apicalls llmcalls modelcalls totalcalls numberofcalls steps numsteps nsteps stepcount totalsteps iterations",
     "input_tokens": "inputtokens prompttokens tokensin intokens tokensinput tokensprompt totalinputtokens "
     "totalprompttokens inputtokenstotal inputtokencount prompttokencount promptcount input prompt in",
-    "output_tokens": "outputtokens completiontokens tokensout outtokens tokensoutput tokenscompletion totaloutputtokens "
-    "totalcompletiontokens outputtokenstotal outputtokencount completiontokencount responsetokens generatedtokens "
-    "output completion out",
+    "output_tokens": "outputtokens completiontokens tokensout outtokens tokensoutput tokenscompletion "
+    "totaloutputtokens totalcompletiontokens outputtokenstotal outputtokencount completiontokencount responsetokens "
+    "generatedtokens output completion out",
     "cached_tokens": "cachedtokens cachereadtokens cachereadinputtokens cachedinputtokens inputcachedtokens "
     "cachedprompttokens cachehittokens promptcachehittokens cachetokens tokenscached totalcachedtokens "
     "cachedcontenttokencount prompttokensdetailscachedtokens inputtokensdetailscachedtokens cacheread cachereads "

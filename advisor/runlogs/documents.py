@@ -8,7 +8,7 @@ from typing import IO, Any
 
 import orjson
 
-from advisor.decision_file import depth
+from advisor.nesting import depth
 from advisor.runlogs.entries import MAX_DEPTH
 from advisor.runlogs.log import LogError
 from advisor.runlogs.source import MAX_PIECE, too_large

@@ -19,7 +19,7 @@ SAMPLE = 256 * 1024
 # Only ids and headers can hold letters beyond ASCII, so a legacy code page needn't be told from another.
 codecs.register_error(
     "as_latin_1",
-    lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end),  # type: ignore[attr-defined]
+    lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end),  # type: ignore[union-attr]
 )
 _MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32"}
 _MARKS |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}

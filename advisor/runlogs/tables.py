@@ -173,7 +173,8 @@ class Table:
         self._put_cache_inside_input(tokens)
         for position in doubtful(self.sheet.header, self.at):
             self._warn(
-                f"column {position + 1} looks like reasoning or cache tokens, and is not used. Output must include reasoning"
+                f"column {position + 1} looks like reasoning or cache tokens, and is not used. Output must include "
+                "reasoning"
             )
         models = tuple(filter(None, dict.fromkeys(map(values.model_name, self.models))))
         success = columns.get("success")

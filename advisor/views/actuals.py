@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from advisor.access import Role, actor_name, requires
 from advisor.charts.actuals import actuals_charts, payback_so_far
-from advisor.core.recheck import agent_step, so_far
+from advisor.core.actuals import agent_step, so_far
 from advisor.forms.records import ActualForm
 from advisor.forms.spelling import to_text
 from advisor.models import Actual

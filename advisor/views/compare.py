@@ -73,7 +73,7 @@ def _first_options(working: Plain) -> None:
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save(also=_first_options)
-    context = with_charts(results(page)) | {"stage": "compare", "shapes": SHAPE_WORDS}
+    context: dict[str, Any] = with_charts(results(page)) | {"stage": "compare", "shapes": SHAPE_WORDS}
     return page.respond(
         "compare/compare.html", "compare/_results.html", context, lambda: panel(page, context.get("result"))
     )
@@ -85,7 +85,7 @@ def slide(request: HttpRequest, pk: int, name: str) -> HttpResponse:
         raise Http404("There is no such slide.")
     page = LivePage(request, decision_or_404(pk))
     page.save(also=_first_options)
-    context = results(page) | {"stage": name, "presenting": True}
+    context: dict[str, Any] = results(page) | {"stage": name, "presenting": True}
     if (chart := SLIDES[name]) is None:
         return page.respond(
             "present/numbers.html", "present/_numbers.html", context, lambda: panel(page, context.get("result"))
@@ -109,7 +109,7 @@ def task(request: HttpRequest, pk: int) -> HttpResponse:
             "currency": page.form("task", ["currency", "dollar_rate"]),
         }
 
-    context = with_charts(results(page)) | {"stage": "compare"}
+    context: dict[str, Any] = with_charts(results(page)) | {"stage": "compare"}
     return page.respond("compare/task.html", "compare/_results.html", context, forms)
 
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from advisor.access import Role, requires
 from advisor.core.wording import SHAPE_WORDS
 from advisor.models import Record
-from advisor.record_file import STATUSES
+from advisor.records.data import STATUSES
 
 PER_PAGE = 25
 KINDS = {shape: words.name for shape, words in SHAPE_WORDS.items()} | {"quote": "A vendor", "today": "By hand"}

@@ -27,7 +27,10 @@ _KEPT = ("first_token_seconds", "tokens_per_second", "cache_minimum")  # the cat
 @requires(Role.VIEWER)
 def explore(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
-    context = results(LivePage(request, decision), explore=True) | {"decision": decision, "stage": "compare"}
+    context: dict[str, Any] = results(LivePage(request, decision), explore=True) | {
+        "decision": decision,
+        "stage": "compare",
+    }
     if "assessment" in context and not context["missing"]:
         comparison = context["assessment"].comparison
         charts = [tornado_chart(comparison), volume_chart(comparison, context["result"])]

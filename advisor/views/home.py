@@ -11,7 +11,7 @@ from advisor.core.document import UNTITLED, DocumentError
 from advisor.decision_file import FileError
 from advisor.examples import EXAMPLES, example
 from advisor.models import Decision
-from advisor.record_import import import_file
+from advisor.uploads import import_file
 
 PER_PAGE = 8
 

@@ -53,7 +53,7 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
             ]
         }
 
-    context = with_charts(results(page)) | {"stage": "compare"}
+    context: dict[str, Any] = with_charts(results(page)) | {"stage": "compare"}
     context["prices"] = context["assessment"].prices() if "assessment" in context else {}
     return page.respond("compare/models.html", "compare/_model_results.html", context, forms)
 

@@ -39,7 +39,7 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     if "do" in request.POST and page.edits.all_saved:
         return _restructure(page, key)
     found = place_or_404(page.decision.working, key, Option)
-    context = results(page, explore=False) | {"stage": "compare", "place": found, "shapes": SHAPE_WORDS}
+    context: dict[str, Any] = results(page, explore=False) | {"stage": "compare", "place": found, "shapes": SHAPE_WORDS}
     steps = [step for step in places(page.decision.working) if step.path[:2] == found.path and len(step.path) == 4]
     if "assessment" in context:
         position, comparison = int(found.path[1]), context["assessment"].comparison

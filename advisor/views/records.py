@@ -14,7 +14,7 @@ from advisor.differences import Change, document_changes, price_changes, result_
 from advisor.exports import FORMATS, file_name
 from advisor.forms.records import DetailsForm
 from advisor.models import Decision, Record, Revision, ShareLink
-from advisor.record_file import RevisionData
+from advisor.records.data import RevisionData
 from advisor.stated import answered, stated_inputs
 from advisor.views.common import download
 from advisor.views.saving import RECORD_CHANGED, details_of
@@ -151,7 +151,10 @@ def supersede(request: HttpRequest, pk: int) -> HttpResponse:
     decision.save(update_fields=["supersedes"])
     words = f"This decision will supersede record {pk} once it is saved as accepted."
     if found.actuals.exists() and decision.start_from(found.recheck().values, actor_name(request)):
-        words += " It starts from the measured volume, hand-offs and log, with the build so far as sunk. A measured model bill is not carried over: set the token sizes to match it."
+        words += (
+            " It starts from the measured volume, hand-offs and log, with the build so far as sunk. A measured "
+            "model bill is not carried over: set the token sizes to match it."
+        )
     messages.info(request, words)
     return redirect("compare", decision.pk)
 

@@ -97,7 +97,7 @@ def _preview(request: HttpRequest, token: str) -> dict[str, Any]:
             previews.set(f"progress-{token}", reported * 2)
 
     try:
-        log = read_logs(files, chosen=chosen, progress=report)  # type: ignore[arg-type]
+        log = read_logs(files, chosen=chosen, progress=report)
     except UnknownColumns as error:
         mapping = [(ours, label, error.found.get(ours)) for ours, label in COLUMNS.items()]
         return {"error": str(error), "mapping": mapping, "headers": [header for header in error.headers if header]}

@@ -9,7 +9,8 @@ from advisor.access import Role, actor_name, requires
 from advisor.forms.records import SaveForm
 from advisor.models import Decision, Record
 from advisor.models.records import stamp
-from advisor.record_file import RevisionData, advice, frozen
+from advisor.records.data import RevisionData
+from advisor.records.freezing import advice, frozen
 from advisor.refusals import is_htmx
 from advisor.views.common import decision_or_404
 from advisor.views.compare import results

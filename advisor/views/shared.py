@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from advisor.access import Role, requires
 from advisor.models import ShareLink
-from advisor.record_file import RevisionData
+from advisor.records.data import RevisionData
 from advisor.views.records import frozen_context
 from advisor.views.workings import render_working
 

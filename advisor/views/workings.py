@@ -43,7 +43,8 @@ def render_working(
     key = request.GET.get("figure", "")
     if key not in workings["index"]:
         raise Http404("There is no such figure. Its option may have been renamed or removed.")
-    lines, opened = workings["lines"], []
+    lines = workings["lines"]
+    opened: list[int] = []
 
     def value(line: dict[str, Any]) -> str:
         return line.get("text") or show(line["value"], line["unit"], currency, DIGITS)

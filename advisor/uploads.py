@@ -6,7 +6,8 @@ from django.utils import timezone
 
 from advisor import decision_file
 from advisor.models import Decision, Record
-from advisor.record_file import Import, is_record, load_either, read_record, recomputed_differences
+from advisor.records.data import Import
+from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
 
 
 def import_file(upload: UploadedFile, actor: str) -> Decision | Record:

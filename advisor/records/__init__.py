@@ -1,0 +1,1 @@
+"""Records as data, with no database."""

@@ -1,0 +1,52 @@
+"""From an assessment to what a revision holds."""
+
+import datetime
+from typing import Any
+
+from advisor.core.assess import METHOD_VERSION, Assessment, assess
+from advisor.core.document import TODAY, Document
+from advisor.core.wording import SHAPE_WORDS
+from advisor.decision_file import with_runs
+from advisor.records.data import RecordFile, RevisionData, Safeguard
+
+
+def advice(results: dict[str, Any]) -> str:
+    """What the page advises: the winner, or until there is one, the verdict's option if that could pay."""
+    headline = results["headline"]
+    own = next((entry for entry in results["options"] if entry["name"] == headline["verdict_option"]), None)
+    return str(headline["winner"] or (own["name"] if own and not own["excluded"] and own["saving"] > 0 else TODAY))
+
+
+def safeguards_of(results: dict[str, Any], chosen: str) -> list[str]:
+    entries = (entry for entry in results["options"] if entry["name"] == chosen and not entry["quote"])
+    shapes = dict.fromkeys(shape for entry in entries for shape in entry["shapes"])
+    return [text for shape in shapes for text in SHAPE_WORDS[shape].safeguards]
+
+
+def frozen(given: dict[str, Any], assessment: Assessment) -> dict[str, Any]:
+    """The part of a revision that comes from the decision. `given` is its document, with any logs inline."""
+    return {
+        "title": assessment.document.title,
+        "advised": advice(assessment.result),
+        "method_version": METHOD_VERSION,
+        "document": given,
+        "prices": assessment.prices(),
+        "results": assessment.result,
+        "workings": assessment.workings(),
+    }
+
+
+def proposed(given: dict[str, Any], document: Document) -> RecordFile:
+    """A decision file as a record that nobody has decided on yet, with `best` as its outcome."""
+    logs = iter([step.runs for option in document.options for step in option.steps if getattr(step, "runs", None)])  # type: ignore[union-attr]
+    assessment = assess(document)
+    best = assessment.result["best"]
+    revision = RevisionData(
+        **frozen(with_runs(given, lambda _: next(logs).to_inline()), assessment) | {"advised": best},  # type: ignore[union-attr]
+        number=1,
+        saved_at=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
+        chosen=best,
+        cost_accepted_by=document.cost_accepted_by or "",
+        safeguards=[Safeguard(text=text, ticked=False) for text in safeguards_of(assessment.result, best)],
+    )
+    return RecordFile(revisions=[revision])

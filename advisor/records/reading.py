@@ -1,0 +1,104 @@
+"""A record that comes from outside: read, validated, and held against a recomputation."""
+
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from pydantic import ValidationError
+
+from advisor.core.assess import METHOD_VERSION, assess
+from advisor.core.document import TODAY, DocumentError
+from advisor.decision_file import FileError, loads
+from advisor.records.data import RECORD_FORMAT, RecordFile
+from advisor.records.schema import Prices, Results, Workings, fits
+
+MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
+
+
+def load_either(content: bytes) -> Any:
+    """A record or a decision file as plain data, each held to its own limit."""
+    mentions_a_record = any("record_format".encode(encoding) in content for encoding in ("utf-8", "utf-16-le"))
+    return loads(content, MAX_TYPED_BYTES) if mentions_a_record else loads(content)
+
+
+def is_record(given: Any) -> bool:
+    return isinstance(given, dict) and "record_format" in given
+
+
+def read_record(given: Any) -> RecordFile:
+    """Validate a record that comes from outside. Raises FileError, which names the key and the cause."""
+    if not is_record(given):
+        raise FileError("This is not an exported record: it has no record_format. Export one from a record's page.")
+    if type(stated := given["record_format"]) is int and stated > RECORD_FORMAT:
+        raise FileError(f"record_format is {stated}, newer than the {RECORD_FORMAT} that this version reads. Upgrade.")
+    where = ""
+    try:
+        record = RecordFile.model_validate(given)
+        if [revision.number for revision in record.revisions] != list(range(1, len(record.revisions) + 1)):
+            raise ValueError("revisions must be numbered from 1, in order")
+        if len({actual.month for actual in record.actuals}) < len(record.actuals):
+            raise ValueError("actuals has a month twice")
+        for position, actual in enumerate(record.actuals):
+            where = f"actuals.{position}.runs "
+            actual.measured()
+        for position, revision in enumerate(record.revisions):
+            for key, kind in (("prices", Prices), ("results", Results), ("workings", Workings)):
+                where = f"revisions.{position}.{key}."
+                fits(kind, getattr(revision, key))
+            where = f"revisions.{position}.document."
+            names = [option.name for option in revision.as_saved().options]
+            where = f"revisions.{position}."
+            if names != [entry["name"] for entry in revision.results["options"]]:
+                raise ValueError("results doesn't list the document's options")
+            if revision.chosen not in (TODAY, *names):
+                raise ValueError("chosen is not one of the options")
+    except ValidationError as error:
+        found = error.errors()[0]
+        key = where + ".".join(str(part)[:80] for part in found["loc"])
+        raise FileError(f"{key.rstrip('.')} is not valid: {found['msg'].removeprefix('Value error, ')}.") from None
+    except (DocumentError, ValueError) as error:
+        raise FileError(f"{where}{str(error).splitlines()[0].rstrip('.')}.") from None
+    return record
+
+
+def recomputed_differences(record: RecordFile) -> list[str]:
+    """Where a revision's stored figures aren't what its own document and prices give."""
+    told = []
+    for revision in record.revisions:
+        fresh = assess(revision.as_saved())
+        ours, theirs = (
+            {key: workings["lines"][line]["value"] for key, line in workings["index"].items()}
+            for workings in (fresh.workings(), revision.workings)
+        )
+        found = [
+            *_differing(revision.results, fresh.result, "results"),
+            *_differing(revision.prices, fresh.prices(), "prices"),
+            *_differing(theirs, ours, "workings"),
+        ]
+        if found:
+            method = f", under method {revision.method_version}" * (revision.method_version != METHOD_VERSION)
+            more = f", and {len(found) - 1:,} more figures differ" * (len(found) > 1)
+            told.append(f"Revision {revision.number}{method}: {found[0]}{more}.")
+    return told
+
+
+def _differing(stored: Any, fresh: Any, key: str) -> Iterator[str]:
+    if isinstance(stored, dict) and isinstance(fresh, dict):
+        for name in stored.keys() & fresh.keys() if key == "workings" else [name for name in stored if name in fresh]:
+            yield from _differing(stored[name], fresh[name], f"{key}.{name}")
+    elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
+        for position, (theirs, ours) in enumerate(zip(stored, fresh, strict=True)):
+            yield from _differing(
+                theirs, ours, f"{key}.{ours.get('name', position) if isinstance(ours, dict) else position}"
+            )
+    elif not _same(stored, fresh):
+        yield f"{key} is {_brief(stored)}, and recomputes as {_brief(fresh)}"
+
+
+def _same(stored: Any, fresh: Any) -> bool:
+    numbers = all(isinstance(value, int | float) and abs(value) < 1e300 for value in (stored, fresh))
+    return math.isclose(stored, fresh, rel_tol=1e-6, abs_tol=1e-12) if numbers else bool(stored == fresh)
+
+
+def _brief(value: Any) -> str:
+    return f"{value:.7g}" if isinstance(value, float) else repr(value)[:120]
