@@ -128,7 +128,7 @@ def _dropped_words(key: str) -> str:
 
 def _near(model_id: str) -> list[str]:
     wanted = model_id[:100].lower()
-    same_model = [other for other in _ranked() if other.partition("/")[2].lower() == wanted]
+    same_model = [other for other in _ranked() if wanted in (other.lower(), other.partition("/")[2].lower())]
     return (same_model or difflib.get_close_matches(wanted, entries(), n=3, cutoff=0.6))[:3]
 
 

@@ -130,8 +130,9 @@ def model_cautions(name: str, model: Model) -> Iterator[str]:
     if listing.varies_by_hour:
         yield f"The price of {model.catalogue} varies by the hour. The dearest is used."
     typed = any(model.states(key) for key in ("input", "output", "cache_read", "cache_write"))
-    if typed and model.long_context and not model.states("long_context"):
+    tier = model.long_context
+    if typed and tier and not (tier.states("input") and tier.states("output")):
         yield (
             f"Model {name} has a typed price, but the catalogue's long-context tier still applies above "
-            f"{number(model.long_context.above)} tokens."
+            f"{number(tier.above)} tokens."
         )

@@ -25,9 +25,11 @@ class Listing:
 
 
 class LongContext(Table):
-    above: Annotated[Num, Input("Long context starts above", "tokens", "A longer call is priced whole at these rates.")]
-    input: Annotated[Num, Input("Long-context input price", "price")]
-    output: Annotated[Num, Input("Long-context output price", "price")]
+    above: Annotated[
+        Num, Input("Long context starts above", "tokens", "A longer call is priced whole at these rates.")
+    ] = None
+    input: Annotated[Num, Input("Long-context input price", "price")] = None
+    output: Annotated[Num, Input("Long-context output price", "price")] = None
     cache_read: Annotated[Num, Input("Long-context cache read price", "price")] = None
     cache_write: Annotated[Num, Input("Long-context cache write price", "price")] = None
 
@@ -65,9 +67,18 @@ class Model(Table):
         self._listing = listing = info.context.listing(self.catalogue, self.batch)
         filled = listing.prices | ({"first_token_seconds": BATCH_SECONDS} if self.batch else {})
         if "long_context" in filled:
-            filled["long_context"] = LongContext.model_construct(set(), **filled["long_context"])
+            typed = {key: value for key, value in self.long_context or () if value is not None}
+            tier = LongContext.model_construct(set(typed), **filled["long_context"] | typed)
+            self.__dict__["long_context"] = filled["long_context"] = tier
         # Set past pydantic, so that `states` still tells a typed price from the catalogue's.
         self.__dict__.update({key: value for key, value in filled.items() if not self.states(key)})
+        return self
+
+    @model_validator(mode="after")
+    def _tier_is_whole(self) -> Self:
+        for key in ("above", "input", "output") if self.long_context else ():
+            if getattr(self.long_context, key) is None:
+                raise Misfit("is missing: a tier needs where it starts, and both prices", "long_context", key)
         return self
 
 

@@ -11,6 +11,7 @@ from advisor.core.document import TODAY, DocumentError
 from advisor.decision_file import FileError, loads
 from advisor.records.data import RECORD_FORMAT, RecordFile
 from advisor.records.schema import Prices, Results, Workings, fits
+from advisor.working import without_keys
 
 MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
 
@@ -46,6 +47,7 @@ def read_record(given: Any) -> RecordFile:
                 where = f"revisions.{position}.{key}."
                 fits(kind, getattr(revision, key))
             where = f"revisions.{position}.document."
+            revision.document = without_keys(revision.document)
             names = [option.name for option in revision.as_saved().options]
             where = f"revisions.{position}."
             if names != [entry["name"] for entry in revision.results["options"]]:

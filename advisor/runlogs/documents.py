@@ -57,7 +57,7 @@ def documents(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple
         if broken:
             skip(broken, "it is not valid JSON")
         try:
-            value, broken = loads(line, number), 0
+            value, broken = loads(line.rstrip().removesuffix(","), number), 0
         except LogError:
             raise
         except ValueError:
@@ -65,7 +65,7 @@ def documents(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple
         else:
             yield number, value
     if broken:
-        raise LogError(f"is cut off: line {broken}, its last, is not whole JSON.")
+        raise LogError(f"is cut off or damaged: line {broken}, its last, is not whole JSON.")
 
 
 def _is_an_object(line: str) -> bool:
@@ -89,7 +89,7 @@ def _whole(start: str, rest: IO[str]) -> Iterator[tuple[int, Any]]:
         except RecursionError:
             raise _too_deep(line) from None
         except json.JSONDecodeError as error:
-            is_cut = error.msg.startswith("Unterminated") or len(text[error.pos :].strip()) < 20
+            is_cut = error.msg.startswith("Unterminated") or re.fullmatch(r"[^\]}]{0,20}\s*", text[error.pos :])
             raise LogError(f"is {'cut off' if is_cut else 'not valid JSON'} at line {error.lineno}.") from None
         except ValueError:
             raise LogError(f"has a number that is too long, after line {line}.") from None

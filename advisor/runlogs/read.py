@@ -1,6 +1,7 @@
 """Tell each file's format, hand it to its reader, and join what they find."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import combinations
@@ -71,6 +72,10 @@ class Reading:
             start = "".join(sample[:1000].split())
             if start.startswith("{") or start[:2] in ("[{", "[[", "[]", "["):
                 self._add_objects(name, documents(text, lambda line, cause: self.notes.skip(name, line, cause)))
+            elif start.startswith(("```", "//", "/*", "#")) and re.search(
+                r'^[\[{]\s*[{"]', sample[:2000], re.MULTILINE
+            ):
+                raise LogError("has a comment or a code fence before its JSON. Take that out.")
             else:
                 self._add_sheet(name, csv_sheet(sample, text, self._is_header), "CSV")
 

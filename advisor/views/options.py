@@ -16,9 +16,10 @@ from advisor.core.inputs import Table, inputs_of
 from advisor.core.shapes import Route
 from advisor.core.steps import CheckingStep, Sizes, Step
 from advisor.core.wording import SHAPE_WORDS
+from advisor.refusals import plain
 from advisor.views.common import decision_or_404, place_or_404
 from advisor.views.compare import results
-from advisor.views.live import LivePage
+from advisor.views.live import REMOVED, LivePage
 from advisor.working import Place, Plain, place, places
 
 _SIZES = list(inputs_of(Sizes))
@@ -36,6 +37,8 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         messages.info(request, "That option is no longer in this decision.")
         return redirect("compare", pk)
     page.save()
+    if page.edits.gone and place(page.decision.working, key) is None:
+        return plain(REMOVED, 409)
     if "do" in request.POST and page.edits.all_saved:
         return _restructure(page, key)
     found = place_or_404(page.decision.working, key, Option)

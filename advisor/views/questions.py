@@ -34,6 +34,7 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     decision, posted, error = decision_or_404(pk), request.POST, ""
     page = LivePage(request, decision)
     if "note" in posted:
+        is_repeated = decision.working["answers"].get(key) == posted.get("answer")
         try:
             _save_answer(request, decision, key)
         except ValueError as problem:
@@ -41,7 +42,7 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         if is_htmx(request):  # the note, as it is typed
             return plain(error, 400) if error else HttpResponse(status=204)
         if not error:
-            following = _after(decision.working["answers"], key, was_complete="complete" in posted)
+            following = _after(decision.working["answers"], key, is_repeated, presenting="present" in request.GET)
             return redirect(
                 in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk)
             )
@@ -107,11 +108,12 @@ def _checked_text(name: str, described: Any, text: str) -> str:
         raise ValueError(f"{name} {error}.") from None
 
 
-def _after(answers: dict[str, str], key: str, was_complete: bool) -> str | None:
-    """After Back, the questions follow in order. A change to finished answers asks only what is newly needed."""
+def _after(answers: dict[str, str], key: str, is_repeated: bool, presenting: bool) -> str | None:
+    """Ask only what is newly needed. In a presentation, and on the way forward after Back, go one at a time."""
     path = walk(answers)
     asked = [*path.taken, path.next_question]
-    return path.next_question if was_complete or key not in path.taken else asked[asked.index(key) + 1]
+    in_order = key in path.taken and (presenting or (is_repeated and path.next_question))
+    return asked[asked.index(key) + 1] if in_order else path.next_question
 
 
 def _path(request: HttpRequest, decision: Decision, current: str = "") -> dict[str, Any]:

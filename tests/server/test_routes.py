@@ -32,26 +32,50 @@ RULES = {
     "person_reset_link": ADMINS,
     "person_remove": ADMINS,
     "invitation_withdraw": ADMINS,
-    "home": TEAM,
+    **dict.fromkeys(["home", "shapes", "vendor", "runs_template", "records"], TEAM),
+    **dict.fromkeys(["decision", "question", "answers", "verdict", "compare", "task", "models", "pick_model"], TEAM),
+    **dict.fromkeys(["option", "side_by_side", "explore", "slide", "save_record", "download_decision"], TEAM),
+    **dict.fromkeys(["working", "bill_working", "revision_working"], TEAM),
+    **dict.fromkeys(["record", "revision", "compare_revisions", "export", "actuals"], TEAM),
+    **dict.fromkeys(["add_option", "copy_decision", "archive_decision", "undo", "what_if"], EDITORS),
+    **dict.fromkeys(["amend", "supersede", "share", "import_log", "import_actual_log", "import_progress"], EDITORS),
+    "estimate": SIGNED_IN,
+    "shared": ANYONE,
+    "shared_working": ANYONE,
 }
+QUERIES = dict.fromkeys(["working", "revision_working", "shared_working"], "?figure=today.monthly")
+QUERIES["bill_working"] = "?figure=p95.run"
 # The link holder opens these first. Holding them must open nothing else.
-SECRET_LINKS = ["invitation"]
+SECRET_LINKS = ["invitation", "shared"]
 # These answer 404 until a provider is set. test_single_sign_on.py walks them with one.
 SWITCHED_OFF = ["sso_start", "sso_callback"]
 
 
 @pytest.fixture
-def url_arguments(make_account):
+def url_arguments(make_account, saved_record):
     """By route name, or else by the argument's own name for all the routes that share it."""
     colleague = make_account(Role.ADMIN, "colleague")
     invitation = Invitation(name="Newcomer", made_by=colleague)
     token = invitation.issue()
+    record = saved_record("payments")
+    pk, working = record.decision_id, record.decision.working
+    option, shared = working["options"][0], {"token": record.latest().links.create().token}
+    of_a_record = [name for name, route in routes() if route.view.__module__.endswith(("records", "actuals"))]
     by_route = {
+        **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
+        **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working")},
+        **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "side_by_side")},
+        "export": {"pk": record.pk, "kind": "madr"},
+        "question": {"pk": pk, "key": "unbounded_cost_accepted"},
+        "pick_model": {"pk": pk, "key": working["models"]["default"]["_key"]},
+        "import_log": {"pk": pk, "key": option["steps"][0]["_key"]},
+        "shared": shared,
+        "shared_working": shared,
         "invitation": {"token": token},
         "invitation_withdraw": {"pk": invitation.pk},
         **{name: {"pk": colleague.pk} for name in ("person", "person_reset_link", "person_remove")},
     }
-    by_argument = {}
+    by_argument = {"pk": pk, "name": "cost", "token": "none"}
     return lambda name: by_route.get(name) or {key: by_argument[key] for key in dict(routes())[name].converters}
 
 
@@ -88,7 +112,7 @@ def test_every_route_states_the_rule_that_is_expected_of_it():
 
 @pytest.mark.parametrize("name", RULES)
 def test_a_route_lets_in_exactly_those_whom_its_rule_names(name, url_arguments, make_account):
-    address = reverse(name, kwargs=url_arguments(name))
+    address = reverse(name, kwargs=url_arguments(name)) + QUERIES.get(name, "")
     link_holder = Client()
     for link in SECRET_LINKS:
         assert link_holder.get(reverse(link, kwargs=url_arguments(link))).status_code == 200

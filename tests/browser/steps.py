@@ -1,0 +1,42 @@
+"""What a person does on the pages."""
+
+from playwright.sync_api import expect
+
+
+def field(page, label):
+    return page.get_by_label(label).and_(page.locator("input, textarea, select")).first
+
+
+def type_in(page, label, text):
+    """Type, and wait for the answer to it."""
+    with page.expect_response(lambda response: response.request.method == "POST"):
+        field(page, label).fill(text)
+    expect(page.locator("#live.htmx-request")).to_have_count(0)
+
+
+def press(page, *keys):
+    for key in keys:
+        with page.expect_navigation():
+            page.keyboard.press(key)
+
+
+def click(page, role, name):
+    with page.expect_navigation():
+        page.get_by_role(role, name=name).first.click()
+
+
+def start_review(page, title, keys):
+    page.goto("/")
+    field(page, "What is the task?").fill(title)
+    click(page, "button", "Start a review")
+    press(page, *keys)
+
+
+def open_example(page, name):
+    page.goto("/")
+    click(page, "button", name)
+
+
+def expect_charts_drawn(page):
+    for plot in page.locator(".plot").all():
+        expect(plot.locator(".main-svg").first).to_be_visible()

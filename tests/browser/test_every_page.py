@@ -1,0 +1,87 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from advisor.access import Role
+from advisor.accounts.models import Invitation
+from advisor.core.starter import new_document
+from advisor.examples import example
+from advisor.models import Actual, Decision
+from tests.browser.steps import click, expect_charts_drawn, field, type_in
+from tests.helpers import logged
+
+WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+
+
+@pytest.fixture
+def addresses(saved_record):
+    """Every kind of page, on a decision that has something of everything."""
+    given = example("code-check")
+    given["task"] |= {"per_month": "400 to 900", "peak_per_minute": 30}
+    given["answers"]["written_bar"] = "unsure"
+    given["guesses"] = ["options.Mixed.build_hours"]
+    agent = {"shape": "agent", "runs": logged([(900, 50)] * 3, [(900, 50)] * 9), "max_turns": 20}
+    steps = [{"shape": "routing", "routes": [{"share": 0.5}] * 2}, agent, {"shape": "agent"}]
+    given["options"].append({"name": "Mixed", "build_hours": 90, "steps": steps})
+    record = saved_record(given, context="Why", review_on="2020-01-01")
+    record.amend("", consequences="What follows")
+    Actual.enter(record, "2027-01", "", volume=500, model_bill=90, handoffs=490, build_hours=70)
+    record.decision.pin()
+    record.decision.change("", "", lambda working: working["task"].update(hourly_rate=90))
+    pk, working, blank = record.decision_id, record.decision.working, Decision.begin(new_document("Blank")).pk
+    first, *_, mixed = working["options"]
+    routes = [
+        *((name,) for name in ("home", "shapes", "vendor", "records", "estimate")),
+        *((name, pk) for name in ("answers", "verdict", "compare", "task", "models", "explore", "save_record")),
+        *((name, record.pk) for name in ("record", "amend", "compare_revisions", "actuals", "import_actual_log")),
+        *(("question", pk, key) for key in ("noisy_verdict", "unbounded_cost_accepted")),
+        *(("slide", pk, name) for name in ("numbers", "payback")),
+        *(("option", pk, option["_key"]) for option in (first, mixed)),
+        ("compare", blank),
+        ("side_by_side", pk, first["_key"]),
+        ("pick_model", pk, working["models"]["default"]["_key"]),
+        ("shared", record.latest().links.create().token),
+    ]
+    return [reverse(name, args=arguments) for name, *arguments in routes] + [
+        f"/decisions/{pk}/working/?figure=today.monthly"
+    ]
+
+
+def problems(page):
+    expect_charts_drawn(page)
+    violations = Axe().run(page, options=WCAG).response["violations"]
+    found = [f"{page.url}: {each['id']} at {node['html'][:150]}" for each in violations for node in each["nodes"][:3]]
+    too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
+    return found + [f"{page.url} scrolls sideways"] * too_wide
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("light", 320)])
+def test_every_page_meets_wcag_and_fits_its_width(theme, width, new_page, addresses, make_account, tmp_path):
+    page, found = new_page(color_scheme=theme, viewport={"width": width, "height": 720}), []
+    for address in addresses:
+        page.goto(address)
+        page.evaluate("for (const fold of document.querySelectorAll('details:not(.menu)')) fold.open = true")
+        found += problems(page)
+
+    page.goto(next(address for address in addresses if address.endswith("/compare/")))
+    type_in(page, "Tasks a month", "lots")
+    found += problems(page)
+    page.goto(next(address for address in addresses if address.endswith("/log/")))
+    for content, words in (("a,b\nx,y\n", "Which column"), ("input,output\n5,5\nx,5\n", "Use these runs")):
+        (log := tmp_path / f"{words}.csv").write_text(content)
+        field(page, "Drop files here").set_input_files(log)
+        expect(page.locator("#preview")).to_contain_text(words)
+        found += problems(page)
+
+    admin = make_account(Role.ADMIN)
+    for address in (reverse("invitation", args=[Invitation(name="New", made_by=admin).issue()]), reverse("sign_in")):
+        page.goto(address)
+        found += problems(page)
+    field(page, "Username").fill(admin.username)
+    field(page, "Password").fill(admin.typed_password)
+    click(page, "button", "Sign in")
+    for address in (*map(reverse, ("people", "account", "change_password")), reverse("person", args=[admin.pk])):
+        page.goto(address)
+        found += problems(page)
+    assert found == []
