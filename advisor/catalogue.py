@@ -148,11 +148,12 @@ def _ranked() -> list[str]:
 
 
 def search(words: str, most: int = 30) -> list[str]:
-    """The ids that hold every word, whatever the case and punctuation."""
+    """The ids that hold every word, whatever the case and punctuation. Those that end in them come first."""
 
     def squeezed(text: str) -> str:
         return re.sub(r"[\W_]", "", text.lower())
 
     wanted = [squeezed(word) for word in words[:200].split()]
     texts = ((model_id, squeezed(f"{model_id} {entries()[model_id].name or ''}")) for model_id in _ranked())
-    return [model_id for model_id, text in texts if all(word in text for word in wanted)][:most]
+    found = [model_id for model_id, text in texts if all(word in text for word in wanted)]
+    return sorted(found, key=lambda model_id: not squeezed(model_id).endswith("".join(wanted)))[:most]

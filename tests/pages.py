@@ -42,9 +42,8 @@ class Page(HTMLParser):
                 and (given.get("type") != "checkbox" or "checked" in given)
             ):
                 form["fields"][name] = given.get("value", "on" if given.get("type") == "checkbox" else "")
-        elif tag == "option" and self.open_field:
-            if "selected" in given or self.open_field not in self.forms[-1]["fields"]:
-                self.forms[-1]["fields"][self.open_field] = given.get("value", "")
+        elif tag == "option" and self.open_field and ("selected" in given or self.open_field not in self.forms[-1]["fields"]):
+            self.forms[-1]["fields"][self.open_field] = given.get("value", "")
 
     def handle_data(self, data):
         if self.open_field and self.lasttag == "textarea":

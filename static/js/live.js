@@ -59,6 +59,14 @@
     if (trouble) input.closest("details")?.setAttribute("open", "");
   });
 
+  // The draws and flips follow a keystroke in a request of their own, which a later keystroke makes stale.
+  document.addEventListener("htmx:beforeRequest", ({ target, detail }) => {
+    if (target.matches("[data-follow-up]")) detail.xhr.asker = target;
+  });
+  document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+    if (detail.xhr.asker?.isConnected === false) detail.shouldSwap = false;
+  });
+
   let retry;
   form.addEventListener("htmx:afterRequest", (event) => {
     if (event.target !== form) return;

@@ -84,4 +84,4 @@ def test_every_page_meets_wcag_and_fits_its_width(theme, width, new_page, addres
     for address in (*map(reverse, ("people", "account", "change_password")), reverse("person", args=[admin.pk])):
         page.goto(address)
         found += problems(page)
-    assert found == []
+    assert not found, "\n".join(found)

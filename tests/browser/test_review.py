@@ -95,6 +95,7 @@ def test_a_team_picks_a_model_types_a_range_reads_a_flip_and_chooses_a_cap(page)
     expect(page.locator(".flips")).to_contain_text("Agent pays from 23 payments a month.")
     click(page, "link", "Search the catalogue")
     field(page, "Search by maker").fill("gpt-4o mini")
+    expect(page.locator("#found button").first).to_have_text("openai/gpt-4o-mini")
     click(page, "button", "openai/gpt-4o-mini")
     expect(field(page, "Input price")).to_have_attribute("placeholder", "0.15")
     click(page, "link", "The comparison")
@@ -131,8 +132,8 @@ def test_a_log_is_imported_a_record_saved_and_actuals_overturn_it(page, tmp_path
     click(page, "button", "Save the record")
     click(page, "link", "Actuals and recheck")
     expect(page.locator(".headline")).to_contain_text("Still holds")
-    for label, text in {"Month": "2027-01", "Tasks": "200", "Model bill": "$1,500"}.items():
-        page.get_by_label(label, exact=True).fill(text)
+    for label, text in {"month": "2027-01", "volume": "200", "model_bill": "$1,500"}.items():
+        page.locator(f"#id_{label}").fill(text)
     click(page, "button", "Save and recheck")
     expect(page.locator(".headline")).to_contain_text("Overturned")
     expect(page.locator(".headline")).to_contain_text("the model bill is $7.50 a task")

@@ -3,10 +3,10 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from advisor.decision_file import loads
+from advisor.decision_file import dumps, loads
 from advisor.examples import EXAMPLES
 from advisor.models import Decision
-from tests.helpers import CASES, result
+from tests.helpers import CASES, decision, result
 from tests.pages import Page
 
 
@@ -110,7 +110,7 @@ def test_a_bad_upload_names_the_key_and_stores_nothing(visit):
 
 def test_a_path_that_a_document_names_is_never_opened(visit, tmp_path):
     (log := tmp_path / "log.csv").write_text("run_id,input_tokens,output_tokens\n1,5,5\n")
-    content = f'format = 1\n[task]\nper_month = 1\n[models.default]\n[[options]]\nname = "A"\nsteps = [{{shape = "agent", runs = "{log}"}}]'
+    content = dumps(decision({"shape": "agent", "runs": str(log)}))
     page = visit("home").send(open="", file=SimpleUploadedFile("d.toml", content.encode()))
     assert "the web app opens no path. Import that log" in page.text
     assert "Import" in page.follow("/options/k").text

@@ -1,0 +1,1 @@
+"""Speed, memory, durability and forecast error. docs/figures.md says how to run each."""

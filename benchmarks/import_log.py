@@ -1,0 +1,65 @@
+"""A million rows through `advisor runs`, against one bare csv.reader pass. Each runs as a process of its own."""
+
+import json
+import os
+import random
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.common import report
+
+ROWS = 1_000_000
+BARE = """
+import csv, sys
+with open(sys.argv[1], newline="") as file:
+    rows = csv.reader(file)
+    next(rows)
+    taken = given = 0
+    for row in rows:
+        taken += int(row[2])
+        given += int(row[3])
+print(taken)
+"""
+
+
+def calls() -> Iterator[tuple[str, int, int, int, int]]:
+    luck = random.Random(1)
+    while True:
+        run = f"{luck.getrandbits(64):016x}"
+        for turn in range(1, luck.randint(2, 40)):
+            yield run, turn, 2000 + 700 * turn + luck.randrange(300), luck.randrange(50, 900), 700 * turn
+
+
+def measured(*arguments: object) -> tuple[float, float, str]:
+    """Seconds, peak megabytes, and what it printed."""
+    start = time.perf_counter()
+    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    assert process.stdout
+    printed = process.stdout.read().decode()
+    _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0
+    return time.perf_counter() - start, usage.ru_maxrss / 1024, printed
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        table, lines = Path(folder, "calls.csv"), Path(folder, "calls.jsonl")
+        with table.open("w") as as_table, lines.open("w") as as_lines:
+            as_table.write("run_id,turn,input_tokens,output_tokens,cached_tokens\n")
+            for _, call in zip(range(ROWS), calls(), strict=False):
+                as_table.write(f"{','.join(map(str, call))}\n")
+                usage = {"input_tokens": call[2], "output_tokens": call[3]}
+                as_lines.write(f"{json.dumps({'run_id': call[0], 'usage': usage})}\n")
+        pairs = [(measured("-c", BARE, table), measured("-m", "advisor", "runs", table, "--json")) for _ in range(5)]
+        bare, ours = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
+        assert json.loads(pairs[0][1][2])["input_tokens"] == int(pairs[0][0][2])
+        print(f"CSV: {ours:.2f} s, against {bare:.2f} s for the bare pass")
+        report("Against the bare pass", ours / bare, 5, "×")
+        report("Peak memory", max(pair[1][1] for pair in pairs), 300, " MB")
+        seconds, megabytes, _ = measured("-m", "advisor", "runs", lines, "--json")
+        print(f"JSON Lines: {seconds:.1f} s, {megabytes:.0f} MB")
