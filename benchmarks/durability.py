@@ -15,7 +15,9 @@ EDITORS, SAVES, KILLS = 20, 100, 20
 
 def own_fields(decision: Any) -> list[tuple[str, str]]:
     """A field for each editor, all in one document, so that every save rewrites the others' values."""
-    return [(option["_key"], key) for option in decision.working["options"] for key in ("review_minutes", "fee_minimum")]
+    return [
+        (option["_key"], key) for option in decision.working["options"] for key in ("review_minutes", "fee_minimum")
+    ]
 
 
 def stored(decision: Any, table: str, key: str) -> int:
@@ -49,7 +51,9 @@ if __name__ == "__main__":
         page = f"{address}/decisions/{decision.pk}/"
         done = list(pool.map(lambda field: count_up(page, *field, 0, SAVES, threading.Event()), fields))
     lost = sum(stored(decision, *field) != SAVES for field in fields)
-    print(f"{connection.vendor}: {sum(done):,} of {EDITORS * SAVES:,} saves by {EDITORS} editors succeeded, {lost} lost.")
+    print(
+        f"{connection.vendor}: {sum(done):,} of {EDITORS * SAVES:,} saves by {EDITORS} editors succeeded, {lost} lost."
+    )
 
     acknowledged = lost = 0
     for _ in range(KILLS):

@@ -38,7 +38,9 @@ def calls() -> Iterator[tuple[str, int, int, int, int]]:
 def measured(*arguments: object) -> tuple[float, float, str]:
     """Seconds, peak megabytes, and what it printed."""
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL
+    )
     assert process.stdout
     printed = process.stdout.read().decode()
     _, status, usage = os.wait4(process.pid, 0)

@@ -30,7 +30,9 @@ def typist(route: str) -> Any:
     def type_next(number: int) -> None:
         fields["was-task-hourly_rate"], fields["task-hourly_rate"] = fields["task-hourly_rate"], str(31 + number)
         body = "&".join(f"{name}={text}" for name, text in fields.items())
-        answer = client.post(route.format(pk), body, "application/x-www-form-urlencoded", headers={"HX-Request": "true"})
+        answer = client.post(
+            route.format(pk), body, "application/x-www-form-urlencoded", headers={"HX-Request": "true"}
+        )
         assert answer.status_code in (200, 204)
 
     return type_next

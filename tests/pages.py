@@ -42,7 +42,11 @@ class Page(HTMLParser):
                 and (given.get("type") != "checkbox" or "checked" in given)
             ):
                 form["fields"][name] = given.get("value", "on" if given.get("type") == "checkbox" else "")
-        elif tag == "option" and self.open_field and ("selected" in given or self.open_field not in self.forms[-1]["fields"]):
+        elif (
+            tag == "option"
+            and self.open_field
+            and ("selected" in given or self.open_field not in self.forms[-1]["fields"])
+        ):
             self.forms[-1]["fields"][self.open_field] = given.get("value", "")
 
     def handle_data(self, data):

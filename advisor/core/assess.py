@@ -1,12 +1,13 @@
 """Document to assessment: the core's one entry point."""
 
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from typing import Any
 
 from advisor.core.cautions import cautions
 from advisor.core.comparison import Comparison
 from advisor.core.document import Document
-from advisor.core.figure import Figure, named, workings
+from advisor.core.figure import Figure, workings
 from advisor.core.flips import flips
 from advisor.core.headline import flip_sentence, headline, is_confirmed
 from advisor.core.paths import traced
@@ -23,7 +24,13 @@ class Assessment:
     document: Document
     comparison: Comparison  # at the medians, in bare numbers: the starting point for any what-if
     result: dict[str, Any]  # what `advisor assess --json` prints
-    figures: dict[str, Figure]  # by keys such as "today.monthly" and "options.NAME.run.cost"
+
+    @cached_property
+    def figures(self) -> dict[str, Figure]:
+        """By keys such as "options.NAME.run.cost". The same sums are run again, on numbers that leave their working."""
+        figures: dict[str, Figure] = {}
+        _priced(Comparison.of(traced(self.document)), figures)
+        return figures
 
     def workings(self, *keys: str) -> dict[str, Any]:
         """The working of these figures, or of all of them, as plain data."""
@@ -43,22 +50,16 @@ class Assessment:
 
 def assess(document: Document, explore: bool = True) -> Assessment:
     """Without `explore`, the result leaves out the draws and the flips, which take most of the time."""
-    comparison, explained = Comparison.of(document), Comparison.of(traced(document))
-    figures: dict[str, Figure] = {}
-    path, task = walk(document.answers), document.task
-    options = [
-        option_result(explained, priced, figures)
-        | {
+    comparison, path, task = Comparison.of(document), walk(document.answers), document.task
+    today, options = _priced(comparison, None)
+    for entry, priced in zip(options, comparison.options, strict=True):
+        entry |= {
             "shapes": priced.option.shapes,
             "quote": priced.option.is_quote,
             "ruled_out": not priced.option.is_quote and path.rules_out(priced.option.shapes),
             "confirmed": is_confirmed(document, priced.option.name),
             "bounded": priced.run.bounded,
         }
-        for priced in explained.options
-    ]
-    _add_token_multiples(explained, options, figures)
-    today = Ledger(figures, "today")
     result: dict[str, Any] = {
         "title": document.title,
         "method_version": METHOD_VERSION,
@@ -67,7 +68,7 @@ def assess(document: Document, explore: bool = True) -> Assessment:
         "life_months": float(task.life_months),
         "horizon_months": _horizon(task.life_months, options),
         "verdict": verdict(document.answers),
-        "today": {key: today.put(key, getattr(explained.today, key)) for key in ("monthly", "lifetime")},
+        "today": today,
         "best": comparison.name(comparison.best),
         "warnings": cautions(comparison, options),
         "options": options,
@@ -85,18 +86,12 @@ def assess(document: Document, explore: bool = True) -> Assessment:
             }
             for flip in flips(comparison)
         ]
-    return Assessment(document, comparison, result, figures)
+    return Assessment(document, comparison, result)
 
 
-def _add_token_multiples(explained: Comparison, options: list[dict[str, Any]], figures: dict[str, Figure]) -> None:
-    task = explained.document.task
-    one_call = named(task.prompt + task.answer_tokens + task.reasoning_tokens, "Tokens of a single call", "tokens")
-    for entry in options:
-        ledger, entry["run"]["token_multiple"] = Ledger(figures, f"options.{entry['name']}"), None
-        if one_call.value:
-            tokens = figures[f"{ledger.prefix}.run.input_tokens"] + figures[f"{ledger.prefix}.run.output_tokens"]
-            multiple = ledger.put("run.token_multiple", tokens / one_call, "Times a single call's tokens", "number")
-            entry["run"]["token_multiple"] = multiple
+def _priced(comparison: Comparison, figures: dict[str, Figure] | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    today = {key: Ledger(figures, "today").put(key, getattr(comparison.today, key)) for key in ("monthly", "lifetime")}
+    return today, [option_result(comparison, priced, figures) for priced in comparison.options]
 
 
 def _horizon(life: float, options: list[dict[str, Any]]) -> float:

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from advisor.core.comparison import BY_HAND, Comparison, Priced, PricedStep, over_steps
+from advisor.core.document import Task
 from advisor.core.figure import Figure, Num, derived, known, named, raw, total
 from advisor.core.meter.bill import Usage
 from advisor.core.money import payback, saving
@@ -15,10 +16,12 @@ from advisor.core.tables import Table, percentile, percentile_index, wait_table,
 class Ledger:
     """Turns Figures into JSON numbers, and files each under the key at which the result shows it."""
 
-    def __init__(self, figures: dict[str, Figure], prefix: str) -> None:
+    def __init__(self, figures: dict[str, Figure] | None, prefix: str) -> None:
         self.figures, self.prefix = figures, prefix
 
     def put(self, key: str, number: Num, label: str = "", unit: str = "money", note: str = "") -> float | None:
+        if self.figures is None:
+            return known(number)
         if not isinstance(number, Figure):
             fixed = "A model has no price." if math.isnan(number) else "It follows from the steps' shapes alone."
             number = Figure(number, label or _LABELS[key.rpartition(".")[2]], unit, note=note or fixed)
@@ -27,11 +30,17 @@ class Ledger:
         self.figures[f"{self.prefix}.{key}"] = number
         return known(number)
 
+    def get(self, key: str, value: float | None) -> Num:
+        """A number that was put, as its Figure where those are kept."""
+        if self.figures is not None:
+            return self.figures[f"{self.prefix}.{key}"]
+        return math.nan if value is None else value
+
 
 _LABELS = {"cost": "Mean cost of a run", "model": "Model bill a month"}
 
 
-def option_result(comparison: Comparison, priced: Priced, figures: dict[str, Figure]) -> dict[str, Any]:
+def option_result(comparison: Comparison, priced: Priced, figures: dict[str, Figure] | None) -> dict[str, Any]:
     money, task = priced.money, comparison.document.task
     ledger = Ledger(figures, f"options.{priced.option.name}")
     saved = saving(comparison.today.monthly, money.total)
@@ -44,7 +53,7 @@ def option_result(comparison: Comparison, priced: Priced, figures: dict[str, Fig
         "payback_months": _put_payback(ledger, "payback_months", money.build, saved, "Payback"),
         "lifetime": ledger.put("lifetime", money.lifetime),
         "extra_payback": _extra_payback(comparison, priced, ledger),
-        "run": _run(priced, ledger),
+        "run": _with_token_multiple(task, _run(priced, ledger), ledger),
         "monthly": {part: ledger.put(f"monthly.{part}", getattr(money, part)) for part in parts},
         "steps": [_step(step, task.flaw_share, ledger, f"steps.{at}") for at, step in enumerate(priced.run.steps)],
         "rate_limits": _rate_limits(comparison, priced, ledger) if task.peak_per_minute is not None else [],
@@ -110,6 +119,15 @@ def _run(priced: Priced, ledger: Ledger) -> dict[str, float | None]:
         ),
         "handoff_share": ledger.put("run.handoff_share", priced.money.handoff_share),
     }
+
+
+def _with_token_multiple(task: Task, run: dict[str, float | None], ledger: Ledger) -> dict[str, float | None]:
+    one_call = named(task.prompt + task.answer_tokens + task.reasoning_tokens, "Tokens of a single call", "tokens")
+    if not raw(one_call):
+        return run | {"token_multiple": None}
+    taken, given = (ledger.get(f"run.{key}", run[key]) for key in ("input_tokens", "output_tokens"))
+    multiple = ledger.put("run.token_multiple", (taken + given) / one_call, "Times a single call's tokens", "number")
+    return run | {"token_multiple": multiple}
 
 
 def _put_percentile(

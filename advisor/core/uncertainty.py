@@ -82,7 +82,10 @@ def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, 
     if not np.ndim(saved - build) or np.isnan(saved).any():
         return None
     months = np.linspace(0, horizon, BAND_POINTS)
-    low, high = np.sort(np.atleast_1d(saved) * months[:, None] - build, axis=1)[:, _ENDS].T
+    if np.ndim(build):
+        low, high = np.sort(np.atleast_1d(saved) * months[:, None] - build, axis=1)[:, _ENDS].T
+    else:  # the draws then keep their order from month to month
+        low, high = np.sort(saved)[_ENDS, None] * months - build
     return {"months": months.tolist(), "low": low.tolist(), "high": high.tolist()}
 
 

@@ -1,5 +1,6 @@
 """Pages whose fields are saved as they are typed in, with results that follow."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -45,6 +46,8 @@ class LivePage:
         """The whole page, or for htmx its results and whatever has changed about its fields."""
         request = self.request
         context = results | {"decision": self.decision, "fragment": fragment, "keystroke": self.is_keystroke}
+        # A keystroke's answer fills in only the rows that are open. Its follow-up brings the rest.
+        context["open_rows"] = [int(row) for row in re.findall(r"row-([0-9]{1,3})", request.POST.get("open_rows", ""))]
         if is_htmx(request):
             if self.edits.gone:
                 return plain(REMOVED, 409)

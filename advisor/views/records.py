@@ -57,7 +57,7 @@ def record(request: HttpRequest, pk: int, number: int | None = None) -> HttpResp
         "history": history,
         "is_latest": revision.number == history[0].number,
         "successors": found.successors.filter(archived=False),
-        "links": ShareLink.objects.filter(revision__record=found).select_related("revision").defer("revision__content"),
+        "links": ShareLink.objects.filter(revision__in=history).select_related("revision").defer("revision__content"),
         "site": request.build_absolute_uri("/")[:-1],
         "alone": is_alone(request),
     }

@@ -36,6 +36,7 @@
     for (const name of ["do", "confirm", "keep_mine", "take_theirs"]) event.detail.formData.delete(name);
     for (const name in pressed) event.detail.formData.set(name, pressed[name]);
     pressed = {};
+    event.detail.formData.set("open_rows", [...document.querySelectorAll(".opener[open]")].map((row) => row.id).join());
   });
 
   document.addEventListener("htmx:oobBeforeSwap", (event) => {

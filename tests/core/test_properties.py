@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from advisor.core.assess import assess
 from advisor.core.comparison import Comparison
+from advisor.core.figure import known
 from advisor.core.flips import flips
 from tests.core import reference
 from tests.helpers import decision, option, parsed, result
@@ -110,9 +111,15 @@ def test_the_parts_add_up_to_the_total(steps, handoff, flaws, volume):
 
 
 @seeded
-@given(sizes, models, several)
-def test_every_formula_in_a_working_gives_its_own_value(task, model, steps):
-    lines = assess(parsed(decision(*steps, task=task, model=model, build_hours=5)), explore=False).workings()["lines"]
+@given(sizes, models | st.just({}), several)
+def test_a_working_gives_the_figure_that_is_shown_and_each_formula_its_own_value(task, model, steps):
+    assessment = assess(parsed(decision(*steps, task=task, model=model, build_hours=5)), explore=False)
+    for key, figure in assessment.figures.items():
+        shown = {"today": assessment.result["today"], "options": {"A": assessment.result["options"][0]}}
+        for part in key.split("."):
+            shown = shown[int(part) if isinstance(shown, list) else part]
+        assert known(figure) == (shown and pytest.approx(shown, rel=1e-12)), key
+    lines = assessment.workings()["lines"]
     for line in lines:
         values = [lines[at]["value"] for at in line["operands"]]
         if line.get("formula") and None not in (*values, line["value"]):
