@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.display import show
-from advisor.core.document import ANSWER, Start
+from advisor.core.document import ANSWER, Document, Start
 from advisor.core.inputs import Input, inputs_of
 from advisor.core.rule import walk
 from advisor.core.typed import Range
@@ -27,7 +27,7 @@ def stated_inputs(given: Plain) -> Iterator[StatedInput]:
     guesses = set(given.get("guesses", []))
     currency = str(given.get("task", {}).get("currency", "USD")).strip().upper()
     for found in places(given):
-        if found.kind is Start:
+        if found.kind in (Document, Start):  # neither holds anything that is priced
             continue
         option = given["options"][found.path[1]]["name"] if found.path[:1] == ("options",) else ""
         owner = _owner(given, found, option)

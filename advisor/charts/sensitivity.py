@@ -1,6 +1,7 @@
 """What would change the answer: the tornado, and lifetime cost against volume."""
 
 import math
+import re
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,7 @@ def tornado_chart(comparison: Comparison) -> Chart | None:
             "y": list(range(len(shown))),
             "base": now,
             "x": [swing.leads[end] - now for swing in shown],
-            "text": [value(swing, end) for swing in shown],
+            "text": [re.sub(" [a-z]{4,}$", "", value(swing, end)) for swing in shown],
             "textposition": "outside",
             "constraintext": "none",
             "cliponaxis": False,

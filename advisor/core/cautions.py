@@ -85,6 +85,13 @@ def _about_a_step(comparison: Comparison, name: str, priced: PricedStep) -> Iter
         yield "False flags are taken as independent between votes, which flatters voting. Measure them on known cases."
     if step.cache_hit is None and step.warm_share:
         yield f"{name} sets warm_share without cache_hit, so its caching is off."
+    reads_cache = plan.runs.cache_share > 0 if isinstance(plan, Replay) else step.cache_hit is not None
+    for used in priced.bill.usage if reads_cache else ():
+        model = comparison.document.models[used]
+        if model.input and model.cache_read is None:
+            yield (
+                f"{name} uses the cache, but model {used} has no cache read price, so a read is billed as plain input."
+            )
     if isinstance(plan, Replay):
         yield from log_cautions(comparison, name, priced, plan)
 

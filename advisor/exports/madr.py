@@ -7,7 +7,7 @@ from typing import Any
 
 from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document import TODAY, UNTITLED
-from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS, shapes_name
+from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS, SHAPE_WORDS, shapes_name
 from advisor.records.data import RecordFile, RevisionData
 from advisor.stated import answered, price_source, price_words, stated_inputs
 
@@ -95,12 +95,7 @@ def _blocks(record: RecordFile) -> Iterator[str]:
     for entry in result["options"]:
         yield f"### {inline(entry['name'])}"
         yield "A vendor's quote." if entry["quote"] else f"Shape: {shapes_name(entry['shapes']).lower()}."
-        lost = (
-            verdict["lost"].get(shape) for shape in entry["shapes"] if not entry["quote"] and len(entry["shapes"]) == 1
-        )
-        yield _bullets(
-            [*_merits(entry, result), *(f"Bad, because it doesn't fit: {inline(why)}" for why in lost if why)]
-        )
+        yield _bullets(_merits(entry, result))
     yield from _more_information(data)
 
 
@@ -168,6 +163,9 @@ def _merits(entry: dict[str, Any], result: dict[str, Any]) -> Iterator[str]:
 def _more_information(data: RevisionData) -> Iterator[str]:
     result = data.results
     yield "## More Information"
+    if lost := result["verdict"]["lost"]:
+        yield "### Why each other shape lost"
+        yield _bullets(inline(f"{SHAPE_WORDS[shape].name}: {why}") for shape, why in lost.items())
     for heading, sentences in (
         ("What would change the answer", [f["sentence"] for f in result["flips"][:8]]),
         ("Warnings", result["warnings"]),

@@ -47,13 +47,14 @@ FORMULAS = {
     "payback": ("Payback, in months", "months", 'IF({saving}>{today}/10^12,{build}/{saving},"never")'),
     "lifetime": ("Lifetime cost", "money", "{build}+life_months*{total}"),
 }
+TEXT_WIDTH = 50
 HEADLINE_LINES = ("total", "saving", "build", "payback", "lifetime")
 LEGEND = (
     "Blue cells are inputs: change them, and the black formulas follow. Grey cells are fixed values, priced call by "
     "call by Shape Advisor from the token sizes, turns and prices on the other sheet. They and the exclusions don't "
     "follow a change made here. A range stands at its median."
 )
-_NUMBER_FORMATS = {"share": "0.00%", "money": "#,##0.00", "run_money": "0.00####", "months": "0.0"}
+_NUMBER_FORMATS = {"share": "0.00%", "money": "#,##0.00", "run_money": "0.00####", "months": "0.0", "tasks": "#,##0.0"}
 _LOOKS = {
     "input": {"font_color": "#1546B0", "bg_color": "#EEF4FF"},
     "fixed": {"font_color": "#444444", "bg_color": "#E6E6E6"},
@@ -216,8 +217,7 @@ def _values(task: Task, option: Option, entry: dict[str, Any]) -> dict[str, Any]
 
 def _record(book: Book, data: RevisionData) -> None:
     sheet, headline = book.book.add_worksheet("Record"), data.results["headline"]
-    for column, width in enumerate((34, 44, 44)):
-        sheet.set_column(column, column, width)
+    sheet.set_column(0, 2, TEXT_WIDTH)
     sheet.fit_to_pages(1, 0)
     details = {
         "Status": data.status,
@@ -256,4 +256,6 @@ def _record(book: Book, data: RevisionData) -> None:
         for cells in [header, *lines, ()] if lines else ():
             for column, text in enumerate(cells):
                 book.text(sheet, row, column, text, "heading" if cells is header else "text")
+            high = (sum(len(line) // (TEXT_WIDTH - 6) + 1 for line in text.split("\n")) for text in cells)
+            sheet.set_row(row, min(15 * max(high, default=1) + 1, 400))
             row += 1

@@ -29,6 +29,9 @@ def actuals(request: HttpRequest, pk: int) -> HttpResponse:
     if edited:
         initial = {key: to_text(described, getattr(edited, key)) for key, described in ActualForm.MEASURES.items()}
         initial["month"] = edited.month
+    elif months:
+        year, last = map(int, months[-1].month.split("-"))
+        initial["month"] = f"{year + last // 12}-{last % 12 + 1:02}"
     form = ActualForm(
         posted if request.method == "POST" else None, data.results["currency"], data.entry is None, initial
     )

@@ -115,6 +115,7 @@ def compare_revisions(request: HttpRequest, pk: int) -> HttpResponse:
 def _detail_changes(before: RevisionData, after: RevisionData) -> list[Change]:
     def details(data: RevisionData) -> dict[str, Any]:
         return {
+            "Title": data.title,
             "Status": data.status,
             "Chosen": data.chosen_name,
             "Reason for overruling": data.reason,
