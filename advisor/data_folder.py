@@ -13,7 +13,8 @@ DATABASE_FILE = "advisor.sqlite3"
 SECRET_KEY_FILE = "secret-key"
 ASSETS_FOLDER = "collected-assets"
 BACKUPS_FOLDER = "backups"
-OWN_FILES = (DATABASE_FILE, SECRET_KEY_FILE, ASSETS_FOLDER, BACKUPS_FOLDER, "lost+found", ".DS_Store")
+PREVIEWS_FOLDER = "previews"
+OWN_FILES = (DATABASE_FILE, SECRET_KEY_FILE, ASSETS_FOLDER, BACKUPS_FOLDER, PREVIEWS_FOLDER, "lost+found", ".DS_Store")
 
 
 def data_folder() -> Path:

@@ -1,4 +1,4 @@
-"""Each shape's small diagram, on a grid of 160 by 64. Its colour is the CSS variable of its name."""
+"""Each shape's small diagram, on a grid of 160 by 64. Its colour is its class in base.css, or else the accent."""
 
 from dataclasses import dataclass
 

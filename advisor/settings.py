@@ -9,7 +9,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
-from advisor.data_folder import ASSETS_FOLDER, DATABASE_FILE, data_folder, secret_key
+from advisor.data_folder import ASSETS_FOLDER, DATABASE_FILE, PREVIEWS_FOLDER, data_folder, secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package. A checkout keeps them beside it.
@@ -134,7 +134,7 @@ CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     "previews": {
         "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": DATA_DIR / "previews",
+        "LOCATION": DATA_DIR / PREVIEWS_FOLDER,
         "TIMEOUT": 3600,
         "OPTIONS": {"MAX_ENTRIES": 40},
     },

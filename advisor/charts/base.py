@@ -40,7 +40,7 @@ def able_first(options: list[dict[str, Any]]) -> list[dict[str, Any]]:
 
 
 def colour(shape: str) -> str:
-    return f"var(--{shape.replace('_', '-')})"
+    return f"var(--{shape.replace('_', '-')}, {ACCENT})"
 
 
 def axis(title: str = "", /, **more: Any) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from advisor.charts.base import INK, MUTED, apart, layout, text
+from advisor.charts.base import INK, MUTED, apart, colour, layout, text
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def labelled_lines(series: Sequence[Series], ends: Sequence[float] | None = None
     heights = apart([float(each.y[-1]) for each in series] if ends is None else list(ends), gap)
     labels = [
         {"text": text(each.name, 20), "x": 1, "xref": "paper", "xanchor": "left", "xshift": 4, "y": height}
-        | {"showarrow": False, "font": {"color": each.colour if each.colour != "var(--today)" else MUTED}}
+        | {"showarrow": False, "font": {"color": each.colour if each.colour != colour("today") else MUTED}}
         for each, height in zip(series, heights, strict=True)
     ]
     room = 16 + 7 * min(max(len(each.name) for each in series), 20)

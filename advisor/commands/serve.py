@@ -10,6 +10,7 @@ import threading
 import webbrowser
 
 from django.conf import settings
+from django.core.cache import caches
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
@@ -42,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
         listener = _listen(arguments.host, arguments.port)  # first, so as not to migrate under a running server
         upgrade_database()
         collect_assets()
+        caches["previews"].clear()
         needs_account = settings.ADVISOR_URL and not Account.objects.exists()
         connection.close()
 
