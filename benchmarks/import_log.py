@@ -3,15 +3,17 @@
 import json
 import os
 import random
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from benchmarks.common import report
+from benchmarks.common import Editor, report, server, set_up_django, usual_decision
 
 ROWS = 1_000_000
 BARE = """
@@ -48,6 +50,35 @@ def measured(*arguments: object) -> tuple[float, float, str]:
     return time.perf_counter() - start, usage.ru_maxrss / 1024, printed
 
 
+def saves_during_an_import(table: Path) -> None:
+    set_up_django()
+    from advisor.models import Decision
+
+    ours, theirs = (Decision.begin(usual_decision()) for _ in range(2))
+    agent = next(option for option in ours.working["options"] if option["name"] == "Agent")
+    with server() as (address, _), ThreadPoolExecutor(1) as pool:
+        importer = Editor(f"{address}/decisions/{ours.pk}/steps/{agent['steps'][0]['_key']}/log/")
+
+        def import_it() -> float:
+            start = time.perf_counter()
+            preview = importer.session.post(importer.address, importer.fields, files={"files": table.read_bytes()})
+            token = re.search(r'name="use" value="(\w+)"', preview.text)
+            assert (
+                token
+                and "Measured on" in importer.session.post(importer.address, importer.fields | {"use": token[1]}).text
+            )
+            return time.perf_counter() - start
+
+        editor, importing, waits = Editor(f"{address}/decisions/{theirs.pk}/compare/"), pool.submit(import_it), []
+        while not importing.done():
+            start = time.perf_counter()
+            assert editor.type("task-hourly_rate", str(31 + len(waits)))
+            waits.append(time.perf_counter() - start)
+            time.sleep(0.3)
+        print(f"On the pages, from the upload to the priced option: {importing.result():.1f} s")
+        print(f"Meanwhile {len(waits)} other saves went through, the slowest in {max(waits):.2f} s")
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         table, lines = Path(folder, "calls.csv"), Path(folder, "calls.jsonl")
@@ -65,3 +96,4 @@ if __name__ == "__main__":
         report("Peak memory", max(pair[1][1] for pair in pairs), 300, " MB")
         seconds, megabytes, _ = measured("-m", "advisor", "runs", lines, "--json")
         print(f"JSON Lines: {seconds:.1f} s, {megabytes:.0f} MB")
+        saves_during_an_import(table)

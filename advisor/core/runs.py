@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -27,12 +28,12 @@ class Runs:
     models: tuple[str, ...] = ()
     spread: bool = False  # the log had a row for each run, so its calls are estimates
 
-    @property
+    @cached_property
     def starts(self) -> Whole:
         """Where each run's first call stands in the token columns."""
         return np.cumsum(self.turns) - self.turns
 
-    @property
+    @cached_property
     def cache_share(self) -> float:
         """The share of the input that was read from the cache."""
         return float(self.cache_read_tokens.sum() / max(self.input_tokens.sum(), 1))

@@ -7,10 +7,11 @@ from typing import Any
 from advisor.core.document import Path
 from advisor.core.inputs import Input, inputs_of
 from advisor.core.prices import Model
-from advisor.core.starter import FIRST_PRICES
+from advisor.core.starter import FIRST_PRICES, REQUIRED
 from advisor.forms.spelling import from_text, to_text
 from advisor.working import Place, Plain, places
 
+_NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
 _PRICES = ("input", "output", "cache_read", "cache_write", "long_context", "batch", "context_window")
 
 
@@ -62,6 +63,8 @@ class Slot:
         value = from_text(self.input, text, self.currency)
         if value is None and self.key == "name" and self.input.positive:
             raise ValueError("can't be empty")
+        if value is None and self.key in _NEVER_ASSUMED and self.key in self.place.table:
+            raise ValueError("is blank. Type 0 if you mean none")
         return value
 
     def write(self, value: Any) -> None:

@@ -149,7 +149,6 @@ def _field(slot: Slot) -> forms.Field:
         return forms.BooleanField(widget=forms.CheckboxInput({"class": "form-check-input"}))
     if choices := _choices(slot):
         return forms.ChoiceField(choices=choices, widget=forms.Select({"class": "form-select"}))
-    # A phone's number pad has no letters, so a range is typed there with a dash.
     numeric = described.is_number and described.unit != "counts" and not described.many
     return forms.CharField(
         widget=forms.TextInput({"class": "form-control", "inputmode": "decimal" if numeric else "text"})

@@ -12,7 +12,7 @@ from advisor.access import Role, actor_name, requires
 from advisor.charts.costs import main_charts
 from advisor.core import starter
 from advisor.core.assess import assess
-from advisor.core.document import DocumentError, Option
+from advisor.core.document import DocumentError, Option, Start, Task
 from advisor.core.inputs import inputs_of
 from advisor.core.probes import cheaper_threshold
 from advisor.core.steps import Sizes
@@ -39,9 +39,10 @@ def results(page: LivePage, explore: bool | None = None) -> dict[str, Any]:
     }
     if "assessment" in context:
         document, result = context["assessment"].document, context["result"]
-        labels = inputs_of(type(document.task))
-        context["missing"] = [labels[key].label.lower() for key in starter.REQUIRED if not document.task.states(key)]
-        context["needs_voting_numbers"] = bool(starter.missing_for_voting(document))
+        labels = inputs_of(Task) | inputs_of(Start)
+        basics = [key for key in starter.REQUIRED if not document.task.states(key)]
+        context["missing"] = [labels[key].label.lower() for key in basics or starter.missing_for_voting(document)]
+        context["needs_voting_numbers"] = context["missing"] and not basics
         context["threshold"] = cheaper_threshold(context["assessment"].comparison, result["headline"]["verdict_option"])
         context["changes"] = _since_pinned(decision, result)
     return context

@@ -1,6 +1,7 @@
 import json
 import os
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -10,7 +11,7 @@ from advisor.core.comparison import Comparison
 from advisor.core.figure import known
 from advisor.core.flips import flips
 from tests.core import reference
-from tests.helpers import decision, option, parsed, result
+from tests.helpers import decision, logged, option, parsed, result
 
 seeded = settings(derandomize=True, max_examples=int(os.environ.get("EXAMPLES", 80)), deadline=None, database=None)
 shares = st.sampled_from([0, 0.1, 0.5, 0.9, 1])
@@ -157,3 +158,31 @@ def test_draws_do_not_depend_on_the_order_of_options():
     )
     assert forwards == backwards
     assert 0 < forwards["A"]["chance_best"] < 1
+
+
+logged_calls = st.tuples(st.integers(900, 9000), st.integers(0, 500), st.integers(0, 500), st.integers(1, 400))
+logs = st.lists(st.lists(logged_calls, min_size=1, max_size=9), min_size=1, max_size=6)
+
+
+@seeded
+@given(logs, models, st.integers(1, 10), st.sampled_from([0.002, 0.02, 9]))
+def test_a_log_is_priced_call_by_call_and_cut_by_the_caps(runs, model, cap, spend):
+    costs, capped = [], 0
+    for run in runs:
+        spent = made = 0
+        for call in run[:cap]:
+            if made and (spent >= spend - 1e-9 or call[0] + call[1] > model.get("context_window", 1e9)):
+                break
+            spent, made = spent + reference.bill(model, *call)[2] + 0.001, made + 1
+        costs.append(spent)
+        capped += made < len(run)
+    step = {"shape": "agent", "runs": logged(*runs), "max_turns": cap, "max_spend": spend, "tool_cost": 0.001}
+    found = option(step, model=model)["run"]
+    assert (found["cost"], found["handoff_share"]) == pytest.approx(
+        (sum(costs) / len(runs), capped / len(runs)), abs=1e-12
+    )
+    assert found["cost_max"] >= max(costs) - 1e-12
+    at_every_cap = Comparison.of(parsed(decision(step, model=model))).with_values(
+        {("options", 0, "steps", 0, "max_turns"): np.arange(1, 11)}
+    )
+    assert at_every_cap.options[0].run.cost[cap - 1] == pytest.approx(found["cost"])

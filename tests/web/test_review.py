@@ -30,7 +30,9 @@ def test_the_unmatched_payments_case_typed_in(reviewed):
 
 
 def test_a_blank_is_never_priced_as_zero(reviewed):
-    assert "Fill in the hourly rate" in reviewed("yes", "no").send(hourly_rate="").text
+    page = reviewed("yes", "no", hourly_rate="")
+    assert "Fill in the hourly rate" in page.text
+    assert "Build is blank. Type 0 if you mean none." in page.send(build_hours="").text
 
 
 def test_a_changed_answer_asks_only_what_is_newly_needed_and_keeps_the_rest(reviewed, visit):

@@ -39,50 +39,67 @@ def call_costs(runs: Runs, rates: Rates, tool_cost: float) -> Any:
     return rates.cost(runs.input_tokens, uncached, output, read, written) + tool_cost
 
 
+@lru_cache(maxsize=4)  # the cap chart asks again at every cap
+def _running_costs(runs: Runs, rates: Rates, tool_cost: float) -> Any:
+    return np.append(0, np.cumsum(call_costs(runs, rates, tool_cost)))
+
+
 def _sum_of_first(values: Any, starts: Any, counts: Any) -> Any:
     running = np.append(0, np.cumsum(values))
     return running[starts + counts] - running[starts]
 
 
-@dataclass(frozen=True)
+def _by_tier(runs: Runs, above: float) -> list[Any]:
+    """Each call's tokens of _KINDS at the base rate, then at the long-context rate."""
+    long, kinds = runs.input_tokens > above, _layout(runs)[1]
+    return [kind * tier for tier in (~long, long) for kind in kinds] if long.any() else list(kinds)
+
+
+@lru_cache(maxsize=2)
+def _running_tokens(runs: Runs, above: float) -> list[Any]:
+    return [np.append(0, np.cumsum(column)) for column in _by_tier(runs, above)]
+
+
+@dataclass(frozen=True, eq=False)
 class Cut:
-    """The runs under the spend cap and the window. The turn cap is then only an index into the running sums."""
+    """The runs under the spend cap and the window."""
 
+    runs: Runs
     kept: Any  # turns, for each run
-    sums: Any  # by turn cap, means for a run: calls, finished runs, then _KINDS at the base and the long-context rate
+    above: float
 
-    @classmethod
-    def of(cls, runs: Runs, stops: Any, above: float) -> "Cut":
-        positions, kinds = _layout(runs)
-        longest = int(runs.turns.max())
-        kept = np.minimum(
-            np.minimum.reduceat(np.where(stops & (positions > 0), positions, longest), runs.starts), runs.turns
-        )
-        made = positions < np.repeat(kept, runs.turns)
-        long = runs.input_tokens > above
-        columns = [
-            np.bincount(positions + 1, made, longest + 1),
-            np.bincount(runs.turns, kept == runs.turns, longest + 1),
-        ]
-        columns += [
-            np.bincount(positions + 1, kind * (made & tier), longest + 1) for tier in (~long, long) for kind in kinds
-        ]
-        return cls(kept, np.cumsum(columns, axis=1) / len(runs.turns))
+    def means(self, cap: Any) -> Any:
+        """For a run under this turn cap, or each of these: calls, finished runs, then the tokens by tier and kind."""
+        runs, found = self.runs, np.zeros((2 + 2 * len(_KINDS), *np.shape(cap)))
+        if np.ndim(cap):
+            positions, size = _layout(runs)[0], int(runs.turns.max()) + 1
+            made = positions < np.repeat(self.kept, runs.turns)
+            by_turn = [np.bincount(positions + 1, made, size), np.bincount(runs.turns, self.kept == runs.turns, size)]
+            by_turn += [np.bincount(positions + 1, column * made, size) for column in _by_tier(runs, self.above)]
+            totals = np.cumsum(by_turn, axis=1)[:, cap]
+        else:
+            kept = np.minimum(self.kept, cap)
+            ends = runs.starts + kept
+            tokens = ((running[ends] - running[runs.starts]).sum() for running in _running_tokens(runs, self.above))
+            totals = np.array([kept.sum(), np.count_nonzero(kept == runs.turns), *tokens])
+        found[: len(totals)] = totals / len(runs.turns)
+        return found
 
 
 @lru_cache(maxsize=16)
-def _cut_by_window(runs: Runs, window: float, above: float) -> Cut:
-    return Cut.of(runs, runs.input_tokens + runs.output_tokens > window, above)
+def _kept_by_window(runs: Runs, window: float) -> Any:
+    positions = _layout(runs)[0]
+    stops = np.where((runs.input_tokens + runs.output_tokens > window) & (positions > 0), positions, runs.turns.max())
+    return np.minimum(np.minimum.reduceat(stops, runs.starts), runs.turns)
 
 
 def _cut(runs: Runs, rates: Rates, tool_cost: float, max_spend: float | None) -> Cut:
-    if max_spend is None:
-        return _cut_by_window(runs, float(rates.window), float(rates.above))
-    costs = call_costs(runs, rates, tool_cost)
-    before = np.cumsum(costs) - costs
-    spent = before - np.repeat(before[runs.starts], runs.turns)
-    stops = (spent >= max_spend - SLACK) | (runs.input_tokens + runs.output_tokens > rates.window)
-    return Cut.of(runs, stops, rates.above)
+    kept = _kept_by_window(runs, float(rates.window))
+    if max_spend is not None:
+        running = _running_costs(runs, rates, tool_cost)
+        affordable = np.searchsorted(running, running[runs.starts] + max_spend - SLACK) - runs.starts
+        kept = np.clip(affordable, 1, kept)
+    return Cut(runs, kept, float(rates.above))
 
 
 def _in_draw(thing: Any, draw: int) -> Any:
@@ -127,7 +144,11 @@ class ReplayBill(Bill):
         self.cap = longest if plan.max_turns is None else np.minimum(raw(plan.max_turns), longest).astype(int)
         # Where a spend cap ends the runs, even their length needs a price.
         self.known = math.nan if plan.max_spend is not None and np.all(np.isnan(raw(rates.base.input))) else 1
-        sums = np.stack([cut.sums for cut in self.cuts], axis=1)[:, self.group, self.cap] * self.known
+        if np.ndim(self.cap):
+            sums = np.stack([cut.means(np.arange(longest + 1)) for cut in self.cuts], axis=1)[:, self.group, self.cap]
+        else:
+            sums = np.stack([cut.means(self.cap) for cut in self.cuts], axis=1)[:, self.group]
+        sums = sums * self.known
 
         def measured(value: Any, label: str, unit: str = "tokens") -> Num:
             return derived(
@@ -170,8 +191,8 @@ class ReplayBill(Bill):
 
     def costs(self) -> Any:
         runs = self.plan.runs
-        made = _layout(runs)[0] < np.repeat(self.kept, runs.turns)
-        return np.add.reduceat(call_costs(runs, plain(self.rates), raw(self.terms.tool_cost)) * made, runs.starts)
+        running = _running_costs(runs, plain(self.rates), raw(self.terms.tool_cost))
+        return running[runs.starts + self.kept] - running[runs.starts]
 
     def outcome(self, index: int) -> tuple[Num, Num]:
         note = f"Its {self.kept[index]:,} calls, each from its own logged tokens."

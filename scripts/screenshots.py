@@ -1,0 +1,38 @@
+"""Retake the manual's screenshots, on a throwaway data folder. Run: .venv/bin/python -m scripts.screenshots"""
+
+import shutil
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from benchmarks.common import server, set_up_django
+from tests.browser.steps import click, expect_charts_drawn, field, open_example, start_review, type_in
+
+IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
+
+if __name__ == "__main__":
+    set_up_django()
+    with server() as (address, _), sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(base_url=address, viewport={"width": 1280, "height": 720})
+
+        def take(name: str) -> None:
+            expect_charts_drawn(page)
+            page.evaluate("document.activeElement.blur()")
+            page.screenshot(path=IMAGES / f"{name}.png")
+
+        start_review(page, "Researching sales accounts", "nny")
+        type_in(page, "Tasks a month", "150")
+        take("cost-question")
+        open_example(page, "Replying to leads")
+        take("comparison")
+        page.get_by_role("link", name="$177.16").click()
+        page.locator("dialog summary").first.click()
+        take("working")
+        page.keyboard.press("Escape")
+        click(page, "link", "Edit Agent")
+        take("option")
+        click(page, "link", "Record")
+        field(page, "Deciders").fill("Engineering, Finance")
+        click(page, "button", "Save the record")
+        take("record")
