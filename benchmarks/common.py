@@ -91,4 +91,7 @@ class Editor:
         return answer.status_code == 200 and self.fields[f"was-{name}"] == text
 
     def follow_up(self) -> bool:
-        return self.session.get(self.address, headers={"HX-Request": "true"}).status_code == 200
+        """False when the server is busy, and asks for it again later."""
+        answer = self.session.get(self.address, headers={"HX-Request": "true"})
+        answer.raise_for_status()
+        return answer.status_code == 200

@@ -1,26 +1,32 @@
-"""Twenty editors, each on a decision of their own and making an edit every two seconds, against one editor."""
+"""Twenty editors, each on a decision of their own and making an edit every two seconds, against one editor.
+
+As the page does, each then asks for the draws and flips until they come or the next edit is due.
+"""
 
 import random
-import sys
+import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.common import Editor, p95, report, server, set_up_django, usual_decision
 
-EDITS, PAUSE = 20, 2
-FOLLOW_UP_DELAY = 0.35
+EDITS, PAUSE = 30, 2
+FOLLOW_UP_DELAY, RETRY_DELAY = 0.35, 0.4
 
 
-def edit_for_a_while(editor: Editor, seed: int, follow_up: bool) -> list[float]:
-    taken, start, pace = [], time.monotonic(), random.Random(seed)
+def edit_for_a_while(editor: Editor, seed: int) -> list[tuple[float, bool]]:
+    """Each edit's milliseconds, and whether its draws and flips came."""
+    taken, pace = [], random.Random(seed)
+    due = time.monotonic() + PAUSE * pace.random()
     for number in range(EDITS):
-        time.sleep(max(start + PAUSE * (number + pace.random()) - time.monotonic(), 0))
-        sent = time.perf_counter()
+        time.sleep(max(due - time.monotonic(), 0))
+        sent, due = time.perf_counter(), due + PAUSE * pace.uniform(0.8, 1.2)
         assert editor.type("task-hourly_rate", str(31 + number)), "An edit failed."
-        taken.append((time.perf_counter() - sent) * 1000)
-        if follow_up:
-            time.sleep(FOLLOW_UP_DELAY)
-            assert editor.follow_up(), "A follow-up failed."
+        milliseconds = (time.perf_counter() - sent) * 1000
+        time.sleep(FOLLOW_UP_DELAY)
+        while not (followed := editor.follow_up()) and time.monotonic() + RETRY_DELAY < due:
+            time.sleep(RETRY_DELAY)
+        taken.append((milliseconds, followed))
     return taken
 
 
@@ -28,11 +34,12 @@ if __name__ == "__main__":
     set_up_django()
     from advisor.models import Decision
 
-    follow_up = "--edits-only" not in sys.argv
     with server() as (address, _):
         editors = [Editor(f"{address}/decisions/{Decision.begin(usual_decision()).pk}/compare/") for _ in range(21)]
-        alone = edit_for_a_while(editors.pop(), 99, follow_up)
+        alone = p95([milliseconds for milliseconds, _ in edit_for_a_while(editors.pop(), 99)])
         with ThreadPoolExecutor(20) as pool:
-            together = [ms for each in pool.map(edit_for_a_while, editors, range(20), [follow_up] * 20) for ms in each]
-    print(f"No error. An edit's p95: {p95(alone):.0f} ms alone, {p95(together):.0f} ms among 20.")
-    report("20 editors against one", p95(together) / p95(alone), 5, "×")
+            edits = [edit for each in pool.map(edit_for_a_while, editors, range(20)) for edit in each]
+    together, followed = p95([edit[0] for edit in edits]), statistics.fmean(edit[1] for edit in edits)
+    print(f"No error. An edit's p95: {alone:.0f} ms alone, {together:.0f} ms among 20.")
+    print(f"The draws and flips of {followed:.0%} of their edits came before the next edit.")
+    report("20 editors against one", together / alone, 5, "×")

@@ -66,6 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
     if not (arguments.no_browser or settings.ADVISOR_URL):
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # waitress then lets running requests end
+    sys.setswitchinterval(0.001)  # or a keystroke waits 5 ms behind busy threads after each query
     server.run()
     return 0
 

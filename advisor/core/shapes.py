@@ -225,7 +225,7 @@ class Orchestrator(Step):
 
 class Agent(Step):
     shape: Literal["agent"]
-    turns: Annotated[Counts, Input("Turns", "counts", COUNTS_HELP, low=1)] = counts.always(8)
+    turns: Annotated[Counts, Input("Agent turns", "counts", COUNTS_HELP, low=1)] = counts.always(8)
     max_turns: Annotated[Num, Input("Turn cap", "count", "A person finishes a run that hits a cap.", low=1)] = None
     max_spend: Annotated[Num, Input("Spend cap", "run_money", "For one run.", positive=True)] = None
     keep_reasoning: KeepReasoning = True

@@ -21,7 +21,7 @@ from advisor.differences import document_changes, result_changes
 from advisor.models import Decision
 from advisor.models.decisions import parsed
 from advisor.views.common import decision_or_404, priced
-from advisor.views.live import LivePage
+from advisor.views.live import LivePage, one_follow_up_at_a_time
 from advisor.views.panel import panel
 from advisor.working import Plain, places, without_keys
 
@@ -71,6 +71,7 @@ def _first_options(working: Plain) -> None:
 
 
 @requires(Role.VIEWER)
+@one_follow_up_at_a_time
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save(also=_first_options)
@@ -96,6 +97,7 @@ def slide(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 
 
 @requires(Role.VIEWER)
+@one_follow_up_at_a_time
 def task(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save()

@@ -1,8 +1,10 @@
 """Pages whose fields are saved as they are typed in, with results that follow."""
 
 import re
+import threading
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -18,6 +20,26 @@ from advisor.refusals import is_htmx, plain
 from advisor.working import Place, Plain, place
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
+
+
+_following_up = threading.Lock()
+
+
+def one_follow_up_at_a_time(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Draws and flips cost several keystrokes' worth of work. On a busy server they wait, so that typing needn't."""
+
+    @wraps(view)
+    def sparing(request: HttpRequest, **arguments: Any) -> HttpResponse:
+        if request.method != "GET" or not is_htmx(request):
+            return view(request, **arguments)
+        if not _following_up.acquire(blocking=False):
+            return HttpResponse(status=204, headers={"HX-Trigger": "busy", "Cache-Control": "no-store"})
+        try:
+            return view(request, **arguments)
+        finally:
+            _following_up.release()
+
+    return sparing
 
 
 @dataclass

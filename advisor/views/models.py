@@ -15,7 +15,7 @@ from advisor.core.prices import LongContext, Model
 from advisor.core.token_estimate import estimate_tokens
 from advisor.views.common import decision_or_404, place_or_404, render_dialog, render_either
 from advisor.views.compare import results, with_charts
-from advisor.views.live import LivePage
+from advisor.views.live import LivePage, one_follow_up_at_a_time
 from advisor.working import Plain, places
 
 MOST_PASTED = 1_000_000
@@ -27,6 +27,7 @@ _GROUPS = {
 
 
 @requires(Role.VIEWER)
+@one_follow_up_at_a_time
 def models(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save()

@@ -5,6 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from advisor.models import Decision
+from advisor.views import live
 from tests.browser.steps import click, expect_charts_drawn, field, open_example, press, start_review, type_in
 
 
@@ -102,7 +103,7 @@ def test_a_team_picks_a_model_types_a_range_reads_a_flip_and_chooses_a_cap(page)
     type_in(page, "Tasks a month", "10-60")
     expect(page.locator(".chart").last).to_contain_text("90% interval")
     click(page, "link", "Edit Agent")
-    type_in(page, "Turns", "median 8, p95 20")
+    type_in(page, "Agent turns", "median 8, p95 20")
     button = page.get_by_role("button", name="Use a cap of")
     suggested = button.get_attribute("data-value")
     button.click()
@@ -184,3 +185,11 @@ def test_a_record_prints_with_its_charts_and_inputs(page, saved_record, tmp_path
         words in text for words in ("Chosen: Single call", "End of life", "Minutes by hand", "needn't pick them")
     )
     assert "Decision log" not in text and "Make a link" not in text
+
+
+def test_on_a_busy_server_the_keystroke_is_answered_and_the_flips_come_later(page):
+    open_example(page, "Payments that match no invoice")
+    with live._following_up, page.expect_response(lambda response: response.status == 204):
+        type_in(page, "Tasks a month", "10")
+        expect(page.locator(".flips")).to_contain_text("Working out")
+    expect(page.locator(".flips")).to_contain_text("Agent pays from 23")
