@@ -2,6 +2,7 @@
 
 import argparse
 import errno
+import gc
 import os
 import signal
 import socket
@@ -67,6 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # waitress then lets running requests end
     sys.setswitchinterval(0.001)  # or a keystroke waits 5 ms behind busy threads after each query
+    gc.freeze()  # so that no collection pauses a request to walk all that was imported
     server.run()
     return 0
 
