@@ -32,8 +32,11 @@ def migrate_to(database: Database, migrations: set[Migration] | None = None) -> 
     """Apply the given migrations, or all of them."""
     executor = MigrationExecutor(database)
     graph = executor.loader.graph
-    targets = graph.leaf_nodes() if migrations is None else sorted(migrations & set(graph.nodes))
-    executor.migrate(targets)
+    wanted = set(graph.nodes) if migrations is None else migrations & set(graph.nodes)
+    # Only the last ones: Django takes a target that an earlier one has brought in as a request to go back to it.
+    executor.migrate(
+        sorted(key for key in wanted if not any(child.key in wanted for child in graph.node_map[key].children))
+    )
 
 
 def copy_tables(source: Database, target: Database, migrations: set[Migration]) -> None:

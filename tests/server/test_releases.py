@@ -69,3 +69,14 @@ def test_its_record_imports_and_exports_whole(release, client, db, tmp_path):
     assert main(["check", str(release / "record.json")]) == 0
     for kind in ("madr", "xlsx"):
         assert main(["export", str(release / "record.json"), "--format", kind, "--out", str(tmp_path)]) == 0
+
+
+@every_release
+def test_its_database_moves_to_postgresql_and_back(release, install, new_postgres, tmp_path):
+    server, laptop = install("server", DATABASE_URL=new_postgres()), install("laptop")
+    server.advisor("restore", release / "database.sqlite3")
+    server.advisor("backup", tmp_path / "back")
+    laptop.advisor("restore", tmp_path / "back")
+    export = "print(Record.objects.get(pk=2).to_file().model_dump_json(ensure_ascii=True))"
+    for site in (server, laptop):
+        assert_holds(stored_record(release), json.loads(site.manage("shell", "-v", "0", "-c", export)))
