@@ -19,13 +19,14 @@ ROWS_AT_ONCE = 200
 @contextmanager
 def sqlite_database(path: Path) -> Iterator[Database]:
     """A file as a second Django database, for as long as the block runs."""
+    alias = f"file:{path}"  # a restore has two open: the backup, and the copy of what it replaces
     described = connections.configure_settings({"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": path}})
-    database = connections["backup"] = SQLiteDatabase(described["default"], "backup")
+    database = connections[alias] = SQLiteDatabase(described["default"], alias)
     try:
         yield database
     finally:
         database.close()
-        del connections["backup"]
+        del connections[alias]
 
 
 def migrate_to(database: Database, migrations: set[Migration] | None = None) -> None:
