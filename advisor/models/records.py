@@ -53,7 +53,9 @@ class Record(models.Model):
 
     @staticmethod
     def needing_a_look() -> Q:
-        return Q(status__in=["proposed", "accepted"]) & (Q(overturned=True) | Q(review_on__lte=timezone.localdate()))
+        return Q(status="accepted", overturned=True) | Q(
+            status__in=["proposed", "accepted"], review_on__lte=timezone.localdate()
+        )
 
     @property
     def is_due(self) -> bool:

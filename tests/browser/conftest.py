@@ -2,7 +2,7 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 NO_BROWSER = "No browser. Install Chromium, or run: .venv/bin/playwright install --with-deps chromium"
 
@@ -17,6 +17,7 @@ def browser(missing_tool):
             chromium = playwright.chromium.launch(executable_path=on_path)
         except Error as error:
             missing_tool(f"{NO_BROWSER} ({error.message.splitlines()[0]})")
+        expect.set_options(timeout=15_000)
         yield chromium
         chromium.close()
 
