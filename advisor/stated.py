@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.display import show
-from advisor.core.document import ANSWER, Document, Start
+from advisor.core.document import ANSWER, Document, Start, stated_currency
 from advisor.core.inputs import Input, inputs_of
 from advisor.core.rule import walk
 from advisor.core.typed import Range
@@ -25,7 +25,7 @@ class StatedInput:
 
 def stated_inputs(given: Plain) -> Iterator[StatedInput]:
     guesses = set(given.get("guesses", []))
-    currency = str(given.get("task", {}).get("currency", "USD")).strip().upper()
+    currency = stated_currency(given)
     for found in places(given):
         if found.kind in (Document, Start):  # neither holds anything that is priced
             continue

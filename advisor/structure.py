@@ -4,26 +4,25 @@ Each raises ValueError with a sentence when it can't be made.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from itertools import count
 
 from advisor.core import starter
 from advisor.core.counts import MOST
 from advisor.core.document import NAME
 from advisor.core.shapes import STEP_CLASSES, Agent
-from advisor.working import KEY, Place, Plain, add_keys, guess_paths, guessed_inputs, places, without_keys
+from advisor.working import (
+    KEY,
+    Place,
+    Plain,
+    add_keys,
+    keeping_guesses,
+    parent_of,
+    places,
+    without_keys,
+)
 
 QUOTE = "quote"
 _MODEL_KEYS = ("model", "router_model")
-
-
-@contextmanager
-def _moving(working: Plain) -> Iterator[None]:
-    """Keep each guess with its input while names and positions change."""
-    guessed = guessed_inputs(working)
-    yield
-    if "guesses" in working:
-        working["guesses"] = guess_paths(working, guessed)
 
 
 def _known(shape: str) -> str:
@@ -62,25 +61,18 @@ def add_step(working: Plain, option: Place, shape: str) -> None:
     starter.add_step(working, option.table, _known(shape))
 
 
-def _siblings(working: Plain, found: Place) -> list[Plain]:
-    node = working
-    for step in found.path[:-1]:
-        node = node[step]  # type: ignore[index]
-    return node  # type: ignore[return-value]
-
-
 def remove(working: Plain, found: Place) -> None:
     """An option, a step or a route. The routes that are left share out the removed one's tasks."""
-    with _moving(working):
-        siblings = _siblings(working, found)
+    with keeping_guesses(working):
+        siblings = parent_of(working, found)
         del siblings[int(found.path[-1])]
         if found.path[-2] == "routes":
             _share_evenly(siblings)
 
 
 def move_up(working: Plain, step: Place) -> None:
-    with _moving(working):
-        steps, position = _siblings(working, step), int(step.path[-1])
+    with keeping_guesses(working):
+        steps, position = parent_of(working, step), int(step.path[-1])
         steps.insert(max(position - 1, 0), steps.pop(position))
 
 
@@ -119,7 +111,7 @@ def rename_model(working: Plain, model: Place, name: str) -> None:
         raise ValueError(f"A model's name {error}.") from None
     if name != old and name in working["models"]:
         raise ValueError(f"There is already a model called {name}.")
-    with _moving(working):
+    with keeping_guesses(working):
         for found, key in list(_users(working, old)):
             found.table[key] = name
         working["models"] = {name if key == old else key: table for key, table in working["models"].items()}
@@ -129,13 +121,13 @@ def remove_model(working: Plain, model: Place) -> None:
     for found, _ in _users(working, str(model.path[1])):
         user = working["options"][found.path[1]]["name"]
         raise ValueError(f"{user} uses this model. Give its steps another model first.")
-    with _moving(working):
+    with keeping_guesses(working):
         del working["models"][model.path[1]]
 
 
 def use_log(working: Plain, step: Place, stored: str, longest: int) -> None:
     """Price an agent step from a log. Its turns stay as the team's guess, and a guessed cap must cut no logged run."""
-    with _moving(working):
+    with keeping_guesses(working):
         if "runs" not in step.table:
             step.table["guessed_turns"] = step.table.pop("turns", Agent.model_fields["turns"].default.percentile(0.5))
         step.table["runs"] = stored

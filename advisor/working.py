@@ -5,6 +5,7 @@ An option's name and position can both change while someone else has its page op
 
 import secrets
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -71,11 +72,21 @@ def _is_key(key: str, value: Any) -> bool:
     return key == KEY and isinstance(value, str)  # a model may be called anything
 
 
-def guessed_inputs(working: Plain) -> set[tuple[str, str]]:
-    """The guesses as table key and input, which stay true when an option is renamed or a step moves."""
-    guesses = set(working.get("guesses", []))
-    return {(found.key, name) for found in places(working) for name in found.table if found.prefix + name in guesses}
+def parent_of(working: Plain, found: Place) -> Any:
+    """The table or list that holds a table."""
+    node: Any = working
+    for step in found.path[:-1]:
+        node = node[step]
+    return node
 
 
-def guess_paths(working: Plain, guessed: set[tuple[str, str]]) -> list[str]:
-    return [found.prefix + name for found in places(working) for name in found.table if (found.key, name) in guessed]
+@contextmanager
+def keeping_guesses(working: Plain) -> Iterator[set[tuple[str, str]]]:
+    """Keep each guess with its input while names and positions change. Yields them, by table key and input."""
+    paths = set(working.get("guesses", []))
+    guessed = {(found.key, name) for found in places(working) for name in found.table if found.prefix + name in paths}
+    yield guessed
+    if "guesses" in working:
+        working["guesses"] = [
+            found.prefix + name for found in places(working) for name in found.table if (found.key, name) in guessed
+        ]

@@ -10,8 +10,8 @@ from typing import Any
 
 from advisor.core.assess import assess
 from advisor.core.display import payback, percent, show
-from advisor.core.document import DocumentError
-from advisor.core.wording import EXCLUSION_WORDS, QUESTION_WORDS, RULED_OUT_WORDS
+from advisor.core.document import TODAY, DocumentError
+from advisor.core.wording import BY_HAND_NAME, QUESTION_WORDS, objections
 from advisor.decision_file import FileError, open_decision
 
 
@@ -58,8 +58,7 @@ def _rows(result: dict[str, Any]) -> list[list[str]]:
 
     def remarks(name: str, entry: dict[str, Any]) -> str:
         found = ["lowest lifetime cost"] * (name == result["best"])
-        found += [EXCLUSION_WORDS[cause] for cause in entry.get("excluded", [])]
-        found += [RULED_OUT_WORDS] * entry.get("ruled_out", False)
+        found += objections(entry) if name != TODAY else []
         if result["has_ranges"] and entry["lifetime_range"]:
             low, high = map(amount, entry["lifetime_range"])
             found.append(f"{low} to {high}, best in {percent(entry['chance_best'], 2)} of draws")
@@ -68,7 +67,7 @@ def _rows(result: dict[str, Any]) -> list[list[str]]:
     today = result["today"]
     rows = [
         ["Option", "A run", "A month", "Build", "Payback", "Lifetime", ""],
-        ["By hand, as today", "", amount(today["monthly"]), "", "", amount(today["lifetime"]), remarks("today", today)],
+        [BY_HAND_NAME, "", amount(today["monthly"]), "", "", amount(today["lifetime"]), remarks(TODAY, today)],
     ]
     for entry in result["options"]:
         repaid = "no price" if entry["lifetime"] is None else payback(entry["payback_months"])

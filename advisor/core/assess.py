@@ -32,9 +32,9 @@ class Assessment:
         _priced(Comparison.of(traced(self.document)), figures)
         return figures
 
-    def workings(self, *keys: str) -> dict[str, Any]:
-        """The working of these figures, or of all of them, as plain data."""
-        return workings({key: self.figures[key] for key in keys or self.figures})
+    def workings(self) -> dict[str, Any]:
+        """The working of every figure, as plain data."""
+        return workings(self.figures)
 
     def prices(self) -> dict[str, Any]:
         """Each model's prices as they were resolved, with the catalogue's listing where it has one."""

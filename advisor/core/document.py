@@ -172,13 +172,18 @@ class DocumentError(ValueError):
         self.problems = problems
 
 
+def stated_currency(given: dict[str, Any]) -> str:
+    """Of a document as plain data, which need not be valid."""
+    task = given.get("task")
+    return str(task.get("currency", "USD") if isinstance(task, dict) else "USD").strip().upper()
+
+
 def parse(given: Any, sources: Sources | None = None) -> Document:
     """Validate a decision document. Raises DocumentError, which names each key at fault and the cause."""
     if not isinstance(given, dict):
         raise DocumentError([Problem((), "A decision", "must be a table of keys and values")])
     _check_format(given.get("format"))
-    task = given.get("task")
-    currency = str(task.get("currency", "USD") if isinstance(task, dict) else "USD").strip().upper()
+    currency = stated_currency(given)
     sources = sources or Sources(_no_catalogue, _no_logs)
     try:
         return Document.model_validate(

@@ -28,17 +28,19 @@ def open_bill(document: Document) -> OpenBill:
     longest = RUNAWAY_TURNS if turns(0.95) < RUNAWAY_TURNS else min(3 * turns(0.95), MOST)
     runaway = step if has_ceiling else with_value(step, ("max_turns",), longest)
 
-    def figure(of: Agent, key: str) -> Figure:
+    def figures_of(of: Agent) -> dict[str, Figure]:
         alone = with_value(option, ("steps",), [with_value(of, ("share",), 1) if of.states("share") else of])
-        priced = assess(with_value(document, ("options",), [alone]), explore=False)
-        return priced.figures[f"options.{option.name}.run.{key}"]
+        return assess(with_value(document, ("options",), [alone]), explore=False).figures
+
+    usual, prefix = figures_of(step), f"options.{option.name}.run"
+    at_worst = usual if has_ceiling else figures_of(runaway)
 
     figures: dict[str, Figure] = {}
     rows, volume = [], traced(document).task.per_month
     for key, label, count, run in (
-        ("typical", "Typical", min(turns(0.5), step.max_turns or MOST), figure(step, "cost_p50")),
-        ("p95", "p95", min(turns(0.95), step.max_turns or MOST), figure(step, "cost_p95")),
-        ("runaway", "Runaway", runaway.max_turns, figure(runaway, "cost_max")),
+        ("typical", "Typical", min(turns(0.5), step.max_turns or MOST), usual[f"{prefix}.cost_p50"]),
+        ("p95", "p95", min(turns(0.95), step.max_turns or MOST), usual[f"{prefix}.cost_p95"]),
+        ("runaway", "Runaway", runaway.max_turns, at_worst[f"{prefix}.cost_max"]),
     ):
         month = named(volume * run, "A month of such runs", "money")
         figures |= {f"{key}.run": run, f"{key}.month": month}

@@ -22,7 +22,6 @@ class Recheck:
     cause: str | None  # a field of Measured, or "remaining_life"
     loses_to: str | None
     remaining_months: float
-    life_is_over: bool
     changes: dict[str, str]  # in words
     options: list[dict[str, Any]]
     values: dict[Path, Any]  # what a superseding decision should start from
@@ -91,7 +90,8 @@ def recheck(
         why = listed([EXCLUSION_WORDS[each] for each in barred])
         sentence = f"Overturned: {chosen_name} is now excluded ({why}), so it loses to {words(rival)}."
     elif rival is not None and loses:
-        leads = {key: _lifetime(alone(key), rival) - _lifetime(alone(key), chosen) for key in (None, *changes)}
+        each_alone = {key: alone(key) for key in (None, *changes)}
+        leads = {key: _lifetime(priced, rival) - _lifetime(priced, chosen) for key, priced in each_alone.items()}
         cause = min(leads, key=leads.__getitem__) or "remaining_life"
         sentence = f"Overturned: {words(chosen)} now costs {amount(chosen)} {over}, and {words(rival)} {amount(rival)}."
     elif rival is None:
@@ -119,7 +119,7 @@ def recheck(
         left <= 0
     )
     loses_to = now.name(rival) if cause and rival is not None else None
-    return Recheck(cause is not None, sentence, cause, loses_to, life, left <= 0, changes, rows, values, notes)
+    return Recheck(cause is not None, sentence, cause, loses_to, life, changes, rows, values, notes)
 
 
 def _in_words(saved: Comparison, now: Comparison, chosen: int, measured: Measured) -> dict[str, str]:

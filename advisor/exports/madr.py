@@ -7,7 +7,7 @@ from typing import Any
 
 from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document import TODAY, UNTITLED
-from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS, SHAPE_WORDS, shapes_name
+from advisor.core.wording import BY_HAND_NAME, SHAPE_WORDS, objections, shapes_name
 from advisor.records.data import RecordFile, RevisionData
 from advisor.stated import answered, price_source, price_words, stated_inputs
 
@@ -156,7 +156,7 @@ def _merits(entry: dict[str, Any], result: dict[str, Any]) -> Iterator[str]:
                 f"Neutral, because its lifetime cost lies from {low} to {high} (90%), and it is best in "
                 f"{percent(entry['chance_best'], 2)} of draws."
             )
-    if barred := [EXCLUSION_WORDS[cause] for cause in entry["excluded"]] + [RULED_OUT_WORDS] * entry["ruled_out"]:
+    if barred := objections(entry):
         yield f"Bad, because it is marked: {listed(barred)}."
 
 

@@ -8,7 +8,7 @@ from xlsxwriter.utility import xl_col_to_name
 
 from advisor.core.document import Option, Task
 from advisor.core.inputs import inputs_of
-from advisor.core.wording import BY_HAND_NAME, EXCLUSION_WORDS, RULED_OUT_WORDS
+from advisor.core.wording import BY_HAND_NAME, objections
 from advisor.records.data import RecordFile, RevisionData
 from advisor.stated import answered, price_source, price_words, stated_inputs
 
@@ -156,9 +156,7 @@ def _costs(book: Book, data: RevisionData) -> None:
             )
             look = book.look(kind, units[key])
             if key == "remarks":
-                remarks = [EXCLUSION_WORDS[cause] for cause in entry["excluded"]] + [RULED_OUT_WORDS] * entry[
-                    "ruled_out"
-                ]
+                remarks = objections(entry)
                 book.text(
                     sheet,
                     row,

@@ -14,7 +14,7 @@ from advisor.core.prices import Model
 from advisor.core.starter import FIRST_PRICES
 from advisor.forms.slots import Slot, slots_named
 from advisor.models.decisions import Decision, checked
-from advisor.working import Plain, guess_paths, guessed_inputs
+from advisor.working import Plain, keeping_guesses
 
 WAS = "was-"
 
@@ -74,16 +74,14 @@ def _stored(
 ) -> bool:
     """Try to save the values. When the document refuses, take those at fault out of `values`."""
     working = copy.deepcopy(decision.working)
-    guessed = guessed_inputs(working)
     slots = slots_named(working, [*values, *confirmed])
-    for slot in sorted(slots.values(), key=lambda slot: slot.key != "catalogue"):
-        if slot.name in values:
-            slot.write(values[slot.name])
-        guessed.discard((slot.place.key, slot.key))
-        if slot.place.kind is Model and slot.key == "catalogue":
-            guessed |= {(slot.place.key, price) for price in FIRST_PRICES}
-    if "guesses" in working:
-        working["guesses"] = guess_paths(working, guessed)
+    with keeping_guesses(working) as guessed:
+        for slot in sorted(slots.values(), key=lambda slot: slot.key != "catalogue"):
+            if slot.name in values:
+                slot.write(values[slot.name])
+            guessed.discard((slot.place.key, slot.key))
+            if slot.place.kind is Model and slot.key == "catalogue":
+                guessed |= {(slot.place.key, price) for price in FIRST_PRICES}
     if also:
         also(working)
     try:

@@ -12,7 +12,7 @@ from advisor.core.inputs import Input
 from advisor.core.wording import BY_HAND_NAME
 from advisor.forms.spelling import from_text
 from advisor.models import Record
-from advisor.records.data import STATUSES, Safeguard
+from advisor.records.data import MONTH_PATTERN, STATUSES, Safeguard
 from advisor.records.freezing import advice, safeguards_of
 
 
@@ -56,7 +56,7 @@ class DetailsForm(forms.Form):
 
     def __init__(self, data: Any, results: dict[str, Any], record: Record | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
-        self.results, self.record = results, record
+        self.record = record
         self.chosen = (data or {}).get("chosen", initial["chosen"]) if "chosen" in self.fields else initial["chosen"]
         self.entry = next((entry for entry in results["options"] if entry["name"] == self.chosen), None)
         self.is_open_ended = bool(self.entry and ("agent" in self.entry["shapes"] or not self.entry["bounded"]))
@@ -130,7 +130,7 @@ class SaveForm(DetailsForm):
 class MonthField(forms.RegexField):
     def __init__(self) -> None:
         super().__init__(
-            r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$",
+            MONTH_PATTERN,
             label="Month",
             strip=True,
             initial=lambda: timezone.localdate().strftime("%Y-%m"),

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from advisor.core.document import Path
+from advisor.core.document import Path, stated_currency
 from advisor.core.inputs import Input, inputs_of
 from advisor.core.prices import Model
 from advisor.core.starter import FIRST_PRICES, REQUIRED
 from advisor.forms.spelling import from_text, to_text
-from advisor.working import Place, Plain, places
+from advisor.working import Place, Plain, parent_of, places
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
 _PRICES = ("input", "output", "cache_read", "cache_write", "long_context", "batch", "context_window")
@@ -35,7 +35,7 @@ class Slot:
 
     @property
     def currency(self) -> str:
-        return str(self.working.get("task", {}).get("currency", "USD")).strip().upper()
+        return stated_currency(self.working)
 
     @property
     def default(self) -> Any:
@@ -79,9 +79,7 @@ class Slot:
         else:
             table[self.key] = value
         if self.place.path and isinstance(name := self.place.path[-1], str):  # a table that may be left out
-            parent = self.working
-            for step in self.place.path[:-1]:
-                parent = parent[step]  # type: ignore[index]
+            parent = parent_of(self.working, self.place)
             parent[name] = table
             if name == "long_context" and not table and self.place.kind is not Model:
                 del parent[name]

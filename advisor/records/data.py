@@ -15,6 +15,7 @@ from advisor.core.runs import Runs
 from advisor.core.wording import BY_HAND_NAME
 
 RECORD_FORMAT = 1
+MONTH_PATTERN = r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$"
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded"]
 STATUSES = get_args(Status)
 
@@ -104,7 +105,7 @@ def _no_paths(name: str) -> Runs:
 class ActualData(Data):
     """What one month really came to. A figure that wasn't measured is null."""
 
-    month: str = Field(pattern=r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$")
+    month: str = Field(pattern=MONTH_PATTERN)
     volume: Amount | None = None
     model_bill: Amount | None = None
     handoffs: Amount | None = None  # a count of tasks

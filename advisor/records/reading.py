@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from advisor.core.assess import METHOD_VERSION, assess
-from advisor.core.document import TODAY, DocumentError
+from advisor.core.document import TODAY
 from advisor.decision_file import FileError, loads
 from advisor.records.data import RECORD_FORMAT, RecordFile
 from advisor.records.schema import Prices, Results, Workings, fits
@@ -58,7 +58,7 @@ def read_record(given: Any) -> RecordFile:
         found = error.errors()[0]
         key = where + ".".join(str(part)[:80] for part in found["loc"])
         raise FileError(f"{key.rstrip('.')} is not valid: {found['msg'].removeprefix('Value error, ')}.") from None
-    except (DocumentError, ValueError) as error:
+    except ValueError as error:
         raise FileError(f"{where}{str(error).splitlines()[0].rstrip('.')}.") from None
     return record
 

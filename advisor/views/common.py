@@ -12,6 +12,7 @@ from advisor.core.assess import assess
 from advisor.core.document import DocumentError
 from advisor.core.inputs import Table
 from advisor.models import Decision
+from advisor.refusals import is_htmx
 from advisor.working import Place, place
 
 
@@ -48,7 +49,7 @@ def download(content: bytes | str, name: str, content_type: str) -> HttpResponse
 
 def render_either(request: HttpRequest, page: str, fragment: str, context: dict[str, Any]) -> HttpResponse:
     """One address gives the page, or its fragment to htmx."""
-    response = render(request, fragment if request.headers.get("HX-Request") else page, context)
+    response = render(request, fragment if is_htmx(request) else page, context)
     patch_vary_headers(response, ["HX-Request"])
     return response
 

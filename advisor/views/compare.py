@@ -43,13 +43,17 @@ def results(page: LivePage, explore: bool | None = None) -> dict[str, Any]:
         basics = [key for key in starter.REQUIRED if not document.task.states(key)]
         context["missing"] = [labels[key].label.lower() for key in basics or starter.missing_for_voting(document)]
         context["needs_voting_numbers"] = context["missing"] and not basics
-        context["threshold"] = cheaper_threshold(context["assessment"].comparison, result["headline"]["verdict_option"])
         context["changes"] = _since_pinned(decision, result)
     return context
 
 
 def with_charts(context: dict[str, Any]) -> dict[str, Any]:
-    return context | ({"charts": main_charts(context["result"])} if "result" in context else {})
+    """What compare/_results.html needs besides."""
+    if "result" not in context:
+        return context
+    result = context["result"]
+    threshold = cheaper_threshold(context["assessment"].comparison, result["headline"]["verdict_option"])
+    return context | {"charts": main_charts(result), "threshold": threshold}
 
 
 def _since_pinned(decision: Decision, result: dict[str, Any]) -> dict[str, Any] | None:
@@ -87,7 +91,7 @@ def slide(request: HttpRequest, pk: int, name: str) -> HttpResponse:
         raise Http404("There is no such slide.")
     page = LivePage(request, decision_or_404(pk))
     page.save(also=_first_options)
-    context: dict[str, Any] = results(page) | {"stage": name, "presenting": True}
+    context: dict[str, Any] = results(page, explore=name == "payback") | {"stage": name, "presenting": True}
     if (chart := SLIDES[name]) is None:
         return page.respond(
             "present/numbers.html", "present/_numbers.html", context, lambda: panel(page, context.get("result"))

@@ -1,10 +1,8 @@
 """What can be done to a decision as a whole."""
 
-import copy
-
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
@@ -39,7 +37,7 @@ def download_decision(request: HttpRequest, pk: int) -> HttpResponse:
 def copy_decision(request: HttpRequest, pk: int) -> HttpResponse:
     original = decision_or_404(pk)
     title = f"{original.title[:190]} (copy)"
-    working = copy.deepcopy(original.working) | {"title": title}
+    working = original.working | {"title": title}
     messages.success(request, "This is a copy. The original is unchanged.")
     return redirect(Decision.objects.create(title=title, working=working, created_by=actor_name(request)))
 
@@ -47,7 +45,7 @@ def copy_decision(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.EDITOR)
 @require_POST
 def archive_decision(request: HttpRequest, pk: int) -> HttpResponse:
-    found, archived = get_object_or_404(Decision, pk=pk), "restore" not in request.POST
+    found, archived = decision_or_404(pk), "restore" not in request.POST
     with found.locked():
         found.archived = archived
         found.save(update_fields=["archived"])

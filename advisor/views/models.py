@@ -13,6 +13,7 @@ from advisor.access import Role, actor_name, requires
 from advisor.core.inputs import inputs_of
 from advisor.core.prices import LongContext, Model
 from advisor.core.token_estimate import estimate_tokens
+from advisor.refusals import is_htmx
 from advisor.views.common import decision_or_404, place_or_404, render_dialog, render_either
 from advisor.views.compare import results, with_charts
 from advisor.views.live import LivePage, one_follow_up_at_a_time
@@ -98,5 +99,5 @@ def estimate(request: HttpRequest) -> HttpResponse:
         "too_long": len(text) > MOST_PASTED and f"{MOST_PASTED:,}",
         "back": reverse("home"),
     }
-    counted = request.method == "POST" and request.headers.get("HX-Request")
+    counted = request.method == "POST" and is_htmx(request)
     return render_dialog(request, "compare/_estimated.html" if counted else "compare/_estimate.html", context)

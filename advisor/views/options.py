@@ -77,9 +77,9 @@ def _step_forms(page: LivePage, step: Place, is_quote: bool) -> dict[str, Any]:
     main = ["model", *own] if has_choice else [key for key in own if key != "router_model"]
     groups = {"Checking for flaws": checks, "Caching": _CACHE, "Tools, and who runs it": _TOOLS, "Token sizes": _SIZES}
     if shape == "voting":
-        groups["Blind spots"] = [key for key in main if key.startswith("hidden_")]
-        main = [key for key in main if key not in groups["Blind spots"]] + groups.pop("Checking for flaws")
-        groups = {"Blind spots": groups.pop("Blind spots")} | groups
+        blind_spots = [key for key in main if key.startswith("hidden_")]
+        main = [key for key in main if key not in blind_spots] + groups.pop("Checking for flaws")
+        groups = {"Blind spots": blind_spots} | groups
     if shape == "script":
         main, groups = ["tool_seconds"], {"Tool cost, and who runs it": ["tool_cost", "share"]}
     if logged:
