@@ -7,7 +7,7 @@ import sys
 if __name__ == "__main__":
     from django.core.management import execute_from_command_line
 
-    from advisor.data_folder import prepare_data_folder
+    from advisor.server.data_folder import prepare_data_folder
 
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "advisor.settings")
     prepare_data_folder()

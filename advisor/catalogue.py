@@ -11,9 +11,9 @@ from importlib.metadata import version
 from typing import Any
 
 from advisor.core.display import listed
-from advisor.core.inputs import Misfit
-from advisor.core.prices import Listing
-from advisor.core.typed import quoted
+from advisor.core.document.inputs import Misfit
+from advisor.core.document.prices import Listing
+from advisor.core.document.typed_numbers import quoted
 
 BATCH = {"processing": "batch"}
 COMMON = (

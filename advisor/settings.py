@@ -9,7 +9,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
-from advisor.data_folder import ASSETS_FOLDER, DATABASE_FILE, PREVIEWS_FOLDER, data_folder, secret_key
+from advisor.server.data_folder import ASSETS_FOLDER, DATABASE_FILE, PREVIEWS_FOLDER, data_folder, secret_key
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package. A checkout keeps them beside it.
@@ -96,20 +96,20 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "advisor.middleware.content_security_policy",
-    "advisor.access.no_account_guard",
+    "advisor.server.middleware.content_security_policy",
+    "advisor.accounts.access.no_account_guard",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "advisor.access.AccessMiddleware",  # ahead of the CSRF check, so that the signed-out are told just that
+    "advisor.accounts.access.AccessMiddleware",  # ahead of the CSRF check, so that the signed-out are told just that
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "advisor.middleware.StorageTroubleMiddleware",
+    "advisor.server.middleware.StorageTroubleMiddleware",
 ]
-CSRF_FAILURE_VIEW = "advisor.refusals.csrf_failure"
+CSRF_FAILURE_VIEW = "advisor.server.unsaved.csrf_failure"
 ROOT_URLCONF = "advisor.urls"
 TEMPLATES = [
     {
@@ -120,7 +120,7 @@ TEMPLATES = [
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
-                "advisor.access.permissions",
+                "advisor.accounts.access.permissions",
             ]
         },
     }
@@ -156,7 +156,7 @@ WHITENOISE_ALLOW_ALL_ORIGINS = False
 STORAGES = {
     "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
     "staticfiles": {
-        "BACKEND": "advisor.assets.AssetStorage"
+        "BACKEND": "advisor.server.assets.AssetStorage"
         if _collected
         else "django.contrib.staticfiles.storage.StaticFilesStorage"
     },

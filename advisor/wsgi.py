@@ -4,7 +4,7 @@ import os
 
 from django.core.wsgi import get_wsgi_application
 
-from advisor.data_folder import prepare_data_folder
+from advisor.server.data_folder import prepare_data_folder
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "advisor.settings")
 prepare_data_folder()

@@ -9,8 +9,8 @@ import numpy as np
 import squigglepy as sq
 
 from advisor.core.assess import assess
-from advisor.core.document import parse
-from advisor.core.typed import Z95
+from advisor.core.document.schema import parse
+from advisor.core.document.typed_numbers import Z95
 from benchmarks.common import in_turn, report, usual_decision
 
 

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from advisor.core.assess import assess
-from advisor.core.document import Sources, parse
-from advisor.core.runs import Runs
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import Sources, parse
 from advisor.runlogs import read_logs
 
 SAMPLE = 100

@@ -15,9 +15,9 @@ from typing import Any
 
 import requests
 
-from advisor.core import starter
-from advisor.core.document import parse
-from advisor.startup import django_ready, upgrade_database
+from advisor.core.document.schema import parse
+from advisor.drafts import starter
+from advisor.server.startup import django_ready, upgrade_database
 
 
 def set_up_django() -> None:

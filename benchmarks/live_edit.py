@@ -12,7 +12,7 @@ from django.test import Client  # noqa: E402
 from django.urls import path  # noqa: E402
 
 from advisor import urls  # noqa: E402
-from advisor.access import Role, requires  # noqa: E402
+from advisor.accounts.access import Role, requires  # noqa: E402
 from advisor.forms.edits import save_edits  # noqa: E402
 from advisor.models import Decision  # noqa: E402
 

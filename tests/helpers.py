@@ -4,7 +4,7 @@ from pathlib import Path
 
 from advisor import catalogue
 from advisor.core.assess import assess
-from advisor.core.document import Sources, parse
+from advisor.core.document.schema import Sources, parse
 
 CASES = Path(__file__).parent / "cases"
 TASK = {"per_month": 400, "minutes_by_hand": 10, "hourly_rate": 30, "builder_rate": 100}

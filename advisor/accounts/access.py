@@ -12,8 +12,8 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from advisor.accounts.models import Account, Role
-from advisor.middleware import Handler, Middleware
-from advisor.refusals import is_htmx, keep_typed, plain, storage_trouble
+from advisor.server.middleware import Handler, Middleware
+from advisor.server.unsaved import is_htmx, keep_typed, plain, storage_trouble
 
 __all__ = ["Role", "actor_name", "is_alone", "requires", "role_of"]
 

@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 from django.core import checks
 
-from advisor.checks import check_server, check_single_sign_on
+from advisor.server.system_checks import check_server, check_single_sign_on
 
 
 class AccountsConfig(AppConfig):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from advisor.core.display import symbol
-from advisor.core.wording import SHAPE_WORDS
+from advisor.core.questions.wording import SHAPE_WORDS
 
 INK, MUTED, LINE, SURFACE = "var(--ink)", "var(--muted)", "var(--line)", "var(--surface)"
 ACCENT, WARN = "var(--accent)", "var(--warn)"

@@ -17,7 +17,7 @@ from advisor.charts.base import (
     text,
 )
 from advisor.core.display import money, number, payback, show
-from advisor.core.wording import BY_HAND_NAME, RULED_OUT_WORDS
+from advisor.core.questions.wording import BY_HAND_NAME, RULED_OUT_WORDS
 
 PARTS = {"model": "", "people": "", "errors": "/", "fees": ".", "upkeep": "\\"}  # with the pattern of each
 MOST_LABELS = 10

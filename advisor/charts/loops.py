@@ -6,8 +6,8 @@ import numpy as np
 
 from advisor.charts.base import INK, MUTED, SURFACE, Chart, axis, colour, layout, money_axis
 from advisor.charts.lines import SHARE_AXIS, Series, bars, labelled_lines, marks, whole_ticks
+from advisor.core.analysis.variations import Probe
 from advisor.core.display import money, number, percent
-from advisor.core.probes import Probe
 
 MOST_BARS = 60
 MOST_ROWS = 100

@@ -4,9 +4,9 @@ import math
 
 from advisor.charts.base import MUTED, WARN, Chart, axis, colour
 from advisor.charts.lines import SHARE_AXIS, Series, labelled_lines, marks, whole_ticks
+from advisor.core.analysis.variations import Probe
 from advisor.core.display import duration, money, number, percent, show
-from advisor.core.probes import Probe
-from advisor.core.starter import missing_for_voting
+from advisor.core.report.missing import missing_for_voting
 
 
 def race_chart(probe: Probe) -> Chart:

@@ -8,9 +8,9 @@ import numpy as np
 
 from advisor.charts.base import ACCENT, INK, WARN, Chart, axis, colour, layout, leading_shape, money_axis, text
 from advisor.charts.lines import Series, labelled_lines, marks
-from advisor.core.comparison import BY_HAND, Comparison
+from advisor.core.analysis.sensitivity import Swing, by_volume, lead, most_worth_measuring, swings
 from advisor.core.display import money, number, show
-from advisor.core.sensitivity import Swing, by_volume, lead, most_worth_measuring, swings
+from advisor.core.pricing.comparison import BY_HAND, Comparison
 
 MOST_BARS, MOST_LINES = 8, 5
 

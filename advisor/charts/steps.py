@@ -4,13 +4,13 @@ import math
 from typing import Any
 
 from advisor.charts.base import MUTED, SURFACE, Chart, axis, colour, layout, text
-from advisor.charts.checks import guardrail_chart, race_chart, voting_chart
 from advisor.charts.loops import cap_chart, log_chart, turn_charts
-from advisor.core.calls import OpenLoop, Replay, Workflow
-from advisor.core.comparison import Comparison
+from advisor.charts.parallel import guardrail_chart, race_chart, voting_chart
+from advisor.core.analysis.variations import Probe
 from advisor.core.display import duration
-from advisor.core.probes import Probe
-from advisor.core.shapes import Sectioning, Voting
+from advisor.core.document.calls import OpenLoop, Replay, Workflow
+from advisor.core.document.shapes import Sectioning, Voting
+from advisor.core.pricing.comparison import Comparison
 
 
 def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:

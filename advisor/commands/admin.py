@@ -7,7 +7,7 @@ from getpass import getpass
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 
-from advisor.startup import django_ready, upgrade_database
+from advisor.server.startup import django_ready, upgrade_database
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -10,9 +10,9 @@ from typing import Any
 
 from advisor.core.assess import assess
 from advisor.core.display import payback, percent, show
-from advisor.core.document import TODAY, DocumentError
-from advisor.core.wording import BY_HAND_NAME, QUESTION_WORDS, objections
-from advisor.decision_file import FileError, open_decision
+from advisor.core.document.schema import TODAY, DocumentError
+from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS, objections
+from advisor.drafts.decision_file import FileError, open_decision
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from advisor.commands.runs import read_with_progress
-from advisor.core.actuals import agent_step
-from advisor.core.runs import Runs
-from advisor.decision_file import FileError, read_bytes
+from advisor.core.analysis.actuals import agent_step
+from advisor.core.document.runs import Runs
+from advisor.drafts.decision_file import FileError, read_bytes
 from advisor.records.reading import load_either, read_record
 from advisor.runlogs import LogError
 

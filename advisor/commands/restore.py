@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from advisor.startup import django_ready
+from advisor.server.startup import django_ready
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     with django_ready():
-        from advisor import backup
+        from advisor.server import backup
 
         saved = backup.restore(arguments.file.expanduser(), replace=arguments.replace)
     print(f"Restored {arguments.file}.")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from advisor.core.display import percent
-from advisor.core.inputs import nearest
+from advisor.core.document.inputs import nearest
 from advisor.runlogs import COLUMNS, Log, LogError, UnknownColumns, read_logs
 
 QUIET_SECONDS = 1

@@ -17,7 +17,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
-from advisor.startup import django_ready, upgrade_database
+from advisor.server.startup import django_ready, upgrade_database
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,9 +35,9 @@ def _port(text: str) -> int:
 def run(arguments: argparse.Namespace) -> int:
     os.environ.update(ADVISOR_COLLECTED_ASSETS="1", ADVISOR_DEBUG="0")
     with django_ready():
-        from advisor.access import MAKE_AN_ADMIN, is_loopback
+        from advisor.accounts.access import MAKE_AN_ADMIN, is_loopback
         from advisor.accounts.models import Account
-        from advisor.assets import collect_assets
+        from advisor.server.assets import collect_assets
 
         if not (settings.ADVISOR_URL or arguments.host == "localhost" or is_loopback(arguments.host)):
             raise CommandError(f"To listen on {arguments.host}, set ADVISOR_URL to the address that people will open.")

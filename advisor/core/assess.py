@@ -4,17 +4,17 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from advisor.core.cautions import cautions
-from advisor.core.comparison import Comparison
-from advisor.core.document import Document
+from advisor.core.analysis.flips import flips
+from advisor.core.analysis.uncertainty import add_uncertainty
+from advisor.core.document.paths import traced
+from advisor.core.document.schema import Document
 from advisor.core.figure import Figure, workings
-from advisor.core.flips import flips
-from advisor.core.headline import flip_sentence, headline, is_confirmed
-from advisor.core.paths import traced
-from advisor.core.results import Ledger, option_result
-from advisor.core.rule import walk
-from advisor.core.uncertainty import add_uncertainty
-from advisor.core.verdict import verdict
+from advisor.core.pricing.comparison import Comparison
+from advisor.core.questions.rule import walk
+from advisor.core.report.cautions import cautions
+from advisor.core.report.headline import flip_sentence, headline, is_confirmed
+from advisor.core.report.options import Ledger, option_result
+from advisor.core.report.verdict import verdict
 
 METHOD_VERSION = 1  # raise it whenever the same document would give other figures
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.assess import assess
-from advisor.core.counts import MOST
-from advisor.core.document import Document
+from advisor.core.document.counts import MOST
+from advisor.core.document.paths import traced, with_value
+from advisor.core.document.schema import Document
+from advisor.core.document.shapes import Agent
+from advisor.core.document.starting import RUNAWAY_TURNS
 from advisor.core.figure import Figure, known, named
-from advisor.core.paths import traced, with_value
-from advisor.core.shapes import Agent
-from advisor.core.starter import RUNAWAY_TURNS
 
 
 @dataclass(frozen=True)

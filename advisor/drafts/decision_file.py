@@ -11,8 +11,8 @@ from typing import Any
 import tomli_w
 
 from advisor import catalogue
-from advisor.core.document import Document, Sources, parse
-from advisor.core.runs import Runs
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import Document, Sources, parse
 from advisor.nesting import depth
 
 MAX_BYTES = 128 * 2**20  # with logged runs inline

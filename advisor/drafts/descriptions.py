@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.display import show
-from advisor.core.document import ANSWER, Document, Start, stated_currency
-from advisor.core.inputs import Input, inputs_of
-from advisor.core.rule import walk
-from advisor.core.typed import Range
-from advisor.core.wording import QUESTION_WORDS, SHAPE_WORDS
-from advisor.working import Place, Plain, places
+from advisor.core.document.inputs import Input, inputs_of
+from advisor.core.document.schema import ANSWER, Document, Start, stated_currency
+from advisor.core.document.typed_numbers import Range
+from advisor.core.questions.rule import walk
+from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
+from advisor.drafts.draft import Place, Plain, places
 
 
 @dataclass(frozen=True)

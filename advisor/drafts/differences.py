@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.display import money, payback, show
-from advisor.core.document import TODAY
-from advisor.core.inputs import inputs_of
-from advisor.core.prices import LongContext, Model
-from advisor.core.wording import BY_HAND_NAME, QUESTION_WORDS, shapes_name
-from advisor.stated import stated_inputs
-from advisor.working import Plain
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.prices import LongContext, Model
+from advisor.core.document.schema import TODAY
+from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS, shapes_name
+from advisor.drafts.descriptions import stated_inputs
+from advisor.drafts.draft import Plain
 
 
 @dataclass(frozen=True)

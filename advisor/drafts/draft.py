@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
-from advisor.core.document import Document, Option, Path, Start, Task
-from advisor.core.inputs import Table
-from advisor.core.prices import LongContext, Model
-from advisor.core.shapes import STEP_CLASSES, Route
+from advisor.core.document.inputs import Table
+from advisor.core.document.prices import LongContext, Model
+from advisor.core.document.schema import Document, Option, Path, Start, Task
+from advisor.core.document.shapes import STEP_CLASSES, Route
 
 KEY = "_key"
 Plain = dict[str, Any]

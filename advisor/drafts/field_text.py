@@ -3,9 +3,9 @@
 import re
 from typing import Any
 
-from advisor.core.counts import P95_RATIO
-from advisor.core.inputs import Input, Misfit
-from advisor.core.typed import quoted, read_ends, spell
+from advisor.core.document.counts import P95_RATIO
+from advisor.core.document.inputs import Input, Misfit
+from advisor.core.document.typed_numbers import quoted, read_ends, spell
 
 _SPREAD = re.compile(r"(?:median|typically)\W*([\d.,]*\d)(?:\W*p95[\s:=]*([\d.,]*\d))?\W*", re.IGNORECASE)
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from advisor.core.document import Path, stated_currency
-from advisor.core.inputs import Input, inputs_of
-from advisor.core.prices import Model
-from advisor.core.starter import FIRST_PRICES, REQUIRED
-from advisor.forms.spelling import from_text, to_text
-from advisor.working import Place, Plain, parent_of, places
+from advisor.core.document.inputs import Input, inputs_of
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import Path, stated_currency
+from advisor.core.document.starting import FIRST_PRICES
+from advisor.core.report.missing import REQUIRED
+from advisor.drafts.draft import Place, Plain, parent_of, places
+from advisor.drafts.field_text import from_text, to_text
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
 _PRICES = ("input", "output", "cache_read", "cache_write", "long_context", "batch", "context_window")

@@ -6,11 +6,12 @@ Each raises ValueError with a sentence when it can't be made.
 from collections.abc import Iterator
 from itertools import count
 
-from advisor.core import starter
-from advisor.core.counts import MOST
-from advisor.core.document import NAME
-from advisor.core.shapes import STEP_CLASSES, Agent
-from advisor.working import (
+from advisor.core.document.counts import MOST
+from advisor.core.document.schema import NAME
+from advisor.core.document.shapes import STEP_CLASSES, Agent
+from advisor.core.document.starting import FIRST_PRICES, HANDOFF_SHARE
+from advisor.drafts import starter
+from advisor.drafts.draft import (
     KEY,
     Place,
     Plain,
@@ -35,7 +36,7 @@ def add_option(working: Plain, shape: str) -> str:
     """Returns the new option's key."""
     if shape == QUOTE:
         name = starter.free_name(working, "Vendor's quote")
-        option = {"name": name, "fee_per_task": 0, "build_hours": 0, "handoff_share": starter.HANDOFF_SHARE}
+        option = {"name": name, "fee_per_task": 0, "build_hours": 0, "handoff_share": HANDOFF_SHARE}
         option["steps"] = [{"shape": "script"}]
         working.setdefault("options", []).append(option)
         guesses = (f"options.{name}.{key}" for key in ("fee_per_task", "build_hours", "handoff_share"))
@@ -91,8 +92,8 @@ def _share_evenly(routes: list[Plain]) -> None:
 def add_model(working: Plain) -> None:
     models = working.setdefault("models", {})
     name = next(name for name in (f"model {n}" if models else "default" for n in count(2)) if name not in models)
-    models[name] = dict(starter.FIRST_PRICES)
-    working.setdefault("guesses", []).extend(f"models.{name}.{key}" for key in starter.FIRST_PRICES)
+    models[name] = dict(FIRST_PRICES)
+    working.setdefault("guesses", []).extend(f"models.{name}.{key}" for key in FIRST_PRICES)
 
 
 def _users(working: Plain, name: str) -> Iterator[tuple[Place, str]]:

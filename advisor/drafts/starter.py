@@ -7,28 +7,21 @@ the team changes or confirms it, which takes its path out of `guesses`.
 import math
 from typing import Any
 
-from advisor.core.counts import MOST, P95_RATIO
-from advisor.core.document import FORMAT, MAX_OPTIONS, Document, Option
-from advisor.core.rule import walk
-from advisor.core.shapes import STEP_CLASSES, Agent, Orchestrator
-from advisor.core.wording import SHAPE_WORDS, shapes_name
-
-Plain = dict[str, Any]
-
-FIRST_PRICES = {"input": 2, "output": 8}
-BUILDER_RATE = 100
-HANDOFF_SHARE = 0.1
-UPKEEP_SHARE_A_MONTH = 0.1 / 12
-MAX_WORKERS = 4
-RUNAWAY_TURNS = 50
-REQUIRED = ("per_month", "minutes_by_hand", "hourly_rate")
-VOTING_INPUTS = (
-    ("task", "flaw_share"),
-    ("start", "catch_share"),
-    ("start", "false_flag_share"),
-    ("task", "error_cost"),
-    ("start", "missed_by_hand_share"),
+from advisor.core.document.counts import MOST, P95_RATIO
+from advisor.core.document.schema import FORMAT, MAX_OPTIONS, Document, Option
+from advisor.core.document.shapes import STEP_CLASSES, Agent, Orchestrator
+from advisor.core.document.starting import (
+    BUILDER_RATE,
+    FIRST_PRICES,
+    HANDOFF_SHARE,
+    MAX_WORKERS,
+    RUNAWAY_TURNS,
+    UPKEEP_SHARE_A_MONTH,
 )
+from advisor.core.questions.rule import walk
+from advisor.core.questions.wording import SHAPE_WORDS, shapes_name
+from advisor.drafts.draft import Plain
+
 _FIRST_SETTINGS: dict[str, Plain] = {
     "sectioning": {"merge": "model"},
     "orchestrator": {"max_workers": MAX_WORKERS, "worker_turns": 1},
@@ -98,17 +91,6 @@ def add_first_options(given: Plain) -> None:
     for shapes in wanted:
         if shapes not in present and len(given.get("options", [])) < MAX_OPTIONS:
             add_option(given, shapes)
-
-
-def missing_for_voting(document: Document) -> list[str]:
-    """What a voting verdict still has to be told. A file that states its own check rates isn't asked."""
-    if "voting" not in (walk(document.answers).shapes or []) or not document.guesses:
-        return []
-    voters = [step for option in document.options for step in option.steps if step.shape == "voting"]
-    elsewhere = {key for key in ("catch_share", "false_flag_share") if any(step.states(key) for step in voters)}
-    if document.task.states("error_share_by_hand"):
-        elsewhere.add("missed_by_hand_share")
-    return [key for table, key in VOTING_INPUTS if key not in elsewhere and not getattr(document, table).states(key)]
 
 
 def refresh(given: Plain, document: Document, before: Plain | None = None) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from advisor.exports.file_names import slug
 from advisor.exports.madr import madr
 from advisor.exports.workbook import workbook
-from advisor.file_names import slug
 from advisor.records.data import RecordFile
 
 

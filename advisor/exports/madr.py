@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from advisor.core.display import listed, number, payback, percent, show
-from advisor.core.document import TODAY, UNTITLED
-from advisor.core.wording import BY_HAND_NAME, SHAPE_WORDS, objections, shapes_name
+from advisor.core.document.schema import TODAY, UNTITLED
+from advisor.core.questions.wording import BY_HAND_NAME, SHAPE_WORDS, objections, shapes_name
+from advisor.drafts.descriptions import answered, price_source, price_words, stated_inputs
 from advisor.records.data import RecordFile, RevisionData
-from advisor.stated import answered, price_source, price_words, stated_inputs
 
 
 def inline(text: str) -> str:

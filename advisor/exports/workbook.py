@@ -6,11 +6,11 @@ from typing import Any
 from xlsxwriter import Workbook
 from xlsxwriter.utility import xl_col_to_name
 
-from advisor.core.document import Option, Task
-from advisor.core.inputs import inputs_of
-from advisor.core.wording import BY_HAND_NAME, objections
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.schema import Option, Task
+from advisor.core.questions.wording import BY_HAND_NAME, objections
+from advisor.drafts.descriptions import answered, price_source, price_words, stated_inputs
 from advisor.records.data import RecordFile, RevisionData
-from advisor.stated import answered, price_source, price_words, stated_inputs
 
 TASK_INPUTS = (
     *("per_month", "minutes_by_hand", "hourly_rate", "builder_rate", "life_months"),

@@ -9,12 +9,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from advisor.core.document import DocumentError, Problem
-from advisor.core.prices import Model
-from advisor.core.starter import FIRST_PRICES
-from advisor.forms.slots import Slot, slots_named
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import DocumentError, Problem
+from advisor.core.document.starting import FIRST_PRICES
+from advisor.drafts.draft import Plain, keeping_guesses
+from advisor.drafts.inputs import Slot, slots_named
 from advisor.models.decisions import Decision, checked
-from advisor.working import Plain, keeping_guesses
 
 WAS = "was-"
 

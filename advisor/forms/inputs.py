@@ -11,17 +11,17 @@ from crispy_forms.helper import FormHelper
 from django import forms
 
 from advisor import catalogue
-from advisor.core.counts import Counts
 from advisor.core.display import symbol
-from advisor.core.prices import BATCH_SECONDS, LongContext, Model
-from advisor.core.rule import walk
-from advisor.core.starter import REQUIRED, VOTING_INPUTS
-from advisor.core.steps import SIZE_KEYS
+from advisor.core.document.counts import Counts
+from advisor.core.document.prices import BATCH_SECONDS, LongContext, Model
+from advisor.core.document.steps import SIZE_KEYS
+from advisor.core.questions.rule import walk
+from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
+from advisor.drafts.draft import Place
+from advisor.drafts.field_text import to_text
+from advisor.drafts.inputs import Slot
 from advisor.forms.edits import Edits
-from advisor.forms.slots import Slot
-from advisor.forms.spelling import to_text
 from advisor.models import Decision
-from advisor.working import Place
 
 _AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "seconds": "s", "price": "/M"}
 

@@ -7,10 +7,10 @@ from django import forms
 from django.utils import timezone
 
 from advisor.core.display import show
-from advisor.core.document import TODAY
-from advisor.core.inputs import Input
-from advisor.core.wording import BY_HAND_NAME
-from advisor.forms.spelling import from_text
+from advisor.core.document.inputs import Input
+from advisor.core.document.schema import TODAY
+from advisor.core.questions.wording import BY_HAND_NAME
+from advisor.drafts.field_text import from_text
 from advisor.models import Record
 from advisor.records.data import MONTH_PATTERN, STATUSES, Safeguard
 from advisor.records.freezing import advice, safeguards_of

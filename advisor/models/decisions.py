@@ -12,14 +12,14 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from advisor import catalogue
-from advisor.core import starter
-from advisor.core.document import UNTITLED, Document, DocumentError, Path, Sources, parse
-from advisor.core.prices import Listing
-from advisor.core.runs import Runs
-from advisor.decision_file import with_runs
+from advisor.core.document.prices import Listing
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import UNTITLED, Document, DocumentError, Path, Sources, parse
+from advisor.drafts import starter
+from advisor.drafts.decision_file import with_runs
+from advisor.drafts.draft import Plain, add_keys, places, without_keys
+from advisor.drafts.operations import use_log
 from advisor.models.run_logs import MissingLog, RunLog, stored_runs
-from advisor.structure import use_log
-from advisor.working import Plain, add_keys, places, without_keys
 
 T = TypeVar("T")
 UNDO_DEPTH = 100

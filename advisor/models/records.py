@@ -9,8 +9,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from advisor.core.document import UNTITLED
-from advisor.core.recheck import Recheck
+from advisor.core.analysis.recheck import Recheck
+from advisor.core.document.schema import UNTITLED
 from advisor.models.decisions import Decision
 from advisor.records.data import RecordFile, Reference, RevisionData
 

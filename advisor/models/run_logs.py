@@ -7,8 +7,8 @@ from typing import Any
 import orjson
 from django.db import models
 
-from advisor.core.runs import Runs
-from advisor.core.typed import quoted
+from advisor.core.document.runs import Runs
+from advisor.core.document.typed_numbers import quoted
 
 PREFIX = "stored:"
 

@@ -6,13 +6,13 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
 
 from advisor import catalogue
-from advisor.core.actuals import Month
-from advisor.core.document import TODAY, Document, Sources, parse
-from advisor.core.inputs import Input
-from advisor.core.prices import Listing
-from advisor.core.recheck import Recheck, recheck
-from advisor.core.runs import Runs
-from advisor.core.wording import BY_HAND_NAME
+from advisor.core.analysis.actuals import Month
+from advisor.core.analysis.recheck import Recheck, recheck
+from advisor.core.document.inputs import Input
+from advisor.core.document.prices import Listing
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import TODAY, Document, Sources, parse
+from advisor.core.questions.wording import BY_HAND_NAME
 
 RECORD_FORMAT = 1
 MONTH_PATTERN = r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$"

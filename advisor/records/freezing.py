@@ -4,9 +4,9 @@ import datetime
 from typing import Any
 
 from advisor.core.assess import METHOD_VERSION, Assessment, assess
-from advisor.core.document import TODAY, Document
-from advisor.core.wording import SHAPE_WORDS
-from advisor.decision_file import with_runs
+from advisor.core.document.schema import TODAY, Document
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.drafts.decision_file import with_runs
 from advisor.records.data import RecordFile, RevisionData, Safeguard
 
 

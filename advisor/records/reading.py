@@ -7,11 +7,11 @@ from typing import Any
 from pydantic import ValidationError
 
 from advisor.core.assess import METHOD_VERSION, assess
-from advisor.core.document import TODAY
-from advisor.decision_file import FileError, loads
+from advisor.core.document.schema import TODAY
+from advisor.drafts.decision_file import FileError, loads
+from advisor.drafts.draft import without_keys
 from advisor.records.data import RECORD_FORMAT, RecordFile
 from advisor.records.schema import Prices, Results, Workings, fits
-from advisor.working import without_keys
 
 MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
 

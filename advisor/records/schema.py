@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal, Self
 from babel.numbers import is_currency
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
-from advisor.core.wording import EXCLUSION_WORDS, SHAPE_WORDS
+from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
 
 MOST_WORKING_DEPTH = 60
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.runs import MAX_CALLS, Runs
+from advisor.core.document.runs import MAX_CALLS, Runs
 from advisor.runlogs.log import LogError
 from advisor.runlogs.values import NOT_STATED
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.runs import MAX_CALL_TOKENS, MAX_CALLS, Runs
+from advisor.core.document.runs import MAX_CALL_TOKENS, MAX_CALLS, Runs
 from advisor.runlogs import values
 from advisor.runlogs.assemble import as_runs, too_many_calls
 from advisor.runlogs.log import LogError, Notes

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from advisor.core.runs import Runs
+from advisor.core.document.runs import Runs
 
 MOST_LISTED = 100_000
 

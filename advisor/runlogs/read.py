@@ -9,14 +9,14 @@ from pathlib import Path
 from typing import IO, Any
 
 from advisor.core.display import listed
-from advisor.core.runs import Runs
+from advisor.core.document.runs import Runs
 from advisor.runlogs import columns, formats, source
 from advisor.runlogs.assemble import joined, look_alike
+from advisor.runlogs.call_table import Table
 from advisor.runlogs.documents import documents
 from advisor.runlogs.entries import Entries
 from advisor.runlogs.log import Log, LogError, Notes
 from advisor.runlogs.sheets import Row, Sheet, csv_sheet, workbook_sheet
-from advisor.runlogs.tables import Table
 
 MAX_FILES = 1000
 UNKNOWN = "is in no known format. Logs can be tables, spans, Langfuse, LangSmith or LiteLLM exports, or usage objects."

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import Any
 
-from advisor.core.runs import MAX_CALL_TOKENS
+from advisor.core.document.runs import MAX_CALL_TOKENS
 
 _GROUPED = re.compile(
     r"(?:[1-9]\d{0,2}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:[.,]0{1,2})?"

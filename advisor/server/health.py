@@ -1,7 +1,7 @@
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.http import require_safe
 
-from advisor.access import Role, requires
+from advisor.accounts.access import Role, requires
 
 
 @requires(Role.PUBLIC)

@@ -1,10 +1,10 @@
-"""What every response gets, whoever asked. Access is in advisor.access."""
+"""What every response gets, whoever asked. Access is in advisor.accounts.access."""
 
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from advisor.refusals import storage_problem, storage_trouble
+from advisor.server.unsaved import storage_problem, storage_trouble
 
 Handler = Callable[[HttpRequest], HttpResponse]
 

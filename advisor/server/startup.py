@@ -13,8 +13,8 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError
 
-from advisor.data_folder import data_folder, prepare_data_folder
-from advisor.refusals import storage_problem
+from advisor.server.data_folder import data_folder, prepare_data_folder
+from advisor.server.unsaved import storage_problem
 
 
 @contextmanager

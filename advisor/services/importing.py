@@ -4,7 +4,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 
-from advisor import decision_file
+from advisor.drafts import decision_file
 from advisor.models import Decision, Record
 from advisor.records.data import Import
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences

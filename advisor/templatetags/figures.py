@@ -8,10 +8,10 @@ from django.template import Context
 from django.utils.html import format_html, format_html_join
 
 from advisor.charts.base import able_first, leading_shape
+from advisor.charts.diagrams import DIAGRAMS
 from advisor.core import display
-from advisor.core.wording import EXCLUSION_WORDS, SHAPE_WORDS
-from advisor.diagrams import DIAGRAMS
-from advisor.stated import price_words
+from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
+from advisor.drafts.descriptions import price_words
 
 register = template.Library()
 register.filter("leading_shape", leading_shape)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from advisor.health import health
+from advisor.server.health import health
 
 urlpatterns = [
     path("health", health, name="health"),

@@ -5,11 +5,11 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from advisor.access import Role, actor_name, requires
+from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.actuals import actuals_charts, payback_so_far
-from advisor.core.actuals import agent_step, so_far
+from advisor.core.analysis.actuals import agent_step, so_far
+from advisor.drafts.field_text import to_text
 from advisor.forms.records import ActualForm
-from advisor.forms.spelling import to_text
 from advisor.models import Actual
 from advisor.views.records import record_or_404
 

@@ -9,11 +9,11 @@ from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 
 from advisor.core.assess import assess
-from advisor.core.document import DocumentError
-from advisor.core.inputs import Table
+from advisor.core.document.inputs import Table
+from advisor.core.document.schema import DocumentError
+from advisor.drafts.draft import Place, place
 from advisor.models import Decision
-from advisor.refusals import is_htmx
-from advisor.working import Place, place
+from advisor.server.unsaved import is_htmx
 
 
 def decision_or_404(pk: int) -> Decision:

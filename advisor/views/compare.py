@@ -7,23 +7,23 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from advisor import structure
-from advisor.access import Role, actor_name, requires
+from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.costs import main_charts
-from advisor.core import starter
+from advisor.core.analysis.variations import cheaper_threshold
 from advisor.core.assess import assess
-from advisor.core.document import DocumentError, Option, Start, Task
-from advisor.core.inputs import inputs_of
-from advisor.core.probes import cheaper_threshold
-from advisor.core.steps import Sizes
-from advisor.core.wording import SHAPE_WORDS
-from advisor.differences import document_changes, result_changes
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.schema import DocumentError, Option, Start, Task
+from advisor.core.document.steps import Sizes
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.report.missing import REQUIRED, missing_for_voting
+from advisor.drafts import operations, starter
+from advisor.drafts.differences import document_changes, result_changes
+from advisor.drafts.draft import Plain, places, without_keys
 from advisor.models import Decision
 from advisor.models.decisions import parsed
 from advisor.views.common import decision_or_404, priced
 from advisor.views.live import LivePage, one_follow_up_at_a_time
 from advisor.views.panel import panel
-from advisor.working import Plain, places, without_keys
 
 SLIDES = {"numbers": None, "cost": 0, "payback": 1}  # with the chart that each shows
 
@@ -40,8 +40,8 @@ def results(page: LivePage, explore: bool | None = None) -> dict[str, Any]:
     if "assessment" in context:
         document, result = context["assessment"].document, context["result"]
         labels = inputs_of(Task) | inputs_of(Start)
-        basics = [key for key in starter.REQUIRED if not document.task.states(key)]
-        context["missing"] = [labels[key].label.lower() for key in basics or starter.missing_for_voting(document)]
+        basics = [key for key in REQUIRED if not document.task.states(key)]
+        context["missing"] = [labels[key].label.lower() for key in basics or missing_for_voting(document)]
         context["needs_voting_numbers"] = context["missing"] and not basics
         context["changes"] = _since_pinned(decision, result)
     return context
@@ -109,7 +109,7 @@ def task(request: HttpRequest, pk: int) -> HttpResponse:
     def forms() -> dict[str, Any]:
         return {
             "about": page.form("decision", ["title", *["example"] * ("example" in page.decision.working)]),
-            "main": page.form("task", [*starter.REQUIRED, "builder_rate", "life_months", "counted_as"]),
+            "main": page.form("task", [*REQUIRED, "builder_rate", "life_months", "counted_as"]),
             "sizes": page.form("task", inputs_of(Sizes)),
             "errors": page.form("task", ["error_cost", "error_share_by_hand", "flaw_share"]),
             "limits": page.form("task", ["wait_limit_seconds", "peak_per_minute"]),
@@ -126,7 +126,9 @@ def add_option(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         return redirect("compare", pk)
     try:
-        key = decision.change("Adding an option", actor_name(request), lambda given: structure.add_option(given, shape))
+        key = decision.change(
+            "Adding an option", actor_name(request), lambda given: operations.add_option(given, shape)
+        )
     except ValueError as error:
         messages.error(request, str(error))
         return redirect("compare", pk)

@@ -6,8 +6,8 @@ from django.db.models import Count, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from advisor.access import Role, requires
-from advisor.core.wording import SHAPE_WORDS
+from advisor.accounts.access import Role, requires
+from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.models import Record
 from advisor.records.data import STATUSES
 

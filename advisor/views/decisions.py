@@ -6,10 +6,10 @@ from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from advisor.access import Role, actor_name, requires
-from advisor.core.rule import walk
-from advisor.decision_file import dumps
-from advisor.file_names import slug
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.questions.rule import walk
+from advisor.drafts.decision_file import dumps
+from advisor.exports.file_names import slug
 from advisor.models import Decision, Record
 from advisor.views.common import decision_or_404, download, in_flow
 

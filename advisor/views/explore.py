@@ -8,11 +8,11 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from advisor import catalogue
-from advisor.access import Role, requires
+from advisor.accounts.access import Role, requires
 from advisor.charts.sensitivity import tornado_chart, volume_chart
+from advisor.core.analysis.sensitivity import TRIAL_CACHE_HIT, caching
 from advisor.core.assess import assess
-from advisor.core.document import DocumentError, Option
-from advisor.core.sensitivity import TRIAL_CACHE_HIT, caching
+from advisor.core.document.schema import DocumentError, Option
 from advisor.models import Decision
 from advisor.models.decisions import parsed
 from advisor.views.common import decision_or_404, place_or_404

@@ -5,13 +5,13 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from advisor.access import Role, actor_name, requires
-from advisor.core import starter
-from advisor.core.document import UNTITLED, DocumentError
-from advisor.decision_file import FileError
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.document.schema import UNTITLED, DocumentError
+from advisor.drafts import starter
+from advisor.drafts.decision_file import FileError
 from advisor.examples import EXAMPLES, example
 from advisor.models import Decision
-from advisor.uploads import import_file
+from advisor.services.importing import import_file
 
 PER_PAGE = 8
 

@@ -11,13 +11,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
 
-from advisor.access import actor_name
+from advisor.accounts.access import actor_name
+from advisor.drafts.draft import Place, Plain, place
+from advisor.drafts.inputs import slots_named
 from advisor.forms.edits import Edits, save_edits
-from advisor.forms.slots import slots_named
-from advisor.forms.tables import FieldState, TableForm
+from advisor.forms.inputs import FieldState, TableForm
 from advisor.models import Decision
-from advisor.refusals import is_htmx, plain
-from advisor.working import Place, Plain, place
+from advisor.server.unsaved import is_htmx, plain
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
 

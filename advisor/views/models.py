@@ -8,16 +8,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from advisor import catalogue, structure
-from advisor.access import Role, actor_name, requires
-from advisor.core.inputs import inputs_of
-from advisor.core.prices import LongContext, Model
-from advisor.core.token_estimate import estimate_tokens
-from advisor.refusals import is_htmx
+from advisor import catalogue
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.prices import LongContext, Model
+from advisor.core.document.token_estimate import estimate_tokens
+from advisor.drafts import operations
+from advisor.drafts.draft import Plain, places
+from advisor.server.unsaved import is_htmx
 from advisor.views.common import decision_or_404, place_or_404, render_dialog, render_either
 from advisor.views.compare import results, with_charts
 from advisor.views.live import LivePage, one_follow_up_at_a_time
-from advisor.working import Plain, places
 
 MOST_PASTED = 1_000_000
 _GROUPS = {
@@ -63,11 +64,11 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
 def _restructure(request: HttpRequest, working: Plain) -> None:
     verb, _, key = request.POST["do"].partition(":")
     if verb == "add":
-        structure.add_model(working)
+        operations.add_model(working)
     elif verb == "rename":
-        structure.rename_model(working, place_or_404(working, key, Model), request.POST.get(f"name-{key}", ""))
+        operations.rename_model(working, place_or_404(working, key, Model), request.POST.get(f"name-{key}", ""))
     elif verb == "remove":
-        structure.remove_model(working, place_or_404(working, key, Model))
+        operations.remove_model(working, place_or_404(working, key, Model))
 
 
 @requires(Role.VIEWER)

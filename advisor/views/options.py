@@ -8,19 +8,19 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from advisor import structure
-from advisor.access import Role, actor_name, requires
+from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.steps import step_charts
-from advisor.core.document import Option
-from advisor.core.inputs import Table, inputs_of
-from advisor.core.shapes import Route
-from advisor.core.steps import CheckingStep, Sizes, Step
-from advisor.core.wording import SHAPE_WORDS
-from advisor.refusals import plain
+from advisor.core.document.inputs import Table, inputs_of
+from advisor.core.document.schema import Option
+from advisor.core.document.shapes import Route
+from advisor.core.document.steps import CheckingStep, Sizes, Step
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.drafts import operations
+from advisor.drafts.draft import Place, Plain, place, places
+from advisor.server.unsaved import plain
 from advisor.views.common import decision_or_404, place_or_404
 from advisor.views.compare import results
 from advisor.views.live import REMOVED, LivePage
-from advisor.working import Place, Plain, place, places
 
 _SIZES = list(inputs_of(Sizes))
 _CACHE = ["cache_hit", "warm_share"]
@@ -105,14 +105,14 @@ def _restructure(page: LivePage, key: str) -> HttpResponse:
     request, pk = page.request, page.decision.pk
     verb, _, target = request.POST["do"].partition(":")
     changes: dict[str, tuple[str, type[Table], Callable[[Plain, Place], object]]] = {
-        "copy": ("Copying an option", Option, structure.copy_option),
-        "remove": ("Removing an option", Option, structure.remove),
-        "add_step": ("Adding a step", Option, lambda w, at: structure.add_step(w, at, request.POST.get("shape", ""))),
-        "remove_step": ("Removing a step", Step, structure.remove),
-        "move_up": ("Moving a step", Step, structure.move_up),
-        "add_route": ("Adding a route", Step, structure.add_route),
-        "remove_route": ("Removing a route", Route, structure.remove),
-        "forget_log": ("Going back to guessed turns", Step, structure.forget_log),
+        "copy": ("Copying an option", Option, operations.copy_option),
+        "remove": ("Removing an option", Option, operations.remove),
+        "add_step": ("Adding a step", Option, lambda w, at: operations.add_step(w, at, request.POST.get("shape", ""))),
+        "remove_step": ("Removing a step", Step, operations.remove),
+        "move_up": ("Moving a step", Step, operations.move_up),
+        "add_route": ("Adding a route", Step, operations.add_route),
+        "remove_route": ("Removing a route", Route, operations.remove),
+        "forget_log": ("Going back to guessed turns", Step, operations.forget_log),
     }
     if verb not in changes:
         return redirect("option", pk, key)

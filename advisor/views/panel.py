@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from advisor.core import starter
-from advisor.core.document import Option
-from advisor.core.prices import Model
-from advisor.core.rule import walk
-from advisor.core.shapes import Agent, Voting
-from advisor.forms.tables import TableForm
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import Option
+from advisor.core.document.shapes import Agent, Voting
+from advisor.core.questions.rule import walk
+from advisor.core.report.missing import REQUIRED
+from advisor.drafts.draft import Place, Plain, places
+from advisor.forms.inputs import TableForm
 from advisor.views.live import LivePage
-from advisor.working import Place, Plain, places
 
 
 def turns_form(page: LivePage, always: bool = False) -> TableForm | None:
@@ -54,7 +54,7 @@ def option_place(working: Plain, name: str | None) -> Place | None:
 def panel(page: LivePage, result: dict[str, Any] | None) -> dict[str, Any]:
     own = option_place(page.decision.working, result["headline"]["verdict_option"]) if result else None
     return {
-        "five": [page.form("task", starter.REQUIRED, brief=True), turns_form(page), model_form(page)],
+        "five": [page.form("task", REQUIRED, brief=True), turns_form(page), model_form(page)],
         "voting": voting_forms(page),
         "own": own,
         "own_form": own and page.form(own, ["build_hours", "handoff_share"], brief=True),

@@ -6,23 +6,23 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from advisor.access import Role, actor_name, requires
-from advisor.core import starter
-from advisor.core.document import NOTE, Document, DocumentError
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.schema import NOTE, Document, DocumentError
 from advisor.core.figure import workings
-from advisor.core.inputs import inputs_of
 from advisor.core.open_bill import OpenBill, open_bill
-from advisor.core.rule import ANSWERS, COST_QUESTION, QUESTIONS, walk
-from advisor.core.verdict import verdict as verdict_of
-from advisor.core.wording import QUESTION_WORDS, SHAPE_WORDS
+from advisor.core.questions.rule import ANSWERS, COST_QUESTION, QUESTIONS, walk
+from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
+from advisor.core.report.verdict import verdict as verdict_of
+from advisor.drafts import starter
+from advisor.drafts.draft import Plain
 from advisor.models import Decision
 from advisor.models.decisions import checked, parsed
-from advisor.refusals import is_htmx, plain
+from advisor.server.unsaved import is_htmx, plain
 from advisor.views.common import decision_or_404, in_flow
 from advisor.views.live import LivePage
 from advisor.views.panel import model_form, turns_form
 from advisor.views.workings import render_working
-from advisor.working import Plain
 
 WHO = "cost_accepted_by"
 

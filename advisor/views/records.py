@@ -8,14 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from advisor.access import Role, actor_name, is_alone, requires
+from advisor.accounts.access import Role, actor_name, is_alone, requires
 from advisor.charts.costs import main_charts
-from advisor.differences import Change, document_changes, price_changes, result_changes
+from advisor.drafts.descriptions import answered, stated_inputs
+from advisor.drafts.differences import Change, document_changes, price_changes, result_changes
 from advisor.exports import FORMATS, file_name
 from advisor.forms.records import DetailsForm
 from advisor.models import Decision, Record, Revision, ShareLink
 from advisor.records.data import RevisionData
-from advisor.stated import answered, stated_inputs
 from advisor.views.common import download
 from advisor.views.saving import RECORD_CHANGED, details_of
 from advisor.views.workings import render_working

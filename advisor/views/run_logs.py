@@ -11,17 +11,17 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 
-from advisor import structure
-from advisor.access import Role, actor_name, requires
-from advisor.core.runs import Runs
-from advisor.core.shapes import Agent
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.document.runs import Runs
+from advisor.core.document.shapes import Agent
+from advisor.drafts import operations
+from advisor.drafts.draft import KEY
 from advisor.forms.records import MonthField
 from advisor.models import Actual, RunLog
 from advisor.runlogs import COLUMNS, TEMPLATE_CSV, LogError, UnknownColumns, read_logs
 from advisor.views.actuals import NOT_ACCEPTED
 from advisor.views.common import decision_or_404, download, place_or_404, render_either
 from advisor.views.records import record_or_404
-from advisor.working import KEY
 
 MAX_UPLOADS = 100
 
@@ -36,7 +36,7 @@ def import_log(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         decision.change(
             "Importing a log",
             actor_name(request),
-            lambda working: structure.use_log(working, place_or_404(working, key, Agent), stored, longest),
+            lambda working: operations.use_log(working, place_or_404(working, key, Agent), stored, longest),
         )
 
     return _importing(request, use, {"subject": option["name"], "back": reverse("option", args=[pk, option[KEY]])})

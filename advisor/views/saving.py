@@ -5,13 +5,13 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from advisor.access import Role, actor_name, requires
+from advisor.accounts.access import Role, actor_name, requires
 from advisor.forms.records import SaveForm
 from advisor.models import Decision, Record
 from advisor.models.records import stamp
 from advisor.records.data import RevisionData
 from advisor.records.freezing import advice, frozen
-from advisor.refusals import is_htmx
+from advisor.server.unsaved import is_htmx
 from advisor.views.common import decision_or_404
 from advisor.views.compare import results
 from advisor.views.live import LivePage

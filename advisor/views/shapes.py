@@ -1,8 +1,8 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from advisor.access import Role, requires
-from advisor.core.wording import SHAPE_WORDS
+from advisor.accounts.access import Role, requires
+from advisor.core.questions.wording import SHAPE_WORDS
 
 
 @requires(Role.VIEWER)

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 
-from advisor.access import Role, requires
+from advisor.accounts.access import Role, requires
 from advisor.models import ShareLink
 from advisor.records.data import RevisionData
 from advisor.views.records import frozen_context

@@ -6,11 +6,11 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 
-from advisor.access import Role, requires
+from advisor.accounts.access import Role, requires
 from advisor.core.assess import assess
 from advisor.core.display import show
-from advisor.core.document import DocumentError
-from advisor.core.wording import BY_HAND_NAME
+from advisor.core.document.schema import DocumentError
+from advisor.core.questions.wording import BY_HAND_NAME
 from advisor.views.common import decision_or_404, render_dialog
 
 DIGITS = 7  # enough for a reader's own sums to come out

@@ -3,9 +3,9 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from advisor.access import Role
+from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
-from advisor.core.starter import new_document
+from advisor.drafts.starter import new_document
 from advisor.examples import example
 from advisor.models import Actual, Decision
 from tests.browser.steps import click, expect_charts_drawn, field, type_in

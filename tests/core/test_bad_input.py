@@ -3,9 +3,9 @@ import math
 
 import pytest
 
-from advisor.core.document import DocumentError
-from advisor.core.typed import read_ends
-from advisor.decision_file import FileError, loads
+from advisor.core.document.schema import DocumentError
+from advisor.core.document.typed_numbers import read_ends
+from advisor.drafts.decision_file import FileError, loads
 from tests.helpers import decision, parsed, result
 
 CALL = {"shape": "single_call"}

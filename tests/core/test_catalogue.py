@@ -5,11 +5,11 @@ import pytest
 from genai_prices import Usage
 
 from advisor import catalogue
-from advisor.core.calls import Call
-from advisor.core.document import DocumentError
-from advisor.core.meter import Cache
-from advisor.core.meter.workflows import call_cost
-from advisor.core.prices import Rates
+from advisor.core.document.calls import Call
+from advisor.core.document.prices import Rates
+from advisor.core.document.schema import DocumentError
+from advisor.core.pricing.meter import Cache
+from advisor.core.pricing.meter.workflows import call_cost
 from tests.helpers import decision, option, parsed, result
 
 # What a call of plain text can run into. The other parts that are dropped, such as audio, never touch one.

@@ -6,11 +6,11 @@ import pytest
 from advisor.charts.costs import main_charts
 from advisor.charts.sensitivity import tornado_chart, volume_chart
 from advisor.charts.steps import step_charts
+from advisor.core.analysis.sensitivity import caching, most_worth_measuring, swings
+from advisor.core.analysis.variations import Probe
 from advisor.core.assess import assess
-from advisor.core.comparison import Comparison
-from advisor.core.probes import Probe
-from advisor.core.sensitivity import caching, most_worth_measuring, swings
-from advisor.decision_file import loads
+from advisor.core.pricing.comparison import Comparison
+from advisor.drafts.decision_file import loads
 from tests.helpers import CASES, decision, logged, option, parsed
 
 LOG = logged(*([(1000 + 500 * turn, 100) for turn in range(turns)] for turns in [2] * 9 + [12]), success=[1] * 10)

@@ -2,9 +2,9 @@ import re
 import tomllib
 from pathlib import Path
 
-from advisor.core.document import Document, Option, Start, Task
-from advisor.core.prices import LongContext, Model
-from advisor.core.shapes import STEP_CLASSES, Route
+from advisor.core.document.prices import LongContext, Model
+from advisor.core.document.schema import Document, Option, Start, Task
+from advisor.core.document.shapes import STEP_CLASSES, Route
 from tests.helpers import result
 
 ROOT = Path(__file__).parents[2]

@@ -3,7 +3,7 @@
 import pytest
 
 from advisor.core.display import money, payback
-from advisor.core.document import DocumentError
+from advisor.core.document.schema import DocumentError
 from tests.helpers import decision, logged, option, parsed
 
 TIERED = {"input": 2, "output": 12, "long_context": {"above": 200_000, "input": 4, "output": 18}}

@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from advisor.core.analysis.flips import flips
 from advisor.core.assess import assess
-from advisor.core.comparison import Comparison
 from advisor.core.figure import known
-from advisor.core.flips import flips
+from advisor.core.pricing.comparison import Comparison
 from tests.core import reference
 from tests.helpers import decision, logged, option, parsed, result
 

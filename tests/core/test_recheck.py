@@ -5,7 +5,7 @@ import pytest
 
 from advisor import catalogue
 from advisor.cli import main
-from advisor.core.actuals import so_far
+from advisor.core.analysis.actuals import so_far
 from advisor.records.data import ActualData
 from advisor.records.freezing import proposed
 from tests.helpers import decision, logged, parsed

@@ -1,11 +1,11 @@
 import pytest
 
-from advisor.core import starter
-from advisor.core.rule import walk
-from advisor.core.shapes import STEP_CLASSES
-from advisor.core.verdict import verdict
-from advisor.core.wording import SHAPE_WORDS
-from advisor.diagrams import DIAGRAMS
+from advisor.charts.diagrams import DIAGRAMS
+from advisor.core.document.shapes import STEP_CLASSES
+from advisor.core.questions.rule import walk
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.report.verdict import verdict
+from advisor.drafts import starter
 from advisor.examples import EXAMPLES, example
 from tests.helpers import TASK, parsed, result
 

@@ -6,7 +6,7 @@ from django.db import connection
 from django.http import HttpResponse
 from django.urls import include, path
 
-from advisor.access import Role, actor_name, requires
+from advisor.accounts.access import Role, actor_name, requires
 from advisor.accounts.models import SignInAttempt
 
 

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from advisor.access import Role
+from advisor.accounts.access import Role
 
 pytestmark = pytest.mark.usefixtures("db", "probe_pages")
 HTMX = {"HX-Request": "true"}

@@ -6,7 +6,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
-from advisor.access import Role
+from advisor.accounts.access import Role
 from advisor.accounts.models import Account, Invitation, SignInAttempt
 
 NEW = "seven blue lanterns"

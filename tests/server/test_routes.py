@@ -8,7 +8,7 @@ from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
-from advisor.access import Role
+from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
 
 # The least role that may read a route (GET), and the least that may send to it (POST).

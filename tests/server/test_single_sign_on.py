@@ -14,7 +14,7 @@ from django.urls import reverse
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 
-from advisor.access import Role
+from advisor.accounts.access import Role
 from advisor.accounts.models import Account, Invitation
 
 KEY, OTHER_KEY = (RSAKey.generate_key(2048, {"kid": "one"}) for _ in range(2))

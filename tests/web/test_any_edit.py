@@ -7,7 +7,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from advisor.core.shapes import STEP_CLASSES
+from advisor.core.document.shapes import STEP_CLASSES
 from advisor.models import Decision, Record
 from tests.pages import Page
 

@@ -1,10 +1,10 @@
 import pytest
 
-from advisor.core.inputs import inputs_of
-from advisor.core.shapes import STEP_CLASSES, Agent
-from advisor.forms.spelling import from_text, to_text
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.shapes import STEP_CLASSES, Agent
+from advisor.drafts.draft import places
+from advisor.drafts.field_text import from_text, to_text
 from advisor.models import Decision
-from advisor.working import places
 from tests.pages import Page
 
 

@@ -7,7 +7,7 @@ import pytest
 import yaml
 
 from advisor.cli import main
-from advisor.decision_file import dumps
+from advisor.drafts.decision_file import dumps
 from advisor.examples import example
 from tests.helpers import CASES, result
 

@@ -2,7 +2,7 @@ import re
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from advisor.decision_file import loads
+from advisor.drafts.decision_file import loads
 from advisor.models import Decision, Record, RunLog
 from tests.helpers import result
 

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
 from advisor import catalogue
-from advisor.access import Role
+from advisor.accounts.access import Role
 from advisor.examples import example
 from advisor.models import Decision, Record, Revision, ShareLink
 from tests.pages import Page

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from advisor.decision_file import dumps, loads
+from advisor.drafts.decision_file import dumps, loads
 from advisor.examples import EXAMPLES
 from advisor.models import Decision
 from tests.helpers import CASES, decision, result

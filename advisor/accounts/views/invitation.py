@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
-from advisor.access import Role, requires
 from advisor.accounts import throttle
+from advisor.accounts.access import Role, requires
 from advisor.accounts.forms import JoinForm, NewPasswordForm
 from advisor.accounts.models import Account, Invitation
 

@@ -3,8 +3,8 @@ from django.contrib.auth import update_session_auth_hash
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from advisor.access import Role, account_of, requires
 from advisor.accounts import throttle
+from advisor.accounts.access import Role, account_of, requires
 from advisor.accounts.forms import ChangePasswordForm, NameForm
 
 

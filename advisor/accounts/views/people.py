@@ -6,7 +6,7 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from advisor.access import Role, account_of, requires
+from advisor.accounts.access import Role, account_of, requires
 from advisor.accounts.forms import InviteForm, RoleForm
 from advisor.accounts.models import Account, Invitation, LastAdminError
 

@@ -8,7 +8,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from advisor.access import Role, requires, role_of
+from advisor.accounts.access import Role, requires, role_of
 from advisor.accounts.forms import SignInForm
 
 

@@ -12,7 +12,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
-from advisor.access import Role, is_alone, requires
+from advisor.accounts.access import Role, is_alone, requires
 from advisor.accounts.models import Account, Invitation, fingerprint
 from advisor.accounts.views.invitation import link_is_spent
 from advisor.accounts.views.people import full_address

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
-from advisor.core.comparison import BY_HAND, Comparison, price_option
-from advisor.core.document import Document, Path
+from advisor.core.document.paths import with_value
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import Document, Path
 from advisor.core.figure import known
-from advisor.core.paths import with_value
-from advisor.core.runs import Runs
+from advisor.core.pricing.comparison import BY_HAND, Comparison, price_option
 
 RECENT_MONTHS = 3
 

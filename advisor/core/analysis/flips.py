@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core import counts
-from advisor.core.comparison import Comparison
-from advisor.core.counts import Counts
-from advisor.core.paths import Stated, stated_numbers
-from advisor.core.shapes import Sectioning, Voting
+from advisor.core.document import counts
+from advisor.core.document.counts import Counts
+from advisor.core.document.paths import Stated, stated_numbers
+from advisor.core.document.shapes import Sectioning, Voting
+from advisor.core.pricing.comparison import Comparison
 
 REACH = 100
 _POINTS = 120  # on each side of the value, and again in each of the two refinements

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from advisor.core.actuals import Measured, Month, agent_step, measured_in, repriced
-from advisor.core.comparison import BY_HAND, Comparison
+from advisor.core.analysis.actuals import Measured, Month, agent_step, measured_in, repriced
 from advisor.core.display import listed, money, number, percent, show
-from advisor.core.document import TODAY, Document, Path
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import TODAY, Document, Path
 from advisor.core.figure import known
-from advisor.core.runs import Runs
-from advisor.core.wording import EXCLUSION_WORDS
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.questions.wording import EXCLUSION_WORDS
 
 CLOSE = 1e-9
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core import counts
-from advisor.core.comparison import BY_HAND, Comparison
-from advisor.core.counts import Counts
-from advisor.core.document import Path
+from advisor.core.analysis.flips import REACH
+from advisor.core.document import counts
+from advisor.core.document.counts import Counts
+from advisor.core.document.paths import Stated, stated_numbers
+from advisor.core.document.schema import Path
+from advisor.core.document.typed_numbers import Range
 from advisor.core.figure import known
-from advisor.core.flips import REACH
-from advisor.core.paths import Stated, stated_numbers
-from advisor.core.typed import Range
+from advisor.core.pricing.comparison import BY_HAND, Comparison
 
 GUESS_FACTOR, TYPED_FACTOR = 2, 1.25
 TRIAL_CACHE_HIT = 0.9

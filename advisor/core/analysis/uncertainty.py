@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.calls import Replay
-from advisor.core.comparison import BY_HAND, Comparison, Priced
-from advisor.core.document import Path
-from advisor.core.paths import Stated, stated_numbers
-from advisor.core.tables import spread_of_mean, with_share
-from advisor.core.typed import Range
+from advisor.core.document.calls import Replay
+from advisor.core.document.paths import Stated, stated_numbers
+from advisor.core.document.schema import Path
+from advisor.core.document.typed_numbers import Range
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
+from advisor.core.pricing.distributions import spread_of_mean, with_share
 
 DRAWS = 10_000
 BAND_POINTS = 7

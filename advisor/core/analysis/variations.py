@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core import counts
-from advisor.core.calls import Loop, OpenLoop, Replay, Workflow
-from advisor.core.comparison import Comparison, Priced, PricedStep, price_step
-from advisor.core.document import Path
-from advisor.core.meter.loops import Turns, loop_cost
-from advisor.core.paths import with_value
-from advisor.core.shapes import Voting
-from advisor.core.tables import percentile_index
+from advisor.core.document import counts
+from advisor.core.document.calls import Loop, OpenLoop, Replay, Workflow
+from advisor.core.document.paths import with_value
+from advisor.core.document.schema import Path
+from advisor.core.document.shapes import Voting
+from advisor.core.pricing.comparison import Comparison, Priced, PricedStep, price_step
+from advisor.core.pricing.distributions import percentile_index
+from advisor.core.pricing.meter.loops import Turns, loop_cost
 
 GOOD_ENOUGH = 0.01  # a cap is suggested when its lifetime cost is within this share of the best cap's
 MOST_CAPS = 60

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from advisor.core.counts import Counts
+from advisor.core.document.counts import Counts
+from advisor.core.document.runs import Runs
 from advisor.core.figure import Num
-from advisor.core.runs import Runs
 
 
 @dataclass(frozen=True)

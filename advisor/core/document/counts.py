@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from advisor.core.display import number
+from advisor.core.document.typed_numbers import Z95
 from advisor.core.figure import Num
-from advisor.core.typed import Z95
 
 MOST = 2000
 P95_RATIO = 2.2  # p95 over the median, as public sets of real agent runs typically have it

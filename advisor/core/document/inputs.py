@@ -11,9 +11,9 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, model_validator
 from pydantic_core import core_schema
 
-from advisor.core import counts
 from advisor.core.display import listed, number, percent
-from advisor.core.typed import Range, quoted, read_ends
+from advisor.core.document import counts
+from advisor.core.document.typed_numbers import Range, quoted, read_ends
 
 MAX_OBSERVED = 100_000
 HIGHEST = {

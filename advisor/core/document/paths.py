@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from advisor.core.counts import Counts
 from advisor.core.display import show
-from advisor.core.document import Document, Path
+from advisor.core.document.counts import Counts
+from advisor.core.document.inputs import Input, Table, inputs_of
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import Document, Path
+from advisor.core.document.steps import SIZE_KEYS
+from advisor.core.document.typed_numbers import Range
 from advisor.core.figure import Figure
-from advisor.core.inputs import Input, Table, inputs_of
-from advisor.core.prices import Model
-from advisor.core.steps import SIZE_KEYS
-from advisor.core.typed import Range
 
 _NESTED = ("long_context", "steps", "routes")
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
+from advisor.core.document.inputs import Input, Misfit, Table
 from advisor.core.figure import Num, named, raw, where
-from advisor.core.inputs import Input, Misfit, Table
 
 BATCH_SECONDS = 24 * 60 * 60
 

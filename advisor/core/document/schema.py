@@ -7,14 +7,14 @@ from typing import Annotated, Any, Self
 from babel.numbers import is_currency
 from pydantic import Field, ValidationError, field_validator, model_validator
 
+from advisor.core.document.inputs import Input, Misfit, Table, nearest
+from advisor.core.document.prices import Listing, Model
+from advisor.core.document.runs import Runs
+from advisor.core.document.shapes import STEP_CLASSES, AnyStep
+from advisor.core.document.steps import Sizes
+from advisor.core.document.typed_numbers import quoted
 from advisor.core.figure import Num
-from advisor.core.inputs import Input, Misfit, Table, nearest
-from advisor.core.prices import Listing, Model
-from advisor.core.rule import ANSWERS, QUESTIONS
-from advisor.core.runs import Runs
-from advisor.core.shapes import STEP_CLASSES, AnyStep
-from advisor.core.steps import Sizes
-from advisor.core.typed import quoted
+from advisor.core.questions.rule import ANSWERS, QUESTIONS
 
 FORMAT = 1
 MAX_OPTIONS, MAX_STEPS, MAX_MODELS = 200, 30, 50

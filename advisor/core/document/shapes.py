@@ -6,14 +6,14 @@ from typing import Annotated, Any, Literal, Self, get_args
 import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
 
-from advisor.core import counts
-from advisor.core.calls import Check, OpenLoop, Plan, Replay, Stage, Workflow
-from advisor.core.counts import Counts
 from advisor.core.display import percent
+from advisor.core.document import counts
+from advisor.core.document.calls import Check, OpenLoop, Plan, Replay, Stage, Workflow
+from advisor.core.document.counts import Counts
+from advisor.core.document.inputs import Input, Misfit
+from advisor.core.document.runs import Runs
+from advisor.core.document.steps import CheckingStep, Sizes, Step
 from advisor.core.figure import Num, derived, named, raw, where
-from advisor.core.inputs import Input, Misfit
-from advisor.core.runs import Runs
-from advisor.core.steps import CheckingStep, Sizes, Step
 
 MAX_ROUTES = 100
 KeepReasoning = Annotated[bool, Input("Reasoning stays in the transcript", "flag")]

@@ -3,9 +3,9 @@
 import copy
 from typing import Annotated, ClassVar, Self
 
-from advisor.core.calls import Call, Check, Loop, Plan
+from advisor.core.document.calls import Call, Check, Loop, Plan
+from advisor.core.document.inputs import Input, Table, inputs_of
 from advisor.core.figure import Num, named
-from advisor.core.inputs import Input, Table, inputs_of
 
 
 class Sizes(Table):

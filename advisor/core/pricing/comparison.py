@@ -8,16 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.calls import Check, Plan
-from advisor.core.document import TODAY, Document, Option, Path
+from advisor.core.document.calls import Check, Plan
+from advisor.core.document.paths import with_value
+from advisor.core.document.prices import Rates
+from advisor.core.document.schema import TODAY, Document, Option, Path
+from advisor.core.document.steps import SIZE_KEYS, Step
 from advisor.core.figure import Num, named, raw, total, where
-from advisor.core.meter import Bill, Cache, Terms, meter
-from advisor.core.money import TIE, Gate, Money, Today, by_hand, money
-from advisor.core.paths import with_value
-from advisor.core.prices import Rates
-from advisor.core.rule import COST_QUESTION
-from advisor.core.steps import SIZE_KEYS, Step
-from advisor.core.tables import p95_wait_exceeds
+from advisor.core.pricing.distributions import p95_wait_exceeds
+from advisor.core.pricing.meter import Bill, Cache, Terms, meter
+from advisor.core.pricing.money import TIE, Gate, Money, Today, by_hand, money
+from advisor.core.questions.rule import COST_QUESTION
 
 BY_HAND = -1  # today's place among the options' positions
 

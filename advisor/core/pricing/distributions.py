@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from advisor.core.figure import raw
-from advisor.core.meter import Bill
-from advisor.core.meter.bill import SLACK
+from advisor.core.pricing.meter import Bill
+from advisor.core.pricing.meter.bill import SLACK
 
 Table = tuple[Any, Any]  # values, and their chances
 

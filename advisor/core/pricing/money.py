@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from advisor.core.calls import Check
-from advisor.core.document import Option, Task
+from advisor.core.document.calls import Check
+from advisor.core.document.schema import Option, Task
 from advisor.core.figure import Figure, Num, derived, larger, named, raw, where
 
 TIE = 1e-12  # sums that differ by less than this share differ only by rounding

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from advisor.core.calls import OpenLoop, Replay
-from advisor.core.comparison import BY_HAND, Comparison, Priced, PricedStep
 from advisor.core.display import listed, money, number, percent
-from advisor.core.document import Document
-from advisor.core.meter.replay import takes_unread_as_written
-from advisor.core.prices import Model
-from advisor.core.shapes import Voting
-from advisor.core.typed import Z95
+from advisor.core.document.calls import OpenLoop, Replay
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import Document
+from advisor.core.document.shapes import Voting
+from advisor.core.document.typed_numbers import Z95
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced, PricedStep
+from advisor.core.pricing.meter.replay import takes_unread_as_written
 
 ENOUGH_RUNS = 100
 

@@ -6,12 +6,13 @@ A starting guess must never pick the winner, so an option is named only once its
 import math
 from typing import Any
 
-from advisor.core.comparison import BY_HAND, Comparison
+from advisor.core.analysis.flips import Flip
 from advisor.core.display import listed, money, number, payback, show
-from advisor.core.document import TODAY, Document
-from advisor.core.flips import Flip
-from advisor.core.starter import UPKEEP_SHARE_A_MONTH, missing_for_voting
-from advisor.core.wording import EXCLUSION_WORDS
+from advisor.core.document.schema import TODAY, Document
+from advisor.core.document.starting import UPKEEP_SHARE_A_MONTH
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.questions.wording import EXCLUSION_WORDS
+from advisor.core.report.missing import missing_for_voting
 
 DECIDING = ("build_hours", "handoff_share", "fee_per_task")
 

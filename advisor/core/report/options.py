@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.comparison import BY_HAND, Comparison, Priced, PricedStep, over_steps
-from advisor.core.document import Task
+from advisor.core.document.schema import Task
 from advisor.core.figure import Figure, Num, derived, known, named, raw, total
-from advisor.core.meter.bill import Usage
-from advisor.core.money import payback, saving
-from advisor.core.tables import Table, percentile, percentile_index, wait_table, with_share
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced, PricedStep, over_steps
+from advisor.core.pricing.distributions import Table, percentile, percentile_index, wait_table, with_share
+from advisor.core.pricing.meter.bill import Usage
+from advisor.core.pricing.money import payback, saving
 
 
 class Ledger:

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from advisor.core.rule import COST_QUESTION, MODEL_LED, QUESTIONS, Walk, walk
-from advisor.core.wording import QUESTION_WORDS, SHAPE_WORDS, shapes_name
+from advisor.core.questions.rule import COST_QUESTION, MODEL_LED, QUESTIONS, Walk, walk
+from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS, shapes_name
 
 
 def verdict(answers: Mapping[str, str]) -> dict[str, Any]:

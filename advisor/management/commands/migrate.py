@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.commands import migrate
 from django.db import connections
 
-from advisor import backup
+from advisor.server import backup
 
 
 class Command(migrate.Command):

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 
-from advisor.core.calls import OpenLoop, Plan, Replay
-from advisor.core.meter.bill import Bill, Cache, Terms
-from advisor.core.meter.loops import OpenLoopBill
-from advisor.core.meter.replay import ReplayBill
-from advisor.core.meter.workflows import WorkflowBill
-from advisor.core.prices import Rates
+from advisor.core.document.calls import OpenLoop, Plan, Replay
+from advisor.core.document.prices import Rates
+from advisor.core.pricing.meter.bill import Bill, Cache, Terms
+from advisor.core.pricing.meter.loops import OpenLoopBill
+from advisor.core.pricing.meter.replay import ReplayBill
+from advisor.core.pricing.meter.workflows import WorkflowBill
 
 __all__ = ["Bill", "Cache", "Terms", "meter"]
 

@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.calls import Loop, OpenLoop
-from advisor.core.counts import MOST, Counts
+from advisor.core.document.calls import Loop, OpenLoop
+from advisor.core.document.counts import MOST, Counts
+from advisor.core.document.prices import Rates, Tariff
 from advisor.core.figure import Num, derived, named, plain, raw, total, where
-from advisor.core.meter.bill import RARE, SLACK, Bill, Terms, Usage, rows
-from advisor.core.prices import Rates, Tariff
+from advisor.core.pricing.meter.bill import RARE, SLACK, Bill, Terms, Usage, rows
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.calls import Loop, Replay
+from advisor.core.document.calls import Loop, Replay
+from advisor.core.document.prices import Rates
+from advisor.core.document.runs import Runs
 from advisor.core.figure import Num, derived, larger, named, plain, raw, total, where
-from advisor.core.meter.bill import RARE, SLACK, Bill, Cache, Terms, Usage, rows
-from advisor.core.meter.loops import Turns, last_turn, loop_cost
-from advisor.core.prices import Rates
-from advisor.core.runs import Runs
+from advisor.core.pricing.meter.bill import RARE, SLACK, Bill, Cache, Terms, Usage, rows
+from advisor.core.pricing.meter.loops import Turns, last_turn, loop_cost
 
 MOST_CUTS = 256  # draws beyond this many share the cut of similar draws
 _KINDS = ("Uncached input", "Output", "Read from the cache", "Written to the cache")

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.calls import Call, Loop, Stage, Workflow
+from advisor.core.document.calls import Call, Loop, Stage, Workflow
+from advisor.core.document.prices import Rates
 from advisor.core.figure import Num, derived, larger, named, plain, raw, total, where
-from advisor.core.meter.bill import RARE, Bill, Cache, Terms, Usage, rows
-from advisor.core.meter.loops import Turns, loop_cost, loop_usage
-from advisor.core.prices import Rates
+from advisor.core.pricing.meter.bill import RARE, Bill, Cache, Terms, Usage, rows
+from advisor.core.pricing.meter.loops import Turns, loop_cost, loop_usage
 
 
 def call_cost(call: Call, rates: Rates, cache: Cache | None) -> Num:

@@ -1,0 +1,1 @@
+"""From a document to money: the meter prices calls, and the comparison picks the best option."""

@@ -1,0 +1,1 @@
+"""The result that pages, charts, exports and records read, and its sentences."""

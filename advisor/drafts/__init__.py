@@ -1,0 +1,1 @@
+"""The document being edited, as plain data. Only this package changes one."""

@@ -1,0 +1,1 @@
+"""Running the app: its data folder, start-up, assets, middleware, backups and system checks."""

@@ -1,0 +1,1 @@
+"""Use cases, as plain functions. Each holds its own rules and its transaction."""
