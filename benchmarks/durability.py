@@ -15,14 +15,12 @@ EDITORS, SAVES, KILLS = 20, 100, 20
 
 def own_fields(decision: Any) -> list[tuple[str, str]]:
     """A field for each editor, all in one document, so that every save rewrites the others' values."""
-    return [
-        (option["_key"], key) for option in decision.working["options"] for key in ("review_minutes", "fee_minimum")
-    ]
+    return [(option["_key"], key) for option in decision.draft["options"] for key in ("review_minutes", "fee_minimum")]
 
 
 def stored(decision: Any, table: str, key: str) -> int:
     decision.refresh_from_db()
-    return int(next(option for option in decision.working["options"] if option["_key"] == table).get(key, 0))
+    return int(next(option for option in decision.draft["options"] if option["_key"] == table).get(key, 0))
 
 
 def count_up(page: str, table: str, key: str, start: int, saves: int, busy: threading.Event) -> int:

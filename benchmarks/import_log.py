@@ -55,7 +55,7 @@ def saves_during_an_import(table: Path) -> None:
     from advisor.models import Decision
 
     ours, theirs = (Decision.begin(usual_decision()) for _ in range(2))
-    agent = next(option for option in ours.working["options"] if option["name"] == "Agent")
+    agent = next(option for option in ours.draft["options"] if option["name"] == "Agent")
     with server() as (address, _), ThreadPoolExecutor(1) as pool:
         importer = Editor(f"{address}/decisions/{ours.pk}/steps/{agent['steps'][0]['_key']}/log/")
 

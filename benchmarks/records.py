@@ -14,7 +14,7 @@ def fill_to(count: int, model: Any) -> None:
     listed = Record.objects.filter(pk=model.pk).values()[0]
     kept = {key: getattr(first, key) for key in ("number", "status", "saved_at", "content")}
     while (missing := min(count - Record.objects.count(), 200)) > 0:
-        decisions = Decision.objects.bulk_create(Decision(working=model.decision.working) for _ in range(missing))
+        decisions = Decision.objects.bulk_create(Decision(draft=model.decision.draft) for _ in range(missing))
         records = Record.objects.bulk_create(Record(**listed | {"id": None, "decision_id": d.pk}) for d in decisions)
         Revision.objects.bulk_create(Revision(record=record, **kept) for record in records)
 

@@ -92,6 +92,12 @@ def with_runs(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, 
     )
 
 
+def load_decision(path: str | Path) -> Document:
+    """A decision file, in TOML or JSON, ready for `assess`. Raises FileError or DocumentError, both ValueErrors."""
+    _, document, _ = open_decision(Path(path))
+    return document
+
+
 def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Document, list[str]]:
     """A file as plain data and as a Document, with its logs' warnings. Logs are found relative to the file.
 

@@ -11,7 +11,7 @@ from advisor.core.document.schema import ANSWER, Document, Start, stated_currenc
 from advisor.core.document.typed_numbers import Range
 from advisor.core.questions.rule import walk
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
-from advisor.drafts.draft import Place, Plain, places
+from advisor.drafts.draft import Draft, DraftTable, draft_tables
 
 
 @dataclass(frozen=True)
@@ -23,10 +23,10 @@ class StatedInput:
     is_guess: bool
 
 
-def stated_inputs(given: Plain) -> Iterator[StatedInput]:
+def stated_inputs(given: Draft) -> Iterator[StatedInput]:
     guesses = set(given.get("guesses", []))
     currency = stated_currency(given)
-    for found in places(given):
+    for found in draft_tables(given):
         if found.kind in (Document, Start):  # neither holds anything that is priced
             continue
         option = given["options"][found.path[1]]["name"] if found.path[:1] == ("options",) else ""
@@ -39,7 +39,7 @@ def stated_inputs(given: Plain) -> Iterator[StatedInput]:
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
 
 
-def _owner(given: Plain, found: Place, option: str) -> str:
+def _owner(given: Draft, found: DraftTable, option: str) -> str:
     path = found.path
     if path[:1] == ("models",):
         return f"model {path[1]}"
@@ -77,7 +77,7 @@ def _log_in_words(runs: Any) -> str:
     return f"{len(turns):,} measured runs (checksum {zlib.crc32(str(runs['input_tokens']).encode()):08x})"
 
 
-def answered(given: Plain) -> list[tuple[str, str, str]]:
+def answered(given: Draft) -> list[tuple[str, str, str]]:
     """The questions on the path, each with its answer and note."""
     answers = {key: ANSWER.check(answer) for key, answer in (given.get("answers") or {}).items()}
     notes = given.get("notes") or {}

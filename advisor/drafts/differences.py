@@ -10,7 +10,7 @@ from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS, shapes_name
 from advisor.drafts.descriptions import stated_inputs
-from advisor.drafts.draft import Plain
+from advisor.drafts.draft import Draft
 
 
 @dataclass(frozen=True)
@@ -30,20 +30,20 @@ def _changes(before: dict[str, str], after: dict[str, str], missing: str = "not 
     ]
 
 
-def document_changes(before: Plain, after: Plain) -> list[Change]:
+def document_changes(before: Draft, after: Draft) -> list[Change]:
     """Of two decision documents. An option that was added or removed is one line."""
 
-    def answers(given: Plain) -> dict[str, str]:
+    def answers(given: Draft) -> dict[str, str]:
         told = {QUESTION_WORDS[key].text: str(answer) for key, answer in given.get("answers", {}).items()}
         return told | {f"Note on “{QUESTION_WORDS[key].short}”": note for key, note in given.get("notes", {}).items()}
 
-    def options(given: Plain) -> dict[str, str]:
+    def options(given: Draft) -> dict[str, str]:
         steps = {
             option["name"]: [step["shape"] for step in option.get("steps", [])] for option in given.get("options", [])
         }
         return {f"Option {name}": shapes_name(shapes) or "A quote" for name, shapes in steps.items()}
 
-    def inputs(given: Plain) -> dict[str, str]:
+    def inputs(given: Draft) -> dict[str, str]:
         return {
             f"{row.label} ({row.owner})" if row.owner else row.label: row.text + " (a guess)" * row.is_guess
             for row in stated_inputs(given)

@@ -1,4 +1,4 @@
-"""The working document: a decision document whose tables carry keys, so that a page can name one for good.
+"""A draft: a decision document whose tables carry keys, so that a page can name one for good.
 
 An option's name and position can both change while someone else has its page open. Its key can't.
 """
@@ -15,46 +15,46 @@ from advisor.core.document.schema import Document, Option, Path, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
 
 KEY = "_key"
-Plain = dict[str, Any]
+Draft = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Place:
-    """One table of a working document."""
+class DraftTable:
+    """One table of a draft."""
 
     key: str
     kind: type[Table]
-    table: Plain
+    table: Draft
     path: Path
     prefix: str  # how `guesses` names it, such as "options.Agent.steps.0."
 
 
-def places(working: Plain) -> Iterator[Place]:
+def draft_tables(draft: Draft) -> Iterator[DraftTable]:
     """Every table that holds inputs. One that the document leaves out is a new, detached, empty table."""
-    yield Place("decision", Document, working, (), "")
-    yield Place("task", Task, working.get("task", {}), ("task",), "task.")
-    yield Place("start", Start, working.get("start", {}), ("start",), "start.")
-    for name, model in working.get("models", {}).items():
+    yield DraftTable("decision", Document, draft, (), "")
+    yield DraftTable("task", Task, draft.get("task", {}), ("task",), "task.")
+    yield DraftTable("start", Start, draft.get("start", {}), ("start",), "start.")
+    for name, model in draft.get("models", {}).items():
         key, prefix = model.get(KEY), f"models.{name}."
-        yield Place(key, Model, model, ("models", name), prefix)
+        yield DraftTable(key, Model, model, ("models", name), prefix)
         tier = model.get("long_context", {})
-        yield Place(f"{key}_tier", LongContext, tier, ("models", name, "long_context"), f"{prefix}long_context.")
-    for index, option in enumerate(working.get("options", [])):
+        yield DraftTable(f"{key}_tier", LongContext, tier, ("models", name, "long_context"), f"{prefix}long_context.")
+    for index, option in enumerate(draft.get("options", [])):
         prefix = f"options.{option['name']}."
-        yield Place(option.get(KEY), Option, option, ("options", index), prefix)
+        yield DraftTable(option.get(KEY), Option, option, ("options", index), prefix)
         for position, step in enumerate(option.get("steps", [])):
             path, within = ("options", index, "steps", position), f"{prefix}steps.{position}."
-            yield Place(step.get(KEY), STEP_CLASSES[step["shape"]], step, path, within)
+            yield DraftTable(step.get(KEY), STEP_CLASSES[step["shape"]], step, path, within)
             for number, route in enumerate(step.get("routes", [])):
-                yield Place(route.get(KEY), Route, route, (*path, "routes", number), f"{within}routes.{number}.")
+                yield DraftTable(route.get(KEY), Route, route, (*path, "routes", number), f"{within}routes.{number}.")
 
 
-def place(working: Plain, key: str) -> Place | None:
-    return next((found for found in places(working) if found.key == key), None)
+def find_table(draft: Draft, key: str) -> DraftTable | None:
+    return next((found for found in draft_tables(draft) if found.key == key), None)
 
 
-def add_keys(working: Plain) -> None:
-    for found in places(working):
+def add_keys(draft: Draft) -> None:
+    for found in draft_tables(draft):
         if found.key is None:
             found.table[KEY] = f"k{secrets.token_hex(4)}"
 
@@ -72,21 +72,23 @@ def _is_key(key: str, value: Any) -> bool:
     return key == KEY and isinstance(value, str)  # a model may be called anything
 
 
-def parent_of(working: Plain, found: Place) -> Any:
+def parent_of(draft: Draft, found: DraftTable) -> Any:
     """The table or list that holds a table."""
-    node: Any = working
+    node: Any = draft
     for step in found.path[:-1]:
         node = node[step]
     return node
 
 
 @contextmanager
-def keeping_guesses(working: Plain) -> Iterator[set[tuple[str, str]]]:
+def keeping_guesses(draft: Draft) -> Iterator[set[tuple[str, str]]]:
     """Keep each guess with its input while names and positions change. Yields them, by table key and input."""
-    paths = set(working.get("guesses", []))
-    guessed = {(found.key, name) for found in places(working) for name in found.table if found.prefix + name in paths}
+    paths = set(draft.get("guesses", []))
+    guessed = {
+        (found.key, name) for found in draft_tables(draft) for name in found.table if found.prefix + name in paths
+    }
     yield guessed
-    if "guesses" in working:
-        working["guesses"] = [
-            found.prefix + name for found in places(working) for name in found.table if (found.key, name) in guessed
+    if "guesses" in draft:
+        draft["guesses"] = [
+            found.prefix + name for found in draft_tables(draft) for name in found.table if (found.key, name) in guessed
         ]

@@ -1,4 +1,4 @@
-"""One input of one table of a working document: what a field on a page stands for."""
+"""One input of one table of a draft: what a field on a page stands for."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,7 +9,7 @@ from advisor.core.document.prices import Model
 from advisor.core.document.schema import Path, stated_currency
 from advisor.core.document.starting import FIRST_PRICES
 from advisor.core.report.missing import REQUIRED
-from advisor.drafts.draft import Place, Plain, parent_of, places
+from advisor.drafts.draft import Draft, DraftTable, draft_tables, parent_of
 from advisor.drafts.field_text import from_text, to_text
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
@@ -17,9 +17,9 @@ _PRICES = ("input", "output", "cache_read", "cache_write", "long_context", "batc
 
 
 @dataclass(frozen=True)
-class Slot:
-    working: Plain
-    place: Place
+class DraftInput:
+    draft: Draft
+    place: DraftTable
     key: str
 
     @cached_property
@@ -36,7 +36,7 @@ class Slot:
 
     @property
     def currency(self) -> str:
-        return stated_currency(self.working)
+        return stated_currency(self.draft)
 
     @property
     def default(self) -> Any:
@@ -51,7 +51,7 @@ class Slot:
 
     @property
     def is_guess(self) -> bool:
-        return self.place.prefix + self.key in self.working.get("guesses", ())
+        return self.place.prefix + self.key in self.draft.get("guesses", ())
 
     def holds(self, text: str) -> bool:
         """Whether the text means the stored value, however it is spelled."""
@@ -69,7 +69,7 @@ class Slot:
         return value
 
     def write(self, value: Any) -> None:
-        """Change the working document. A blank takes the key out, so that its default applies."""
+        """Change the draft. A blank takes the key out, so that its default applies."""
         table = self.place.table
         if self.place.kind is Model and self.key == "catalogue":
             for price in _PRICES:  # they were another model's
@@ -80,18 +80,18 @@ class Slot:
         else:
             table[self.key] = value
         if self.place.path and isinstance(name := self.place.path[-1], str):  # a table that may be left out
-            parent = parent_of(self.working, self.place)
+            parent = parent_of(self.draft, self.place)
             parent[name] = table
             if name == "long_context" and not table and self.place.kind is not Model:
                 del parent[name]
 
 
-def slots_named(working: Plain, names: list[str]) -> dict[str, Slot]:
+def inputs_named(draft: Draft, names: list[str]) -> dict[str, DraftInput]:
     """The slots that these field names stand for. A name whose table has been removed is left out."""
-    tables = {found.key: found for found in places(working)}
+    tables = {found.key: found for found in draft_tables(draft)}
     parts = {name: name.partition("-") for name in names}
     return {
-        name: Slot(working, tables[table], key)
+        name: DraftInput(draft, tables[table], key)
         for name, (table, _, key) in parts.items()
         if table in tables and key in inputs_of(tables[table].kind)
     }

@@ -20,16 +20,16 @@ from advisor.core.document.starting import (
 )
 from advisor.core.questions.rule import walk
 from advisor.core.questions.wording import SHAPE_WORDS, shapes_name
-from advisor.drafts.draft import Plain
+from advisor.drafts.draft import Draft
 
-_FIRST_SETTINGS: dict[str, Plain] = {
+_FIRST_SETTINGS: dict[str, Draft] = {
     "sectioning": {"merge": "model"},
     "orchestrator": {"max_workers": MAX_WORKERS, "worker_turns": 1},
     "agent": {"turns": 8, "max_turns": RUNAWAY_TURNS},
 }
 
 
-def new_document(title: str) -> Plain:
+def new_document(title: str) -> Draft:
     return {
         "format": FORMAT,
         "title": title,
@@ -41,14 +41,14 @@ def new_document(title: str) -> Plain:
     }
 
 
-def free_name(given: Plain, wanted: str) -> str:
+def free_name(given: Draft, wanted: str) -> str:
     taken = {option["name"] for option in given.get("options", [])}
     return next(
         name for name in (wanted, *(f"{wanted[:190]} {n}" for n in range(2, MAX_OPTIONS + 3))) if name not in taken
     )
 
 
-def add_step(given: Plain, option: Plain, shape: str) -> Plain:
+def add_step(given: Draft, option: Draft, shape: str) -> Draft:
     steps = option.setdefault("steps", [])
     settings = _FIRST_SETTINGS.get(shape, {})
     given.setdefault("guesses", []).extend(f"options.{option['name']}.steps.{len(steps)}.{key}" for key in settings)
@@ -62,10 +62,10 @@ def add_step(given: Plain, option: Plain, shape: str) -> Plain:
     return steps[-1]
 
 
-def add_option(given: Plain, shapes: list[str]) -> Plain:
+def add_option(given: Draft, shapes: list[str]) -> Draft:
     """An option made of guesses. `refresh` gives them their values."""
     name = free_name(given, shapes_name(shapes))
-    option: Plain = {"name": name, "build_hours": 0, "handoff_share": HANDOFF_SHARE, "upkeep_per_month": 0}
+    option: Draft = {"name": name, "build_hours": 0, "handoff_share": HANDOFF_SHARE, "upkeep_per_month": 0}
     guesses = given.setdefault("guesses", [])
     guesses += [f"options.{name}.{key}" for key in option if key != "name"]
     if "builder_rate" not in given.setdefault("task", {}):
@@ -81,7 +81,7 @@ def add_option(given: Plain, shapes: list[str]) -> Plain:
     return option
 
 
-def add_first_options(given: Plain) -> None:
+def add_first_options(given: Draft) -> None:
     """One option for the verdict and one for every other shape. Later, only a new verdict's own, if it has none."""
     verdict = walk(given.get("answers", {})).shapes
     present = [[step["shape"] for step in option.get("steps", [])] for option in given.get("options", [])]
@@ -93,7 +93,7 @@ def add_first_options(given: Plain) -> None:
             add_option(given, shapes)
 
 
-def refresh(given: Plain, document: Document, before: Plain | None = None) -> None:
+def refresh(given: Draft, document: Document, before: Draft | None = None) -> None:
     """Bring every guess up to date. `document` is `given`, parsed, and `before` what it was before the last edit."""
     guesses = dict.fromkeys(given.get("guesses", []))
     for plain, option in zip(given.get("options", []), document.options, strict=True):
@@ -110,7 +110,7 @@ def refresh(given: Plain, document: Document, before: Plain | None = None) -> No
         _set_errors_by_hand(given, document, before)
 
 
-def _option_guesses(document: Document, option: Option, guesses: dict[str, None]) -> Plain:
+def _option_guesses(document: Document, option: Option, guesses: dict[str, None]) -> Draft:
     single_call = SHAPE_WORDS["single_call"].build_hours
     calling = [SHAPE_WORDS[shape].build_hours - single_call for shape in option.shapes if shape != "script"]
     hours = single_call + sum(calling) if calling else SHAPE_WORDS["script"].build_hours
@@ -123,15 +123,15 @@ def _option_guesses(document: Document, option: Option, guesses: dict[str, None]
     }
 
 
-def typical_turns(document: Document) -> int | Plain:
+def typical_turns(document: Document) -> int | Draft:
     start = document.start
     typical = start.typical_turns
     return typical if start.exact_turns else {"median": typical, "p95": round(typical * P95_RATIO, 1)}
 
 
-def _refresh_step(document: Document, table: Plain, step: Any, prefix: str, guesses: dict[str, None]) -> None:
+def _refresh_step(document: Document, table: Draft, step: Any, prefix: str, guesses: dict[str, None]) -> None:
     task, typical = document.task, document.start.typical_turns
-    values: Plain = {"answer_tokens": round(task.note_tokens)}
+    values: Draft = {"answer_tokens": round(task.note_tokens)}
     if isinstance(step, Orchestrator):
         must_act = walk(document.answers).taken.get("needs_to_act") == "yes"
         values["worker_turns"] = math.ceil(typical / step.workers.percentile(0.5)) if must_act else 1
@@ -157,7 +157,7 @@ def _refresh_step(document: Document, table: Plain, step: Any, prefix: str, gues
     table.update({key: value for key, value in values.items() if f"{prefix}.{key}" in guesses})
 
 
-def _share_check_rates(given: Plain, before: Plain, options: list[Plain]) -> None:
+def _share_check_rates(given: Draft, before: Draft, options: list[Draft]) -> None:
     """Give each option's checking step the team's rates for one call, unless the step has its own."""
     for key in ("catch_share", "false_flag_share"):
         rate = given.get("start", {}).get(key)
@@ -169,7 +169,7 @@ def _share_check_rates(given: Plain, before: Plain, options: list[Plain]) -> Non
                 step.update({} if rate is None else {key: rate})
 
 
-def _set_errors_by_hand(given: Plain, document: Document, before: Plain) -> None:
+def _set_errors_by_hand(given: Draft, document: Document, before: Draft) -> None:
     """People's errors, as a share of all tasks, follow from the flaws and how many of those they miss."""
     missed = document.start.missed_by_hand_share
     sources = (("task", "flaw_share"), ("start", "missed_by_hand_share"))

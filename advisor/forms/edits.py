@@ -12,9 +12,9 @@ from typing import Any
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import DocumentError, Problem
 from advisor.core.document.starting import FIRST_PRICES
-from advisor.drafts.draft import Plain, keeping_guesses
-from advisor.drafts.inputs import Slot, slots_named
-from advisor.models.decisions import Decision, checked
+from advisor.drafts.draft import Draft, keeping_guesses
+from advisor.drafts.inputs import DraftInput, inputs_named
+from advisor.models.decisions import Decision, check_draft
 
 WAS = "was-"
 
@@ -34,14 +34,14 @@ class Edits:
 
 
 def save_edits(
-    decision: Decision, posted: Mapping[str, Any], actor: str, also: Callable[[Plain], object] | None = None
+    decision: Decision, posted: Mapping[str, Any], actor: str, also: Callable[[Draft], object] | None = None
 ) -> Edits:
     """`also` is a further change to make along with them."""
     was = {key.removeprefix(WAS): _lines(posted[key]) for key in posted if key.startswith(WAS)}
     edits = Edits({name: _lines(posted.get(name, "")) for name in was}, was)
     changed = [name for name in was if edits.typed[name] != was[name] and name != posted.get("take_theirs")]
     with decision.locked():
-        slots = slots_named(decision.working, list(was))
+        slots = inputs_named(decision.draft, list(was))
         edits.gone = any(name not in slots for name in changed)
         values = {}
         for slot in (slots[name] for name in changed if name in slots):
@@ -68,14 +68,14 @@ def _stored(
     actor: str,
     values: dict[str, Any],
     confirmed: list[str],
-    also: Callable[[Plain], object] | None,
-    shown: dict[str, Slot],
+    also: Callable[[Draft], object] | None,
+    shown: dict[str, DraftInput],
     edits: Edits,
 ) -> bool:
     """Try to save the values. When the document refuses, take those at fault out of `values`."""
-    working = copy.deepcopy(decision.working)
-    slots = slots_named(working, [*values, *confirmed])
-    with keeping_guesses(working) as guessed:
+    draft = copy.deepcopy(decision.draft)
+    slots = inputs_named(draft, [*values, *confirmed])
+    with keeping_guesses(draft) as guessed:
         for slot in sorted(slots.values(), key=lambda slot: slot.key != "catalogue"):
             if slot.name in values:
                 slot.write(values[slot.name])
@@ -83,9 +83,9 @@ def _stored(
             if slot.place.kind is Model and slot.key == "catalogue":
                 guessed |= {(slot.place.key, price) for price in FIRST_PRICES}
     if also:
-        also(working)
+        also(draft)
     try:
-        document = checked(working)
+        document = check_draft(draft)
     except DocumentError as error:
         if not values:
             return True  # it was already so, and the page lists the problems
@@ -93,11 +93,13 @@ def _stored(
             del values[name]
         return False
     label = ", ".join(slot.input.label for slot in slots.values()) or "The starting options"
-    decision.store(label, actor, working, document, fields=" ".join(values))
+    decision.store(label, actor, draft, document, fields=" ".join(values))
     return True
 
 
-def _blame(problem: Problem, edited: list[Slot], shown: dict[str, Slot], errors: dict[str, str]) -> list[str]:
+def _blame(
+    problem: Problem, edited: list[DraftInput], shown: dict[str, DraftInput], errors: dict[str, str]
+) -> list[str]:
     """Put the problem beside a field, and name the edits that have to wait for it."""
     table = problem.path[:-1]
     at_fault = [slot for slot in edited if slot.path == problem.path]

@@ -17,9 +17,9 @@ from advisor.core.document.prices import BATCH_SECONDS, LongContext, Model
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
-from advisor.drafts.draft import Place
+from advisor.drafts.draft import DraftTable
 from advisor.drafts.field_text import to_text
-from advisor.drafts.inputs import Slot
+from advisor.drafts.inputs import DraftInput
 from advisor.forms.edits import Edits
 from advisor.models import Decision
 
@@ -30,7 +30,7 @@ _AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "sec
 class FieldState:
     """What a field shows besides its label. A live edit sends back only the states that changed."""
 
-    slot: Slot
+    slot: DraftInput
     edits: Edits
 
     @cached_property
@@ -82,7 +82,7 @@ class FieldState:
         slot, value = self.slot, self.slot.default
         if slot.place.key == "task" and slot.key in REQUIRED:
             return ""
-        if (slot.place.key, slot.key) in VOTING_INPUTS and "voting" in (walk(slot.working["answers"]).shapes or ()):
+        if (slot.place.key, slot.key) in VOTING_INPUTS and "voting" in (walk(slot.draft["answers"]).shapes or ()):
             return ""
         if slot.key in SIZE_KEYS:
             value = _inherited_size(slot, value)
@@ -101,14 +101,14 @@ class FieldState:
         return f"{zlib.crc32(repr(shown).encode()):x}"
 
 
-def _inherited_size(slot: Slot, default: Any) -> Any:
-    path, working = slot.place.path, slot.working
-    size = working.get("task", {}).get(slot.key, default) if path[0] == "options" else default
-    return working["options"][path[1]]["steps"][path[3]].get(slot.key, size) if "routes" in path else size
+def _inherited_size(slot: DraftInput, default: Any) -> Any:
+    path, draft = slot.place.path, slot.draft
+    size = draft.get("task", {}).get(slot.key, default) if path[0] == "options" else default
+    return draft["options"][path[1]]["steps"][path[3]].get(slot.key, size) if "routes" in path else size
 
 
-def _listed_prices(slot: Slot) -> dict[str, Any]:
-    model = slot.working["models"][slot.place.path[1]]
+def _listed_prices(slot: DraftInput) -> dict[str, Any]:
+    model = slot.draft["models"][slot.place.path[1]]
     prices: dict[str, Any] = {}
     if model.get("catalogue"):
         with suppress(ValueError):
@@ -123,7 +123,7 @@ class TableForm(forms.Form):
     helper.field_template = "decision/_field.html"
 
     def __init__(
-        self, decision: Decision, place: Place, keys: Iterable[str], edits: Edits, brief: bool = False
+        self, decision: Decision, place: DraftTable, keys: Iterable[str], edits: Edits, brief: bool = False
     ) -> None:
         """A `brief` form leaves out the help under each field."""
         super().__init__(prefix=place.key, label_suffix="")
@@ -131,7 +131,7 @@ class TableForm(forms.Form):
         self.stated = sum(key in place.table for key in keys)  # so that a fold can say what it hides
         self.has_trouble = any(f"{place.key}-{key}" in (*edits.errors, *edits.conflicts) for key in keys)
         for key in keys:
-            state = FieldState(Slot(decision.working, place, key), edits)
+            state = FieldState(DraftInput(decision.draft, place, key), edits)
             field = _field(state.slot)
             field.label, field.help_text = state.slot.input.label, "" if brief else state.slot.input.help
             field.initial, field.required = state.value, False
@@ -143,7 +143,7 @@ class TableForm(forms.Form):
             self.fields[key] = field
 
 
-def _field(slot: Slot) -> forms.Field:
+def _field(slot: DraftInput) -> forms.Field:
     described = slot.input
     if described.unit == "flag":
         return forms.BooleanField(widget=forms.CheckboxInput({"class": "form-check-input"}))
@@ -155,11 +155,11 @@ def _field(slot: Slot) -> forms.Field:
     )
 
 
-def _choices(slot: Slot) -> list[tuple[str, str]]:
+def _choices(slot: DraftInput) -> list[tuple[str, str]]:
     if slot.key == "catalogue":
         ids = dict.fromkeys([*catalogue.COMMON, *filter(None, [slot.text])])
         return [("", "Our own prices"), *((model_id, model_id) for model_id in ids)]
     if slot.input.unit == "model":
-        names = dict.fromkeys([*slot.working.get("models", {}), *filter(None, [slot.text])])
+        names = dict.fromkeys([*slot.draft.get("models", {}), *filter(None, [slot.text])])
         return [("", "The step's")] * (slot.default is None) + [(name, name) for name in names]
     return [(choice, choice) for choice in slot.input.choices]

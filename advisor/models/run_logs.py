@@ -1,4 +1,4 @@
-"""The numbers of imported logs. They stand apart from the working document, which is rewritten on every keystroke."""
+"""The numbers of imported logs. They stand apart from the draft, which is rewritten on every keystroke."""
 
 import hashlib
 from functools import lru_cache
@@ -26,7 +26,7 @@ class RunLog(models.Model):
 
     @classmethod
     def keep(cls, runs: Runs) -> str:
-        """Store the runs, and return what a working document's `runs` holds in their place."""
+        """Store the runs, and return what a draft's `runs` holds in their place."""
         numbers = runs.to_inline()
         digest = hashlib.sha256(orjson.dumps(numbers)).hexdigest()
         if not cls.objects.filter(digest=digest).exists():

@@ -23,16 +23,18 @@ UNKNOWN = "is in no known format. Logs can be tables, spans, Langfuse, LangSmith
 
 
 def read_logs(
-    files: Sequence[Path | IO[bytes]],
+    files: str | Path | Sequence[str | Path | IO[bytes]],
     *,
     chosen: Mapping[str, str] | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Log:
     """`chosen` names a table's header for any of COLUMNS. `progress` is told the share read. Raises LogError."""
+    files = [files] if isinstance(files, str | Path) else files
     if len(files) > MAX_FILES:
         raise LogError(f"There are too many files: the limit is {MAX_FILES:,}.")
     reading = Reading(chosen or {})
     for position, given in enumerate(files):
+        given = Path(given) if isinstance(given, str) else given
         name = Path(str(given.name)).name
         try:
             with ExitStack() as stack:

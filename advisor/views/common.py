@@ -11,7 +11,7 @@ from django.utils.http import content_disposition_header
 from advisor.core.assess import assess
 from advisor.core.document.inputs import Table
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.draft import Place, place
+from advisor.drafts.draft import DraftTable, find_table
 from advisor.models import Decision
 from advisor.server.unsaved import is_htmx
 
@@ -20,8 +20,8 @@ def decision_or_404(pk: int) -> Decision:
     return get_object_or_404(Decision, pk=pk)
 
 
-def place_or_404(working: dict[str, Any], key: str, kind: type[Table]) -> Place:
-    found = place(working, key)
+def table_or_404(draft: dict[str, Any], key: str, kind: type[Table]) -> DraftTable:
+    found = find_table(draft, key)
     if found is None or not issubclass(found.kind, kind):
         raise Http404("That part of the decision has been removed.")
     return found

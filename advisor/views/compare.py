@@ -18,9 +18,9 @@ from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.report.missing import REQUIRED, missing_for_voting
 from advisor.drafts import operations, starter
 from advisor.drafts.differences import document_changes, result_changes
-from advisor.drafts.draft import Plain, places, without_keys
+from advisor.drafts.draft import Draft, draft_tables, without_keys
 from advisor.models import Decision
-from advisor.models.decisions import parsed
+from advisor.models.decisions import parse_draft
 from advisor.views.common import decision_or_404, priced
 from advisor.views.live import LivePage, one_follow_up_at_a_time
 from advisor.views.panel import panel
@@ -34,7 +34,7 @@ def results(page: LivePage, explore: bool | None = None) -> dict[str, Any]:
     context = priced(decision, explore=not page.is_keystroke if explore is None else explore)
     context["option_links"] = {
         found.table["name"]: reverse("option", args=[decision.pk, found.key])
-        for found in places(decision.working)
+        for found in draft_tables(decision.draft)
         if found.kind is Option
     }
     if "assessment" in context:
@@ -57,21 +57,21 @@ def with_charts(context: dict[str, Any]) -> dict[str, Any]:
 
 
 def _since_pinned(decision: Decision, result: dict[str, Any]) -> dict[str, Any] | None:
-    if decision.pinned is None:
+    if decision.draft_before_what_if is None:
         return None
-    inputs = document_changes(without_keys(decision.pinned), without_keys(decision.working))
+    inputs = document_changes(without_keys(decision.draft_before_what_if), without_keys(decision.draft))
     try:
         return {
             "inputs": inputs,
-            "results": result_changes(assess(parsed(decision.pinned), explore=False).result, result),
+            "results": result_changes(assess(parse_draft(decision.draft_before_what_if), explore=False).result, result),
         }
     except DocumentError:
         return {"inputs": inputs, "results": []}
 
 
-def _first_options(working: Plain) -> None:
-    if not working.get("options"):
-        starter.add_first_options(working)
+def _first_options(draft: Draft) -> None:
+    if not draft.get("options"):
+        starter.add_first_options(draft)
 
 
 @requires(Role.VIEWER)
@@ -108,7 +108,7 @@ def task(request: HttpRequest, pk: int) -> HttpResponse:
 
     def forms() -> dict[str, Any]:
         return {
-            "about": page.form("decision", ["title", *["example"] * ("example" in page.decision.working)]),
+            "about": page.form("decision", ["title", *["example"] * ("example" in page.decision.draft)]),
             "main": page.form("task", [*REQUIRED, "builder_rate", "life_months", "counted_as"]),
             "sizes": page.form("task", inputs_of(Sizes)),
             "errors": page.form("task", ["error_cost", "error_share_by_hand", "flaw_share"]),

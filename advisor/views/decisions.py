@@ -17,10 +17,10 @@ from advisor.views.common import decision_or_404, download, in_flow
 @requires(Role.VIEWER)
 def decision(request: HttpRequest, pk: int) -> HttpResponse:
     """Pick up where the team left off."""
-    working = decision_or_404(pk).working
-    if working.get("options") and "per_month" in working.get("task", {}):
+    draft = decision_or_404(pk).draft
+    if draft.get("options") and "per_month" in draft.get("task", {}):
         return redirect("compare", pk)
-    question = walk(working["answers"]).next_question
+    question = walk(draft["answers"]).next_question
     return redirect(in_flow(request, "question", pk, question) if question else in_flow(request, "verdict", pk))
 
 
@@ -37,9 +37,9 @@ def download_decision(request: HttpRequest, pk: int) -> HttpResponse:
 def copy_decision(request: HttpRequest, pk: int) -> HttpResponse:
     original = decision_or_404(pk)
     title = f"{original.title[:190]} (copy)"
-    working = original.working | {"title": title}
+    draft = original.draft | {"title": title}
     messages.success(request, "This is a copy. The original is unchanged.")
-    return redirect(Decision.objects.create(title=title, working=working, created_by=actor_name(request)))
+    return redirect(Decision.objects.create(title=title, draft=draft, created_by=actor_name(request)))
 
 
 @requires(Role.EDITOR)
@@ -67,7 +67,7 @@ def what_if(request: HttpRequest, pk: int) -> HttpResponse:
     found, wanted = decision_or_404(pk), request.POST.get("do")
     if wanted in ("keep", "discard"):
         found.unpin(actor_name(request), discard=wanted == "discard")
-    elif found.pinned is None:
+    elif found.draft_before_what_if is None:
         found.pin()
     return _back(request, found)
 

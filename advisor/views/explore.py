@@ -14,8 +14,8 @@ from advisor.core.analysis.sensitivity import TRIAL_CACHE_HIT, caching
 from advisor.core.assess import assess
 from advisor.core.document.schema import DocumentError, Option
 from advisor.models import Decision
-from advisor.models.decisions import parsed
-from advisor.views.common import decision_or_404, place_or_404
+from advisor.models.decisions import parse_draft
+from advisor.views.common import decision_or_404, table_or_404
 from advisor.views.compare import results
 from advisor.views.live import LivePage
 from advisor.views.workings import render_working
@@ -41,19 +41,19 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _on_model(decision: Decision, key: str, model_id: str) -> Any:
     """The option alone, with every model replaced by one from the catalogue. Raises DocumentError."""
-    working = decision.working | {"options": [place_or_404(decision.working, key, Option).table]}
+    draft = decision.draft | {"options": [table_or_404(decision.draft, key, Option).table]}
     if model_id:
-        working["models"] = {
+        draft["models"] = {
             name: {"catalogue": model_id} | {setting: model[setting] for setting in _KEPT if setting in model}
-            for name, model in working.get("models", {}).items()
+            for name, model in draft.get("models", {}).items()
         }
-    return assess(parsed(working), explore=False)
+    return assess(parse_draft(draft), explore=False)
 
 
 @requires(Role.VIEWER)
 def side_by_side(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     decision, asked = decision_or_404(pk), request.GET
-    option = place_or_404(decision.working, key, Option)
+    option = table_or_404(decision.draft, key, Option)
     if "figure" in asked:
         try:
             assessment = _on_model(decision, key, asked.get("on", ""))

@@ -26,7 +26,7 @@ def home(request: HttpRequest) -> HttpResponse:
             problems = str(error).splitlines()
     archived = "archived" in request.GET
     decisions = Decision.objects.filter(archived=archived).select_related("record").order_by("-updated_at")
-    page = Paginator(decisions.defer("pinned", "working"), PER_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(decisions.defer("draft", "draft_before_what_if"), PER_PAGE).get_page(request.GET.get("page"))
     context = {"examples": EXAMPLES, "page": page, "archived": archived, "problems": problems}
     return render(request, "home/home.html", context, status=400 if problems else 200)
 

@@ -12,8 +12,8 @@ from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
 
 from advisor.accounts.access import actor_name
-from advisor.drafts.draft import Place, Plain, place
-from advisor.drafts.inputs import slots_named
+from advisor.drafts.draft import Draft, DraftTable, find_table
+from advisor.drafts.inputs import inputs_named
 from advisor.forms.edits import Edits, save_edits
 from advisor.forms.inputs import FieldState, TableForm
 from advisor.models import Decision
@@ -48,7 +48,7 @@ class LivePage:
     decision: Decision
     edits: Edits = field(default_factory=Edits)
 
-    def save(self, also: Callable[[Plain], object] | None = None) -> None:
+    def save(self, also: Callable[[Draft], object] | None = None) -> None:
         if self.request.method == "POST":
             self.edits = save_edits(self.decision, self.request.POST, actor_name(self.request), also)
 
@@ -57,8 +57,8 @@ class LivePage:
         """Such a request skips the draws and flips, which follow in a request of their own."""
         return self.request.method == "POST" and is_htmx(self.request)
 
-    def form(self, table: Place | str, keys: Iterable[str], brief: bool = False) -> TableForm:
-        found = place(self.decision.working, table) if isinstance(table, str) else table
+    def form(self, table: DraftTable | str, keys: Iterable[str], brief: bool = False) -> TableForm:
+        found = find_table(self.decision.draft, table) if isinstance(table, str) else table
         assert found is not None
         return TableForm(self.decision, found, keys, self.edits, brief)
 
@@ -82,6 +82,6 @@ class LivePage:
         return response
 
     def _changed_states(self) -> list[FieldState]:
-        slots = slots_named(self.decision.working, list(self.edits.was)).values()
+        slots = inputs_named(self.decision.draft, list(self.edits.was)).values()
         states = (FieldState(slot, self.edits) for slot in slots)
         return [state for state in states if state.digest != self.request.POST.get(f"seen-{state.slot.name}")]

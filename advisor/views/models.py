@@ -14,9 +14,9 @@ from advisor.core.document.inputs import inputs_of
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.token_estimate import estimate_tokens
 from advisor.drafts import operations
-from advisor.drafts.draft import Plain, places
+from advisor.drafts.draft import Draft, draft_tables
 from advisor.server.unsaved import is_htmx
-from advisor.views.common import decision_or_404, place_or_404, render_dialog, render_either
+from advisor.views.common import decision_or_404, render_dialog, render_either, table_or_404
 from advisor.views.compare import results, with_charts
 from advisor.views.live import LivePage, one_follow_up_at_a_time
 
@@ -41,7 +41,7 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("models", pk)
 
     def forms() -> dict[str, Any]:
-        found = list(places(page.decision.working))
+        found = list(draft_tables(page.decision.draft))
         return {
             "models": [
                 {
@@ -61,21 +61,21 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
     return page.respond("compare/models.html", "compare/_model_results.html", context, forms)
 
 
-def _restructure(request: HttpRequest, working: Plain) -> None:
+def _restructure(request: HttpRequest, draft: Draft) -> None:
     verb, _, key = request.POST["do"].partition(":")
     if verb == "add":
-        operations.add_model(working)
+        operations.add_model(draft)
     elif verb == "rename":
-        operations.rename_model(working, place_or_404(working, key, Model), request.POST.get(f"name-{key}", ""))
+        operations.rename_model(draft, table_or_404(draft, key, Model), request.POST.get(f"name-{key}", ""))
     elif verb == "remove":
-        operations.remove_model(working, place_or_404(working, key, Model))
+        operations.remove_model(draft, table_or_404(draft, key, Model))
 
 
 @requires(Role.VIEWER)
 def pick_model(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     """A choice is posted as an edit of the model's catalogue field, which is all that a page without scripts has."""
     page = LivePage(request, decision_or_404(pk))
-    model = place_or_404(page.decision.working, key, Model)
+    model = table_or_404(page.decision.draft, key, Model)
     if request.method == "POST":
         page.save()
         for error in page.edits.errors.values():

@@ -16,9 +16,9 @@ from advisor.core.document.shapes import Route
 from advisor.core.document.steps import CheckingStep, Sizes, Step
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts import operations
-from advisor.drafts.draft import Place, Plain, place, places
+from advisor.drafts.draft import Draft, DraftTable, draft_tables, find_table
 from advisor.server.unsaved import plain
-from advisor.views.common import decision_or_404, place_or_404
+from advisor.views.common import decision_or_404, table_or_404
 from advisor.views.compare import results
 from advisor.views.live import REMOVED, LivePage
 
@@ -33,17 +33,17 @@ _MAIN = ["build_hours", "handoff_share", "upkeep_per_month", "handoff_minutes"]
 @requires(Role.VIEWER)
 def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
-    if request.method == "GET" and place(page.decision.working, key) is None:
+    if request.method == "GET" and find_table(page.decision.draft, key) is None:
         messages.info(request, "That option is no longer in this decision.")
         return redirect("compare", pk)
     page.save()
-    if page.edits.gone and place(page.decision.working, key) is None:
+    if page.edits.gone and find_table(page.decision.draft, key) is None:
         return plain(REMOVED, 409)
     if "do" in request.POST and page.edits.all_saved:
         return _restructure(page, key)
-    found = place_or_404(page.decision.working, key, Option)
+    found = table_or_404(page.decision.draft, key, Option)
     context: dict[str, Any] = results(page, explore=False) | {"stage": "compare", "place": found, "shapes": SHAPE_WORDS}
-    steps = [step for step in places(page.decision.working) if step.path[:2] == found.path and len(step.path) == 4]
+    steps = [step for step in draft_tables(page.decision.draft) if step.path[:2] == found.path and len(step.path) == 4]
     if "assessment" in context:
         position, comparison = int(found.path[1]), context["assessment"].comparison
         context["entry"] = entry = context["result"]["options"][position]
@@ -64,16 +64,16 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     return page.respond("option/option.html", "option/_results.html", context, forms)
 
 
-def _folds(page: LivePage, table: Place, groups: dict[str, list[str]]) -> list[dict[str, Any]]:
+def _folds(page: LivePage, table: DraftTable, groups: dict[str, list[str]]) -> list[dict[str, Any]]:
     return [{"title": title, "form": page.form(table, keys)} for title, keys in groups.items() if keys]
 
 
-def _step_forms(page: LivePage, step: Place, is_quote: bool) -> dict[str, Any]:
-    working, shape, described = page.decision.working, step.table["shape"], inputs_of(step.kind)
+def _step_forms(page: LivePage, step: DraftTable, is_quote: bool) -> dict[str, Any]:
+    draft, shape, described = page.decision.draft, step.table["shape"], inputs_of(step.kind)
     logged, checks = "runs" in step.table, [key for key in _CHECKS if key in described]
     unused = ["turns", "keep_reasoning"] if logged else ["guessed_turns"]
     own = [key for key in described if key not in (*inputs_of(Step), *checks, *unused)]
-    has_choice = len(working.get("models", {})) > 1
+    has_choice = len(draft.get("models", {})) > 1
     main = ["model", *own] if has_choice else [key for key in own if key != "router_model"]
     groups = {"Checking for flaws": checks, "Caching": _CACHE, "Tools, and who runs it": _TOOLS, "Token sizes": _SIZES}
     if shape == "voting":
@@ -84,7 +84,7 @@ def _step_forms(page: LivePage, step: Place, is_quote: bool) -> dict[str, Any]:
         main, groups = ["tool_seconds"], {"Tool cost, and who runs it": ["tool_cost", "share"]}
     if logged:
         del groups["Caching"], groups["Token sizes"]
-    routes = [found for found in places(working) if found.kind is Route and found.path[:4] == step.path]
+    routes = [found for found in draft_tables(draft) if found.kind is Route and found.path[:4] == step.path]
     return {
         "place": step,
         "shape": shape,
@@ -104,7 +104,7 @@ def _restructure(page: LivePage, key: str) -> HttpResponse:
     """A button's value is what to do, and the key of the table to do it to."""
     request, pk = page.request, page.decision.pk
     verb, _, target = request.POST["do"].partition(":")
-    changes: dict[str, tuple[str, type[Table], Callable[[Plain, Place], object]]] = {
+    changes: dict[str, tuple[str, type[Table], Callable[[Draft, DraftTable], object]]] = {
         "copy": ("Copying an option", Option, operations.copy_option),
         "remove": ("Removing an option", Option, operations.remove),
         "add_step": ("Adding a step", Option, lambda w, at: operations.add_step(w, at, request.POST.get("shape", ""))),
@@ -119,7 +119,7 @@ def _restructure(page: LivePage, key: str) -> HttpResponse:
     label, kind, change = changes[verb]
     try:
         made = page.decision.change(
-            label, actor_name(request), lambda w: change(w, place_or_404(w, target or key, kind))
+            label, actor_name(request), lambda w: change(w, table_or_404(w, target or key, kind))
         )
     except ValueError as error:
         messages.error(request, f"{label} didn't work. {error}")

@@ -7,17 +7,17 @@ from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Agent, Voting
 from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED
-from advisor.drafts.draft import Place, Plain, places
+from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.forms.inputs import TableForm
 from advisor.views.live import LivePage
 
 
 def turns_form(page: LivePage, always: bool = False) -> TableForm | None:
     """The typical turns while a guess follows them, and after that the agent's own."""
-    working = page.decision.working
-    guesses = working.get("guesses", [])
-    agents = [found for found in places(working) if found.kind is Agent]
-    if (not agents and (always or not working.get("options"))) or any(
+    draft = page.decision.draft
+    guesses = draft.get("guesses", [])
+    agents = [found for found in draft_tables(draft) if found.kind is Agent]
+    if (not agents and (always or not draft.get("options"))) or any(
         f"{found.prefix}turns" in guesses for found in agents
     ):
         return page.form("start", ["typical_turns", "exact_turns"], brief=True)
@@ -26,19 +26,21 @@ def turns_form(page: LivePage, always: bool = False) -> TableForm | None:
 
 
 def model_form(page: LivePage) -> TableForm | None:
-    models = [found for found in places(page.decision.working) if found.kind is Model]
+    models = [found for found in draft_tables(page.decision.draft) if found.kind is Model]
     main = next((found for found in models if found.path[1] == "default"), models[0] if models else None)
     return page.form(main, ["catalogue", "input", "output"], brief=True) if main else None
 
 
 def voting_forms(page: LivePage) -> list[TableForm]:
     """What a voting verdict needs besides the five numbers. Rates that a step states for itself are edited there."""
-    working = page.decision.working
-    if "voting" not in (walk(working["answers"]).shapes or []):
+    draft = page.decision.draft
+    if "voting" not in (walk(draft["answers"]).shapes or []):
         return []
-    voter = next((found for found in places(working) if found.kind is Voting), None)
-    start, task = working.get("start", {}), working.get("task", {})
-    rates: Place | str = voter if voter and "catch_share" in voter.table and "catch_share" not in start else "start"
+    voter = next((found for found in draft_tables(draft) if found.kind is Voting), None)
+    start, task = draft.get("start", {}), draft.get("task", {})
+    rates: DraftTable | str = (
+        voter if voter and "catch_share" in voter.table and "catch_share" not in start else "start"
+    )
     by_hand = "error_share_by_hand" in task and "missed_by_hand_share" not in start
     return [
         page.form("task", ["flaw_share", "error_cost"], brief=True),
@@ -47,12 +49,12 @@ def voting_forms(page: LivePage) -> list[TableForm]:
     ]
 
 
-def option_place(working: Plain, name: str | None) -> Place | None:
-    return next((found for found in places(working) if found.kind is Option and found.table["name"] == name), None)
+def option_table(draft: Draft, name: str | None) -> DraftTable | None:
+    return next((found for found in draft_tables(draft) if found.kind is Option and found.table["name"] == name), None)
 
 
 def panel(page: LivePage, result: dict[str, Any] | None) -> dict[str, Any]:
-    own = option_place(page.decision.working, result["headline"]["verdict_option"]) if result else None
+    own = option_table(page.decision.draft, result["headline"]["verdict_option"]) if result else None
     return {
         "five": [page.form("task", REQUIRED, brief=True), turns_form(page), model_form(page)],
         "voting": voting_forms(page),

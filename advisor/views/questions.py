@@ -15,9 +15,9 @@ from advisor.core.questions.rule import ANSWERS, COST_QUESTION, QUESTIONS, walk
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
 from advisor.core.report.verdict import verdict as verdict_of
 from advisor.drafts import starter
-from advisor.drafts.draft import Plain
+from advisor.drafts.draft import Draft
 from advisor.models import Decision
-from advisor.models.decisions import checked, parsed
+from advisor.models.decisions import check_draft, parse_draft
 from advisor.server.unsaved import is_htmx, plain
 from advisor.views.common import decision_or_404, in_flow
 from advisor.views.live import LivePage
@@ -34,7 +34,7 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     decision, posted, error = decision_or_404(pk), request.POST, ""
     page = LivePage(request, decision)
     if "note" in posted:
-        is_repeated = decision.working["answers"].get(key) == posted.get("answer")
+        is_repeated = decision.draft["answers"].get(key) == posted.get("answer")
         try:
             _save_answer(request, decision, key)
         except ValueError as problem:
@@ -42,21 +42,21 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         if is_htmx(request):  # the note, as it is typed
             return plain(error, 400) if error else HttpResponse(status=204)
         if not error:
-            following = _after(decision.working["answers"], key, is_repeated, presenting="present" in request.GET)
+            following = _after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)
             return redirect(
                 in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk)
             )
     else:
         page.save()
-    working = decision.working
+    draft = decision.draft
     context = {
         "decision": decision,
         "stage": "questions",
         "key": key,
         "words": QUESTION_WORDS[key],
-        "answer": working["answers"].get(key),
-        "note": posted.get("note", working.get("notes", {}).get(key, "")),
-        "who": posted.get(WHO, working.get(WHO, "")),
+        "answer": draft["answers"].get(key),
+        "note": posted.get("note", draft.get("notes", {}).get(key, "")),
+        "who": posted.get(WHO, draft.get(WHO, "")),
         "counts_as": QUESTIONS[key].unsure_counts_as,
         "error": error,
         **_path(request, decision, key),
@@ -80,20 +80,20 @@ def _save_answer(request: HttpRequest, decision: Decision, key: str) -> None:
     note = _checked_text("The note", NOTE, posted["note"])
     who = _checked_text("The name", inputs_of(Document)[WHO], posted.get(WHO, ""))
 
-    def edit(working: Plain) -> None:
-        notes = working.get("notes", {}) | {key: note}
-        working["notes"] = {question: text for question, text in notes.items() if text}
+    def edit(draft: Draft) -> None:
+        notes = draft.get("notes", {}) | {key: note}
+        draft["notes"] = {question: text for question, text in notes.items() if text}
         if who:
-            working[WHO] = who
+            draft[WHO] = who
         elif WHO in posted:
-            working.pop(WHO, None)
-        if not working["notes"]:
-            del working["notes"]
+            draft.pop(WHO, None)
+        if not draft["notes"]:
+            del draft["notes"]
         if answer:
-            before = walk(working["answers"]).shapes
-            working["answers"][key] = answer
-            if walk(working["answers"]).shapes not in (None, before):
-                starter.add_first_options(working)
+            before = walk(draft["answers"]).shapes
+            draft["answers"][key] = answer
+            if walk(draft["answers"]).shapes not in (None, before):
+                starter.add_first_options(draft)
 
     if key == COST_QUESTION and answer == "yes" and not who:
         raise ValueError("A yes needs a name. Who accepts the bill?")
@@ -117,15 +117,15 @@ def _after(answers: dict[str, str], key: str, is_repeated: bool, presenting: boo
 
 
 def _path(request: HttpRequest, decision: Decision, current: str = "") -> dict[str, Any]:
-    working = decision.working
-    path = walk(working["answers"])
+    draft = decision.draft
+    path = walk(draft["answers"])
     keys = list(dict.fromkeys([*path.taken, *filter(None, [path.next_question])]))
     steps = [
         {
             "key": key,
             "words": QUESTION_WORDS[key],
-            "answer": working["answers"].get(key),
-            "note": working.get("notes", {}).get(key),
+            "answer": draft["answers"].get(key),
+            "note": draft.get("notes", {}).get(key),
             "url": in_flow(request, "question", decision.pk, key),
         }
         for key in keys
@@ -136,13 +136,13 @@ def _path(request: HttpRequest, decision: Decision, current: str = "") -> dict[s
 
 def _open_bill(decision: Decision) -> tuple[OpenBill, Document]:
     """Of the team's own agent, or else of one with no cap. Raises DocumentError."""
-    working = copy.deepcopy(decision.working)
-    if not any(step["shape"] == "agent" for option in working.get("options", []) for step in option.get("steps", [])):
-        working["options"] = []
-        step = starter.add_option(working, ["agent"])["steps"][0]
-        starter.refresh(working, checked(working))
+    draft = copy.deepcopy(decision.draft)
+    if not any(step["shape"] == "agent" for option in draft.get("options", []) for step in option.get("steps", [])):
+        draft["options"] = []
+        step = starter.add_option(draft, ["agent"])["steps"][0]
+        starter.refresh(draft, check_draft(draft))
         del step["max_turns"]
-    document = parsed(working)
+    document = parse_draft(draft)
     return open_bill(document), document
 
 
@@ -179,7 +179,7 @@ def answers(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.VIEWER)
 def verdict(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
-    found = verdict_of(decision.working["answers"])
+    found = verdict_of(decision.draft["answers"])
     if found["next_question"]:
         return redirect(in_flow(request, "question", pk, found["next_question"]))
     shapes = [(shape, SHAPE_WORDS[shape]) for shape in found["shapes"]]

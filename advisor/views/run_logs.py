@@ -20,7 +20,7 @@ from advisor.forms.records import MonthField
 from advisor.models import Actual, RunLog
 from advisor.runlogs import COLUMNS, TEMPLATE_CSV, LogError, UnknownColumns, read_logs
 from advisor.views.actuals import NOT_ACCEPTED
-from advisor.views.common import decision_or_404, download, place_or_404, render_either
+from advisor.views.common import decision_or_404, download, render_either, table_or_404
 from advisor.views.records import record_or_404
 
 MAX_UPLOADS = 100
@@ -29,14 +29,14 @@ MAX_UPLOADS = 100
 @requires(Role.EDITOR)
 def import_log(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     decision = decision_or_404(pk)
-    option = decision.working["options"][place_or_404(decision.working, key, Agent).path[1]]
+    option = decision.draft["options"][table_or_404(decision.draft, key, Agent).path[1]]
 
     def use(runs: Runs) -> None:
         stored, longest = RunLog.keep(runs), int(runs.turns.max())
         decision.change(
             "Importing a log",
             actor_name(request),
-            lambda working: operations.use_log(working, place_or_404(working, key, Agent), stored, longest),
+            lambda draft: operations.use_log(draft, table_or_404(draft, key, Agent), stored, longest),
         )
 
     return _importing(request, use, {"subject": option["name"], "back": reverse("option", args=[pk, option[KEY]])})

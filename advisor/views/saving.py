@@ -80,12 +80,12 @@ def _why_stale(posted: Any, seen: dict[str, Any]) -> str:
 
 
 def _save(decision: Decision, assessment: Any, form: SaveForm, actor: str) -> Record | None:
-    priced_from, told = decision.working, form.cleaned_data
+    priced_from, told = decision.draft, form.cleaned_data
     figures = frozen(decision.portable(), assessment)
     data = RevisionData(**figures, **form.details(), **stamp(told["revision"] + 1, actor))
     with decision.locked():
         record = Record.objects.filter(decision=decision).first()
-        if decision.working != priced_from or (record.latest_number() if record else 0) != told["revision"]:
+        if decision.draft != priced_from or (record.latest_number() if record else 0) != told["revision"]:
             return None
         record = record or Record(decision=decision, archived=decision.archived)
         record.supersedes, record.overturned = told["supersedes"], False

@@ -28,9 +28,9 @@ def addresses(saved_record):
     record.amend("", consequences="What follows")
     Actual.enter(record, "2027-01", "", volume=500, model_bill=90, handoffs=490, build_hours=70)
     record.decision.pin()
-    record.decision.change("", "", lambda working: working["task"].update(hourly_rate=90))
-    pk, working, blank = record.decision_id, record.decision.working, Decision.begin(new_document("Blank")).pk
-    first, *_, mixed = working["options"]
+    record.decision.change("", "", lambda draft: draft["task"].update(hourly_rate=90))
+    pk, draft, blank = record.decision_id, record.decision.draft, Decision.begin(new_document("Blank")).pk
+    first, *_, mixed = draft["options"]
     routes = [
         *((name,) for name in ("home", "shapes", "vendor", "records", "estimate")),
         *((name, pk) for name in ("answers", "verdict", "compare", "task", "models", "explore", "save_record")),
@@ -40,7 +40,7 @@ def addresses(saved_record):
         *(("option", pk, option["_key"]) for option in (first, mixed)),
         ("compare", blank),
         ("side_by_side", pk, first["_key"]),
-        ("pick_model", pk, working["models"]["default"]["_key"]),
+        ("pick_model", pk, draft["models"]["default"]["_key"]),
         ("shared", record.latest().links.create().token),
     ]
     return [reverse(name, args=arguments) for name, *arguments in routes] + [

@@ -58,8 +58,8 @@ def url_arguments(make_account, saved_record):
     invitation = Invitation(name="Newcomer", made_by=colleague)
     token = invitation.issue()
     record = saved_record("payments")
-    pk, working = record.decision_id, record.decision.working
-    option, shared = working["options"][0], {"token": record.latest().links.create().token}
+    pk, draft = record.decision_id, record.decision.draft
+    option, shared = draft["options"][0], {"token": record.latest().links.create().token}
     of_a_record = [name for name, route in routes() if route.view.__module__.endswith(("records", "actuals"))]
     by_route = {
         **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
@@ -67,7 +67,7 @@ def url_arguments(make_account, saved_record):
         **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "side_by_side")},
         "export": {"pk": record.pk, "kind": "madr"},
         "question": {"pk": pk, "key": "unbounded_cost_accepted"},
-        "pick_model": {"pk": pk, "key": working["models"]["default"]["_key"]},
+        "pick_model": {"pk": pk, "key": draft["models"]["default"]["_key"]},
         "import_log": {"pk": pk, "key": option["steps"][0]["_key"]},
         "shared": shared,
         "shared_working": shared,

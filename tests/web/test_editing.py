@@ -2,18 +2,18 @@ import pytest
 
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.shapes import STEP_CLASSES, Agent
-from advisor.drafts.draft import places
+from advisor.drafts.draft import draft_tables
 from advisor.drafts.field_text import from_text, to_text
 from advisor.models import Decision
 from tests.pages import Page
 
 
-def working():
-    return Decision.objects.latest("pk").working
+def draft():
+    return Decision.objects.latest("pk").draft
 
 
 def named(name):
-    return next(option for option in working()["options"] if option["name"] == name)
+    return next(option for option in draft()["options"] if option["name"] == name)
 
 
 def test_a_keystroke_gets_results_alone_and_the_draws_follow(visit, leads):
@@ -27,7 +27,7 @@ def test_a_keystroke_gets_results_alone_and_the_draws_follow(visit, leads):
 def test_a_bad_field_gets_its_cause_and_the_rest_is_saved(visit, leads):
     page = visit("compare", leads.pk).send(per_month="1.200", hourly_rate="45", handoff_share="120")
     assert "Tasks a month is ambiguous" in page.text and "can't be above 1 (100%)" in page.text
-    assert (page.value("per_month"), working()["task"]["per_month"], working()["task"]["hourly_rate"]) == (
+    assert (page.value("per_month"), draft()["task"]["per_month"], draft()["task"]["hourly_rate"]) == (
         "1.200",
         400,
         45,
@@ -36,7 +36,7 @@ def test_a_bad_field_gets_its_cause_and_the_rest_is_saved(visit, leads):
 
 def test_fields_that_only_make_sense_together_wait_for_each_other(visit, leads):
     page = visit("task", leads.pk).send(currency="eur")
-    assert "Worth of one US dollar is needed" in page.text and "currency" not in working()["task"]
+    assert "Worth of one US dollar is needed" in page.text and "currency" not in draft()["task"]
     assert "€2,000" in page.send(dollar_rate="0,9").text
 
 
@@ -44,7 +44,7 @@ def test_two_people_on_different_fields_both_keep_their_change(visit, leads):
     mine, theirs = visit("compare", leads.pk), visit("compare", leads.pk)
     theirs.send(per_month="900")
     assert mine.send(hourly_rate="45").value("per_month") == "900"
-    assert (working()["task"]["per_month"], working()["task"]["hourly_rate"]) == (900, 45)
+    assert (draft()["task"]["per_month"], draft()["task"]["hourly_rate"]) == (900, 45)
 
 
 @pytest.mark.parametrize(("choice", "kept"), [("keep_mine", 50), ("take_theirs", 900)])
@@ -52,7 +52,7 @@ def test_on_the_same_field_the_later_one_sees_the_other_value_and_chooses(choice
     mine = visit("compare", leads.pk)
     visit("compare", leads.pk).send(per_month="900")
     clash = mine.send(per_month="50")
-    assert "Someone else has changed this to 900" in clash.text and working()["task"]["per_month"] == 900
+    assert "Someone else has changed this to 900" in clash.text and draft()["task"]["per_month"] == 900
     assert clash.send(**{choice: "task-per_month"}).value("per_month") == str(kept)
 
 
@@ -77,12 +77,12 @@ def test_guesses_follow_their_sources_until_confirmed_and_survive_a_rename_or_co
     option.send(confirm=option.name("turns")).send(name="Loop").send(do="copy")
     page.send(typical_turns="5")
     assert named("Loop")["steps"][0]["turns"] == {"median": 20, "p95": 44}
-    assert {"options.Loop.build_hours", "options.Loop copy.build_hours"} <= set(working()["guesses"])
+    assert {"options.Loop.build_hours", "options.Loop copy.build_hours"} <= set(draft()["guesses"])
 
 
 def test_an_option_can_be_built_from_steps_routes_and_several_models(visit, leads):
     models = visit("models", leads.pk).send(do="add")
-    key = working()["models"]["model 2"]["_key"]
+    key = draft()["models"]["model 2"]["_key"]
     models.send(do=f"rename:{key}", **{f"name-{key}": "small", f"{key}-input": "0.1"})
     page = Page(models.client, models.client.post(f"/decisions/{leads.pk}/options/", {"shape": "routing"}, follow=True))
     page = page.send(do=f"add_route:{named('Routing')['steps'][0]['_key']}", router_model="small").send(
@@ -95,7 +95,7 @@ def test_an_option_can_be_built_from_steps_routes_and_several_models(visit, lead
         "small",
         [0.5, 0.5],
     )
-    assert "options.Routing.steps.0.max_turns" in working()["guesses"]
+    assert "options.Routing.steps.0.max_turns" in draft()["guesses"]
     assert "Routing uses this model" in visit("models", leads.pk).send(do=f"remove:{key}").text
 
 
@@ -103,7 +103,7 @@ def test_an_option_can_be_built_from_steps_routes_and_several_models(visit, lead
 def test_every_input_of_a_shape_has_a_field(shape, client, visit, leads):
     visit("models", leads.pk).send(do="add")
     page = Page(client, client.post(f"/decisions/{leads.pk}/options/", {"shape": shape}, follow=True))
-    *_, option, step = places(working())
+    *_, option, step = draft_tables(draft())
     wanted = [(option, inputs_of(option.kind))] + [(step, inputs_of(step.kind))] * (shape != "script")
     assert [key for table, keys in wanted for key in keys if f'name="{table.key}-{key}"' not in page.html] in (
         [],
@@ -113,12 +113,12 @@ def test_every_input_of_a_shape_has_a_field(shape, client, visit, leads):
 
 def test_every_input_of_the_task_and_of_a_model_has_a_field(visit, leads):
     html = visit("task", leads.pk).html + visit("models", leads.pk).html
-    tables = [table for table in places(working()) if table.path[:1] in (("task",), ("models",))]
+    tables = [table for table in draft_tables(draft()) if table.path[:1] in (("task",), ("models",))]
     assert not [key for table in tables for key in inputs_of(table.kind) if f'name="{table.key}-{key}"' not in html]
 
 
 def test_picking_a_model_drops_the_old_prices_and_a_negotiated_one_then_wins(client, visit, leads):
-    picker = visit("pick_model", leads.pk, working()["models"]["default"]["_key"])
+    picker = visit("pick_model", leads.pk, draft()["models"]["default"]["_key"])
     assert "openai/gpt-4o-mini" in client.get(picker.url, {"q": "GPT 4o mini"}).content.decode()
     page = picker.send(catalogue="openai/gpt-4o").send(input="1")
     assert "default: openai/gpt-4o genai-prices" in page.text and "$1 $10 $1.25" in page.text
@@ -134,7 +134,7 @@ def test_undo_takes_back_a_run_of_keystrokes_then_the_edit_before(client, visit,
     visit("compare", leads.pk).send(hourly_rate="45").send(per_month="9").send(per_month="90")
     for expected in ((400, 45), (400, 30), (400, 30)):
         client.post(f"/decisions/{leads.pk}/undo/")
-        assert (working()["task"]["per_month"], working()["task"]["hourly_rate"]) == expected
+        assert (draft()["task"]["per_month"], draft()["task"]["hourly_rate"]) == expected
 
 
 @pytest.mark.parametrize(("choice", "volume"), [("keep", 800), ("discard", 400)])
@@ -143,7 +143,7 @@ def test_a_what_if_shows_the_differences_and_is_kept_or_discarded(choice, volume
     page = visit("compare", leads.pk).send(per_month="800")
     assert "Tasks a month 400 → 800" in page.text and "a month $2,000 $4,000 (+$2,000)" in page.text
     assert "Pinned" not in page.send(do=choice).text
-    assert working()["task"]["per_month"] == volume
+    assert draft()["task"]["per_month"] == volume
 
 
 @pytest.mark.parametrize(

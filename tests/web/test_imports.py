@@ -52,14 +52,14 @@ def test_the_guess_comes_back_when_the_log_is_dropped(reviewed):
 
 def test_unknown_columns_are_mapped_on_the_page_and_a_bad_file_changes_nothing(client, reviewed):
     page = reviewed("no", "no", "yes", "yes").follow("/options/k").follow("/log/")
-    before = Decision.objects.get().working
+    before = Decision.objects.get().draft
     assert "cut off" in send(page, LOG[:-9]).text
     assert "Which column is which?" in send(page, "a,b,c\n1,5,6\n").text
     columns = {"column-run_id": "a", "column-input_tokens": "b", "column-output_tokens": "c"}
     mapped = client.post(page.url, columns | {"files": SimpleUploadedFile("log.csv", b"a,b,c\n1,5,6\n")})
     assert mapped.context["summary"]["output_tokens"] == 6
     assert "preview has expired" in client.post(page.url, {"use": "0" * 32}).content.decode()
-    assert Decision.objects.get().working == before
+    assert Decision.objects.get().draft == before
 
 
 def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_from(client, visit, saved_record):
@@ -75,7 +75,7 @@ def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_
     assert [each.pk for each in client.get("/records/?due=on").context["page"]] == [record.pk]
     assert record.latest().content == frozen
     client.post(f"/records/{record.pk}/supersede/")
-    option = Decision.objects.latest("pk").working["options"][0]
+    option = Decision.objects.latest("pk").draft["options"][0]
     assert (option["handoff_share"], option["build_hours"]) == (0.4125, 0)
     page.send(remove="2027-02")
     assert not Record.objects.get().overturned

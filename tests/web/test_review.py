@@ -10,8 +10,8 @@ from tests.helpers import CASES, decision, result
 from tests.pages import Page
 
 
-def working():
-    return Decision.objects.latest("pk").working
+def draft():
+    return Decision.objects.latest("pk").draft
 
 
 def test_the_lead_reply_case_typed_in(reviewed):
@@ -59,7 +59,7 @@ def test_a_voting_verdict_is_not_priced_until_its_five_numbers_are_in(reviewed):
     assert "needs five more numbers" in page.text and "Cost a month" not in page.text
     assert "No threshold is marked" not in page.text
     page = page.send(flaw_share="5", error_cost="2k", catch_share="70", false_flag_share="5", missed_by_hand_share="10")
-    assert working()["task"]["error_share_by_hand"] == pytest.approx(0.005)
+    assert draft()["task"]["error_share_by_hand"] == pytest.approx(0.005)
     assert "flags needed, not 3" in page.text
     assert "The cheapest threshold is" in page.follow("/options/k").text
 
@@ -96,7 +96,7 @@ def test_an_uploaded_file_opens_on_every_page_and_downloads_with_the_same_result
     content = (CASES / f"{case}.toml").read_bytes()
     visit("home").send(open="", file=SimpleUploadedFile("d.toml", content))
     pk = Decision.objects.get().pk
-    for option in working()["options"]:
+    for option in draft()["options"]:
         assert option["name"] in visit("option", pk, option["_key"]).send(name=option["name"]).text
     for name in ("task", "models", "explore", "save_record"):
         visit(name, pk)

@@ -1,0 +1,85 @@
+"""Where the names of each released module are now. Every module is named from inside `advisor`."""
+
+from typing import NamedTuple
+
+
+class Move(NamedTuple):
+    homes: list[str]  # the modules that hold its names now, searched in this order
+    renamed: dict[str, str] = {}  # an old name, and the "module:name" that stands for it
+    arguments: dict[str, str] = {}  # an old keyword of its functions, and the new one
+
+
+_DRAFT = {"working": "draft"}
+
+MOVES = {
+    "access": Move(["accounts.access"]),
+    "assets": Move(["server.assets"]),
+    "backup": Move(["server.backup"]),
+    "backup_tables": Move(["server.backup_tables"]),
+    "charts.checks": Move(["charts.parallel"]),
+    "checks": Move(["server.system_checks"]),
+    "core.actuals": Move(["core.analysis.actuals"]),
+    "core.calls": Move(["core.document.calls"]),
+    "core.cautions": Move(["core.report.cautions"]),
+    "core.comparison": Move(["core.pricing.comparison"]),
+    "core.counts": Move(["core.document.counts"]),
+    "core.document": Move(["core.document.schema"]),
+    "core.flips": Move(["core.analysis.flips"]),
+    "core.headline": Move(["core.report.headline"]),
+    "core.inputs": Move(["core.document.inputs"]),
+    "core.meter": Move(["core.pricing.meter"]),
+    "core.meter.bill": Move(["core.pricing.meter.bill"]),
+    "core.meter.loops": Move(["core.pricing.meter.loops"]),
+    "core.meter.replay": Move(["core.pricing.meter.replay"]),
+    "core.meter.workflows": Move(["core.pricing.meter.workflows"]),
+    "core.money": Move(["core.pricing.money"]),
+    "core.paths": Move(["core.document.paths"]),
+    "core.prices": Move(["core.document.prices"]),
+    "core.probes": Move(["core.analysis.variations"]),
+    "core.recheck": Move(["core.analysis.recheck"]),
+    "core.results": Move(["core.report.options"]),
+    "core.rule": Move(["core.questions.rule"]),
+    "core.runs": Move(["core.document.runs"]),
+    "core.sensitivity": Move(["core.analysis.sensitivity"]),
+    "core.shapes": Move(["core.document.shapes"]),
+    "core.starter": Move(
+        ["drafts.starter", "core.document.starting", "core.report.missing"],
+        {"Plain": "drafts.draft:Draft"},
+    ),
+    "core.steps": Move(["core.document.steps"]),
+    "core.tables": Move(["core.pricing.distributions"]),
+    "core.token_estimate": Move(["core.document.token_estimate"]),
+    "core.typed": Move(["core.document.typed_numbers"]),
+    "core.uncertainty": Move(["core.analysis.uncertainty"]),
+    "core.verdict": Move(["core.report.verdict"]),
+    "core.wording": Move(["core.questions.wording"]),
+    "data_folder": Move(["server.data_folder"]),
+    "decision_file": Move(["drafts.decision_file"]),
+    "diagrams": Move(["charts.diagrams"]),
+    "differences": Move(["drafts.differences"]),
+    "file_names": Move(["exports.file_names"]),
+    "forms.slots": Move([], {"Slot": "drafts.inputs:DraftInput", "slots_named": "drafts.inputs:inputs_named"}, _DRAFT),
+    "forms.spelling": Move(["drafts.field_text"]),
+    "forms.tables": Move(["forms.inputs"]),
+    "health": Move(["server.health"]),
+    "middleware": Move(["server.middleware"]),
+    "models.decisions": Move(
+        [], {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"}, _DRAFT
+    ),
+    "refusals": Move(["server.unsaved"]),
+    "runlogs.tables": Move(["runlogs.call_table"]),
+    "startup": Move(["server.startup"]),
+    "stated": Move(["drafts.descriptions"]),
+    "structure": Move(["drafts.operations"], arguments=_DRAFT),
+    "uploads": Move(["services.importing"]),
+    "working": Move(
+        ["drafts.draft"],
+        {
+            "Plain": "drafts.draft:Draft",
+            "Place": "drafts.draft:DraftTable",
+            "places": "drafts.draft:draft_tables",
+            "place": "drafts.draft:find_table",
+        },
+        arguments=_DRAFT,
+    ),
+}
