@@ -3,7 +3,18 @@ import os
 import pytest
 from django.test import Client
 
+pytest_plugins = ["tests.fixtures.installations", "tests.fixtures.reviews"]
+
 PASSWORD = "three green kettles"
+DATABASE_FIXTURES = {"db", "transactional_db", "install", "new_postgres"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Mark every test that reaches a database, so that `-m database` finds it in any folder."""
+    for test in items:
+        if DATABASE_FIXTURES.intersection(test.fixturenames) or test.get_closest_marker("django_db"):
+            test.add_marker("database")
 
 
 @pytest.fixture

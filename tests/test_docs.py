@@ -7,7 +7,7 @@ from advisor.core.document.schema import Document, Option, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
 from tests.helpers import result
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "docs/decision-file.md").read_text(encoding="utf-8")
 NAMED = {word for code in re.findall(r"`([^`\n]+)`", REFERENCE) for word in re.findall(r"\w+", code)}
 

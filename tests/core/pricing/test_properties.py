@@ -10,7 +10,7 @@ from advisor.core.analysis.flips import flips
 from advisor.core.assess import assess
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import Comparison
-from tests.core import reference
+from tests.core.pricing import reference
 from tests.helpers import decision, logged, option, parsed, result
 
 seeded = settings(derandomize=True, max_examples=int(os.environ.get("EXAMPLES", 80)), deadline=None, database=None)
