@@ -15,7 +15,7 @@ MOVES = {
     "access": Move(["accounts.access"]),
     "assets": Move(["server.assets"]),
     "backup": Move(["server.backup"]),
-    "backup_tables": Move(["server.backup_tables"]),
+    "backup_tables": Move(["server.database_copy"]),
     "charts.checks": Move(["charts.parallel"]),
     "checks": Move(["server.system_checks"]),
     "core.actuals": Move(["core.analysis.actuals"]),

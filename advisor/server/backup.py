@@ -19,8 +19,8 @@ from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from advisor.server.backup_tables import Migration, copy_tables, migrate_to, sqlite_database
 from advisor.server.data_folder import BACKUPS_FOLDER, prepare_data_folder
+from advisor.server.database_copy import Migration, copy_tables, migrate_to, sqlite_database
 from advisor.server.unsaved import DAMAGED, storage_problem
 
 OWN_APPS = ("advisor", "accounts")
