@@ -97,19 +97,19 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "advisor.server.middleware.content_security_policy",
+    "django_htmx.middleware.HtmxMiddleware",  # ahead of the guards, which answer htmx in plain text
     "advisor.accounts.access.no_account_guard",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "advisor.accounts.access.AccessMiddleware",  # ahead of the CSRF check, so that the signed-out are told just that
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "advisor.server.middleware.StorageTroubleMiddleware",
+    "advisor.server.storage_trouble.StorageTroubleMiddleware",
 ]
-CSRF_FAILURE_VIEW = "advisor.server.unsaved.csrf_failure"
+CSRF_FAILURE_VIEW = "advisor.server.csrf.csrf_failure"
 ROOT_URLCONF = "advisor.urls"
 TEMPLATES = [
     {

@@ -13,7 +13,8 @@ from django.urls import reverse
 
 from advisor.accounts.models import Account, Role
 from advisor.server.middleware import Handler, Middleware
-from advisor.server.unsaved import is_htmx, keep_typed, plain, storage_trouble
+from advisor.server.storage_trouble import storage_trouble
+from advisor.server.unsaved import keep_typed, plain
 
 __all__ = ["Role", "actor_name", "is_alone", "requires", "role_of"]
 
@@ -145,13 +146,13 @@ class AccessMiddleware(Middleware):
         if role is Role.PUBLIC:
             return _ask_to_sign_in(request, reading)
         reason = f"Only an {needed.label.lower()} can do this. Ask an admin to change your role."
-        if is_htmx(request):
+        if request.htmx:  # type: ignore[attr-defined]
             return plain(reason, 403)
         raise PermissionDenied(reason)
 
 
 def _ask_to_sign_in(request: HttpRequest, reading: bool) -> HttpResponse:
-    if is_htmx(request):
+    if request.htmx:  # type: ignore[attr-defined]
         return plain("You are signed out, so this was not saved. Sign in again in another tab.", 401)
     if reading:
         return redirect_to_login(request.get_full_path())

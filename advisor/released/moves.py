@@ -62,11 +62,13 @@ MOVES = {
     "forms.spelling": Move(["drafts.field_text"]),
     "forms.tables": Move(["forms.inputs"]),
     "health": Move(["server.health"]),
-    "middleware": Move(["server.middleware"]),
+    "middleware": Move(["server.middleware", "server.storage_trouble"]),
     "models.decisions": Move(
         [], {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"}, _DRAFT
     ),
-    "refusals": Move(["server.unsaved"]),
+    "refusals": Move(
+        ["server.unsaved", "server.storage_errors", "server.storage_trouble", "server.csrf", "released.htmx"]
+    ),
     "runlogs.tables": Move(["runlogs.call_table"]),
     "startup": Move(["server.startup"]),
     "stated": Move(["drafts.descriptions"]),

@@ -21,7 +21,7 @@ from django.utils import timezone
 
 from advisor.server.data_folder import BACKUPS_FOLDER, prepare_data_folder
 from advisor.server.database_copy import Migration, copy_tables, migrate_to, sqlite_database
-from advisor.server.unsaved import DAMAGED, storage_problem
+from advisor.server.storage_errors import DAMAGED, storage_problem
 
 OWN_APPS = ("advisor", "accounts")
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from advisor.server.unsaved import storage_problem, storage_trouble
-
 Handler = Callable[[HttpRequest], HttpResponse]
 
 POLICY = (
@@ -29,8 +27,3 @@ def content_security_policy(get_response: Handler) -> Handler:
         return response
 
     return add_policy
-
-
-class StorageTroubleMiddleware(Middleware):
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return storage_trouble(request, error) if storage_problem(error) else None

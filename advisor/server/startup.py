@@ -14,7 +14,7 @@ from django.core.management import CommandError, call_command
 from django.db import DatabaseError
 
 from advisor.server.data_folder import data_folder, prepare_data_folder
-from advisor.server.unsaved import storage_problem
+from advisor.server.storage_errors import storage_problem
 
 
 @contextmanager

@@ -13,7 +13,6 @@ from advisor.core.document.inputs import Table
 from advisor.core.document.schema import DocumentError
 from advisor.drafts.draft import DraftTable, find_table
 from advisor.models import Decision
-from advisor.server.unsaved import is_htmx
 
 
 def decision_or_404(pk: int) -> Decision:
@@ -49,7 +48,7 @@ def download(content: bytes | str, name: str, content_type: str) -> HttpResponse
 
 def render_either(request: HttpRequest, page: str, fragment: str, context: dict[str, Any]) -> HttpResponse:
     """One address gives the page, or its fragment to htmx."""
-    response = render(request, fragment if is_htmx(request) else page, context)
+    response = render(request, fragment if request.htmx else page, context)  # type: ignore[attr-defined]
     patch_vary_headers(response, ["HX-Request"])
     return response
 

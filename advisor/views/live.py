@@ -17,7 +17,7 @@ from advisor.drafts.inputs import inputs_named
 from advisor.forms.edits import Edits, save_edits
 from advisor.forms.inputs import FieldState, TableForm
 from advisor.models import Decision
-from advisor.server.unsaved import is_htmx, plain
+from advisor.server.unsaved import plain
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
 
@@ -30,7 +30,7 @@ def one_follow_up_at_a_time(view: Callable[..., HttpResponse]) -> Callable[..., 
 
     @wraps(view)
     def sparing(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        if request.method != "GET" or not is_htmx(request):
+        if request.method != "GET" or not request.htmx:  # type: ignore[attr-defined]
             return view(request, **arguments)
         if not _following_up.acquire(blocking=False):
             return HttpResponse(status=204, headers={"HX-Trigger": "busy", "Cache-Control": "no-store"})
@@ -55,7 +55,7 @@ class LivePage:
     @property
     def is_keystroke(self) -> bool:
         """Such a request skips the draws and flips, which follow in a request of their own."""
-        return self.request.method == "POST" and is_htmx(self.request)
+        return self.request.method == "POST" and bool(self.request.htmx)  # type: ignore[attr-defined]
 
     def form(self, table: DraftTable | str, keys: Iterable[str], brief: bool = False) -> TableForm:
         found = find_table(self.decision.draft, table) if isinstance(table, str) else table
@@ -70,7 +70,7 @@ class LivePage:
         context = results | {"decision": self.decision, "fragment": fragment, "keystroke": self.is_keystroke}
         # A keystroke's answer fills in only the rows that are open. Its follow-up brings the rest.
         context["open_rows"] = [int(row) for row in re.findall(r"row-([0-9]{1,3})", request.POST.get("open_rows", ""))]
-        if is_htmx(request):
+        if request.htmx:  # type: ignore[attr-defined]
             if self.edits.gone:
                 return plain(REMOVED, 409)
             response = render(request, "decision/_live.html", context | {"states": self._changed_states()})

@@ -15,7 +15,6 @@ from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.token_estimate import estimate_tokens
 from advisor.drafts import operations
 from advisor.drafts.draft import Draft, draft_tables
-from advisor.server.unsaved import is_htmx
 from advisor.views.common import decision_or_404, render_dialog, render_either, table_or_404
 from advisor.views.compare import results, with_charts
 from advisor.views.live import LivePage, one_follow_up_at_a_time
@@ -100,5 +99,5 @@ def estimate(request: HttpRequest) -> HttpResponse:
         "too_long": len(text) > MOST_PASTED and f"{MOST_PASTED:,}",
         "back": reverse("home"),
     }
-    counted = request.method == "POST" and is_htmx(request)
+    counted = request.method == "POST" and bool(request.htmx)  # type: ignore[attr-defined]
     return render_dialog(request, "compare/_estimated.html" if counted else "compare/_estimate.html", context)

@@ -18,7 +18,7 @@ from advisor.drafts import starter
 from advisor.drafts.draft import Draft
 from advisor.models import Decision
 from advisor.models.decisions import check_draft, parse_draft
-from advisor.server.unsaved import is_htmx, plain
+from advisor.server.unsaved import plain
 from advisor.views.common import decision_or_404, in_flow
 from advisor.views.live import LivePage
 from advisor.views.panel import model_form, turns_form
@@ -39,7 +39,7 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
             _save_answer(request, decision, key)
         except ValueError as problem:
             error = str(problem)
-        if is_htmx(request):  # the note, as it is typed
+        if request.htmx:  # type: ignore[attr-defined]  # the note, as it is typed
             return plain(error, 400) if error else HttpResponse(status=204)
         if not error:
             following = _after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)

@@ -11,7 +11,6 @@ from advisor.models import Decision, Record
 from advisor.models.records import stamp
 from advisor.records.data import RevisionData
 from advisor.records.freezing import advice, frozen
-from advisor.server.unsaved import is_htmx
 from advisor.views.common import decision_or_404
 from advisor.views.compare import results
 from advisor.views.live import LivePage
@@ -41,7 +40,7 @@ def details_of(record: Record, data: RevisionData) -> dict[str, Any]:
 def save_record(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     record = Record.objects.filter(decision=decision).first()
-    context = results(LivePage(request, decision), explore=not is_htmx(request))
+    context = results(LivePage(request, decision), explore=not request.htmx)  # type: ignore[attr-defined]
     context |= {"decision": decision, "record": record, "stage": "record", "option_links": None}
     if "assessment" not in context or context["missing"]:
         return render(request, "records/save.html", context)
@@ -58,7 +57,7 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
         overruled = saved["reason"] and any(entry["name"] == saved["chosen"] for entry in result["options"])
         initial |= {key: value for key, value in saved.items() if value and (key != "chosen" or overruled)}
     seen = {"fingerprint": decision.fingerprint(document), "revision": initial["revision"]}
-    if is_htmx(request):  # another option was picked, which has its own safeguards
+    if request.htmx:  # type: ignore[attr-defined]  # another option was picked, which has its own safeguards
         picked = initial | request.POST.dict() | {"ticked": request.POST.getlist("ticked")}
         return render(request, "records/_choice.html", {"form": SaveForm(None, result, record, picked)})
     form = SaveForm(request.POST.copy() if request.method == "POST" else None, result, record, initial | seen)
