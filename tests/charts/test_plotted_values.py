@@ -1,0 +1,256 @@
+"""What each chart draws is what the result says. A chart of other settings is held against the result at each."""
+
+from itertools import accumulate
+
+import pytest
+from pytest import approx
+
+from advisor.charts.actuals import actuals_charts
+from advisor.charts.costs import main_charts
+from advisor.charts.sensitivity import tornado_chart, volume_chart
+from advisor.charts.steps import step_charts
+from advisor.core.analysis.actuals import Month, so_far
+from advisor.core.display import money
+from advisor.core.pricing.comparison import Comparison
+from advisor.drafts.decision_file import loads
+from advisor.examples import EXAMPLES, example
+from tests.helpers import CASES, decision, logged, option, parsed, result
+
+DOCUMENTS = {case.stem: loads(case.read_bytes()) for case in CASES.glob("*.toml")}
+DOCUMENTS |= {name: example(name) for name in EXAMPLES}
+every_document = pytest.mark.parametrize("name", sorted(DOCUMENTS))
+
+
+def traces(chart, **wanted):
+    return [trace for trace in chart.figure["data"] if wanted.items() <= trace.items()]
+
+
+def trace(chart, **wanted):
+    [found] = traces(chart, **wanted)
+    return found
+
+
+def points(line):
+    assert line["x"]
+    return zip(line["x"], line["y"], strict=True)
+
+
+def marked(chart):
+    """Where the upright lines stand."""
+    return [shape["x0"] for shape in chart.figure["layout"]["shapes"]]
+
+
+def step_chart(kind, step, **more):
+    charts = step_charts(Comparison.of(parsed(decision(step, **more))), 0, 0)
+    return next(chart for chart in charts if chart.id == f"{kind}-0")
+
+
+@every_document
+def test_each_monthly_bar_is_its_options_parts_beside_its_name_and_total(name):
+    found = result(DOCUMENTS[name])
+    chart, _ = main_charts(found)
+    by_hand, *parts = traces(chart, type="bar")
+    labels, layout = trace(chart, mode="text"), chart.figure["layout"]
+    names = dict(zip(layout["yaxis"]["tickvals"], layout["yaxis"]["ticktext"], strict=True))
+    assert (by_hand["x"], names[by_hand["y"][0]]) == ([found["today"]["monthly"]], "By hand")
+    assert layout["barmode"] == "stack"
+    assert layout["xaxis"]["range"][0] == 0
+    assert layout["xaxis"]["range"][1] >= max(labels["x"])
+    for row, entry in enumerate(sorted(found["options"], key=lambda entry: entry["ruled_out"]), 1):
+        assert entry["name"].startswith(names[row].removeprefix("▸ ").removesuffix("…"))
+        lengths = {bar["name"].lower(): bar["x"][bar["y"].index(row)] for bar in parts}
+        if entry["lifetime"] is None:
+            assert not any(lengths.values())
+            continue
+        total, label = entry["monthly"]["total"], labels["y"].index(row)
+        assert lengths == {part: entry["monthly"][part] for part in lengths}
+        assert sum(lengths.values()) == approx(total) == labels["x"][label]
+        assert labels["text"][label].strip(" ✕") == money(total, found["currency"]) == chart.rows[row][-1]
+        assert ("✕" in labels["text"][label]) == bool(entry["excluded"] or entry["ruled_out"])
+
+
+@every_document
+def test_each_payback_line_starts_at_minus_the_build_and_meets_the_payback_and_the_lifetime_saving(name):
+    found = result(DOCUMENTS[name])
+    _, chart = main_charts(found)
+    life, horizon, paybacks = found["life_months"], found["horizon_months"], []
+    priced = [entry for entry in found["options"] if entry["lifetime"] is not None]
+    lines = {line["name"].removesuffix("…"): line for line in traces(chart, mode="lines")}
+    assert len(lines) == len(priced)
+    for entry in priced:
+        line = lines.get(entry["name"]) or lines[entry["name"][:19].rstrip()]
+        start, end = line["y"]
+        assert (line["x"], start) == ([0, horizon], -entry["build"])
+        slope = (end - start) / horizon
+        assert start + slope * life == approx(found["today"]["lifetime"] - entry["lifetime"], abs=1e-6)
+        if entry["payback_months"] is not None and entry["payback_months"] <= horizon:
+            assert start + slope * entry["payback_months"] == approx(0, abs=1e-6)
+            paybacks.append((entry["payback_months"], 0))
+    assert sorted(next(points(dot)) for dot in traces(chart, mode="markers")) == sorted(paybacks)
+    assert marked(chart) == [life]
+
+
+def test_the_shaded_band_and_the_payback_label_are_the_stressed_options():
+    given = decision({"shape": "single_call"}, build_hours="10 to 50")
+    given["options"].append({"name": "B", "steps": [{"shape": "single_call"}], "build_hours": "60 to 90"})
+    found = result(given, explore=True)
+    for entry in found["options"]:
+        _, chart = main_charts(found, entry["name"])
+        band = entry["saving_band"]
+        edges = [*zip(band["months"], band["low"], strict=True), *zip(band["months"], band["high"], strict=True)]
+        assert sorted(points(trace(chart, fill="toself"))) == sorted(edges)
+        assert chart.figure["layout"]["annotations"][-1]["x"] == entry["payback_months"]
+
+
+def test_each_tornado_bar_runs_from_the_lead_now_to_the_lead_at_that_end_of_its_input():
+    def lead(build_hours="10 to 50", **task):
+        found = result(decision({"shape": "single_call"}, task=task, build_hours=build_hours))
+        return found["today"]["lifetime"] - found["options"][0]["lifetime"]
+
+    chart = tornado_chart(Comparison.of(parsed(decision({"shape": "single_call"}, build_hours="10 to 50"))))
+    labels = chart.figure["layout"]["yaxis"]["ticktext"]
+    volume, build = (next(row for row, label in enumerate(labels) if word in label) for word in ("a month", "<br>A"))
+    for side, per_month, hours in (("Lower", 320, 10), ("Higher", 500, 50)):
+        bars = trace(chart, name=side)
+        ends = {row: bars["base"] + length for length, row in points(bars)}
+        assert bars["base"] == approx(lead())
+        assert (ends[volume], ends[build]) == approx((lead(per_month=per_month), lead(hours)))
+
+
+def test_each_volume_line_is_the_lifetime_cost_at_that_volume():
+    def given(volume):
+        return decision({"shape": "single_call"}, task={"per_month": volume}, build_hours=40)
+
+    chart = volume_chart(Comparison.of(parsed(given(400))), result(given(400)))
+    for volume, lifetime in points(trace(chart, name="A")):
+        assert lifetime == approx(result(given(volume))["options"][0]["lifetime"])
+    for volume, lifetime in points(trace(chart, name="By hand")):
+        assert lifetime == approx(volume * 5 * 12)
+    break_even = 4000 / 12 / (5 - option({"shape": "single_call"})["run"]["cost"])
+    assert marked(chart) == approx([break_even, 400], rel=1e-4)
+
+
+def test_the_turn_charts_show_the_cost_of_a_run_of_each_length():
+    agent = {"shape": "agent", "turns": {"median": 6, "p95": 12}}
+    bars, by_length = trace(step_chart("turns", agent)), step_chart("length", agent)
+    costs = [option({"shape": "agent", "turns": turns})["run"]["cost"] for turns in bars["x"]]
+    real, flat = trace(by_length, name="Real"), by_length.figure["data"][1]
+    assert bars["x"] == real["x"] == flat["x"] == list(range(1, 21))
+    assert list(accumulate(bars["y"])) == approx(costs)
+    assert real["y"] == approx(costs)
+    assert flat["y"] == approx([costs[0] * turns for turns in flat["x"]])
+    assert marked(by_length) == [6, 12]
+
+
+@pytest.mark.parametrize(
+    ("lengths", "bars"),
+    [([2, 2, 2, 5], {2: 3, 5: 1}), ([1, 2, 3, 100], {1.5: 2, 3.5: 1, 99.5: 1})],
+    ids=["a bar for each count", "two counts to a bar"],
+)
+def test_the_log_chart_counts_the_runs_of_each_length(lengths, bars):
+    chart = step_chart("log", {"shape": "agent", "runs": logged(*([(100, 10)] * turns for turns in lengths))})
+    assert {turns: runs for turns, runs in points(trace(chart)) if runs} == bars
+    assert marked(chart) == [2, lengths[-1], lengths[-1]]
+
+
+@pytest.mark.parametrize(
+    ("step", "key"),
+    [
+        ({"shape": "agent", "turns": {"median": 4, "p95": 8}}, "max_turns"),
+        ({"shape": "orchestrator", "workers": [1, 2, 2, 3, 9]}, "max_workers"),
+        ({"shape": "agent", "runs": logged([(900, 50)] * 2, [(900, 50)] * 6)}, "max_turns"),
+    ],
+    ids=["agent", "orchestrator", "log"],
+)
+def test_each_panel_of_the_cap_chart_is_the_result_at_that_cap(step, key):
+    chart = step_chart("cap", step, build_hours=80)
+    bill, ceiling, capped = chart.figure["data"]
+    entries = [option(step | {key: cap}, build_hours=80) for cap in bill["x"]]
+    assert bill["x"] == ceiling["x"] == capped["x"] != []
+    assert bill["y"] == approx([entry["monthly"]["model"] for entry in entries])
+    assert ceiling["y"] == approx([entry["run"]["cost_max"] for entry in entries])
+    assert capped["y"] == approx([entry["steps"][0]["capped_share"] for entry in entries])
+    assert [panel["yaxis"] for panel in chart.figure["data"]] == ["y", "y2", "y3"]
+    assert (marked(chart), chart.suggestion["key"]) == ([chart.suggestion["value"]], key)
+
+
+def test_the_cap_chart_counts_the_logged_successes_that_each_cap_cuts_short():
+    runs = logged(*([(900, 50)] * turns for turns in (1, 3, 3, 4)), success=[1, 1, 0, 1])
+    lost = trace(step_chart("cap", {"shape": "agent", "runs": runs}), name="Successes lost")
+    assert dict(points(lost)) == {1: 2, 2: 2, 3: 1, 4: 0, 5: 0, 6: 0}
+
+
+def test_the_race_is_the_summed_time_against_the_merged_wait_at_each_width():
+    def run(branches, merge):
+        return option({"shape": "sectioning", "branches": branches, "merge": merge})["run"]
+
+    chart = step_chart("race", {"shape": "sectioning", "branches": 5})
+    for width, seconds in points(trace(chart, name="One after another")):
+        assert seconds == approx(run(width, "code")["summed_seconds"])
+    for width, seconds in points(trace(chart, name="At once, merged")):
+        assert seconds == approx(run(width, "model")["wait_seconds"])
+    assert marked(chart) == [5]
+
+
+def test_the_voting_lines_are_the_shares_at_each_threshold_and_the_cheapest_is_marked():
+    task = {"flaw_share": 0.1, "error_cost": 20}
+    step = {"shape": "voting", "votes": 5, "flags_needed": 5, "catch_share": 0.7, "false_flag_share": 0.2}
+    step["hidden_share"] = 0.1
+    chart = step_chart("votes", step, task=task)
+    for name, key, change in (
+        ("Caught", "caught_share", {}),
+        ("Wrongly flagged", "false_flagged_share", {}),
+        ("If independent", "caught_share", {"hidden_share": 0}),
+    ):
+        for needed, share in points(trace(chart, name=name)):
+            assert share == approx(option(step | change | {"flags_needed": needed}, task=task)["steps"][0][key])
+    cheapest = min(range(1, 6), key=lambda needed: option(step | {"flags_needed": needed}, task=task)["lifetime"])
+    assert (marked(chart), chart.suggestion["value"]) == ([cheapest, 5], cheapest)
+
+
+def test_the_guardrail_lines_are_the_good_work_held_by_each_count_of_checks():
+    step = {"shape": "sectioning", "branches": 4, "catch_share": 0.9, "false_flag_share": 0.02}
+    chart = step_chart("guardrails", step)
+    for checks, share in points(trace(chart, name="Separate checks")):
+        assert share == approx(option(step | {"branches": checks})["steps"][0]["false_flagged_share"])
+    assert set(trace(chart, name="One combined call")["y"]) == {0.02}
+    assert marked(chart) == [4]
+
+
+@pytest.mark.parametrize(
+    ("step", "unit", "seconds"),
+    [
+        ({"shape": "chaining", "links": 3}, "Seconds", 1),
+        ({"shape": "sectioning", "branch_seconds": [1, 9, 2], "merge": "model"}, "Seconds", 1),
+        ({"shape": "chaining", "links": 2, "tool_seconds": 9000}, "Hours", 3600),
+    ],
+)
+def test_the_timelines_bars_end_at_the_wait_and_its_totals_are_the_results(step, unit, seconds):
+    chart, run = step_chart("timeline", step), option(step)["run"]
+    spans, totals = chart.figure["data"]
+    end = max(start + length for start, length in zip(spans["base"], spans["x"], strict=True))
+    assert chart.figure["layout"]["xaxis"]["title"]["text"] == unit
+    assert end * seconds == approx(run["wait_seconds"])
+    assert [total * seconds for total in totals["x"]] == approx([run["wait_seconds"], run["summed_seconds"]])
+
+
+def test_the_charts_of_actuals_show_each_real_month_against_the_stored_forecast():
+    given = decision({"shape": "agent", "turns": {"median": 4, "p95": 9}}, build_hours="30 to 50", handoff_share=0.1)
+    found = result(given, explore=True)
+    [entry] = found["options"]
+    months = [
+        Month("2027-01", volume=200, model_bill=10, handoffs=40, build_hours=50),
+        Month("2027-02", volume=300, model_bill=20, handoffs=30),
+    ]
+    real = so_far(parsed(given), "A", months)
+    charts = {chart.id: chart for chart in actuals_charts(found, entry, [vars(month) for month in months], real)}
+    for key, forecast in (("volume", 400), ("model_bill", entry["monthly"]["model"]), ("handoffs", 40)):
+        assert trace(charts[key], name="Real")["y"] == [getattr(month, key) for month in months]
+        assert trace(charts[key], name="Forecast")["y"] == approx([forecast, forecast])
+    assert sorted(set(trace(charts["model_bill"], fill="toself")["y"])) == entry["monthly"]["model_range"]
+
+    net, horizon, band = charts["net"], found["horizon_months"], entry["saving_band"]
+    assert dict(points(trace(net, name="Real"))) == approx({1: -5000 + 790, 2: -5000 + 790 + 1330})
+    forecast = {0: -entry["build"], horizon: horizon * entry["saving"] - entry["build"]}
+    assert dict(points(trace(net, name="Forecast"))) == approx(forecast)
+    assert trace(net, fill="toself")["y"] == band["low"] + band["high"][::-1]

@@ -1,0 +1,62 @@
+"""Undo takes back only one's own edit, whoever else is working on the decision."""
+
+import pytest
+from django.urls import reverse
+
+from advisor.accounts.access import Role
+from tests.pages import Page
+
+
+@pytest.fixture
+def ada(client_as):
+    return client_as(Role.EDITOR, "ada", "Ada")
+
+
+@pytest.fixture
+def ben(client_as):
+    return client_as(Role.EDITOR, "ben", "Ben")
+
+
+def edit(client, decision, **numbers):
+    Page.at(client, reverse("compare", args=[decision.pk])).send(**numbers)
+
+
+def undo(client, decision):
+    return Page(client, client.post(f"/decisions/{decision.pk}/undo/", follow=True)).text
+
+
+def volume_and_rate(decision):
+    decision.refresh_from_db()
+    return decision.draft["task"]["per_month"], decision.draft["task"]["hourly_rate"]
+
+
+def test_undo_leaves_a_colleagues_edit_and_says_whose_it_is(ada, ben, leads):
+    edit(ada, leads, per_month="900")
+    edit(ben, leads, hourly_rate="45")
+    assert "was made by Ben, so it was not undone" in undo(ada, leads)
+    assert volume_and_rate(leads) == (900, 45)
+
+
+def test_undo_stops_where_a_colleagues_edits_begin_and_they_can_go_on(ada, ben, leads):
+    edit(ada, leads, per_month="900")
+    edit(ben, leads, hourly_rate="45")
+    undo(ben, leads)
+    undo(ben, leads)
+    assert volume_and_rate(leads) == (900, 30)
+    undo(ada, leads)
+    assert volume_and_rate(leads) == (400, 30)
+
+
+def test_two_people_typing_in_one_field_make_two_edits(ada, ben, leads):
+    edit(ada, leads, per_month="900")
+    edit(ben, leads, per_month="950")
+    undo(ada, leads)
+    assert volume_and_rate(leads) == (950, 30)
+    undo(ben, leads)
+    assert volume_and_rate(leads) == (900, 30)
+
+
+def test_an_edit_from_before_there_were_accounts_is_anyones_to_undo(client, client_as, leads):
+    edit(client, leads, per_month="900")
+    assert "Undone" in undo(client_as(Role.EDITOR), leads)
+    assert volume_and_rate(leads) == (400, 30)
