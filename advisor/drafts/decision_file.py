@@ -1,6 +1,5 @@
 """Decision files: TOML or JSON, to and from plain data."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -14,6 +13,7 @@ from advisor import catalogue
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
 from advisor.nesting import depth
+from advisor.text import encoding_of
 
 MAX_BYTES = 128 * 2**20  # with logged runs inline
 MAX_TYPED_BYTES = 2 * 2**20  # without them
@@ -40,9 +40,7 @@ def loads(content: bytes, most_typed: int = MAX_TYPED_BYTES) -> Any:
     if len(content) > MAX_BYTES:
         raise FileError(f"The file is too large: the limit is {MAX_BYTES // 2**20} MB.")
     try:
-        text = content.decode(
-            "utf-16" if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-        )
+        text = content.decode(encoding_of(content))  # strictly, since a misread title would be stored
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
         raise FileError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None

@@ -12,13 +12,14 @@ from advisor.drafts.decision_file import FileError, loads
 from advisor.drafts.draft import without_keys
 from advisor.records.data import RECORD_FORMAT, RecordFile
 from advisor.records.schema import Prices, Results, Workings, fits
+from advisor.text import encoding_of
 
 MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
 
 
 def load_either(content: bytes) -> Any:
     """A record or a decision file as plain data, each held to its own limit."""
-    mentions_a_record = any("record_format".encode(encoding) in content for encoding in ("utf-8", "utf-16-le"))
+    mentions_a_record = "record_format" in content.decode(encoding_of(content), "replace")
     return loads(content, MAX_TYPED_BYTES) if mentions_a_record else loads(content)
 
 

@@ -1,6 +1,5 @@
 """A log file as text: unpacked, decoded and held to the limits."""
 
-import codecs
 import gzip
 import io
 import re
@@ -10,19 +9,14 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from advisor.runlogs.log import LogError
+from advisor.text import OR_WINDOWS, encoding_of
 
 MB = 2**20
 MAX_BYTES = 512 * MB  # a file, packed or unpacked
 MAX_PIECE = 128 * MB  # a line or a JSON document, either of which is held whole
 SAMPLE = 256 * 1024
 
-# Only ids and headers can hold letters beyond ASCII, so a legacy code page needn't be told from another.
-codecs.register_error(
-    "as_latin_1",
-    lambda error: (error.object[error.start : error.end].decode("latin-1"), error.end),  # type: ignore[union-attr]
-)
-_MARKS = {codecs.BOM_UTF32_LE: "utf-32", codecs.BOM_UTF32_BE: "utf-32"}
-_MARKS |= {codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
+_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
 def too_large(what: str = "is too large", limit: int = 0) -> LogError:
@@ -71,12 +65,10 @@ def unpacked(file: IO[bytes], on_read: Callable[[], None]) -> Iterator[io.Buffer
 def decoded(stream: io.BufferedReader) -> tuple[str, io.TextIOWrapper]:
     """The start of the text, and all of it."""
     start = stream.peek(SAMPLE)
-    encoding = next((name for mark, name in _MARKS.items() if start.startswith(mark)), "utf-8-sig")
-    if encoding == "utf-8-sig" and start[:200].count(0) > len(start[:200]) // 4:
-        encoding = "utf-16-le" if start[1:200:2].count(0) > start[:200:2].count(0) else "utf-16-be"
-    sample = start.decode(encoding, "as_latin_1")
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
+    encoding = encoding_of(start)
+    sample = start.decode(encoding, OR_WINDOWS)
+    if start.startswith(_OLD_WORKBOOK):
         raise LogError("is an old or a password-protected workbook. Save it as .xlsx or CSV, with no password.")
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample[:2000])) > 2:
         raise LogError("is not a text file or a workbook.")
-    return sample, io.TextIOWrapper(stream, encoding, "as_latin_1", newline="")
+    return sample, io.TextIOWrapper(stream, encoding, OR_WINDOWS, newline="")
