@@ -81,7 +81,7 @@ class Account(AbstractBaseUser):
         admins = Account.objects.select_for_update().filter(role=Role.ADMIN).order_by("pk")
         if [admin.pk for admin in admins] == [self.pk]:
             raise LastAdminError
-        self.invitations_made.all().delete()  # or a link kept in a pocket would let them back in
+        self.invitations_made.all().delete()  # they could use one of their own invitations to get back in
 
 
 class InvitationQuerySet(models.QuerySet["Invitation"]):

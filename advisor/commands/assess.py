@@ -48,7 +48,8 @@ def report(result: dict[str, Any]) -> str:
         ("What would change the answer", [flip["sentence"] for flip in result["flips"][:5]]),
         ("Warnings", result["warnings"]),
     ):
-        lines += ["", f"{heading}:", *(f"- {sentence}" for sentence in sentences)] if sentences else []
+        if sentences:
+            lines += ["", f"{heading}:", *(f"- {sentence}" for sentence in sentences)]
     return "\n".join([*lines, ""])
 
 
@@ -57,8 +58,11 @@ def _rows(result: dict[str, Any]) -> list[list[str]]:
         return show(value, "money", result["currency"])
 
     def remarks(name: str, entry: dict[str, Any]) -> str:
-        found = ["lowest lifetime cost"] * (name == result["best"])
-        found += objections(entry) if name != TODAY else []
+        found = []
+        if name == result["best"]:
+            found.append("lowest lifetime cost")
+        if name != TODAY:
+            found += objections(entry)
         if result["has_ranges"] and entry["lifetime_range"]:
             low, high = map(amount, entry["lifetime_range"])
             found.append(f"{low} to {high}, best in {percent(entry['chance_best'], 2)} of draws")

@@ -31,16 +31,18 @@ def run(arguments: argparse.Namespace) -> int:
     except LogError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
-    for warning in log.warnings if log else ():
-        print(f"warning: {warning}", file=sys.stderr)
+    if log:
+        for warning in log.warnings:
+            print(f"warning: {warning}", file=sys.stderr)
     status, answers = HOLDS, []
     for path in arguments.files:
         try:
-            answers.append(answer := _check(path, log.runs if log else None))
+            answer = _recheck_file(path, log.runs if log else None)
         except FileError as error:
             print(f"{path}: {error}", file=sys.stderr)
             status = BAD_INPUT
             continue
+        answers.append(answer)
         status = max(status, OVERTURNED if answer["answer"] == "overturned" else HOLDS)
         print(json.dumps(answer) if arguments.json else " ".join([f"{path}: {answer['sentence']}", *answer["notes"]]))
     if log and answers and not any(answer["used_runs"] for answer in answers):
@@ -49,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def _check(path: Path, runs: Runs | None) -> dict[str, Any]:
+def _recheck_file(path: Path, runs: Runs | None) -> dict[str, Any]:
     record = read_record(load_either(read_bytes(path)))
     data = record.latest
     answer = {"file": str(path), "title": data.title, "status": data.status, "chosen": data.chosen}
@@ -63,9 +65,8 @@ def _check(path: Path, runs: Runs | None) -> dict[str, Any]:
     found = record.recheck(runs)
     used = runs is not None and agent_step(data.as_saved(), data.chosen) is not None
     told = {key: getattr(found, key) for key in ("sentence", "cause", "loses_to", "remaining_months", "options")}
-    notes = found.notes + ["It has no agent step, so the log was not used."] * (runs is not None and not used)
-    return (
-        answer
-        | told
-        | {"answer": "overturned" if found.overturned else "still holds", "notes": notes, "used_runs": used}
-    )
+    notes = list(found.notes)
+    if runs is not None and not used:
+        notes.append("It has no agent step, so the log was not used.")
+    outcome = "overturned" if found.overturned else "still holds"
+    return answer | told | {"answer": outcome, "notes": notes, "used_runs": used}

@@ -15,6 +15,8 @@ from advisor.records.data import RecordFile
 from advisor.records.freezing import proposed
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
 
+_NUMBERED = re.compile(r"(?!\d{4}-\d\d-\d\d\D)([0-9]{4,6})[-_.]")  # as 0007-title.md is, and a date is not
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="a record exported as JSON, or a decision file")
@@ -50,7 +52,7 @@ def _write_new(folder: Path, record: RecordFile, kind: str) -> Path:
     """Under the number after the folder's highest, and never over another file."""
     content = FORMATS[kind].write(record)
     folder.mkdir(parents=True, exist_ok=True)
-    taken = (re.match(r"(?!\d{4}-\d\d-\d\d\D)([0-9]{4,6})[-_.]", path.name) for path in folder.iterdir())
+    taken = (_NUMBERED.match(path.name) for path in folder.iterdir())
     numbers = count(max((int(found[1]) for found in taken if found), default=0) + 1)
     while True:
         path = folder / file_name(next(numbers), record, kind)

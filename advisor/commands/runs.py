@@ -75,7 +75,9 @@ def report(log: Log) -> str:
         f"{summary['cache_write_tokens']:,} written",
     ]
     skipped = [str(row) for row in log.skipped[:MOST_PRINTED]]
-    skipped += [f"and {log.skipped_count - len(skipped):,} more"] * (log.skipped_count > len(skipped))
+    if log.skipped_count > len(skipped):
+        skipped.append(f"and {log.skipped_count - len(skipped):,} more")
     for heading, items in (("Warnings", log.warnings), ("Rows left out", skipped)):
-        lines += ["", f"{heading}:", *(f"- {item}" for item in items)] if items else []
+        if items:
+            lines += ["", f"{heading}:", *(f"- {item}" for item in items)]
     return "\n".join(lines)

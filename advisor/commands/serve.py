@@ -67,7 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
     if not (arguments.no_browser or settings.ADVISOR_URL):
         threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # waitress then lets running requests end
-    sys.setswitchinterval(0.001)  # or a keystroke waits 5 ms behind busy threads after each query
+    # After each query a thread waits its turn behind the busy ones. At Python's default, each wait is 5 ms.
+    sys.setswitchinterval(0.001)
     gc.freeze()  # so that no collection pauses a request to walk all that was imported
     server.run()
     return 0

@@ -13,8 +13,12 @@ from advisor.records.data import RecordFile, RevisionData, Safeguard
 def advice(results: dict[str, Any]) -> str:
     """What the page advises: the winner, or until there is one, the verdict's option if that could pay."""
     headline = results["headline"]
-    own = next((entry for entry in results["options"] if entry["name"] == headline["verdict_option"]), None)
-    return str(headline["winner"] or (own["name"] if own and not own["excluded"] and own["saving"] > 0 else TODAY))
+    if headline["winner"]:
+        return headline["winner"]
+    for entry in results["options"]:
+        if entry["name"] == headline["verdict_option"] and not entry["excluded"] and entry["saving"] > 0:
+            return entry["name"]
+    return TODAY
 
 
 def safeguards_of(results: dict[str, Any], chosen: str) -> list[str]:

@@ -79,16 +79,20 @@ def recomputed_differences(record: RecordFile) -> list[str]:
             *_differing(theirs, ours, "workings"),
         ]
         if found:
-            method = f", under method {revision.method_version}" * (revision.method_version != METHOD_VERSION)
-            more = f", and {len(found) - 1:,} more figures differ" * (len(found) > 1)
+            method = more = ""
+            if revision.method_version != METHOD_VERSION:
+                method = f", under method {revision.method_version}"
+            if len(found) > 1:
+                more = f", and {len(found) - 1:,} more figures differ"
             told.append(f"Revision {revision.number}{method}: {found[0]}{more}.")
     return told
 
 
 def _differing(stored: Any, fresh: Any, key: str) -> Iterator[str]:
     if isinstance(stored, dict) and isinstance(fresh, dict):
-        for name in stored.keys() & fresh.keys() if key == "workings" else [name for name in stored if name in fresh]:
-            yield from _differing(stored[name], fresh[name], f"{key}.{name}")
+        for name in stored:
+            if name in fresh:
+                yield from _differing(stored[name], fresh[name], f"{key}.{name}")
     elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
         for position, (theirs, ours) in enumerate(zip(stored, fresh, strict=True)):
             yield from _differing(

@@ -69,7 +69,7 @@ MOVES = {
     "refusals": Move(
         ["server.unsaved", "server.storage_errors", "server.storage_trouble", "server.csrf", "released.htmx"]
     ),
-    "runlogs.tables": Move(["runlogs.call_table"]),
+    "runlogs.tables": Move(["runlogs.call_table"], {"Table": "runlogs.call_table:CallTableReader"}),
     "startup": Move(["server.startup"]),
     "stated": Move(["drafts.descriptions"]),
     "structure": Move(["drafts.operations"], arguments=_DRAFT),

@@ -85,9 +85,9 @@ def is_enough(found: Mapping[str, int]) -> bool:
 
 def doubtful(header: Sequence[str], found: Mapping[str, int]) -> list[int]:
     """Unused columns that look as if they hold tokens which the bill depends on."""
-    wanted = ["reasoning|thinking|thought"] + ["cach"] * (
-        "cached_tokens" not in found or "cache_write_tokens" not in found
-    )
+    wanted = ["reasoning", "thinking", "thought"]
+    if "cached_tokens" not in found or "cache_write_tokens" not in found:
+        wanted.append("cach")
     return [
         position
         for position, cell in enumerate(header)

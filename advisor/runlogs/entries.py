@@ -96,16 +96,15 @@ class Entries:
             return Kind.INCOMPLETE if entry.is_call or taken or given else Kind.OTHER, (0, 0, 0, 0)
         read, written = values.count(entry.read) or 0, values.count(entry.written) or 0
         if entry.cache_is_apart or read + written > taken:
-            self.cache_added += not entry.cache_is_apart
+            if not entry.cache_is_apart:
+                self.cache_added += 1
             taken += read + written
         if max(taken, given) > MAX_CALL_TOKENS:
             raise ValueError(f"is above the limit of {MAX_CALL_TOKENS:,}")
-        return Kind.USAGE if taken or given else Kind.ZEROS if entry.is_call else Kind.OTHER, (
-            taken,
-            given,
-            read,
-            written,
-        )
+        tokens = (taken, given, read, written)
+        if taken or given:
+            return Kind.USAGE, tokens
+        return Kind.ZEROS if entry.is_call else Kind.OTHER, tokens
 
     def runs(self) -> Runs | None:
         if not self.starts:
@@ -120,10 +119,11 @@ class Entries:
 
         fullness = np.where(kind == Kind.USAGE, tokens[1].astype(np.int64) + 1, 0)
         first = _firsts(node, fullness)
-        counted, incomplete = _counted_rows(kind * first, is_call > 0, _parents(node * first, parent))
-        unique = _firsts(response * counted, fullness)
+        kind_once = np.where(first, kind, Kind.OTHER)  # a repeated row has no kind and no id
+        counted, incomplete = _counted_rows(kind_once, is_call > 0, _parents(np.where(first, node, 0), parent))
+        unique = _firsts(np.where(counted, response, 0), fullness)
         skip(incomplete, "it is a call without an input or an output count")
-        skip(kind * first == Kind.EMBEDDING, "it is an embedding call, which is not a turn")
+        skip(kind_once == Kind.EMBEDDING, "it is an embedding call, which is not a turn")
         skip((~first & (kind == Kind.USAGE)) | (counted & ~unique), "it repeats a call that was already read")
         rows = np.flatnonzero(counted & unique)
         if not len(rows):
@@ -138,7 +138,8 @@ class Entries:
         models = tuple(filter(None, dict.fromkeys(values.model_name(used[at]) for at in np.unique(model[rows]))))
         counts = [column[rows].astype(np.int64) for column in tokens]
         run = _in_order_of_appearance(np.where(run[rows] == 0, rows + 1, run[rows]))
-        timed = np.bincount(run, np.isnan(start[rows]), len(rows))[run] == 0  # or else the run keeps the rows' order
+        # A run is put in order of time only if all its calls have one. Otherwise it keeps the order of its rows.
+        timed = np.bincount(run, np.isnan(start[rows]), len(rows))[run] == 0
         return as_runs(run, np.where(timed, start[rows], 0), counts, success[rows], models)
 
 

@@ -43,12 +43,21 @@ class Notes:
             lines.setdefault((row.file, row.cause), []).append(row.line)
         told = []
         for (file, cause), count in self.causes.items():
-            some = sorted(set(lines.get((file, cause), [])))
-            where = f" (line{'s' * (len(some) > 1)} {', '.join(map(str, some[:5]))}{', …' * (len(some) > 5)})"
-            told.append(
-                f"{file}: {count:,} {'row was' if count == 1 else 'rows were'} left out{where * bool(some)}: {cause}."
-            )
+            rows_were = "row was" if count == 1 else "rows were"
+            where = _on_lines(sorted(set(lines.get((file, cause), []))))
+            told.append(f"{file}: {count:,} {rows_were} left out{where}: {cause}.")
         return told
+
+
+def _on_lines(lines: list[int]) -> str:
+    if not lines:
+        return ""
+    if len(lines) == 1:
+        return f" (line {lines[0]})"
+    shown = [str(line) for line in lines[:5]]
+    if len(lines) > 5:
+        shown.append("…")
+    return f" (lines {', '.join(shown)})"
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from advisor.core.display import listed
 from advisor.core.document.runs import Runs
 from advisor.runlogs import columns, formats, source
 from advisor.runlogs.assemble import joined, look_alike
-from advisor.runlogs.call_table import Table
+from advisor.runlogs.call_table import CallTableReader
 from advisor.runlogs.documents import documents
 from advisor.runlogs.entries import Entries
 from advisor.runlogs.log import Log, LogError, Notes
@@ -115,7 +115,7 @@ class Reading:
             missing = listed([key for key in ("input_tokens", "output_tokens") if key not in found])
             named = {ours: sheet.header[at] for ours, at in found.items()}
             raise columns.UnknownColumns(f"has no column that is known as {missing}.", sheet.header, named)
-        table = Table(name, sheet, found, self.notes)
+        table = CallTableReader(name, sheet, found, self.notes)
         runs = table.read(self.responses)
         if runs is None:
             raise LogError(" ".join(["has no row with usable counts.", *self.notes.about_skipped()[-3:]]))

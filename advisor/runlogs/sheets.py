@@ -37,12 +37,13 @@ def _header_position(rows: list[Row], is_header: IsHeader) -> int | None:
 
 
 def _likeliest_header(rows: list[Row]) -> tuple[int, int]:
-    """The first row that is as full as most are, and how many cells those hold."""
+    """The position of the first row that is as full as most are, and how many cells those rows hold in all."""
     filled = [sum(bool(cell.strip()) for cell in row) for row in rows]
     usual = Counter(count for count in filled if count > 1).most_common(1)
-    return next(
-        ((at, usual[0][0] * usual[0][1]) for at, count in enumerate(filled) if usual and count >= usual[0][0]), (0, 0)
-    )
+    if not usual:
+        return 0, 0
+    [(width, rows_that_wide)] = usual
+    return next(at for at, count in enumerate(filled) if count >= width), width * rows_that_wide
 
 
 def _from_header(batches: Iterator[Batch], is_header: IsHeader) -> tuple[Row, Iterator[Batch]]:
@@ -69,13 +70,14 @@ def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet
     }
     known = (mark for mark, rows in tried.items() if _header_position(rows, is_header) is not None)
     separator = next(known, None) or max(tried, key=lambda mark: _likeliest_header(tried[mark])[1])
-    last_line, ran_out = [""], []
+    last_line, ran_out = "", False
 
     def lines() -> Iterator[list[str]]:
+        nonlocal last_line, ran_out
         while some := text.readlines(1 << 16):
-            last_line[0] = some[-1]
+            last_line = some[-1]
             yield some
-        ran_out.append(True)
+        ran_out = True
 
     reader = csv.reader(chain.from_iterable(lines()), delimiter=separator, skipinitialspace=True)
 
@@ -90,11 +92,11 @@ def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet
                 return
             plain = reader.line_num - first + 1 == len(rows)
             numbers = range(first, first + len(rows)) if plain else _starts(first, rows)
-            if ran_out and _ends_inside_quotes(rows[-1], last_line[0]):
+            if ran_out and _ends_inside_quotes(rows[-1], last_line):
                 raise LogError(f"is cut off: the quotation mark opened on line {numbers[-1]} is never closed.")
             yield numbers, rows
 
-    return Sheet(*_from_header(batches(), is_header), lambda: last_line[0].endswith(("\n", "\r")))
+    return Sheet(*_from_header(batches(), is_header), lambda: last_line.endswith(("\n", "\r")))
 
 
 def _starts(first: int, rows: list[Row]) -> list[int]:

@@ -62,5 +62,5 @@ def _models_at(migrations: set[Migration]) -> list[type[models.Model]]:
     for table in tables:
         for field in table._meta.fields:
             if isinstance(field, models.DateField):
-                field.auto_now = field.auto_now_add = False  # or every row would be dated today
+                field.auto_now = field.auto_now_add = False  # keep each row's own dates
     return tables

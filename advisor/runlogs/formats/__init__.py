@@ -30,7 +30,8 @@ def entries_in(value: Any, trace: Any = None) -> Iterator[Entry]:
         if not _WRAPPERS.isdisjoint(value):
             own = value.get("id") if "observations" in value else value.get("run_id")
             for key, inner in value.items():
-                yield from entries_in(inner, trace if own is None else own) if key in _WRAPPERS else ()
+                if key in _WRAPPERS:
+                    yield from entries_in(inner, trace if own is None else own)
 
 
 def is_export_header(header: list[str]) -> bool:
