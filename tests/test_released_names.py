@@ -32,6 +32,20 @@ def test_a_released_module_has_its_names_with_their_arguments(module):
             assert all(parameter.default is not parameter.empty for parameter in added), entry
 
 
+def test_each_module_of_a_package_that_was_a_module_can_be_the_first_to_load():
+    program = """
+import sys, importlib
+for name in sys.argv[1:]:
+    for loaded in [key for key in sys.modules if key.startswith("advisor.core")]:
+        del sys.modules[loaded]
+    vars(importlib.import_module("advisor")).pop("core", None)
+    importlib.import_module(name)
+"""
+    modules = [f"advisor.core.document.{path.stem}" for path in (ROOT / "advisor/core/document").glob("[a-z]*.py")]
+    done = subprocess.run([sys.executable, "-c", program, *modules], capture_output=True, text=True)
+    assert done.stderr == ""
+
+
 def test_a_renamed_argument_is_taken_by_its_old_name():
     from advisor.working import places
 

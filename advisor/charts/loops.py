@@ -6,16 +6,17 @@ import numpy as np
 
 from advisor.charts.base import INK, MUTED, SURFACE, Chart, axis, colour, layout, money_axis
 from advisor.charts.lines import SHARE_AXIS, Series, bars, labelled_lines, marks, whole_ticks
-from advisor.core.analysis.variations import Probe
+from advisor.core.analysis.adjustable_step import AdjustableStep
+from advisor.core.analysis.caps import at_each_cap, cap_key, cost_by_turns, dearest_tenth
 from advisor.core.display import money, number, percent
 
 MOST_BARS = 60
 MOST_ROWS = 100
 
 
-def turn_charts(probe: Probe) -> list[Chart]:
+def turn_charts(probe: AdjustableStep) -> list[Chart]:
     currency, ink = probe.comparison.document.task.currency, colour("agent")
-    so_far = probe.cost_by_turns()
+    so_far = cost_by_turns(probe)
     each, turns = np.diff(so_far, prepend=0), list(range(1, len(so_far) + 1))
     median, p95 = probe.turn_percentile(0.5), probe.turn_percentile(0.95)
     listed = turns[:: len(turns) // MOST_ROWS + 1]
@@ -57,7 +58,7 @@ def turn_charts(probe: Probe) -> list[Chart]:
     return [by_turn, by_length]
 
 
-def log_chart(probe: Probe) -> Chart:
+def log_chart(probe: AdjustableStep) -> Chart:
     runs, guess = probe.step.runs, probe.step.guessed_turns
     median, p95, longest = (runs.turns_percentile(share) for share in (0.5, 0.95, 1))
     width = (longest - 1) // MOST_BARS + 1
@@ -68,7 +69,7 @@ def log_chart(probe: Probe) -> Chart:
     if guess:
         lead += f" Your guess was median {guess.percentile(0.5)}, p95 {guess.percentile(0.95)}."
         marked[f"guess {guess.percentile(0.5)}"] = guess.percentile(0.5)
-    if (tenth := probe.dearest_tenth()) is not None:
+    if (tenth := dearest_tenth(probe)) is not None:
         lead += f" The dearest tenth of runs makes {percent(tenth)} of the bill."
     lead += f" {percent(runs.cache_share)} of the input was read from the cache."
     figure = layout(
@@ -94,9 +95,9 @@ def log_chart(probe: Probe) -> Chart:
     )
 
 
-def cap_chart(probe: Probe) -> Chart:
-    rows, suggested = probe.caps()
-    task, key = probe.comparison.document.task, probe.cap_key
+def cap_chart(probe: AdjustableStep) -> Chart:
+    rows, suggested = at_each_cap(probe)
+    task, key = probe.comparison.document.task, cap_key(probe)
     own, noun, caps = getattr(probe.step, key), key.removeprefix("max_"), [row["cap"] for row in rows]
     panels = {"monthly": "Model bill a month", "ceiling": "Ceiling of one run", "capped": "Runs handed to a person"}
     panels |= {"lost": "Successes lost"} if "lost" in rows[0] else {}

@@ -4,13 +4,15 @@ import math
 
 from advisor.charts.base import MUTED, WARN, Chart, axis, colour
 from advisor.charts.lines import SHARE_AXIS, Series, labelled_lines, marks, whole_ticks
-from advisor.core.analysis.variations import Probe
+from advisor.core.analysis.adjustable_step import AdjustableStep
+from advisor.core.analysis.sections import guardrails, race
+from advisor.core.analysis.votes import thresholds
 from advisor.core.display import duration, money, number, percent, show
 from advisor.core.report.missing import missing_for_voting
 
 
-def race_chart(probe: Probe) -> Chart:
-    rows, own = probe.race(), probe.step.branches
+def race_chart(probe: AdjustableStep) -> Chart:
+    rows, own = race(probe), probe.step.branches
     widths = [row["width"] for row in rows]
     series = [
         Series("One after another", widths, [row["in_a_row"] for row in rows], MUTED, "dash", dots=True),
@@ -44,8 +46,8 @@ def race_chart(probe: Probe) -> Chart:
     return Chart(f"race-{probe.at}", "The race", figure, header, table, lead)
 
 
-def voting_chart(probe: Probe) -> Chart:
-    rows, document, step = probe.thresholds(), probe.comparison.document, probe.step
+def voting_chart(probe: AdjustableStep) -> Chart:
+    rows, document, step = thresholds(probe), probe.comparison.document, probe.step
     needed, ink, has_blind_spot = [row["needed"] for row in rows], colour("voting"), bool(step.hidden_share)
 
     def line(name: str, key: str, line_colour: str, dash: str = "solid") -> Series:
@@ -103,8 +105,8 @@ def voting_chart(probe: Probe) -> Chart:
     return Chart(f"votes-{probe.at}", "Every threshold", figure, header, table, lead, suggestion, wide=True)
 
 
-def guardrail_chart(probe: Probe) -> Chart:
-    (held, first), step, currency = probe.guardrails(), probe.step, probe.comparison.document.task.currency
+def guardrail_chart(probe: AdjustableStep) -> Chart:
+    (held, first), step, currency = guardrails(probe), probe.step, probe.comparison.document.task.currency
     widths, shares = [width for width, _ in held], [share for _, share in held]
     series = [
         Series("Separate checks", widths, shares, WARN, dots=True),

@@ -6,7 +6,8 @@ from typing import Any
 from advisor.charts.base import MUTED, SURFACE, Chart, axis, colour, layout, text
 from advisor.charts.loops import cap_chart, log_chart, turn_charts
 from advisor.charts.parallel import guardrail_chart, race_chart, voting_chart
-from advisor.core.analysis.variations import Probe
+from advisor.core.analysis.adjustable_step import AdjustableStep
+from advisor.core.analysis.timeline import timeline
 from advisor.core.display import duration
 from advisor.core.document.calls import OpenLoop, Replay, Workflow
 from advisor.core.document.shapes import Sectioning, Voting
@@ -14,7 +15,7 @@ from advisor.core.pricing.comparison import Comparison
 
 
 def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:
-    probe, charts = Probe(comparison, position, at), []
+    probe, charts = AdjustableStep(comparison, position, at), []
     plan, step = probe.priced.plan, probe.step
     has_price = not math.isnan(comparison.options[position].money.lifetime)
     if isinstance(plan, Replay):
@@ -32,8 +33,8 @@ def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:
     return charts
 
 
-def timeline_chart(probe: Probe) -> Chart:
-    spans, wait, summed = probe.timeline()
+def timeline_chart(probe: AdjustableStep) -> Chart:
+    spans, wait, summed = timeline(probe)
     lanes = list(dict.fromkeys(span.lane for span in spans))
     scale, unit = (3600, "Hours") if wait >= 7200 else (1, "Seconds")
     ink = colour(probe.step.shape)

@@ -11,7 +11,9 @@ from typing import Any
 from advisor.core.assess import assess
 from advisor.core.display import payback, percent, show
 from advisor.core.document.schema import TODAY, DocumentError
-from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS, objections
+from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS
+from advisor.core.report.objections import objections
+from advisor.core.report.result import Result
 from advisor.drafts.decision_file import FileError, open_decision
 
 
@@ -35,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
     return status
 
 
-def report(result: dict[str, Any]) -> str:
+def report(result: Result) -> str:
     verdict, headline = result["verdict"], result["headline"]
     lines = [result["title"], "", f"{headline['fits']} {headline['pays']}", *verdict["advice"]]
     if verdict["next_question"]:
@@ -53,7 +55,7 @@ def report(result: dict[str, Any]) -> str:
     return "\n".join([*lines, ""])
 
 
-def _rows(result: dict[str, Any]) -> list[list[str]]:
+def _rows(result: Result) -> list[list[str]]:
     def amount(value: float | None) -> str:
         return show(value, "money", result["currency"])
 

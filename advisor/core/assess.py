@@ -1,20 +1,19 @@
-"""Document to assessment: the core's one entry point."""
+"""Document to assessment: every option priced, with the result and its workings."""
 
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
-from advisor.core.analysis.flips import flips
-from advisor.core.analysis.uncertainty import add_uncertainty
 from advisor.core.document.paths import traced
 from advisor.core.document.schema import Document
 from advisor.core.figure import Figure, workings
 from advisor.core.pricing.comparison import Comparison
-from advisor.core.questions.rule import walk
+from advisor.core.questions.verdict import verdict
 from advisor.core.report.cautions import cautions
-from advisor.core.report.headline import flip_sentence, headline, is_confirmed
-from advisor.core.report.options import Ledger, option_result
-from advisor.core.report.verdict import verdict
+from advisor.core.report.exploration import explored
+from advisor.core.report.headline import headline
+from advisor.core.report.options import option_result, today_result
+from advisor.core.report.result import Findings, OptionResult, Result
 
 METHOD_VERSION = 1  # raise it whenever the same document would give other figures
 
@@ -23,13 +22,16 @@ METHOD_VERSION = 1  # raise it whenever the same document would give other figur
 class Assessment:
     document: Document
     comparison: Comparison  # at the medians, in bare numbers: the starting point for any what-if
-    result: dict[str, Any]  # what `advisor assess --json` prints
+    result: Result  # what `advisor assess --json` prints
 
     @cached_property
     def figures(self) -> dict[str, Figure]:
         """By keys such as "options.NAME.run.cost". The same sums are run again, on numbers that leave their working."""
         figures: dict[str, Figure] = {}
-        _priced(Comparison.of(traced(self.document)), figures)
+        comparison = Comparison.of(traced(self.document))
+        today_result(comparison, figures)
+        for priced in comparison.options:
+            option_result(comparison, priced, figures)
         return figures
 
     def workings(self) -> dict[str, Any]:
@@ -50,17 +52,9 @@ class Assessment:
 
 def assess(document: Document, explore: bool = True) -> Assessment:
     """Without `explore`, the result leaves out the draws and the flips, which take most of the time."""
-    comparison, path, task = Comparison.of(document), walk(document.answers), document.task
-    today, options = _priced(comparison, None)
-    for entry, priced in zip(options, comparison.options, strict=True):
-        entry |= {
-            "shapes": priced.option.shapes,
-            "quote": priced.option.is_quote,
-            "ruled_out": not priced.option.is_quote and path.rules_out(priced.option.shapes),
-            "confirmed": is_confirmed(document, priced.option.name),
-            "bounded": priced.run.bounded,
-        }
-    result: dict[str, Any] = {
+    comparison, task = Comparison.of(document), document.task
+    options = [option_result(comparison, priced, None) for priced in comparison.options]
+    findings: Findings = {
         "title": document.title,
         "method_version": METHOD_VERSION,
         "currency": task.currency,
@@ -68,33 +62,19 @@ def assess(document: Document, explore: bool = True) -> Assessment:
         "life_months": float(task.life_months),
         "horizon_months": _horizon(task.life_months, options),
         "verdict": verdict(document.answers),
-        "today": today,
+        "today": today_result(comparison, None),
         "best": comparison.name(comparison.best),
         "warnings": cautions(comparison, options),
         "options": options,
     }
-    result["headline"] = headline(comparison, result)
-    if explore:
-        add_uncertainty(result, comparison)
-        result["flips"] = [
-            {
-                "input": flip.stated.key,
-                "value": flip.value,
-                "best": comparison.name(flip.best),
-                "stated": float(flip.stated.value),
-                "sentence": flip_sentence(comparison, flip),
-            }
-            for flip in flips(comparison)
-        ]
-    return Assessment(document, comparison, result)
+    result: Result = {**findings, "headline": headline(comparison, findings)}
+    return Assessment(document, comparison, explored(result, comparison) if explore else result)
 
 
-def _priced(comparison: Comparison, figures: dict[str, Figure] | None) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    today = {key: Ledger(figures, "today").put(key, getattr(comparison.today, key)) for key in ("monthly", "lifetime")}
-    return today, [option_result(comparison, priced, figures) for priced in comparison.options]
-
-
-def _horizon(life: float, options: list[dict[str, Any]]) -> float:
+def _horizon(life: float, options: list[OptionResult]) -> float:
     """How far a payback chart runs: past the end of life, and on to the first payback if that comes soon after."""
     paybacks = [entry["payback_months"] for entry in options if entry["payback_months"] and not entry["ruled_out"]]
-    return float(max(life * 1.25, *(months * 1.15 for months in sorted(paybacks)[:1] if months <= 3 * life), 0))
+    horizon = life * 1.25
+    if paybacks and min(paybacks) <= 3 * life:
+        horizon = max(horizon, min(paybacks) * 1.15)
+    return float(horizon)

@@ -78,7 +78,10 @@ def _joined(value: float, left: Num, sign: str, right: Num, binding: int) -> Fig
         loose = type(operand) is Figure and not operand.label and operand.binding < needs
         return f"({{{index}}})" if loose else f"{{{index}}}"
 
-    formula = f"{slot(0, left, binding + (sign == '^'))} {sign} {slot(1, right, binding + (sign in '−÷^'))}"
+    # a − (b − c) and (a ^ b) ^ c need their brackets even around an operand that binds as tightly as the sign does.
+    left_needs = binding + 1 if sign == "^" else binding
+    right_needs = binding + 1 if sign in "−÷^" else binding
+    formula = f"{slot(0, left, left_needs)} {sign} {slot(1, right, right_needs)}"
     return Figure(value, formula=formula, operands=(left, right), binding=binding)
 
 

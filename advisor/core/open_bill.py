@@ -5,6 +5,7 @@ from typing import Any
 
 from advisor.core.assess import assess
 from advisor.core.document.counts import MOST
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.paths import traced, with_value
 from advisor.core.document.schema import Document
 from advisor.core.document.shapes import Agent
@@ -32,7 +33,7 @@ def open_bill(document: Document) -> OpenBill:
         alone = with_value(option, ("steps",), [with_value(of, ("share",), 1) if of.states("share") else of])
         return assess(with_value(document, ("options",), [alone]), explore=False).figures
 
-    usual, prefix = figures_of(step), f"options.{option.name}.run"
+    usual, prefix = figures_of(step), InputPath.option(option.name) / "run"
     at_worst = usual if has_ceiling else figures_of(runaway)
 
     figures: dict[str, Figure] = {}

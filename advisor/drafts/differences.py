@@ -9,6 +9,7 @@ from advisor.core.document.inputs import inputs_of
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS, shapes_name
+from advisor.core.report.result import Result
 from advisor.drafts.descriptions import stated_inputs
 from advisor.drafts.draft import Draft
 
@@ -73,8 +74,8 @@ def price_changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change]
     return _changes(prices(before), prices(after))
 
 
-def result_changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change]:
-    def outcome(result: dict[str, Any]) -> dict[str, str]:
+def result_changes(before: Result, after: Result) -> list[Change]:
+    def outcome(result: Result) -> dict[str, str]:
         best = BY_HAND_NAME if result["best"] == TODAY else result["best"]
         return {"What fits": result["verdict"]["name"] or "open", "Lowest lifetime cost": best}
 
@@ -92,7 +93,7 @@ def result_changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change
     return changes
 
 
-def _figures(result: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+def _figures(result: Result) -> Iterator[tuple[str, Any]]:
     yield f"{BY_HAND_NAME}: a month", result["today"]["monthly"]
     yield f"{BY_HAND_NAME}: lifetime", result["today"]["lifetime"]
     leading = (result["best"], result["headline"]["verdict_option"])

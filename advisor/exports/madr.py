@@ -7,7 +7,8 @@ from typing import Any
 
 from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document.schema import TODAY, UNTITLED
-from advisor.core.questions.wording import BY_HAND_NAME, SHAPE_WORDS, objections, shapes_name
+from advisor.core.questions.wording import BY_HAND_NAME, SHAPE_WORDS, shapes_name
+from advisor.core.report.objections import objections
 from advisor.drafts.descriptions import answered, price_source, price_words, stated_inputs
 from advisor.records.data import RecordFile, RevisionData
 

@@ -8,7 +8,8 @@ from xlsxwriter.utility import xl_col_to_name
 
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import Option, Task
-from advisor.core.questions.wording import BY_HAND_NAME, objections
+from advisor.core.questions.wording import BY_HAND_NAME
+from advisor.core.report.objections import objections
 from advisor.drafts.descriptions import answered, price_source, price_words, stated_inputs
 from advisor.records.data import RecordFile, RevisionData
 

@@ -3,7 +3,7 @@
 import datetime
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 
 from advisor import catalogue
 from advisor.core.analysis.actuals import Month
@@ -13,6 +13,7 @@ from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import TODAY, Document, Sources, parse
 from advisor.core.questions.wording import BY_HAND_NAME
+from advisor.core.report.result import OptionResult, Result, option_named
 
 RECORD_FORMAT = 1
 MONTH_PATTERN = r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$"
@@ -27,6 +28,8 @@ def _text(unit: str) -> AfterValidator:
 Name = Annotated[str, _text("text")]
 Prose = Annotated[str, _text("prose")]
 Amount = Annotated[float, Field(ge=0, le=1e12)]
+# A stored result is kept key for key. It is validated once, when it comes from outside.
+_AS_GIVEN = GetPydanticSchema(lambda _, handler: handler(dict[str, Any]))
 
 
 class Data(BaseModel):
@@ -56,13 +59,13 @@ class RevisionData(Data):
     method_version: int
     document: dict[str, Any]  # with its logs' numbers inline
     prices: dict[str, Any]
-    results: dict[str, Any]
+    results: Annotated[Result, _AS_GIVEN]
     workings: dict[str, Any]
 
     @property
-    def entry(self) -> dict[str, Any] | None:
+    def entry(self) -> OptionResult | None:
         """The chosen option's results. None when the task stays by hand."""
-        return next((entry for entry in self.results["options"] if entry["name"] == self.chosen), None)
+        return option_named(self.results, self.chosen)
 
     @property
     def chosen_name(self) -> str:

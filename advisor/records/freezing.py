@@ -6,11 +6,12 @@ from typing import Any
 from advisor.core.assess import METHOD_VERSION, Assessment, assess
 from advisor.core.document.schema import TODAY, Document
 from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.report.result import Result
 from advisor.drafts.decision_file import with_runs
 from advisor.records.data import RecordFile, RevisionData, Safeguard
 
 
-def advice(results: dict[str, Any]) -> str:
+def advice(results: Result) -> str:
     """What the page advises: the winner, or until there is one, the verdict's option if that could pay."""
     headline = results["headline"]
     if headline["winner"]:
@@ -21,7 +22,7 @@ def advice(results: dict[str, Any]) -> str:
     return TODAY
 
 
-def safeguards_of(results: dict[str, Any], chosen: str) -> list[str]:
+def safeguards_of(results: Result, chosen: str) -> list[str]:
     entries = (entry for entry in results["options"] if entry["name"] == chosen and not entry["quote"])
     shapes = dict.fromkeys(shape for entry in entries for shape in entry["shapes"])
     return [text for shape in shapes for text in SHAPE_WORDS[shape].safeguards]

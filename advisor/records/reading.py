@@ -11,7 +11,7 @@ from advisor.core.document.schema import TODAY
 from advisor.drafts.decision_file import FileError, loads
 from advisor.drafts.draft import without_keys
 from advisor.records.data import RECORD_FORMAT, RecordFile
-from advisor.records.schema import Prices, Results, Workings, fits
+from advisor.records.schema import Prices, StoredResult, Workings, fits
 from advisor.text import encoding_of
 
 MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
@@ -44,7 +44,7 @@ def read_record(given: Any) -> RecordFile:
             where = f"actuals.{position}.runs "
             actual.measured()
         for position, revision in enumerate(record.revisions):
-            for key, kind in (("prices", Prices), ("results", Results), ("workings", Workings)):
+            for key, kind in (("prices", Prices), ("results", StoredResult), ("workings", Workings)):
                 where = f"revisions.{position}.{key}."
                 fits(kind, getattr(revision, key))
             where = f"revisions.{position}.document."

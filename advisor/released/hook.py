@@ -1,7 +1,7 @@
 """The import hook that answers for a released module from the table of moves."""
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial, wraps
 from importlib import import_module
 from importlib.abc import MetaPathFinder
@@ -53,14 +53,19 @@ def _find(module: ModuleType, move: Move, name: str) -> Any:
     if name == "__all__":  # for `import *`
         names = [*vars(module), *move.renamed, *(found for home in _homes(move) for found in vars(home))]
         return [found for found in names if not found.startswith("_")]
-    if not name.startswith("__"):
+    if not name.startswith("__") and not _has_submodule(module, name):
         for home_module in _homes(move):
             if name in vars(home_module):
                 return _with_old_arguments(getattr(home_module, name), move.arguments)
     raise AttributeError(f"module '{module.__name__}' has no attribute '{name}'")
 
 
-def _homes(move: Move) -> Any:
+def _has_submodule(module: ModuleType, name: str) -> bool:
+    """`from package import submodule` asks for the attribute first. Loading the homes then could run in a circle."""
+    return PathFinder.find_spec(name, vars(module).get("__path__", [])) is not None
+
+
+def _homes(move: Move) -> Iterator[ModuleType]:
     return (import_module(f"advisor.{home}") for home in move.homes)
 
 

@@ -35,8 +35,11 @@ MOVES = {
     "core.money": Move(["core.pricing.money"]),
     "core.paths": Move(["core.document.paths"]),
     "core.prices": Move(["core.document.prices"]),
-    "core.probes": Move(["core.analysis.variations"]),
-    "core.recheck": Move(["core.analysis.recheck"]),
+    "core.probes": Move(
+        ["core.analysis.adjustable_step", "core.analysis.caps", "core.analysis.timeline", "core.analysis.votes"],
+        {"Probe": "released.method:Probe"},
+    ),
+    "core.recheck": Move(["core.analysis.recheck", "core.analysis.recheck.standing"]),
     "core.results": Move(["core.report.options"]),
     "core.rule": Move(["core.questions.rule"]),
     "core.runs": Move(["core.document.runs"]),
@@ -50,9 +53,9 @@ MOVES = {
     "core.tables": Move(["core.pricing.distributions"]),
     "core.token_estimate": Move(["core.document.token_estimate"]),
     "core.typed": Move(["core.document.typed_numbers"]),
-    "core.uncertainty": Move(["core.analysis.uncertainty"]),
-    "core.verdict": Move(["core.report.verdict"]),
-    "core.wording": Move(["core.questions.wording"]),
+    "core.uncertainty": Move(["core.analysis.uncertainty", "released.method"]),
+    "core.verdict": Move(["core.questions.verdict"]),
+    "core.wording": Move(["core.questions.wording", "core.report.objections"]),
     "data_folder": Move(["server.data_folder"]),
     "decision_file": Move(["drafts.decision_file"]),
     "diagrams": Move(["charts.diagrams"]),
@@ -66,6 +69,7 @@ MOVES = {
     "models.decisions": Move(
         [], {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"}, _DRAFT
     ),
+    "records.schema": Move(["released.result_models"]),
     "refusals": Move(
         ["server.unsaved", "server.storage_errors", "server.storage_trouble", "server.csrf", "released.htmx"]
     ),

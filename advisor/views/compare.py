@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.costs import main_charts
-from advisor.core.analysis.variations import cheaper_threshold
+from advisor.core.analysis.votes import cheaper_threshold
 from advisor.core.assess import assess
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import DocumentError, Option, Start, Task

@@ -12,8 +12,8 @@ from advisor.core.document.schema import NOTE, Document, DocumentError
 from advisor.core.figure import workings
 from advisor.core.open_bill import OpenBill, open_bill
 from advisor.core.questions.rule import ANSWERS, COST_QUESTION, QUESTIONS, walk
+from advisor.core.questions.verdict import verdict as verdict_of
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
-from advisor.core.report.verdict import verdict as verdict_of
 from advisor.drafts import starter
 from advisor.drafts.draft import Draft
 from advisor.models import Decision

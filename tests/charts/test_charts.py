@@ -6,8 +6,11 @@ import pytest
 from advisor.charts.costs import main_charts
 from advisor.charts.sensitivity import tornado_chart, volume_chart
 from advisor.charts.steps import step_charts
+from advisor.core.analysis.adjustable_step import AdjustableStep
+from advisor.core.analysis.caps import at_each_cap, dearest_tenth
+from advisor.core.analysis.sections import guardrails, race
 from advisor.core.analysis.sensitivity import caching, most_worth_measuring, swings
-from advisor.core.analysis.variations import Probe
+from advisor.core.analysis.timeline import timeline
 from advisor.core.assess import assess
 from advisor.core.pricing.comparison import Comparison
 from advisor.drafts.decision_file import loads
@@ -17,7 +20,7 @@ LOG = logged(*([(1000 + 500 * turn, 100) for turn in range(turns)] for turns in 
 
 
 def probe(step, **more):
-    return Probe(Comparison.of(parsed(decision(step, **more))), 0, 0)
+    return AdjustableStep(Comparison.of(parsed(decision(step, **more))), 0, 0)
 
 
 def every_chart(given):
@@ -64,7 +67,7 @@ def test_a_name_is_never_markup_in_a_chart():
 
 
 def test_parallel_loses_the_race_at_three_parts_and_wins_from_four():
-    rows = {row["width"]: row for row in probe({"shape": "sectioning"}).race()}
+    rows = {row["width"]: row for row in race(probe({"shape": "sectioning"}))}
     assert (rows[3]["at_once"], rows[3]["in_a_row"]) == pytest.approx((6.8333, 6.5), abs=1e-3)
     assert rows[3]["merged_tokens"] > rows[3]["tokens"]
     assert rows[4]["at_once"] < rows[4]["in_a_row"]
@@ -84,7 +87,7 @@ def test_parallel_loses_the_race_at_three_parts_and_wins_from_four():
     ids=lambda step: step["shape"],
 )
 def test_a_timeline_ends_at_the_runs_wait(step):
-    spans, wait, _ = probe(step).timeline()
+    spans, wait, _ = timeline(probe(step))
     assert max(span.start + span.seconds for span in spans) == pytest.approx(wait)
 
 
@@ -97,26 +100,26 @@ def test_a_timeline_ends_at_the_runs_wait(step):
 )
 def test_the_suggested_cap_is_the_lowest_within_one_percent_of_the_best(step, key):
     lifetimes = {cap: option(step | {key: cap}, build_hours=80)["lifetime"] for cap in range(1, 90)}
-    _, suggested = probe(step, build_hours=80).caps()
+    _, suggested = at_each_cap(probe(step, build_hours=80))
     assert suggested == min(cap for cap, lifetime in lifetimes.items() if lifetime <= 1.01 * min(lifetimes.values()))
 
 
 def test_a_log_shows_the_successes_that_a_cap_loses_and_its_dearest_tenth():
     measured = probe({"shape": "agent", "runs": LOG})
-    assert {row["cap"]: row["lost"] for row in measured.caps()[0] if row["cap"] in (1, 2, 11, 12)} == {
+    assert {row["cap"]: row["lost"] for row in at_each_cap(measured)[0] if row["cap"] in (1, 2, 11, 12)} == {
         1: 10,
         2: 1,
         11: 1,
         12: 0,
     }
     long, short = 45_000 * 2 + 1200 * 8, 2500 * 2 + 200 * 8
-    assert measured.dearest_tenth() == pytest.approx(long / (long + 9 * short))
+    assert dearest_tenth(measured) == pytest.approx(long / (long + 9 * short))
 
 
 def test_a_cheap_check_first_saves_the_blocked_share_of_the_other_checks():
-    held, first = probe(
-        {"shape": "sectioning", "catch_share": 0.9, "false_flag_share": 0.02}, task={"flaw_share": 0.1}
-    ).guardrails()
+    held, first = guardrails(
+        probe({"shape": "sectioning", "catch_share": 0.9, "false_flag_share": 0.02}, task={"flaw_share": 0.1})
+    )
     assert dict(held)[3] == pytest.approx(1 - 0.98**3)
     assert first["saved"] == pytest.approx((0.09 + 0.018) * 2 * 0.0024)
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.paths import with_value
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Path
@@ -97,7 +98,7 @@ def repriced(
 
     def scale_rivals(key: str, overrun: float, most: float) -> None:
         for index, rival in enumerate(document.options):
-            if overrun > 1 and index != chosen and f"options.{rival.name}.{key}" in document.guesses:
+            if overrun > 1 and index != chosen and document.is_guess(InputPath.option(rival.name) / key):
                 values["options", index, key] = min(getattr(rival, key) * overrun, most)
 
     if chosen == BY_HAND:

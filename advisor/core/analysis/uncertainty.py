@@ -11,7 +11,7 @@ from advisor.core.document.calls import Replay
 from advisor.core.document.paths import Stated, stated_numbers
 from advisor.core.document.schema import Path
 from advisor.core.document.typed_numbers import Range
-from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
+from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.distributions import spread_of_mean, with_share
 
 DRAWS = 10_000
@@ -87,15 +87,3 @@ def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, 
     else:  # the draws then keep their order from month to month
         low, high = np.sort(saved)[_ENDS, None] * months - build
     return {"months": months.tolist(), "low": low.tolist(), "high": high.tolist()}
-
-
-def add_uncertainty(result: dict[str, Any], comparison: Comparison) -> None:
-    draws = drawn(comparison)
-    result["has_ranges"] = draws is not comparison
-    result["today"] |= {"lifetime_range": interval(draws.today.lifetime), "chance_best": chance_best(draws, BY_HAND)}
-    volume, volumes = comparison.document.task.per_month, draws.document.task.per_month
-    for position, (entry, priced) in enumerate(zip(result["options"], draws.options, strict=True)):
-        entry["lifetime_range"] = interval(priced.money.lifetime)
-        entry["chance_best"] = chance_best(draws, position)
-        entry["monthly"]["model_range"] = model_range(comparison.options[position], priced, volume, volumes)
-        entry["saving_band"] = saving_band(draws, priced, result["horizon_months"])

@@ -7,6 +7,7 @@ from typing import Any
 
 from advisor.core.display import show
 from advisor.core.document.counts import Counts
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Table, inputs_of
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import Document, Path
@@ -33,30 +34,30 @@ class Stated:
 
 
 def stated_numbers(document: Document) -> Iterator[Stated]:
-    yield from _stated(document.task, ("task",), "task", "")
+    yield from _stated(document.task, ("task",), InputPath.task(), "")
     for name, model in document.models.items():
-        yield from _stated(model, ("models", name), f"models.{name}", f"model {name}")
+        yield from _stated(model, ("models", name), InputPath.model(name), f"model {name}")
     for index, option in enumerate(document.options):
-        yield from _stated(option, ("options", index), f"options.{option.name}", option.name)
+        yield from _stated(option, ("options", index), InputPath.option(option.name), option.name)
 
 
-def _stated(table: Table, path: Path, key: str, owner: str) -> Iterator[Stated]:
+def _stated(table: Table, path: Path, key: InputPath, owner: str) -> Iterator[Stated]:
     for name, described in inputs_of(type(table)).items():
         if described.is_number and table.states(name):
             value = getattr(table, name)
             if described.many:
                 for index, item in enumerate(value):
-                    yield Stated((*path, name, index), f"{key}.{name}.{index}", described, item, owner)
+                    yield Stated((*path, name, index), str(key / name / index), described, item, owner)
             else:
-                yield Stated((*path, name), f"{key}.{name}", described, value, owner)
+                yield Stated((*path, name), str(key / name), described, value, owner)
     for name in _NESTED:
         inner = table.__dict__.get(name)
         if isinstance(inner, list):
             for index, item in enumerate(inner):
                 within = f"{owner}, {name[:-1]} {index + 1}" if len(inner) > 1 else owner
-                yield from _stated(item, (*path, name, index), f"{key}.{name}.{index}", within)
+                yield from _stated(item, (*path, name, index), key / name / index, within)
         elif inner is not None:
-            yield from _stated(inner, (*path, name), f"{key}.{name}", owner)
+            yield from _stated(inner, (*path, name), key / name, owner)
 
 
 def with_value(node: Any, path: Path, value: Any) -> Any:
@@ -76,9 +77,9 @@ def traced(document: Document) -> Document:
     """A copy whose numbers are Figures, so that pricing it leaves the working."""
     guesses, currency = set(document.guesses), document.task.currency
 
-    def figure(value: Any, described: Input, key: str, source: str) -> Any:
-        source = "guess" if key in guesses else source
-        made = Figure(0, described.label, described.unit, path=key, source=source)
+    def figure(value: Any, described: Input, key: InputPath, source: str) -> Any:
+        source = "guess" if str(key) in guesses else source
+        made = Figure(0, described.label, described.unit, path=str(key), source=source)
         if isinstance(value, Counts):
             made.value, made.text = value.percentile(0.5), value.text
             return replace(value, figure=made)
@@ -88,35 +89,35 @@ def traced(document: Document) -> Document:
             made.note = f"The median of the range {low} to {high}."
         return made
 
-    def trace(table: Any, key: str, unstated: str = "default") -> Any:
+    def trace(table: Any, key: InputPath, unstated: str = "default") -> Any:
         changed = copy.copy(table)
         listed = table.listing.prices if isinstance(table, Model) and table.listing else {}
         for name, described in inputs_of(type(table)).items():
             value, stated = getattr(table, name), table.states(name)
-            inherited = name in SIZE_KEYS and key != "task"
+            inherited = name in SIZE_KEYS and key != InputPath.task()
             if not described.is_number or value is None or (not stated and (described.quiet or inherited)):
                 continue
             source = "typed" if stated else "catalogue" if name in listed else unstated
             if described.many:
-                changed.__dict__[name] = [figure(item, described, f"{key}.{name}", source) for item in value]
+                changed.__dict__[name] = [figure(item, described, key / name, source) for item in value]
             else:
-                changed.__dict__[name] = figure(value, described, f"{key}.{name}", source)
+                changed.__dict__[name] = figure(value, described, key / name, source)
         if runs := table.__dict__.get("runs"):
             text = f"{len(runs.turns):,} runs, {len(runs.input_tokens):,} calls"
-            log = Figure(len(runs.turns), "Run log", "count", path=f"{key}.runs", source="measured", text=text)
+            log = Figure(len(runs.turns), "Run log", "count", path=str(key / "runs"), source="measured", text=text)
             changed.__dict__["turns"] = replace(table.turns, figure=log)
         for name in _NESTED:
             inner = table.__dict__.get(name)
             if isinstance(inner, list):
-                changed.__dict__[name] = [trace(item, f"{key}.{name}.{index}") for index, item in enumerate(inner)]
+                changed.__dict__[name] = [trace(item, key / name / index) for index, item in enumerate(inner)]
             elif inner is not None:
-                changed.__dict__[name] = trace(inner, f"{key}.{name}", "catalogue")
+                changed.__dict__[name] = trace(inner, key / name, "catalogue")
         return changed
 
     return document.model_copy(
         update={
-            "task": trace(document.task, "task"),
-            "models": {name: trace(model, f"models.{name}") for name, model in document.models.items()},
-            "options": [trace(option, f"options.{option.name}") for option in document.options],
+            "task": trace(document.task, InputPath.task()),
+            "models": {name: trace(model, InputPath.model(name)) for name, model in document.models.items()},
+            "options": [trace(option, InputPath.option(option.name)) for option in document.options],
         }
     )

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Self
 from babel.numbers import is_currency
 from pydantic import Field, ValidationError, field_validator, model_validator
 
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
 from advisor.core.document.prices import Listing, Model
 from advisor.core.document.runs import Runs
@@ -116,6 +117,9 @@ class Document(Table):
     task: Task = Field(default_factory=Task)
     models: dict[str, Model] = Field({}, max_length=MAX_MODELS)
     options: list[Option] = Field([], max_length=MAX_OPTIONS)
+
+    def is_guess(self, path: InputPath) -> bool:
+        return str(path) in self.guesses
 
     @field_validator("answers", "notes", mode="before")
     @classmethod

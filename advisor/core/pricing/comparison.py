@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from advisor.core.figure import Num, named, raw, total, where
 from advisor.core.pricing.distributions import p95_wait_exceeds
 from advisor.core.pricing.meter import Bill, Cache, Terms, meter
 from advisor.core.pricing.money import TIE, Gate, Money, Today, by_hand, money
+from advisor.core.pricing.ties import Cost, beats
 from advisor.core.questions.rule import COST_QUESTION
 
 BY_HAND = -1  # today's place among the options' positions
@@ -44,7 +46,10 @@ class Run:
 
     @cached_property
     def is_excluded(self) -> Any:
-        return sum(self.excluded.values()) > 0
+        return self.excluded_but_for("")
+
+    def excluded_but_for(self, overlooked: str) -> Any:
+        return reduce(or_, (holds for cause, holds in self.excluded.items() if cause != overlooked))
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,7 @@ def price_run(document: Document, option: Option, rates: Mapping[str, Rates]) ->
     excluded = {
         "cost_not_accepted": open_ended and document.answers.get(COST_QUESTION) != "yes",
         "too_slow": limit is not None and p95_wait_exceeds(bills, limit),
-        "context_overflow": sum(bill.overflows for bill in bills) > 0,
+        "context_overflow": reduce(or_, (bill.overflows for bill in bills), False),
         "no_price": np.isnan(raw(cost)),
     }
     return Run(steps, cost, excluded)
@@ -120,22 +125,22 @@ class Comparison:
         """The position of the best option (in each draw), or BY_HAND."""
         return self.best_of(self.contenders)
 
+    def cost(self, position: int) -> Cost:
+        if position == BY_HAND:
+            return Cost(raw(self.today.lifetime), 0)
+        priced = self.options[position]
+        return Cost(raw(priced.money.lifetime), raw(priced.money.build))
+
     def best_of(self, positions: Iterable[int], despite: str = "") -> Any:
-        """The lowest lifetime cost. A tie goes to the smaller build, then to today, then to the first listed."""
-        best, lowest, its_build = BY_HAND, raw(self.today.lifetime), 0.0
+        """Today, unless one of these options beats it. `despite` names an exclusion to overlook."""
+        best, held = BY_HAND, self.cost(BY_HAND)
         for position in positions:
-            priced = self.options[position]
-            lifetime, build = raw(priced.money.lifetime), raw(priced.money.build)
-            barred = priced.run.is_excluded
-            if despite:
-                barred = sum(holds for cause, holds in priced.run.excluded.items() if cause != despite) > 0
-            cheaper = (lifetime < lowest * (1 - TIE)) | ((lifetime <= lowest * (1 + TIE)) & (build < its_build))
-            wins = cheaper > barred
-            best, lowest, its_build = (
-                where(wins, position, best),
-                where(wins, lifetime, lowest),
-                where(wins, build, its_build),
+            cost = self.cost(position)
+            wins = np.logical_and(
+                beats(cost, held), np.logical_not(self.options[position].run.excluded_but_for(despite))
             )
+            best = where(wins, position, best)
+            held = Cost(where(wins, cost.lifetime, held.lifetime), where(wins, cost.build, held.build))
         return best
 
     @cached_property

@@ -1,13 +1,56 @@
 """A verdict in words: its reason, why each other shape lost, what is unsure, and the safeguards that it obliges."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Annotated
+
+from pydantic import AfterValidator
+from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from advisor.core.questions.rule import COST_QUESTION, MODEL_LED, QUESTIONS, Walk, walk
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS, shapes_name
 
 
-def verdict(answers: Mapping[str, str]) -> dict[str, Any]:
+def known_word(is_known: Callable[[str], bool], what: str) -> AfterValidator:
+    """For a word of a stored result that the pages look up."""
+
+    def check(word: str) -> str:
+        if not is_known(word):
+            raise ValueError(f"it is not a known {what}")
+        return word
+
+    return AfterValidator(check)
+
+
+Shape = Annotated[str, known_word(SHAPE_WORDS.__contains__, "shape")]
+
+
+class Outcome(TypedDict):
+    shapes: list[Shape] | None  # None while a question is open
+    next_question: str | None
+
+
+class Doubt(TypedDict):
+    """An unsure answer, and where the other answer would lead."""
+
+    question: str
+    text: str
+    counted_as: str
+    otherwise: Outcome
+    gives: str
+    measure: str
+
+
+class Verdict(Outcome):
+    provisional: bool
+    name: str | None
+    reasons: list[str]
+    advice: list[str]
+    lost: dict[Shape, str]
+    unsure: list[Doubt]
+    safeguards: list[str]
+
+
+def verdict(answers: Mapping[str, str]) -> Verdict:
     path = walk(answers)
     shapes = path.shapes or []
     return {
@@ -56,7 +99,7 @@ def _why_lost(path: Walk, shape: str) -> str:
     return _meaning(path, own[0] if own else "one_call_enough")
 
 
-def _doubt(answers: Mapping[str, str], path: Walk, key: str) -> dict[str, Any]:
+def _doubt(answers: Mapping[str, str], path: Walk, key: str) -> Doubt:
     other = "no" if path.taken[key] == "yes" else "yes"
     otherwise = walk({**answers, key: other})
     if otherwise.shapes:

@@ -1,7 +1,6 @@
 """What the product says about each question and each shape."""
 
 from dataclasses import dataclass
-from typing import Any
 
 
 @dataclass(frozen=True)
@@ -288,11 +287,6 @@ EXCLUSION_WORDS = {
 }
 RULED_OUT_WORDS = "can't do this task"
 BY_HAND_NAME = "By hand, as today"
-
-
-def objections(entry: dict[str, Any]) -> list[str]:
-    """Why an option of a result is excluded or ruled out."""
-    return [EXCLUSION_WORDS[cause] for cause in entry["excluded"]] + [RULED_OUT_WORDS] * entry["ruled_out"]
 
 
 def shapes_name(shapes: list[str]) -> str:

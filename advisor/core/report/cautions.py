@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Iterator
-from typing import Any
 
 from advisor.core.display import listed, money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay
@@ -13,11 +12,12 @@ from advisor.core.document.shapes import Voting
 from advisor.core.document.typed_numbers import Z95
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced, PricedStep
 from advisor.core.pricing.meter.replay import takes_unread_as_written
+from advisor.core.report.result import OptionResult
 
 ENOUGH_RUNS = 100
 
 
-def cautions(comparison: Comparison, options: list[dict[str, Any]]) -> list[str]:
+def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
     document = comparison.document
     found = list(_about_the_winner(comparison, options))
     if document.options and not document.task.states("per_month"):
@@ -37,7 +37,7 @@ def cautions(comparison: Comparison, options: list[dict[str, Any]]) -> list[str]
     return list(dict.fromkeys(found))
 
 
-def _about_the_winner(comparison: Comparison, options: list[dict[str, Any]]) -> Iterator[str]:
+def _about_the_winner(comparison: Comparison, options: list[OptionResult]) -> Iterator[str]:
     task = comparison.document.task
     if_accepted = comparison.best_of(range(len(options)), despite="cost_not_accepted")
     if if_accepted != comparison.best:

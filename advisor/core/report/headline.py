@@ -8,20 +8,22 @@ from typing import Any
 
 from advisor.core.analysis.flips import Flip
 from advisor.core.display import listed, money, number, payback, show
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY, Document
 from advisor.core.document.starting import UPKEEP_SHARE_A_MONTH
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.questions.wording import EXCLUSION_WORDS
 from advisor.core.report.missing import missing_for_voting
+from advisor.core.report.result import Findings, Headline, OptionResult
 
 DECIDING = ("build_hours", "handoff_share", "fee_per_task")
 
 
 def is_confirmed(document: Document, name: str) -> bool:
-    return not any(f"options.{name}.{key}" in document.guesses for key in DECIDING)
+    return not any(document.is_guess(InputPath.option(name) / key) for key in DECIDING)
 
 
-def verdict_option(comparison: Comparison, result: dict[str, Any]) -> int | None:
+def verdict_option(comparison: Comparison, result: Findings) -> int | None:
     """The option that stands for the verdict: the closest in shape, then the confirmed, then the cheapest."""
     shapes = result["verdict"]["shapes"]
     if not shapes:
@@ -41,19 +43,20 @@ def _has_shapes(option: Any, shapes: list[str]) -> bool:
     return not option.is_quote and set(shapes) <= set(option.shapes) <= {*shapes, "script"}
 
 
-def headline(comparison: Comparison, result: dict[str, Any]) -> dict[str, Any]:
+def headline(comparison: Comparison, result: Findings) -> Headline:
     verdict, options = result["verdict"], result["options"]
     own = verdict_option(comparison, result)
     fits = "The questions aren't finished, so no shape is known to fit."
     if verdict["shapes"]:
         fits = f"{verdict['name']} fits{', provisionally' if verdict['provisional'] else ''}."
-    told: dict[str, Any] = {
+    told: Headline = {
         "fits": fits,
         "verdict_option": None if own is None else options[own]["name"],
         "winner": None,
         "differs": False,
         "break_even_hours": None,
         "worth_checking": None,
+        "pays": "",
     }
     if missing_for_voting(comparison.document):
         return told | {"pays": "Whether it pays depends on the flaws that it catches, so it needs five more numbers."}
@@ -67,22 +70,23 @@ def headline(comparison: Comparison, result: dict[str, Any]) -> dict[str, Any]:
     if not any(entry["confirmed"] for entry in options):
         return told | {"pays": "Confirm an option's build hours and hand-off share to see whether it pays."}
     winner = int(comparison.best_of(at for at, entry in enumerate(options) if entry["confirmed"]))
-    shapes = verdict["shapes"]
+    shapes = verdict["shapes"] or []
     differs = bool(shapes) and (winner == BY_HAND or not _has_shapes(comparison.options[winner].option, shapes))
     pays = _by_hand_wins(result, own) if winner == BY_HAND else _option_wins(result, winner, own, differs)
     return told | {"pays": pays, "winner": comparison.name(winner), "differs": differs}
 
 
-def _why_excluded(entry: dict[str, Any]) -> str:
+def _why_excluded(entry: OptionResult) -> str:
     return listed([EXCLUSION_WORDS[cause] for cause in entry["excluded"]])
 
 
-def _break_even(comparison: Comparison, result: dict[str, Any], own: int) -> tuple[float | None, str]:
+def _break_even(comparison: Comparison, result: Findings, own: int) -> tuple[float | None, str]:
     task, priced, entry = comparison.document.task, comparison.options[own], result["options"][own]
     if entry["excluded"]:
         return None, f"But as it stands, {entry['name']} is excluded: {_why_excluded(entry)}."
-    saved, an_hour = entry["saving"], task.builder_rate
-    if f"options.{entry['name']}.upkeep_per_month" in comparison.document.guesses:  # it then follows the build
+    saved, an_hour = entry["saving"] or 0, task.builder_rate
+    if comparison.document.is_guess(InputPath.option(entry["name"]) / "upkeep_per_month"):
+        # A guessed upkeep is a share of the build, so each hour of building adds to it.
         saved += priced.money.upkeep
         an_hour *= 1 + task.life_months * UPKEEP_SHARE_A_MONTH
     life = show(task.life_months, "months")
@@ -95,7 +99,7 @@ def _break_even(comparison: Comparison, result: dict[str, Any], own: int) -> tup
     return hours, f"It pays back within {life} if you can build it in under {shown}."
 
 
-def _by_hand_wins(result: dict[str, Any], own: int | None) -> str:
+def _by_hand_wins(result: Findings, own: int | None) -> str:
     if own is None:
         return "No option pays. Keep doing it by hand."
     entry, life = result["options"][own], number(result["life_months"])
@@ -115,9 +119,9 @@ def _months(months: float, life: float) -> str:
     return show(round(months), "months") if 10 <= months <= 1200 and abs(months - life) >= 1 else payback(months)
 
 
-def _option_wins(result: dict[str, Any], winner: int, own: int | None, differs: bool) -> str:
+def _option_wins(result: Findings, winner: int, own: int | None, differs: bool) -> str:
     entry = result["options"][winner]
-    months, saved = entry["payback_months"], money(entry["saving"], result["currency"])
+    months, saved = entry["payback_months"], money(entry["saving"] or 0, result["currency"])
     repays = f"repays its build in {_months(months, result['life_months'])}" if months else "has no build to repay"
     gain = f"it saves {saved} a month and {repays}."
     if not differs:

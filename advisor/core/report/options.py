@@ -1,16 +1,19 @@
 """One priced option as its part of the JSON result. Every number in it is also kept as a Figure, under its key."""
 
 import math
-from typing import Any
 
 import numpy as np
 
-from advisor.core.document.schema import Task
+from advisor.core.document.input_path import InputPath
+from advisor.core.document.schema import TODAY, Task
 from advisor.core.figure import Figure, Num, derived, known, named, raw, total
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced, PricedStep, over_steps
 from advisor.core.pricing.distributions import Table, percentile, percentile_index, wait_table, with_share
 from advisor.core.pricing.meter.bill import Usage
-from advisor.core.pricing.money import payback, saving
+from advisor.core.pricing.money import Money, payback, saving
+from advisor.core.questions.rule import walk
+from advisor.core.report.headline import is_confirmed
+from advisor.core.report.result import ExtraPayback, Monthly, OptionResult, PeakLoad, RunResult, StepResult, TodayResult
 
 
 class Ledger:
@@ -40,23 +43,46 @@ class Ledger:
 _LABELS = {"cost": "Mean cost of a run", "model": "Model bill a month"}
 
 
-def option_result(comparison: Comparison, priced: Priced, figures: dict[str, Figure] | None) -> dict[str, Any]:
-    money, task = priced.money, comparison.document.task
-    ledger = Ledger(figures, f"options.{priced.option.name}")
-    saved = saving(comparison.today.monthly, money.total)
-    parts = ("model", "people", "errors", "fees", "upkeep", "total")
+def today_result(comparison: Comparison, figures: dict[str, Figure] | None) -> TodayResult:
+    ledger, today = Ledger(figures, TODAY), comparison.today
     return {
-        "name": priced.option.name,
+        "monthly": ledger.put("monthly", today.monthly) or 0.0,
+        "lifetime": ledger.put("lifetime", today.lifetime) or 0.0,
+    }
+
+
+def option_result(comparison: Comparison, priced: Priced, figures: dict[str, Figure] | None) -> OptionResult:
+    document, option, money = comparison.document, priced.option, priced.money
+    task, ledger = document.task, Ledger(figures, str(InputPath.option(option.name)))
+    saved = saving(comparison.today.monthly, money.total)
+    return {
+        "name": option.name,
         "excluded": [cause for cause, holds in priced.run.excluded.items() if holds],
-        "build": ledger.put("build", money.build),
+        "build": ledger.put("build", money.build) or 0.0,
         "saving": ledger.put("saving", saved),
         "payback_months": _put_payback(ledger, "payback_months", money.build, saved, "Payback"),
         "lifetime": ledger.put("lifetime", money.lifetime),
         "extra_payback": _extra_payback(comparison, priced, ledger),
-        "run": _with_token_multiple(task, _run(priced, ledger), ledger),
-        "monthly": {part: ledger.put(f"monthly.{part}", getattr(money, part)) for part in parts},
+        "run": _run(task, priced, ledger),
+        "monthly": _monthly(money, ledger),
         "steps": [_step(step, task.flaw_share, ledger, f"steps.{at}") for at, step in enumerate(priced.run.steps)],
         "rate_limits": _rate_limits(comparison, priced, ledger) if task.peak_per_minute is not None else [],
+        "shapes": option.shapes,
+        "quote": option.is_quote,
+        "ruled_out": not option.is_quote and walk(document.answers).rules_out(option.shapes),
+        "confirmed": is_confirmed(document, option.name),
+        "bounded": priced.run.bounded,
+    }
+
+
+def _monthly(money: Money, ledger: Ledger) -> Monthly:
+    return {
+        "model": ledger.put("monthly.model", money.model),
+        "people": ledger.put("monthly.people", money.people),
+        "errors": ledger.put("monthly.errors", money.errors),
+        "fees": ledger.put("monthly.fees", money.fees),
+        "upkeep": ledger.put("monthly.upkeep", money.upkeep),
+        "total": ledger.put("monthly.total", money.total),
     }
 
 
@@ -66,7 +92,7 @@ def _put_payback(ledger: Ledger, key: str, outlay: Num, saved: Num, label: str) 
     return ledger.put(key, payback(outlay, saved, label))
 
 
-def _extra_payback(comparison: Comparison, priced: Priced, ledger: Ledger) -> dict[str, Any]:
+def _extra_payback(comparison: Comparison, priced: Priced, ledger: Ledger) -> ExtraPayback:
     build = priced.money.build
     simpler = (at for at, other in enumerate(comparison.options) if raw(other.money.build) < raw(build))
     rival = comparison.best_of(simpler)
@@ -81,7 +107,7 @@ def _extra_payback(comparison: Comparison, priced: Priced, ledger: Ledger) -> di
     return {"against": comparison.name(rival), "months": months}
 
 
-def _run(priced: Priced, ledger: Ledger) -> dict[str, float | None]:
+def _run(task: Task, priced: Priced, ledger: Ledger) -> RunResult:
     steps = priced.run.steps
     bills = [step.bill for step in steps]
 
@@ -102,7 +128,7 @@ def _run(priced: Priced, ledger: Ledger) -> dict[str, float | None]:
         )
     else:
         ceiling, how = math.nan, "An agent needs a turn or spend cap, and an orchestrator a worker cap, to have one."
-    return {
+    run: RunResult = {
         "calls": used("calls", "Calls in a run", "number"),
         "input_tokens": used("input_tokens", "Input tokens of a run", "tokens"),
         "output_tokens": used("output_tokens", "Output tokens of a run", "tokens"),
@@ -118,16 +144,17 @@ def _run(priced: Priced, ledger: Ledger) -> dict[str, float | None]:
             "summed_seconds", "Summed time of the calls", "seconds", [bill.summed for bill in bills]
         ),
         "handoff_share": ledger.put("run.handoff_share", priced.money.handoff_share),
+        "token_multiple": None,
     }
-
-
-def _with_token_multiple(task: Task, run: dict[str, float | None], ledger: Ledger) -> dict[str, float | None]:
     one_call = named(task.prompt + task.answer_tokens + task.reasoning_tokens, "Tokens of a single call", "tokens")
-    if not raw(one_call):
-        return run | {"token_multiple": None}
-    taken, given = (ledger.get(f"run.{key}", run[key]) for key in ("input_tokens", "output_tokens"))
-    multiple = ledger.put("run.token_multiple", (taken + given) / one_call, "Times a single call's tokens", "number")
-    return run | {"token_multiple": multiple}
+    if raw(one_call):
+        tokens = ledger.get("run.input_tokens", run["input_tokens"]) + ledger.get(
+            "run.output_tokens", run["output_tokens"]
+        )
+        run["token_multiple"] = ledger.put(
+            "run.token_multiple", tokens / one_call, "Times a single call's tokens", "number"
+        )
+    return run
 
 
 def _put_percentile(
@@ -147,8 +174,8 @@ def _put_percentile(
     return ledger.put(f"run.{key}", figure, "" if isinstance(figure, Figure) else label, unit, note)
 
 
-def _step(priced: PricedStep, flaw_share: Num, ledger: Ledger, key: str) -> dict[str, Any]:
-    entry: dict[str, Any] = {"shape": priced.step.shape}
+def _step(priced: PricedStep, flaw_share: Num, ledger: Ledger, key: str) -> StepResult:
+    entry: StepResult = {"shape": priced.step.shape}
     if priced.bill.capped_share is not None:
         entry["capped_share"] = ledger.put(f"{key}.capped_share", priced.bill.capped_share, "Capped runs", "share")
     if check := priced.check:
@@ -161,24 +188,29 @@ def _step(priced: PricedStep, flaw_share: Num, ledger: Ledger, key: str) -> dict
     return entry
 
 
-def _rate_limits(comparison: Comparison, priced: Priced, ledger: Ledger) -> list[dict[str, Any]]:
+def _rate_limits(comparison: Comparison, priced: Priced, ledger: Ledger) -> list[PeakLoad]:
     """What the peak asks of each model in a minute, beside its limits."""
     peak, steps = comparison.document.task.peak_per_minute, priced.run.steps
-    entries = []
+    entries: list[PeakLoad] = []
     for name in dict.fromkeys(name for step in steps for name in step.bill.usage):
         used = [step.bill.usage.get(name, Usage(0, 0, 0)) for step in steps]
         calls = over_steps(steps, (usage.calls for usage in used), "Calls in a run", "number")
         tokens = over_steps(
             steps, (usage.input_tokens + usage.output_tokens for usage in used), "Tokens of a run", "tokens"
         )
-        entry: dict[str, Any] = {"model": name, "over": []}
-        for kind, each in (("requests", calls), ("tokens", tokens)):
-            key = f"{kind}_per_minute"
-            entry[key] = ledger.put(
-                f"rate_limits.{name}.{key}", peak * each, f"{kind.title()} a minute at the peak", "number"
-            )
-            entry[f"{kind}_limit"] = limit = raw(getattr(comparison.document.models[name], key))
-            if limit is not None and (entry[key] or 0) > limit:
-                entry["over"].append(kind)
-        entries.append(entry)
+        model, key = comparison.document.models[name], f"rate_limits.{name}"
+        requests = ledger.put(f"{key}.requests_per_minute", peak * calls, "Requests a minute at the peak", "number")
+        tokens = ledger.put(f"{key}.tokens_per_minute", peak * tokens, "Tokens a minute at the peak", "number")
+        limits = {"requests": raw(model.requests_per_minute), "tokens": raw(model.tokens_per_minute)}
+        asked = {"requests": requests or 0, "tokens": tokens or 0}
+        entries.append(
+            {
+                "model": name,
+                "over": [kind for kind, limit in limits.items() if limit is not None and asked[kind] > limit],
+                "requests_per_minute": requests,
+                "requests_limit": limits["requests"],
+                "tokens_per_minute": tokens,
+                "tokens_limit": limits["tokens"],
+            }
+        )
     return entries

@@ -3,8 +3,8 @@ import pytest
 from advisor.charts.diagrams import DIAGRAMS
 from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.questions.rule import walk
+from advisor.core.questions.verdict import verdict
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.core.report.verdict import verdict
 from advisor.drafts import starter
 from advisor.examples import EXAMPLES, example
 from tests.helpers import TASK, parsed, result

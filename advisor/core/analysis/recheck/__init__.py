@@ -1,0 +1,79 @@
+"""Does a saved decision still hold, given what has been measured since and today's prices?
+
+`standing` decides, `cause` finds what overturned it, and `sentences` says so.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from advisor.core.analysis.actuals import Month
+from advisor.core.analysis.recheck.cause import cause_of
+from advisor.core.analysis.recheck.sentences import changes_in_words, outcome_sentence
+from advisor.core.analysis.recheck.standing import Standing
+from advisor.core.display import show
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import Document, Path
+from advisor.core.figure import known
+from advisor.core.pricing.comparison import BY_HAND
+from advisor.core.report.result import Result
+
+
+@dataclass(frozen=True)
+class Recheck:
+    overturned: bool
+    sentence: str
+    cause: str | None  # a field of Measured, or "remaining_life"
+    loses_to: str | None
+    remaining_months: float
+    changes: dict[str, str]  # in words
+    options: list[dict[str, Any]]
+    values: dict[Path, Any]  # what a superseding decision should start from
+    notes: list[str]
+
+
+def recheck(
+    as_saved: Document,
+    at_todays_prices: Document,
+    results: Result,
+    chosen_name: str,
+    months: Sequence[Month],
+    newest_log: Runs | None = None,
+) -> Recheck:
+    standing = Standing.of(as_saved, at_todays_prices, results, chosen_name, months, newest_log)
+    changes, sentence, notes = changes_in_words(standing), outcome_sentence(standing), []
+    cause = cause_of(standing, list(changes))
+    if cause:
+        sentence += f" The cause: {changes.get(cause, 'less of its life is left')}."
+    if standing.months_left <= 0:
+        planned = show(as_saved.task.life_months, "months")
+        notes.append(f"Its planned life of {planned} is over, so one more month is compared.")
+    return Recheck(
+        overturned=standing.is_overturned,
+        sentence=sentence,
+        cause=cause,
+        loses_to=standing.now.name(standing.rival) if cause and standing.rival is not None else None,
+        remaining_months=standing.life,
+        changes=changes,
+        options=[_row(standing, position) for position in (BY_HAND, *range(len(as_saved.options)))],
+        values=standing.repricing[1],
+        notes=notes,
+    )
+
+
+def _row(standing: Standing, position: int) -> dict[str, Any]:
+    now, results = standing.now, standing.results
+    saved_monthly: float | None
+    if position == BY_HAND:
+        saved_monthly, monthly = results["today"]["monthly"], now.today.monthly
+    else:
+        saved_monthly, monthly = results["options"][position]["monthly"]["total"], now.options[position].money.total
+    return {
+        "name": now.name(position),
+        "chosen": position == standing.chosen,
+        "beaten": position in standing.beaten,
+        "saved_monthly": saved_monthly,
+        "monthly": known(monthly),
+        "build": known(now.cost(position).build),
+        "lifetime": known(now.cost(position).lifetime),
+    }

@@ -1,0 +1,102 @@
+"""Where the chosen option stands now, among those that it beat when it was saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any, Self
+
+from advisor.core.analysis.actuals import Measured, Month, measured_in, repriced
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import TODAY, Document, Path
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.pricing.ties import Cost, beats
+from advisor.core.report.result import Result
+
+CLOSE = 1e-9
+
+
+@dataclass(frozen=True)
+class Standing:
+    saved: Comparison  # at the prices that it was saved with
+    results: Result  # as they were stored
+    chosen: int
+    measured: Measured
+    months_left: float  # of its planned life; 0 or less once that is over
+    is_built: bool
+
+    @classmethod
+    def of(
+        cls,
+        as_saved: Document,
+        at_todays_prices: Document,
+        results: Result,
+        chosen_name: str,
+        months: Sequence[Month],
+        newest_log: Runs | None,
+    ) -> Self:
+        task, months = as_saved.task, sorted(months, key=lambda month: month.month)
+        names = [option.name for option in as_saved.options]
+        chosen = BY_HAND if chosen_name == TODAY else names.index(chosen_name)
+        serving = [month.position for month in months if month.in_service]
+        months_served = months[-1].position - serving[0] + 1 if serving else 0
+        measured = replace(measured_in(months, task.per_month, newest_log), prices=at_todays_prices)
+        return cls(Comparison.of(as_saved), results, chosen, measured, task.life_months - months_served, bool(serving))
+
+    @property
+    def life(self) -> float:
+        """The months that are compared. A decision past its planned life is held to one more."""
+        return max(self.months_left, min(self.saved.document.task.life_months, 1))
+
+    def priced_with(self, measured: Measured) -> Comparison:
+        return repriced(self.saved, self.chosen, measured, self.life, self.is_built)[0]
+
+    @cached_property
+    def repricing(self) -> tuple[Comparison, dict[Path, Any]]:
+        """The options with all that has been measured in place, and the values that this changed."""
+        return repriced(self.saved, self.chosen, self.measured, self.life, self.is_built)
+
+    @property
+    def now(self) -> Comparison:
+        return self.repricing[0]
+
+    @cached_property
+    def beaten(self) -> list[int]:
+        """Those that the chosen option beat when it was saved, by the stored figures."""
+        own = self._stored_cost(self.chosen)
+        if own.lifetime is None:
+            return []
+        entries = enumerate(self.results["options"])
+        allowed = [at for at, entry in entries if not entry["excluded"] and not entry["ruled_out"]]
+
+        def was_beaten(position: int) -> bool:
+            theirs = self._stored_cost(position)
+            return beats(own, theirs) if position <= self.chosen else not beats(theirs, own)
+
+        return [position for position in (BY_HAND, *allowed) if was_beaten(position)]
+
+    def _stored_cost(self, position: int) -> Cost:
+        if position == BY_HAND:
+            return Cost(self.results["today"]["lifetime"], 0)
+        entry = self.results["options"][position]
+        return Cost(entry["lifetime"], entry["build"])
+
+    @cached_property
+    def rival(self) -> int | None:
+        """The cheapest now of those that it beat, and that are still allowed."""
+        allowed = [at for at in self.beaten if at == BY_HAND or not self.now.options[at].run.is_excluded]
+        return min(allowed, key=lambda at: self.now.cost(at).lifetime, default=None)
+
+    def new_exclusions(self, comparison: Comparison) -> list[str]:
+        """What excludes the chosen option in that comparison, and didn't when it was saved."""
+        if self.chosen == BY_HAND:
+            return []
+        known_then = self.results["options"][self.chosen]["excluded"]
+        excluded = comparison.options[self.chosen].run.excluded
+        return [cause for cause, holds in excluded.items() if holds and cause not in known_then]
+
+    @property
+    def is_overturned(self) -> bool:
+        if self.rival is None:
+            return False
+        own, theirs = self.now.cost(self.chosen), self.now.cost(self.rival)
+        return bool(self.new_exclusions(self.now) or theirs.lifetime < own.lifetime * (1 - CLOSE))
