@@ -10,13 +10,23 @@ class Move(NamedTuple):
 
 
 _DRAFT = {"working": "draft"}
+_PROBE = {"probe": "adjustable"}
 
 MOVES = {
     "access": Move(["accounts.access"]),
     "assets": Move(["server.assets"]),
     "backup": Move(["server.backup"]),
     "backup_tables": Move(["server.database_copy"]),
-    "charts.checks": Move(["charts.parallel"]),
+    "charts.base": Move(
+        ["charts.style", "charts.chart", "charts.options"],
+        {"text": "charts.style:escaped", "apart": "charts.lines:spread_apart"},
+    ),
+    "charts.checks": Move(["charts.sections", "charts.votes"], arguments=_PROBE),
+    "charts.costs": Move(["charts.monthly", "charts.payback"]),
+    "charts.lines": Move([], {"marks": "charts.lines:upright_marks"}),
+    "charts.loops": Move(["charts.turns", "charts.caps"], arguments=_PROBE),
+    "charts.sensitivity": Move(["charts.tornado", "charts.volume"]),
+    "charts.steps": Move(["charts.timeline"], arguments=_PROBE),
     "checks": Move(["server.system_checks"]),
     "core.actuals": Move(["core.analysis.actuals"]),
     "core.calls": Move(["core.document.calls"]),

@@ -7,8 +7,8 @@ from django import template
 from django.template import Context
 from django.utils.html import format_html, format_html_join
 
-from advisor.charts.base import able_first, leading_shape
 from advisor.charts.diagrams import DIAGRAMS
+from advisor.charts.options import able_first, leading_shape
 from advisor.core import display
 from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
 from advisor.drafts.descriptions import price_words

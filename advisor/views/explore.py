@@ -9,7 +9,8 @@ from django.utils.http import urlencode
 
 from advisor import catalogue
 from advisor.accounts.access import Role, requires
-from advisor.charts.sensitivity import tornado_chart, volume_chart
+from advisor.charts.tornado import tornado_chart
+from advisor.charts.volume import volume_chart
 from advisor.core.analysis.sensitivity import TRIAL_CACHE_HIT, caching
 from advisor.core.assess import assess
 from advisor.core.document.schema import DocumentError, Option

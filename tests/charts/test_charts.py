@@ -4,8 +4,9 @@ import plotly.graph_objects as go
 import pytest
 
 from advisor.charts.costs import main_charts
-from advisor.charts.sensitivity import tornado_chart, volume_chart
 from advisor.charts.steps import step_charts
+from advisor.charts.tornado import tornado_chart
+from advisor.charts.volume import volume_chart
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.caps import at_each_cap, dearest_tenth
 from advisor.core.analysis.sections import guardrails, race

@@ -7,8 +7,9 @@ from pytest import approx
 
 from advisor.charts.actuals import actuals_charts
 from advisor.charts.costs import main_charts
-from advisor.charts.sensitivity import tornado_chart, volume_chart
 from advisor.charts.steps import step_charts
+from advisor.charts.tornado import tornado_chart
+from advisor.charts.volume import volume_chart
 from advisor.core.analysis.actuals import Month, so_far
 from advisor.core.display import money
 from advisor.core.pricing.comparison import Comparison

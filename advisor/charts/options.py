@@ -1,0 +1,25 @@
+"""What every chart and table reads from an option in the same way."""
+
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.report.result import OptionResult
+
+
+def leading_shape(entry: OptionResult) -> str:
+    """An option takes the colour of its most elaborate shape."""
+    return "quote" if entry["quote"] else max(entry["shapes"], key=list(SHAPE_WORDS).index)
+
+
+def able_first(options: list[OptionResult]) -> list[OptionResult]:
+    """Those that can do the task, then those that the answers rule out."""
+    return sorted(options, key=lambda entry: entry["ruled_out"])
+
+
+def net_saving_after(entry: OptionResult, months: float) -> float:
+    """The forecast saving so far, less the build. Only for an option that has a price."""
+    assert entry["saving"] is not None
+    return entry["saving"] * months - entry["build"]
+
+
+def name_at(comparison: Comparison, position: int) -> str:
+    return "By hand" if position == BY_HAND else comparison.name(position)
