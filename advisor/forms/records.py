@@ -1,36 +1,33 @@
-"""What a team says when it saves a record, changes its status, or adds a month's actuals."""
+"""What a team says when it saves a record, amends it, compares its revisions or shares one."""
 
 import re
 from typing import Any
 
+from crispy_forms.helper import FormHelper
+from crispy_forms.layout import HTML, Div
 from django import forms
-from django.utils import timezone
 
 from advisor.core.display import show
 from advisor.core.document.inputs import Input
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import BY_HAND_NAME
-from advisor.drafts.field_text import from_text
+from advisor.core.report.result import Result, option_named
+from advisor.forms.layout import Fold, laid_out, pair
+from advisor.forms.typed_field import TypedField
 from advisor.models import Record
-from advisor.records.data import MONTH_PATTERN, STATUSES, Safeguard
+from advisor.records.data import STATUSES, RevisionData, Safeguard
 from advisor.records.freezing import advice, safeguards_of
+from advisor.services.records import NotSaved, refuse_a_circle
+
+_STILL_GUESSED = "Its build hours or hand-off share are still our guesses. The record will say so."
 
 
-class TypedField(forms.CharField):
-    """Read and checked as a decision's inputs are."""
+class TicksField(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
 
-    def __init__(self, described: Input, required: bool = False, currency: str = "USD") -> None:
-        widget = forms.Textarea({"rows": 2}) if described.unit == "prose" else forms.TextInput({"autocomplete": "off"})
-        widget.attrs |= {"inputmode": "decimal"} if described.is_number else {}
-        super().__init__(label=described.label, help_text=described.help, required=required, widget=widget)
-        self.described, self.currency = described, currency
-
-    def clean(self, value: Any) -> Any:
-        try:
-            value = from_text(self.described, super().clean(value), self.currency)
-        except ValueError as error:
-            raise forms.ValidationError(f"This {str(error).rstrip('.')}.") from None
-        return "" if value is None and not self.described.is_number else value
+    def valid_value(self, value: Any) -> bool:
+        """A page without scripts still posts the ticks of the option that it first showed. They are ignored."""
+        return True
 
 
 class DetailsForm(forms.Form):
@@ -50,21 +47,39 @@ class DetailsForm(forms.Form):
     supersedes = forms.IntegerField(
         label="Supersedes record number", required=False, min_value=1, max_value=2**31, widget=forms.TextInput
     )
-    ticked = forms.MultipleChoiceField(
-        label="Safeguards that we commit to", required=False, widget=forms.CheckboxSelectMultiple
-    )
+    ticked = TicksField(label="Safeguards that we commit to", required=False)
 
-    def __init__(self, data: Any, results: dict[str, Any], record: Record | None, initial: dict[str, Any]) -> None:
+    def __init__(self, data: Any, results: Result, record: Record | None, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         self.record = record
-        self.chosen = (data or {}).get("chosen", initial["chosen"]) if "chosen" in self.fields else initial["chosen"]
-        self.entry = next((entry for entry in results["options"] if entry["name"] == self.chosen), None)
+        self.chosen = initial["chosen"]
+        if data and "chosen" in self.fields:
+            self.chosen = data.get("chosen", self.chosen)
+        self.entry = option_named(results, self.chosen)
         self.is_open_ended = bool(self.entry and ("agent" in self.entry["shapes"] or not self.entry["bounded"]))
+        if not self.is_open_ended:
+            self.fields["cost_accepted_by"].widget = forms.HiddenInput()
         self.safeguards = initial.get("safeguards") or safeguards_of(results, self.chosen)
         self.fields["ticked"].choices = [(text, text) for text in self.safeguards]  # type: ignore[attr-defined]
-        self.fields["ticked"].valid_value = lambda value: True  # type: ignore[attr-defined]  # one of another option's is ignored
         self.fields["deciders"].widget = forms.TextInput()
         self.fields["deciders"].error_messages["required"] = "Name at least one person."
+
+    @property
+    def helper(self) -> FormHelper:
+        return laid_out("revision", pair("status", "deciders"), *self._about_the_choice(), *self._more_details())
+
+    def _about_the_choice(self) -> list[Any]:
+        """The part of the layout that depends on which option is chosen."""
+        parts: list[Any] = []
+        if self.entry and not self.entry["confirmed"]:
+            parts.append(HTML(f'<p class="notice warn">{_STILL_GUESSED}</p>'))
+        parts.append("cost_accepted_by")
+        if self.safeguards:
+            parts.append(Div("ticked", css_class="ticks"))
+        return parts
+
+    def _more_details(self) -> list[Any]:
+        return ["context", "consequences", pair("review_on", "supersedes")]
 
     def clean_deciders(self) -> list[str]:
         names = [name.strip() for name in re.split(r"[,;\n、，]", self.cleaned_data["deciders"]) if name.strip()]
@@ -77,8 +92,10 @@ class DetailsForm(forms.Form):
             return None
         if (older := Record.objects.filter(pk=number).first()) is None:
             raise forms.ValidationError(f"There is no record {number}.")
-        if self.record and self.record.pk in older.lineage():
-            raise forms.ValidationError("A record can't supersede itself, or one that supersedes it.")
+        try:
+            refuse_a_circle(self.record, older)
+        except NotSaved as error:
+            raise forms.ValidationError(str(error)) from None
         return older
 
     def clean(self) -> dict[str, Any]:
@@ -106,15 +123,37 @@ class SaveForm(DetailsForm):
     )
     reason = TypedField(Input("Why overrule the advice?", "prose"))
 
-    def __init__(self, data: Any, results: dict[str, Any], record: Record | None, initial: dict[str, Any]) -> None:
+    def __init__(self, data: Any, results: Result, record: Record | None, initial: dict[str, Any]) -> None:
         super().__init__(data, results, record, initial)
         self.advised = advice(results)
         priced = [(TODAY, BY_HAND_NAME, results["today"]["lifetime"])]
-        priced += [(e["name"], e["name"], e["lifetime"]) for e in results["options"] if e["lifetime"] is not None]
-        self.fields["chosen"].choices = [  # type: ignore[attr-defined]
-            (key, f"{name}{' (advised)' * (key == self.advised)}: {show(lifetime, 'money', results['currency'])}")
-            for key, name, lifetime in priced
-        ]
+        for entry in results["options"]:
+            if entry["lifetime"] is not None:
+                priced.append((entry["name"], entry["name"], entry["lifetime"]))
+        choices = []
+        for key, name, lifetime in priced:
+            label = f"{name} (advised)" if key == self.advised else name
+            choices.append((key, f"{label}: {show(lifetime, 'money', results['currency'])}"))
+        self.fields["chosen"].choices = choices  # type: ignore[attr-defined]
+
+    def page_layout(self, address: str, presenting: bool) -> FormHelper:
+        """Picking another option posts to `address`, which answers with `choice_layout`."""
+        is_open = bool(self.errors or (self["supersedes"].value() and not presenting))
+        return laid_out(
+            "fingerprint",
+            "revision",
+            Div("chosen", hx_post=address, hx_trigger="change", hx_target="#choice", hx_sync="this:replace"),
+            pair("deciders", "status"),
+            Div(*self._about_the_choice(), css_id="choice"),
+            Fold("Context, consequences and a date to look again", *self._more_details(), is_open=is_open),
+        )
+
+    def choice_layout(self) -> FormHelper:
+        return laid_out(*self._about_the_choice())
+
+    def _about_the_choice(self) -> list[Any]:
+        parts = super()._about_the_choice()
+        return ["reason", *parts] if self.overrules else parts
 
     @property
     def overrules(self) -> bool:
@@ -127,33 +166,30 @@ class SaveForm(DetailsForm):
         return told if self.overrules else told | {"reason": ""}
 
 
-class MonthField(forms.RegexField):
-    def __init__(self) -> None:
-        super().__init__(
-            MONTH_PATTERN,
-            label="Month",
-            strip=True,
-            initial=lambda: timezone.localdate().strftime("%Y-%m"),
-            widget=forms.TextInput({"type": "month"}),
-            error_messages={"invalid": "Write the month as year-month, such as 2027-01."},
-        )
-
-
-class ActualForm(forms.Form):
-    MEASURES = {
-        "volume": Input("Tasks", "tasks", fixed=True),
-        "model_bill": Input("Model bill", "money", "With any tool costs.", fixed=True),
-        "handoffs": Input("Tasks handed to a person", "tasks", "A count.", fixed=True),
-        "build_hours": Input("Build hours", "hours", "Spent in this month.", fixed=True),
+def saved_values(record: Record, data: RevisionData) -> dict[str, Any]:
+    """A revision's details as a form's starting values."""
+    kept = data.model_dump(
+        include={"status", "chosen", "reason", "cost_accepted_by", "review_on", "context", "consequences"}
+    )
+    return kept | {
+        "revision": data.number,
+        "deciders": ", ".join(data.deciders),
+        "ticked": [safeguard.text for safeguard in data.safeguards if safeguard.ticked],
+        "supersedes": record.supersedes_id,
     }
-    month = MonthField()
 
-    def __init__(self, data: Any, currency: str, by_hand: bool, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial=initial)
-        for key in ["volume"] if by_hand else self.MEASURES:
-            self.fields[key] = TypedField(self.MEASURES[key], currency=currency)
 
-    def clean(self) -> dict[str, Any]:
-        if not self.errors and all(self.cleaned_data.get(key) is None for key in self.MEASURES):
-            raise forms.ValidationError("Fill in at least one figure.")
-        return self.cleaned_data
+class CompareRevisionsForm(forms.Form):
+    use_required_attribute = False
+
+    def __init__(self, latest: int, before: int, after: int) -> None:
+        super().__init__(initial={"from": before, "to": after}, auto_id="%s")
+        numbers = [(number, number) for number in range(1, latest + 1)]
+        for name in ("from", "to"):  # `from` is a Python keyword, so it can't be declared
+            self.fields[name] = forms.ChoiceField(label=name.title(), choices=numbers, required=False)
+        self.helper = laid_out("from", "to")
+
+
+class ShareForm(forms.Form):
+    revision = forms.IntegerField(widget=forms.HiddenInput)
+    revoke = forms.CharField(required=False)  # a link's token, posted by its Revoke button

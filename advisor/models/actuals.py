@@ -1,12 +1,10 @@
 """What an accepted record's months really came to."""
 
-from typing import Any
-
 from django.db import models
-from pydantic import ValidationError
 
 from advisor.models.records import Record
 from advisor.records.data import ActualData
+from advisor.released.moved_methods import moved_to
 
 
 class Actual(models.Model):
@@ -21,16 +19,7 @@ class Actual(models.Model):
     def __str__(self) -> str:
         return self.month
 
-    @classmethod
-    def enter(cls, record: Record, month: str, actor: str, **figures: Any) -> None:
-        """Set these figures of a month, and keep its others. Raises ValueError with a sentence."""
-        with record.decision.locked():
-            before = record.actuals.filter(month=month).values_list("content", flat=True).first() or {}
-            try:
-                data = ActualData.model_validate(before | figures | {"month": month, "entered_by": actor})
-            except ValidationError as error:
-                raise ValueError(f"That month {error.errors()[0]['msg'].removeprefix('Value error, ')}.") from None
-            record.actuals.update_or_create(month=month, defaults={"content": data.model_dump(mode="json")})
-
     def data(self) -> ActualData:
         return ActualData.model_validate(self.content)
+
+    enter = staticmethod(moved_to("services.actuals:enter_actuals"))  # as released

@@ -9,10 +9,10 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from advisor.core.analysis.recheck import Recheck
 from advisor.core.document.schema import UNTITLED
 from advisor.models.decisions import Decision
 from advisor.records.data import RecordFile, Reference, RevisionData
+from advisor.released.moved_methods import moved_to
 
 SEARCHED_CHARACTERS = 20_000
 _LISTED = Q(archived=False)
@@ -21,7 +21,7 @@ _LISTED = Q(archived=False)
 class Record(models.Model):
     decision = models.OneToOneField(Decision, models.PROTECT, related_name="record")
     supersedes = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="successors")
-    origin = models.JSONField(default=dict)  # of an import: its `imports`, and its links to records kept elsewhere
+    origin = models.JSONField(default=dict)  # if imported: by whom, and the records that it was linked to there
     overturned = models.BooleanField(default=False)  # by the last recheck
     archived = models.BooleanField(default=False)  # with its decision
 
@@ -69,42 +69,25 @@ class Record(models.Model):
     def latest_number(self) -> int:
         return self.revisions.aggregate(last=models.Max("number"))["last"] or 0
 
-    def add(self, data: RevisionData) -> "Revision":
-        """Inside its decision's `locked`."""
-        entry, results = data.entry, data.results
-        self.title, self.status, self.chosen = data.title or UNTITLED, data.status, data.chosen
-        self.shapes = (
-            f" {' '.join(['today'] if not entry else ['quote'] if entry['quote'] else dict.fromkeys(entry['shapes']))} "
-        )
-        self.saved_at, self.review_on, self.currency = data.saved_at, data.review_on, results["currency"]
-        self.monthly_cost = entry["monthly"]["total"] if entry else results["today"]["monthly"]
-        self.monthly_saving = entry["saving"] if entry else 0
-        told = (
-            data.title,
-            data.chosen,
-            *data.deciders,
-            data.cost_accepted_by,
-            data.reason,
-            data.context,
-            data.consequences,
-        )
-        self.words = " ".join(told).casefold()[:SEARCHED_CHARACTERS]
-        self.save()
-        listed = {key: getattr(data, key) for key in ("number", "status", "saved_at", "saved_by")}
-        return self.revisions.create(**listed, content=data.model_dump_json())
-
-    def amend(self, actor: str, **changed: Any) -> "Revision":
-        """Inside its decision's `locked`: a new revision with the same figures."""
-        last = self.latest().data()
-        return self.add(last.model_copy(update=changed | stamp(last.number + 1, actor)))
-
-    def retire_predecessor(self, actor: str) -> None:
-        """Inside a transaction. A record is superseded once its successor is accepted."""
-        if self.status == "accepted" and (older := self.supersedes):
-            with older.decision.locked():
-                older.refresh_from_db()
-                if older.status != "superseded":
-                    older.amend(actor, status="superseded")
+    def list_as(self, data: RevisionData) -> None:
+        """Set the columns that the decision log lists, filters and searches. It doesn't save them."""
+        entry = data.entry
+        self.title = data.title or UNTITLED
+        self.status = data.status
+        self.chosen = data.chosen
+        self.saved_at = data.saved_at
+        self.review_on = data.review_on
+        self.currency = data.results["currency"]
+        if entry is None:
+            kinds = ["today"]
+            self.monthly_cost, self.monthly_saving = data.results["today"]["monthly"], 0
+        else:
+            kinds = ["quote"] if entry["quote"] else list(dict.fromkeys(entry["shapes"]))
+            self.monthly_cost, self.monthly_saving = entry["monthly"]["total"], entry["saving"]
+        self.shapes = f" {' '.join(kinds)} "
+        names = [data.title, data.chosen, *data.deciders, data.cost_accepted_by]
+        prose = [data.reason, data.context, data.consequences]
+        self.words = " ".join(names + prose).casefold()[:SEARCHED_CHARACTERS]
 
     def lineage(self) -> set[int]:
         """This record and all that it supersedes, at any remove."""
@@ -119,23 +102,23 @@ class Record(models.Model):
         successor = self.successors.exclude(status__in=["proposed", "rejected"]).order_by("pk").last()
         links = {"supersedes": self.supersedes, "superseded_by": successor}
         local = {key: Reference(number=other.pk, title=other.title) for key, other in links.items() if other}
+        revisions = [only] if only else list(self.revisions.order_by("number"))
         return RecordFile(
             **self.origin | local,
             number=self.pk,
-            revisions=[revision.data() for revision in ([only] if only else self.revisions.order_by("number"))],
+            revisions=[revision.data() for revision in revisions],
             actuals=[actual.data() for actual in self.actuals.all()],
         )
 
-    def recheck(self) -> Recheck:
-        """It leaves the revisions untouched, and notes the answer for the decision log."""
-        found = self.to_file(self.latest()).recheck()
-        if found.overturned != self.overturned:
-            self.overturned = found.overturned
-            Record.objects.filter(pk=self.pk).update(overturned=found.overturned)
-        return found
+    # Released methods. The project itself calls the services.
+    add = moved_to("services.records:add_revision")
+    amend = moved_to("services.records:add_amendment")
+    retire_predecessor = moved_to("services.records:retire_predecessor")
+    recheck = moved_to("services.records:recheck")
 
 
 def stamp(number: int, actor: str) -> dict[str, Any]:
+    """The keys of a revision that say which it is, and who saved it when."""
     return {"number": number, "saved_at": timezone.now().replace(microsecond=0), "saved_by": actor[:200]}
 
 

@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from advisor.drafts import decision_file
 from advisor.models import Decision, Record
-from advisor.records.data import Import
+from advisor.records.data import Import, RecordFile
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
+from advisor.services.records import add_revision
 
 
 def import_file(upload: UploadedFile, actor: str) -> Decision | Record:
@@ -15,16 +16,21 @@ def import_file(upload: UploadedFile, actor: str) -> Decision | Record:
     given = load_either(upload.read(decision_file.MAX_BYTES + 1))
     if not is_record(given):
         return Decision.begin(given, actor)
-    file = read_record(given)
+    return import_record(read_record(given), actor)
+
+
+def import_record(file: RecordFile, actor: str) -> Record:
+    """Its revisions and actuals are history, so they are stored as they came, whatever its status is now."""
     now = timezone.now().replace(microsecond=0)
-    file.imports.append(Import(by=actor, at=now, number_before=file.number, differences=recomputed_differences(file)))
+    this_import = Import(by=actor, at=now, number_before=file.number, differences=recomputed_differences(file))
+    file = file.model_copy(update={"imports": [*file.imports, this_import]})
     origin = file.model_dump(mode="json", include={"imports", "supersedes", "superseded_by"})
     overturned = file.latest.status == "accepted" and file.recheck().overturned
     with transaction.atomic():
         decision = Decision.begin(file.latest.document, actor, file.latest.saved_listing)
         record = Record(decision=decision, origin=origin, overturned=overturned)
         for revision in file.revisions:
-            record.add(revision)
+            add_revision(record, revision)
         for actual in file.actuals:
             record.actuals.create(month=actual.month, content=actual.model_dump(mode="json"))
     return record

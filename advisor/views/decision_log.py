@@ -1,42 +1,47 @@
 """The decision log."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Sum
+from django.db.models import Count, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, requires
-from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.forms.decision_log import LogFilterForm
 from advisor.models import Record
 from advisor.records.data import STATUSES
+from advisor.services.records import recheck
 
 PER_PAGE = 25
-KINDS = {shape: words.name for shape, words in SHAPE_WORDS.items()} | {"quote": "A vendor", "today": "By hand"}
 
 
 @requires(Role.VIEWER)
 def records(request: HttpRequest) -> HttpResponse:
-    asked = request.GET
-    found = Record.objects.filter(archived=asked.get("status") == "archived")
-    for word in asked.get("q", "")[:200].replace("\0", "").casefold().split():
-        found = found.filter(words__contains=word)
-    if asked.get("status") in STATUSES:
-        found = found.filter(status=asked["status"])
-    if asked.get("shape") in KINDS:
-        found = found.filter(shapes__contains=f" {asked['shape']} ")
-    if asked.get("due"):
-        found = found.filter(Record.needing_a_look())
-    page = Paginator(found.defer("words", "origin").order_by("-pk"), PER_PAGE).get_page(asked.get("page"))
+    form = LogFilterForm(request.GET)
+    found = _matching(form.cleaned_data)
+    page = Paginator(found.defer("words", "origin").order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
     if request.method == "POST":
-        answers = [record.recheck().overturned for record in page if record.status == "accepted"]
-        messages.info(
-            request,
-            f"Rechecked at today's prices: {len(answers) - sum(answers)} still hold, {sum(answers)} overturned.",
-        )
+        accepted = [record for record in page if record.status == "accepted"]
+        overturned = [record for record in accepted if recheck(record).overturned]
+        holding = len(accepted) - len(overturned)
+        messages.info(request, f"Rechecked at today's prices: {holding} still hold, {len(overturned)} overturned.")
         return redirect(request.get_full_path())
     sums = {"count": Count("*"), "cost": Sum("monthly_cost"), "saving": Sum("monthly_saving")}
     totals = found.filter(status="accepted").values("currency").annotate(**sums).order_by("currency")
-    is_filtered = any(asked.get(key) for key in ("q", "status", "shape", "due"))
-    context = {"page": page, "totals": totals, "statuses": STATUSES, "kinds": KINDS, "is_filtered": is_filtered}
+    context = {"page": page, "totals": totals, "form": form, "is_filtered": form.is_filtered}
     return render(request, "records/log.html", context)
+
+
+def _matching(filters: dict[str, Any]) -> QuerySet[Record]:
+    found = Record.objects.filter(archived=filters.get("status") == "archived")
+    for word in filters["q"]:
+        found = found.filter(words__contains=word)
+    if filters.get("status") in STATUSES:
+        found = found.filter(status=filters["status"])
+    if filters.get("shape"):
+        found = found.filter(shapes__contains=f" {filters['shape']} ")
+    if filters["due"]:
+        found = found.filter(Record.needing_a_look())
+    return found

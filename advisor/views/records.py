@@ -11,13 +11,16 @@ from django.views.decorators.http import require_POST
 from advisor.accounts.access import Role, actor_name, is_alone, requires
 from advisor.charts.costs import main_charts
 from advisor.drafts.descriptions import answered, stated_inputs
-from advisor.drafts.differences import Change, document_changes, price_changes, result_changes
+from advisor.drafts.differences import document_changes, price_changes, result_changes
 from advisor.exports import FORMATS, file_name
-from advisor.forms.records import DetailsForm
-from advisor.models import Decision, Record, Revision, ShareLink
+from advisor.forms.records import CompareRevisionsForm, DetailsForm, ShareForm, saved_values
+from advisor.models import Record, Revision, ShareLink
 from advisor.records.data import RevisionData
+from advisor.records.details import detail_changes
+from advisor.services import sharing
+from advisor.services.records import NotSaved, amend_record
+from advisor.services.superseding import start_successor
 from advisor.views.common import download
-from advisor.views.saving import RECORD_CHANGED, details_of
 from advisor.views.workings import render_working
 
 
@@ -58,6 +61,7 @@ def record(request: HttpRequest, pk: int, number: int | None = None) -> HttpResp
         "is_latest": revision.number == history[0].number,
         "successors": found.successors.filter(archived=False),
         "links": ShareLink.objects.filter(revision__in=history).select_related("revision").defer("revision__content"),
+        "share_form": ShareForm(initial={"revision": revision.number}),
         "site": request.build_absolute_uri("/")[:-1],
         "alone": is_alone(request),
     }
@@ -76,17 +80,17 @@ def amend(request: HttpRequest, pk: int) -> HttpResponse:
     """A new revision with another status or other details, and the same figures."""
     found, stale = record_or_404(pk), ""
     data = found.latest().data()
-    initial = details_of(found, data) | {"safeguards": [safeguard.text for safeguard in data.safeguards]}
+    initial = saved_values(found, data) | {"safeguards": [safeguard.text for safeguard in data.safeguards]}
     form = DetailsForm(request.POST.copy() if request.method == "POST" else None, data.results, found, initial)
     if form.is_valid():
-        with found.decision.locked():
-            found.refresh_from_db()
-            if found.latest_number() == form.cleaned_data["revision"]:
-                found.supersedes = form.cleaned_data["supersedes"]
-                found.amend(actor_name(request), **form.details())
-                found.retire_predecessor(actor_name(request))
-                return redirect(found)
-            form.data["revision"], stale = found.latest_number(), RECORD_CHANGED  # type: ignore[index]
+        seen, older = form.cleaned_data["revision"], form.cleaned_data["supersedes"]
+        try:
+            amend_record(found, form.details(), actor_name(request), seen_revision=seen, supersedes=older)
+        except NotSaved as error:
+            stale = str(error)
+            form.data["revision"] = found.latest_number()  # type: ignore[index]  # so that it can be sent again
+        else:
+            return redirect(found)
     return render(request, "records/amend.html", {"record": found, "form": form, "stale": stale})
 
 
@@ -97,7 +101,7 @@ def compare_revisions(request: HttpRequest, pk: int) -> HttpResponse:
     before = _revision_or_404(pk, request.GET.get("from", max(last - 1, 1))).data()
     after = _revision_or_404(pk, request.GET.get("to", last)).data()
     sections = {
-        "The decision": _detail_changes(before, after),
+        "The decision": detail_changes(before, after),
         "Answers and inputs": document_changes(before.document, after.document),
         "Prices": price_changes(before.prices, after.prices),
         "The verdict and the money": result_changes(before.results, after.results),
@@ -107,28 +111,9 @@ def compare_revisions(request: HttpRequest, pk: int) -> HttpResponse:
         "from": before.number,
         "to": after.number,
         "sections": sections,
-        "numbers": range(1, last + 1),
+        "form": CompareRevisionsForm(last, before.number, after.number),
     }
     return render(request, "records/compare.html", context)
-
-
-def _detail_changes(before: RevisionData, after: RevisionData) -> list[Change]:
-    def details(data: RevisionData) -> dict[str, Any]:
-        return {
-            "Title": data.title,
-            "Status": data.status,
-            "Chosen": data.chosen_name,
-            "Reason for overruling": data.reason,
-            "Deciders": ", ".join(data.deciders),
-            "Accepts the open-ended bill": data.cost_accepted_by,
-            "Look again on": data.review_on,
-            "Context": data.context,
-            "Consequences": data.consequences,
-            "Safeguards ticked": " ".join(safeguard.text for safeguard in data.safeguards if safeguard.ticked),
-        }
-
-    old, new = details(before), details(after)
-    return [Change(what, str(old[what] or "none"), str(new[what] or "none")) for what in old if old[what] != new[what]]
 
 
 @requires(Role.VIEWER)
@@ -144,29 +129,27 @@ def export(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
 @requires(Role.EDITOR)
 @require_POST
 def supersede(request: HttpRequest, pk: int) -> HttpResponse:
-    """Start the next decision from the record's own document, with what has been measured since."""
-    found = record_or_404(pk)
-    data = found.latest().data()
-    decision = Decision.begin(data.document, actor_name(request), data.saved_listing)
-    decision.supersedes = found
-    decision.save(update_fields=["supersedes"])
+    successor = start_successor(record_or_404(pk), actor_name(request))
     words = f"This decision will supersede record {pk} once it is saved as accepted."
-    if found.actuals.exists() and decision.start_from(found.recheck().values, actor_name(request)):
+    if successor.starts_from_actuals:
         words += (
             " It starts from the measured volume, hand-offs and log, with the build so far as sunk. A measured "
             "model bill is not carried over: set the token sizes to match it."
         )
     messages.info(request, words)
-    return redirect("compare", decision.pk)
+    return redirect("compare", successor.decision.pk)
 
 
 @requires(Role.EDITOR)
 @require_POST
 def share(request: HttpRequest, pk: int) -> HttpResponse:
-    revision = _revision_or_404(pk, request.POST.get("revision"))
-    if (revoked := request.POST.get("revoke")) is None:
-        revision.links.create(made_by=actor_name(request))
-    else:
-        ShareLink.objects.filter(revision__record_id=pk, token=revoked).delete()
+    form = ShareForm(request.POST)
+    if not form.is_valid():
+        raise Http404("There is no such revision or link.")
+    revision = _revision_or_404(pk, form.cleaned_data["revision"])
+    if "revoke" in request.POST:
+        sharing.end_share(revision.record, form.cleaned_data["revoke"])
         messages.info(request, "The link no longer works.")
+    else:
+        sharing.share(revision, actor_name(request))
     return redirect(f"{revision.get_absolute_url()}#sharing")

@@ -1,26 +1,27 @@
 """What the holder of a share link sees: one revision, and nothing else."""
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import reverse
 
 from advisor.accounts.access import Role, requires
-from advisor.models import ShareLink
 from advisor.records.data import RevisionData
+from advisor.services.sharing import shared_revision
 from advisor.views.records import frozen_context
 from advisor.views.workings import render_working
 
 
 def _revision(token: str) -> RevisionData:
-    return get_object_or_404(ShareLink, token=token, revision__record__archived=False).revision.data()
+    revision = shared_revision(token)
+    if revision is None:
+        raise Http404("There is no such link.")
+    return revision.data()
 
 
 def _kept_private(response: HttpResponse) -> HttpResponse:
-    response["Referrer-Policy"], response["X-Robots-Tag"], response["Cache-Control"] = (
-        "no-referrer",
-        "noindex",
-        "no-store",
-    )
+    response["Referrer-Policy"] = "no-referrer"
+    response["X-Robots-Tag"] = "noindex"
+    response["Cache-Control"] = "no-store"
     return response
 
 

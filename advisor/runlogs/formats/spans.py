@@ -71,7 +71,8 @@ def _parent(span: dict[str, Any]) -> Any:
     if isinstance(parent, dict):
         return parent.get("span_id")
     references = span.get("references")
-    for reference in references if parent is None and isinstance(references, list) else ():
-        if isinstance(reference, dict) and reference.get("refType", "CHILD_OF") == "CHILD_OF":
-            return reference.get("spanID")
+    if parent is None and isinstance(references, list):
+        for reference in references:
+            if isinstance(reference, dict) and reference.get("refType", "CHILD_OF") == "CHILD_OF":
+                return reference.get("spanID")
     return parent

@@ -1,0 +1,39 @@
+"""The decision log's search and filters."""
+
+from typing import Any
+
+from django import forms
+
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.forms.layout import laid_out
+from advisor.records.data import STATUSES
+
+KINDS = {shape: words.name for shape, words in SHAPE_WORDS.items()} | {"quote": "A vendor", "today": "By hand"}
+_ANY = ("", "Any")
+
+
+class WordsField(forms.Field):
+    """Any text is a search, so none is refused."""
+
+    widget = forms.SearchInput
+
+    def to_python(self, value: str | None) -> list[str]:
+        return (value or "")[:200].replace("\0", "").casefold().split()
+
+
+class LogFilterForm(forms.Form):
+    q = WordsField(label="Search", required=False)
+    status = forms.ChoiceField(
+        required=False, choices=[_ANY, *((status, status.title()) for status in (*STATUSES, "archived"))]
+    )
+    shape = forms.ChoiceField(required=False, choices=[_ANY, *KINDS.items()])
+    due = forms.BooleanField(label="Needs a look", required=False)
+    helper = laid_out("q", "status", "shape", "due")
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data, auto_id="%s")
+        self.errors.clear()  # this reads the data. A filter that doesn't exist is ignored, and not complained of
+
+    @property
+    def is_filtered(self) -> bool:
+        return any(self.data.get(name) for name in self.fields)

@@ -1,0 +1,25 @@
+"""Start the decision that is to replace a record. The record is retired only when that one is saved as accepted."""
+
+from typing import NamedTuple
+
+from django.db import transaction
+
+from advisor.models import Decision, Record
+from advisor.services.records import recheck
+
+
+class Successor(NamedTuple):
+    decision: Decision
+    starts_from_actuals: bool
+
+
+def start_successor(record: Record, actor: str) -> Successor:
+    """A new decision from the record's own document, with what has been measured since."""
+    data = record.latest().data()
+    measured = recheck(record).values if record.actuals.exists() else None  # slow, so before the transaction
+    with transaction.atomic():
+        decision = Decision.begin(data.document, actor, data.saved_listing)
+        decision.supersedes = record
+        decision.save(update_fields=["supersedes"])
+        starts_from_actuals = measured is not None and decision.start_from(measured, actor)
+    return Successor(decision, starts_from_actuals)
