@@ -9,9 +9,12 @@ PASSWORD = "three green kettles"
 DATABASE_FIXTURES = {"db", "transactional_db", "install", "new_postgres"}
 
 
-@pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Mark every test that reaches a database, so that `-m database` finds it in any folder."""
+    """Mark every test that reaches a database, so that `-m database` finds it in any folder.
+
+    The browser tests are the longest. They go first, so that no core waits for one at the end.
+    """
+    items.sort(key=lambda test: "browser" not in test.fixturenames)
     for test in items:
         if DATABASE_FIXTURES.intersection(test.fixturenames) or test.get_closest_marker("django_db"):
             test.add_marker("database")

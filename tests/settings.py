@@ -9,6 +9,7 @@ for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
     del os.environ[name]
 os.environ["ADVISOR_DATA"] = tempfile.mkdtemp(prefix="advisor-tests-")
 atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA"], ignore_errors=True)
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill the cores, and NumPy's idle threads spin
 
 from advisor.settings import *  # noqa: E402, F403
 from advisor.settings import DATA_DIR, DATABASES  # noqa: E402

@@ -5,6 +5,8 @@ import pytest
 from playwright.sync_api import Error, expect, sync_playwright
 
 NO_BROWSER = "No browser. Install Chromium, or run: .venv/bin/playwright install --with-deps chromium"
+# Blocks outside requests in Chromium itself. Playwright's `route` would do it too, but turns the cache off.
+ONLY_LOCALHOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
 
 
 @pytest.fixture(scope="package")
@@ -14,7 +16,7 @@ def browser(missing_tool):
         # Playwright keeps an event loop on this thread, which Django mistakes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         try:
-            chromium = playwright.chromium.launch(executable_path=on_path)
+            chromium = playwright.chromium.launch(executable_path=on_path, args=[ONLY_LOCALHOST])
         except Error as error:
             missing_tool(f"{NO_BROWSER} ({error.message.splitlines()[0]})")
         expect.set_options(timeout=15_000)
@@ -37,12 +39,9 @@ def new_page(browser, live_server, transactional_db, browser_problems):
         if message.type == "error":
             browser_problems.append(f"console: {message.text} ({message.location['url']})")
 
-    def is_outside(url):
-        return urlsplit(url).scheme in ("http", "https") and not url.startswith(f"{live_server.url}/")
-
-    def block(route):
-        browser_problems.append(f"request left the server: {route.request.url}")
-        route.abort()
+    def watch_request(request):
+        if urlsplit(request.url).scheme in ("http", "https") and not request.url.startswith(f"{live_server.url}/"):
+            browser_problems.append(f"request left the server: {request.url}")
 
     def open_page(**options):
         context = browser.new_context(
@@ -52,7 +51,7 @@ def new_page(browser, live_server, transactional_db, browser_problems):
         context.set_default_timeout(15_000)
         context.on("console", watch_console)
         context.on("weberror", lambda event: browser_problems.append(f"uncaught: {event.error}"))
-        context.route(is_outside, block)
+        context.on("request", watch_request)
         return context.new_page()
 
     yield open_page

@@ -12,6 +12,8 @@ from tests.browser.steps import click, expect_charts_drawn, field, type_in
 from tests.helpers import logged
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+# The dark theme has the light one's markup, so only the rules about colour can come out differently.
+RULES = {"light": WCAG, "dark": WCAG | {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
 
 @pytest.fixture
@@ -48,12 +50,13 @@ def addresses(saved_record):
     ]
 
 
-def problems(page):
+def problems(page, theme):
     expect_charts_drawn(page)
-    violations = Axe().run(page, options=WCAG).response["violations"]
+    violations = Axe().run(page, options=RULES[theme]).response["violations"]
     found = [f"{page.url}: {each['id']} at {node['html'][:150]}" for each in violations for node in each["nodes"][:3]]
-    too_wide = page.evaluate("document.documentElement.scrollWidth > innerWidth")
-    return found + [f"{page.url} scrolls sideways"] * too_wide
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        found.append(f"{page.url} scrolls sideways")
+    return found
 
 
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("light", 320)])
@@ -62,26 +65,26 @@ def test_every_page_meets_wcag_and_fits_its_width(theme, width, new_page, addres
     for address in addresses:
         page.goto(address)
         page.evaluate("for (const fold of document.querySelectorAll('details:not(.menu)')) fold.open = true")
-        found += problems(page)
+        found += problems(page, theme)
 
     page.goto(next(address for address in addresses if address.endswith("/compare/")))
     type_in(page, "Tasks a month", "lots")
-    found += problems(page)
+    found += problems(page, theme)
     page.goto(next(address for address in addresses if address.endswith("/log/")))
     for content, words in (("a,b\nx,y\n", "Which column"), ("input,output\n5,5\nx,5\n", "Use these runs")):
         (log := tmp_path / f"{words}.csv").write_text(content)
         field(page, "Drop files here").set_input_files(log)
         expect(page.locator("#preview")).to_contain_text(words)
-        found += problems(page)
+        found += problems(page, theme)
 
     admin = make_account(Role.ADMIN)
     for address in (reverse("invitation", args=[Invitation(name="New", made_by=admin).issue()]), reverse("sign_in")):
         page.goto(address)
-        found += problems(page)
+        found += problems(page, theme)
     field(page, "Username").fill(admin.username)
     field(page, "Password").fill(admin.typed_password)
     click(page, "button", "Sign in")
     for address in (*map(reverse, ("people", "account", "change_password")), reverse("person", args=[admin.pk])):
         page.goto(address)
-        found += problems(page)
+        found += problems(page, theme)
     assert not found, "\n".join(found)

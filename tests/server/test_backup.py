@@ -17,15 +17,19 @@ Client().force_login(admin)
 """
 
 
-def fill(site):
-    site.manage("migrate")
-    site.manage("shell", "-c", FILL)
-    return site
+@pytest.fixture
+def fill(set_up):
+    def with_rows(site):
+        set_up(site).manage("shell", "-c", FILL)
+        return site
+
+    return with_rows
 
 
 def contents(site):
     """Every row of every one of the project's apps."""
-    return json.loads(site.manage("dumpdata", "--all", "-e", "sessions", "-e", "auth", "-e", "contenttypes"))
+    left_out = ["-e", "sessions", "-e", "auth", "-e", "contenttypes"]
+    return json.loads(site.manage("dumpdata", "--all", "--skip-checks", *left_out))
 
 
 def run_sql(path, statement):
@@ -41,7 +45,7 @@ def new_site(install, request):
     return lambda name: install(name, DATABASE_URL=request.getfixturevalue("new_postgres")())
 
 
-def test_a_backup_taken_while_serving_is_private_holds_no_session_and_restores_whole(new_site, tmp_path, http):
+def test_a_backup_taken_while_serving_is_private_holds_no_session_and_restores_whole(fill, new_site, tmp_path, http):
     site, elsewhere = fill(new_site("data")), new_site("elsewhere")
     with site.serving() as address:
         assert http.get(f"{address}/health").ok
@@ -54,7 +58,7 @@ def test_a_backup_taken_while_serving_is_private_holds_no_session_and_restores_w
     assert contents(elsewhere) == contents(site) != []
 
 
-def test_nothing_is_overwritten_by_accident_and_a_restore_can_be_undone(new_site, tmp_path):
+def test_nothing_is_overwritten_by_accident_and_a_restore_can_be_undone(fill, new_site, tmp_path):
     site, backup = fill(new_site("data")), tmp_path / "backup"
     site.advisor("backup", backup)
     before = contents(site)
@@ -70,7 +74,7 @@ def test_nothing_is_overwritten_by_accident_and_a_restore_can_be_undone(new_site
     assert contents(site) == after
 
 
-def test_a_backup_of_sqlite_restores_into_postgresql_which_then_numbers_on(install, new_postgres, tmp_path):
+def test_a_backup_of_sqlite_restores_into_postgresql_which_then_numbers_on(fill, install, new_postgres, tmp_path):
     laptop, server = fill(install()), install("server", DATABASE_URL=new_postgres())
     laptop.advisor("backup", tmp_path / "move")
     server.advisor("restore", tmp_path / "move")
@@ -79,7 +83,7 @@ def test_a_backup_of_sqlite_restores_into_postgresql_which_then_numbers_on(insta
     assert sorted(row["pk"] for row in contents(server) if row["model"] == "accounts.account") == [7, 8]
 
 
-def test_a_file_that_is_no_sound_backup_of_this_release_changes_nothing(install, tmp_path):
+def test_a_file_that_is_no_sound_backup_of_this_release_changes_nothing(fill, install, tmp_path):
     site = fill(install())
     before = contents(site)
     site.advisor("backup", tmp_path / "newer")
@@ -95,7 +99,7 @@ def test_a_file_that_is_no_sound_backup_of_this_release_changes_nothing(install,
     assert contents(site) == before
 
 
-def test_a_damaged_database_is_named_and_is_kept_aside_by_a_restore(install, tmp_path):
+def test_a_damaged_database_is_named_and_is_kept_aside_by_a_restore(fill, install, tmp_path):
     site = fill(install())
     before = contents(site)
     site.advisor("backup", tmp_path / "good")
@@ -125,7 +129,7 @@ def test_an_upgrade_backs_up_first_and_that_older_backup_restores(install, new_s
     elsewhere.manage("migrate", "--check")
 
 
-def test_an_older_release_will_not_run_on_a_newer_database(install):
+def test_an_older_release_will_not_run_on_a_newer_database(fill, install):
     site = fill(install())
     later = "INSERT INTO django_migrations VALUES (999, 'accounts', '9999_later', '2030-01-01')"
     run_sql(site.folder / "advisor.sqlite3", later)

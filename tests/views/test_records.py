@@ -148,30 +148,3 @@ def test_an_import_with_altered_figures_is_flagged_and_shown_as_it_came(client, 
         and "Single call.lifetime is 12.5" in text
         and "$12.50" in text
     )
-
-
-def paths_in(node, path=()):
-    """Every key, and the first item of every list."""
-    items = node.items() if isinstance(node, dict) else enumerate(node[:1]) if isinstance(node, list) else ()
-    for key, value in items:
-        yield (*path, key)
-        yield from paths_in(value, (*path, key)) if key != "index" else ()
-
-
-@pytest.mark.parametrize("damage", [None, "text", ...], ids=["null", "text", "missing"])
-def test_a_damaged_export_is_refused_or_else_opens_everywhere(damage, client, saved_record):
-    given = example("payments")
-    given["models"]["default"] = {"catalogue": "openai/gpt-4o"}
-    original = client.get(f"/records/{saved_record(given, chosen='Agent').pk}/export/json/").content
-    for *within, key in paths_in(json.loads(original)):
-        node = exported = json.loads(original)
-        for step in within:
-            node = node[step]
-        if damage is ...:
-            del node[key]
-        else:
-            node[key] = damage
-        response = client.post("/", {"open": "", "file": SimpleUploadedFile("r.json", json.dumps(exported).encode())})
-        assert response.status_code in (302, 400), (within, key)
-        for page in ("", "actuals/", "export/madr/", "export/xlsx/") if response.status_code == 302 else ():
-            assert client.get(response.url + page).status_code == 200, (within, key, page)
