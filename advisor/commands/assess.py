@@ -6,14 +6,13 @@ import sys
 import textwrap
 import unicodedata
 from pathlib import Path
-from typing import Any
 
 from advisor.core.assess import assess
 from advisor.core.display import payback, percent, show
 from advisor.core.document.schema import TODAY, DocumentError
 from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS
 from advisor.core.report.objections import objections
-from advisor.core.report.result import Result
+from advisor.core.report.result import OptionResult, Result, TodayResult
 from advisor.drafts.decision_file import FileError, open_decision
 
 
@@ -59,12 +58,11 @@ def _rows(result: Result) -> list[list[str]]:
     def amount(value: float | None) -> str:
         return show(value, "money", result["currency"])
 
-    def remarks(name: str, entry: dict[str, Any]) -> str:
+    def remarks(name: str, entry: OptionResult | TodayResult, objected: list[str]) -> str:
         found = []
         if name == result["best"]:
             found.append("lowest lifetime cost")
-        if name != TODAY:
-            found += objections(entry)
+        found += objected
         if result["has_ranges"] and entry["lifetime_range"]:
             low, high = map(amount, entry["lifetime_range"])
             found.append(f"{low} to {high}, best in {percent(entry['chance_best'], 2)} of draws")
@@ -73,14 +71,13 @@ def _rows(result: Result) -> list[list[str]]:
     today = result["today"]
     rows = [
         ["Option", "A run", "A month", "Build", "Payback", "Lifetime", ""],
-        [BY_HAND_NAME, "", amount(today["monthly"]), "", "", amount(today["lifetime"]), remarks(TODAY, today)],
+        [BY_HAND_NAME, "", amount(today["monthly"]), "", "", amount(today["lifetime"]), remarks(TODAY, today, [])],
     ]
     for entry in result["options"]:
         repaid = "no price" if entry["lifetime"] is None else payback(entry["payback_months"])
         run, month, build = map(amount, (entry["run"]["cost"], entry["monthly"]["total"], entry["build"]))
-        rows.append(
-            [entry["name"], run, month, build, repaid, amount(entry["lifetime"]), remarks(entry["name"], entry)]
-        )
+        said = remarks(entry["name"], entry, objections(entry))
+        rows.append([entry["name"], run, month, build, repaid, amount(entry["lifetime"]), said])
     return rows
 
 

@@ -3,13 +3,14 @@
 import json
 import re
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document.schema import TODAY, UNTITLED
 from advisor.core.questions.wording import BY_HAND_NAME, SHAPE_WORDS, shapes_name
 from advisor.core.report.objections import objections
-from advisor.drafts.descriptions import answered, price_source, price_words, stated_inputs
+from advisor.core.report.result import OptionResult, Result
+from advisor.drafts.descriptions import answered, price_source, price_words
+from advisor.exports.assumptions import PRICE_KEYS, assumptions
 from advisor.records.data import RecordFile, RevisionData
 
 
@@ -38,8 +39,10 @@ def _front_matter(data: RevisionData) -> str:
     names = re.sub(
         "[\x7f-\x9f\u2028\u2029\ufeff]", lambda c: f"\\u{ord(c[0]):04x}", json.dumps(data.deciders, ensure_ascii=False)
     )
-    deciders = f"decision-makers: {names}\n" * bool(data.deciders)
-    return f"---\nstatus: {data.status}\ndate: {data.saved_at.date()}\n{deciders}---"
+    lines = [f"status: {data.status}", f"date: {data.saved_at.date()}"]
+    if data.deciders:
+        lines.append(f"decision-makers: {names}")
+    return "\n".join(["---", *lines, "---"])
 
 
 def madr(record: RecordFile) -> str:
@@ -47,20 +50,28 @@ def madr(record: RecordFile) -> str:
 
 
 def _blocks(record: RecordFile) -> Iterator[str]:
+    """The headings, paragraphs, lists and tables, in order. An empty one is dropped."""
     data = record.latest
-    result, verdict = data.results, data.results["verdict"]
-
-    def amount(value: float | None) -> str:
-        return show(value, "money", result["currency"])
-
     yield _front_matter(data)
     yield f"# {inline(data.title or UNTITLED)}"
     yield _bullets(_about(record))
+    yield from _context(data)
+    yield from _outcome(data)
+    yield from _pros_and_cons(data.results)
+    yield from _more_information(data)
+
+
+def _amount(value: float | None, result: Result) -> str:
+    return show(value, "money", result["currency"])
+
+
+def _context(data: RevisionData) -> Iterator[str]:
+    result = data.results
     yield "## Context and Problem Statement"
     yield prose(data.context)
     yield (
         f"The task comes up {number(result['per_month'])} times a month, and costs "
-        f"{amount(result['today']['monthly'])} "
+        f"{_amount(result['today']['monthly'], result)} "
         f"a month by hand. Which shape fits it, and which option pays within {show(result['life_months'], 'months')}?"
     )
     if answers := answered(data.document):
@@ -68,48 +79,70 @@ def _blocks(record: RecordFile) -> Iterator[str]:
         yield _bullets(inline(f"{question} {answer.capitalize()}. {note}") for question, answer, note in answers)
     yield "## Considered Options"
     yield _bullets([BY_HAND_NAME, *(inline(entry["name"]) for entry in result["options"])])
+
+
+def _outcome(data: RevisionData) -> Iterator[str]:
+    result, verdict = data.results, data.results["verdict"]
     yield "## Decision Outcome"
     yield f'Chosen option: "{inline(data.chosen_name)}", because {_because(data)}'
     yield inline(" ".join([result["headline"]["fits"], result["headline"]["pays"]]))
     yield inline(" ".join([*verdict["reasons"], *verdict["advice"]]))
-    yield _bullets(inline(f"Unsure: {d['text']} {d['gives']} To settle it: {d['measure']}") for d in verdict["unsure"])
-    today = [BY_HAND_NAME, "", amount(result["today"]["monthly"]), "", "", amount(result["today"]["lifetime"])]
-    rows = [
-        [
-            entry["name"],
-            *map(amount, (entry["run"]["cost"], entry["monthly"]["total"], entry["build"])),
-            "no price" if entry["lifetime"] is None else payback(entry["payback_months"]),
-            amount(entry["lifetime"]),
-        ]
-        for entry in result["options"]
-    ]
-    yield _table(["Option", "A run", "A month", "Build", "Payback", "Lifetime"], [today, *rows])
+    yield _bullets(
+        inline(f"Unsure: {doubt['text']} {doubt['gives']} To settle it: {doubt['measure']}")
+        for doubt in verdict["unsure"]
+    )
+    yield _money_table(result)
     yield "### Consequences"
     yield prose(data.consequences)
-    yield _bullets(
-        _merits(data.entry, result) if data.entry else ["Neutral, because nothing is built and nothing is saved."]
-    )
+    if data.entry:
+        yield _bullets(_merits(data.entry, result))
+    else:
+        yield _bullets(["Neutral, because nothing is built and nothing is saved."])
     yield "### Confirmation"
     yield _bullets(f"[{'x' if each.ticked else ' '}] {inline(each.text)}" for each in data.safeguards)
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
-    yield "## Pros and Cons of the Options" if result["options"] else ""
+
+
+def _money_table(result: Result) -> str:
+    today = result["today"]
+    rows = [[BY_HAND_NAME, "", _amount(today["monthly"], result), "", "", _amount(today["lifetime"], result)]]
+    for entry in result["options"]:
+        rows.append(
+            [
+                entry["name"],
+                _amount(entry["run"]["cost"], result),
+                _amount(entry["monthly"]["total"], result),
+                _amount(entry["build"], result),
+                "no price" if entry["lifetime"] is None else payback(entry["payback_months"]),
+                _amount(entry["lifetime"], result),
+            ]
+        )
+    return _table(["Option", "A run", "A month", "Build", "Payback", "Lifetime"], rows)
+
+
+def _pros_and_cons(result: Result) -> Iterator[str]:
+    if result["options"]:
+        yield "## Pros and Cons of the Options"
     for entry in result["options"]:
         yield f"### {inline(entry['name'])}"
         yield "A vendor's quote." if entry["quote"] else f"Shape: {shapes_name(entry['shapes']).lower()}."
         yield _bullets(_merits(entry, result))
-    yield from _more_information(data)
 
 
 def _about(record: RecordFile) -> Iterator[str]:
     data = record.latest
     yield f"Status: {data.status}"
-    yield f"Date: {data.saved_at.date()}" + f" (record {record.number}, revision {data.number})" * bool(record.number)
+    if record.number:
+        yield f"Date: {data.saved_at.date()} (record {record.number}, revision {data.number})"
+    else:
+        yield f"Date: {data.saved_at.date()}"
     if data.deciders:
         yield f"Deciders: {inline(', '.join(data.deciders))}"
     if data.cost_accepted_by:
         yield f"Open-ended bill accepted by: {inline(data.cost_accepted_by)}"
     for words, other in (("Supersedes", record.supersedes), ("Superseded by", record.superseded_by)):
-        yield from [f"{words}: record {other.number}, {inline(other.title)}"] if other else []
+        if other:
+            yield f"{words}: record {other.number}, {inline(other.title)}"
     if data.document.get("example"):
         yield "The numbers are an example."
     yield from (
@@ -130,12 +163,13 @@ def _because(data: RevisionData) -> str:
     return f"its shape fits the task.{basis}"
 
 
-def _merits(entry: dict[str, Any], result: dict[str, Any]) -> Iterator[str]:
-    def amount(value: float | None, unit: str = "money") -> str:
-        return show(value, unit, result["currency"])
+def _merits(entry: OptionResult, result: Result) -> Iterator[str]:
+    def amount(value: float | None) -> str:
+        return _amount(value, result)
 
-    if entry["lifetime"] is not None:
-        months, saving, run = entry["payback_months"], entry["saving"], entry["run"]
+    months, saving, run = entry["payback_months"], entry["saving"], entry["run"]
+    handed = run["handoff_share"]
+    if entry["lifetime"] is not None and saving is not None and handed is not None:  # a price brings all three
         if months is None:
             yield f"Bad, because it costs {amount(-saving)} a month more than today, and never pays back."
         else:
@@ -144,7 +178,7 @@ def _merits(entry: dict[str, Any], result: dict[str, Any]) -> Iterator[str]:
                 f"{side}, because it saves {amount(saving)} a month, for a build of {amount(entry['build'])} "
                 f"(payback: {payback(months)})."
             )
-        yield f"Neutral, because {percent(run['handoff_share'])} of tasks go to a person."
+        yield f"Neutral, because {percent(handed)} of tasks go to a person."
         if run["calls"]:
             ceiling = "it has no ceiling" if run["cost_max"] is None else f"its ceiling is {amount(run['cost_max'])}"
             yield (
@@ -171,21 +205,18 @@ def _more_information(data: RevisionData) -> Iterator[str]:
         ("What would change the answer", [f["sentence"] for f in result["flips"][:8]]),
         ("Warnings", result["warnings"]),
     ):
-        yield from [f"### {heading}", _bullets(map(inline, sentences))] if sentences else []
+        if sentences:
+            yield f"### {heading}"
+            yield _bullets(map(inline, sentences))
     yield "### Assumptions"
-    rows = [
-        [row.owner or "The task", row.label, row.text + " (a guess)" * row.is_guess]
-        for row in stated_inputs(data.document)
-    ]
-    yield _table(["Of", "Input", "Value"], rows, "---")
+    yield _table(["Of", "Input", "Value"], assumptions(data), "---")
     yield f"Anything not listed has its default, under version {data.method_version} of Shape Advisor's method."
     if data.prices:
         yield "### Prices"
-        keys = ("input", "output", "cache_read", "cache_write")
         yield _table(
             ["Model, in dollars for a million tokens", "Input", "Output", "Cache read", "Cache write", "Source"],
             (
-                [name, *(price_words(model, key) for key in keys), price_source(model)]
+                [name, *(price_words(model, key) for key in PRICE_KEYS), price_source(model)]
                 for name, model in data.prices.items()
             ),
         )

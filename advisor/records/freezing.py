@@ -6,7 +6,7 @@ from typing import Any
 from advisor.core.assess import METHOD_VERSION, Assessment, assess
 from advisor.core.document.schema import TODAY, Document
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.core.report.result import Result
+from advisor.core.report.result import Result, option_named
 from advisor.drafts.decision_file import with_runs
 from advisor.records.data import RecordFile, RevisionData, Safeguard
 
@@ -16,15 +16,17 @@ def advice(results: Result) -> str:
     headline = results["headline"]
     if headline["winner"]:
         return headline["winner"]
-    for entry in results["options"]:
-        if entry["name"] == headline["verdict_option"] and not entry["excluded"] and entry["saving"] > 0:
-            return entry["name"]
+    own = option_named(results, headline["verdict_option"])
+    if own and not own["excluded"] and (own["saving"] or 0) > 0:
+        return own["name"]
     return TODAY
 
 
 def safeguards_of(results: Result, chosen: str) -> list[str]:
-    entries = (entry for entry in results["options"] if entry["name"] == chosen and not entry["quote"])
-    shapes = dict.fromkeys(shape for entry in entries for shape in entry["shapes"])
+    entry = option_named(results, chosen)
+    if entry is None or entry["quote"]:
+        return []
+    shapes = dict.fromkeys(entry["shapes"])
     return [text for shape in shapes for text in SHAPE_WORDS[shape].safeguards]
 
 
@@ -43,11 +45,13 @@ def frozen(given: dict[str, Any], assessment: Assessment) -> dict[str, Any]:
 
 def proposed(given: dict[str, Any], document: Document) -> RecordFile:
     """A decision file as a record that nobody has decided on yet, with `best` as its outcome."""
-    logs = iter([step.runs for option in document.options for step in option.steps if getattr(step, "runs", None)])  # type: ignore[union-attr]
+    steps = [step for option in document.options for step in option.steps]
+    logs = iter([runs for step in steps if (runs := getattr(step, "runs", None))])
+    inline = with_runs(given, lambda _: next(logs).to_inline())  # it meets the steps in the same order
     assessment = assess(document)
     best = assessment.result["best"]
     revision = RevisionData(
-        **frozen(with_runs(given, lambda _: next(logs).to_inline()), assessment) | {"advised": best},  # type: ignore[union-attr]
+        **frozen(inline, assessment) | {"advised": best},
         number=1,
         saved_at=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
         chosen=best,

@@ -70,6 +70,9 @@ MOVES = {
     "decision_file": Move(["drafts.decision_file"]),
     "diagrams": Move(["charts.diagrams"]),
     "differences": Move(["drafts.differences"]),
+    "exports.workbook": Move(
+        ["exports.workbook.lines", "exports.workbook.costs_sheet", "exports.workbook.record_sheet"]
+    ),
     "file_names": Move(["exports.file_names"]),
     "forms.slots": Move([], {"Slot": "drafts.inputs:DraftInput", "slots_named": "drafts.inputs:inputs_named"}, _DRAFT),
     "forms.spelling": Move(["drafts.field_text"]),

@@ -29,6 +29,18 @@ class Gate:
 
 
 @dataclass(frozen=True)
+class Outcomes:
+    """How an option's tasks end. The first two are shares of the flawed and of the sound, and the rest of all."""
+
+    flaws_passing: Num
+    sound_passing: Num
+    missed: Num
+    sound: Num
+    handed: Num
+    wrong: Num
+
+
+@dataclass(frozen=True)
 class Money:
     handoff_share: Num
     model: Num
@@ -47,7 +59,7 @@ def by_hand(task: Task) -> Today:
     return Today(monthly, named(task.life_months * monthly, "Lifetime cost by hand", "money"))
 
 
-def money(task: Task, option: Option, run_cost: Num, gates: Sequence[Gate]) -> Money:
+def outcomes(task: Task, option: Option, gates: Sequence[Gate]) -> Outcomes:
     finished = 1 - option.handoff_share
     flaws_passing: Num = 1
     sound_passing: Num = 1
@@ -61,12 +73,19 @@ def money(task: Task, option: Option, run_cost: Num, gates: Sequence[Gate]) -> M
     missed = named(finished * task.flaw_share * flaws_passing, "Flawed tasks that pass", "share")
     sound = named(finished * (1 - task.flaw_share) * sound_passing, "Sound tasks that pass", "share")
     handed = named(_without_rounding_dust(1 - missed - sound), "Tasks that go to a person", "share")
-
-    volume = task.per_month
-    handoff_minutes = task.minutes_by_hand if option.handoff_minutes is None else option.handoff_minutes
-    minutes = handed * handoff_minutes + (1 - handed) * option.review_share * option.review_minutes
     wrong = (missed + sound * option.error_share) * (1 - option.review_share * option.review_catch_share)
     wrong = named(wrong, "Wrong results that get through", "share")
+    return Outcomes(flaws_passing, sound_passing, missed, sound, handed, wrong)
+
+
+def handoff_minutes(task: Task, option: Option) -> Num:
+    return task.minutes_by_hand if option.handoff_minutes is None else option.handoff_minutes
+
+
+def money(task: Task, option: Option, run_cost: Num, gates: Sequence[Gate]) -> Money:
+    shares = outcomes(task, option, gates)
+    volume, handed, wrong = task.per_month, shares.handed, shares.wrong
+    minutes = handed * handoff_minutes(task, option) + (1 - handed) * option.review_share * option.review_minutes
 
     model = named(volume * run_cost, "Model bill a month", "money")
     people = named(volume * minutes / 60 * task.hourly_rate, "People a month", "money")

@@ -1,0 +1,34 @@
+"""The workbook's file and its looks, and the one safe way to write text in it."""
+
+import io
+from typing import Any
+
+from xlsxwriter import Workbook
+
+_NUMBER_FORMATS = {"share": "0.00%", "money": "#,##0.00", "run_money": "0.00####", "months": "0.0", "tasks": "#,##0.0"}
+_LOOKS = {
+    "input": {"font_color": "#1546B0", "bg_color": "#EEF4FF"},
+    "fixed": {"font_color": "#444444", "bg_color": "#E6E6E6"},
+    "formula": {},
+    "result": {"bold": True},
+    "heading": {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom"},
+    "title": {"bold": True, "font_size": 15},
+    "text": {"text_wrap": True, "valign": "top"},
+}
+
+
+class Book:
+    def __init__(self, target: io.BytesIO) -> None:
+        self.book = Workbook(target, {"in_memory": True})
+        self.formats: dict[tuple[str, str], Any] = {}
+
+    def look(self, kind: str, unit: str = "") -> Any:
+        if (kind, unit) not in self.formats:
+            number = {"num_format": _NUMBER_FORMATS.get(unit, "General"), "align": "right"} if unit else {}
+            self.formats[kind, unit] = self.book.add_format(_LOOKS[kind] | number)  # type: ignore[operator]
+        return self.formats[kind, unit]
+
+    def text(self, sheet: Any, row: int, column: int, text: str, kind: str = "text", unit: str = "") -> None:
+        """Always as a string: `write` would turn text that starts with = into a formula."""
+        # XlsxWriter takes a string in <r> tags for ready-made XML.
+        sheet.write_string(row, column, f"{text} " if text.startswith("<r>") else text, self.look(kind, unit))
