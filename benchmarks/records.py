@@ -28,10 +28,13 @@ if __name__ == "__main__":
     from advisor.examples import example
     from advisor.models import Decision, Record
     from advisor.records.freezing import proposed
+    from advisor.services.records import add_revision
 
     decision = Decision.begin(example("leads"))
     record = Record(decision=decision)
-    record.add(proposed(decision.portable(), decision.parsed()).latest.model_copy(update={"status": "accepted"}))
+    add_revision(
+        record, proposed(decision.portable(), decision.parsed()).latest.model_copy(update={"status": "accepted"})
+    )
     client, measured = Client(headers={"Host": "localhost"}), {}
     for count in (100, 10_000):
         fill_to(count, record)

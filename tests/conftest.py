@@ -69,13 +69,14 @@ def saved_record(db):
     from advisor.models.records import stamp
     from advisor.records.data import RevisionData
     from advisor.records.freezing import frozen
+    from advisor.services.records import add_revision
 
     def save(given="leads", **details):
         decision = Decision.begin(example(given) if isinstance(given, str) else given)
         figures = frozen(decision.portable(), assess(decision.parsed()))
         details = {"status": "accepted", "chosen": figures["advised"], "deciders": ["The team"]} | details
         record = Record(decision=decision)
-        record.add(RevisionData(**figures, **stamp(1, ""), **details))
+        add_revision(record, RevisionData(**figures, **stamp(1, ""), **details))
         return record
 
     return save

@@ -7,7 +7,9 @@ from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
 from advisor.drafts.starter import new_document
 from advisor.examples import example
-from advisor.models import Actual, Decision
+from advisor.models import Decision
+from advisor.services.actuals import enter_actuals
+from advisor.services.records import add_amendment
 from tests.browser.steps import click, expect_charts_drawn, field, type_in
 from tests.helpers import logged
 
@@ -27,8 +29,8 @@ def addresses(saved_record):
     steps = [{"shape": "routing", "routes": [{"share": 0.5}] * 2}, agent, {"shape": "agent"}]
     given["options"].append({"name": "Mixed", "build_hours": 90, "steps": steps})
     record = saved_record(given, context="Why", review_on="2020-01-01")
-    record.amend("", consequences="What follows")
-    Actual.enter(record, "2027-01", "", volume=500, model_bill=90, handoffs=490, build_hours=70)
+    add_amendment(record, "", consequences="What follows")
+    enter_actuals(record, "2027-01", "", volume=500, model_bill=90, handoffs=490, build_hours=70)
     record.decision.pin()
     record.decision.change("", "", lambda draft: draft["task"].update(hourly_rate=90))
     pk, draft, blank = record.decision_id, record.decision.draft, Decision.begin(new_document("Blank")).pk

@@ -4,6 +4,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from advisor.drafts.decision_file import loads
 from advisor.models import Decision, Record, RunLog
+from advisor.services.records import add_amendment
 from tests.helpers import result
 
 ROWS = [f"SECRET-{run},{turn},{1000 * turn},100,gpt-4o,1" for run in range(1, 11) for turn in range(1, 6 * run + 1)]
@@ -86,5 +87,5 @@ def test_a_new_log_is_an_actual_and_only_an_accepted_record_takes_one(visit, sav
     assert (
         "a run in the new log costs" in use(send(visit("import_actual_log", record.pk)), month="2027-03").text.lower()
     )
-    record.amend("", status="rejected")
+    add_amendment(record, "", status="rejected")
     assert "Only an accepted record" in use(send(visit("import_actual_log", record.pk)), month="2027-04").text

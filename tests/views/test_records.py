@@ -9,6 +9,7 @@ from advisor import catalogue
 from advisor.accounts.access import Role
 from advisor.examples import example
 from advisor.models import Decision, Record, Revision, ShareLink
+from advisor.services.records import add_amendment
 from tests.pages import Page
 
 
@@ -116,7 +117,7 @@ def test_the_log_pages_with_the_same_queries_however_long_it_is(client, saved_re
 def test_a_share_link_shows_one_revision_and_nothing_else_until_it_is_revoked(client_as, saved_record):
     record, editor = saved_record(), client_as(Role.EDITOR)
     editor.post(f"/records/{record.pk}/share/", {"revision": 1})
-    record.amend("", context="Added later")
+    add_amendment(record, "", context="Added later")
     link = ShareLink.objects.get()
     response = Client().get(link.get_absolute_url())
     page = Page(Client(), response)
@@ -130,7 +131,7 @@ def test_a_share_link_shows_one_revision_and_nothing_else_until_it_is_revoked(cl
 
 def test_an_export_imports_again_without_loss_and_is_marked(client, visit, saved_record):
     record = saved_record("alerts", context="見積もり\n\nsecond")
-    record.amend("", review_on=None, consequences="Changed")
+    add_amendment(record, "", review_on=None, consequences="Changed")
     visit("actuals", record.pk).send(month="2027-01", volume="300")
     exported = client.get(f"/records/{record.pk}/export/json/").json()
     page = upload(visit, exported)
@@ -148,3 +149,10 @@ def test_an_import_with_altered_figures_is_flagged_and_shown_as_it_came(client, 
         and "Single call.lifetime is 12.5" in text
         and "$12.50" in text
     )
+
+
+def test_the_log_ignores_a_filter_that_does_not_exist_and_keeps_the_others(client, saved_record):
+    saved_record()
+    page = Page.at(client, "/records/?status=nonsense&shape=single_call&q=Leads")
+    assert "Replying to leads" in page.text and "valid choice" not in page.text
+    assert (page.value("shape"), page.value("q")) == ("single_call", "Leads")
