@@ -24,7 +24,8 @@ def encoding_of(start: bytes) -> str:
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     sample = start[:_SAMPLE]
-    if b"\0" in sample:  # in UTF-16, every comma, digit and line end has a zero byte
+    if sample.count(0) > len(sample) // 4:  # in UTF-16, every comma, digit and line end has a zero byte
+        sample = sample[: sample.rindex(0) // 2 * 2 + 2]  # end on one of those, and not in the middle of an emoji
         guess = from_bytes(sample, cp_isolation=["utf_8", "utf_16_le", "utf_16_be"]).best()
         if guess and guess.encoding != "utf_8":
             return guess.encoding

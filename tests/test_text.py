@@ -43,3 +43,13 @@ def test_one_stray_byte_leaves_the_rest_of_a_log_as_utf_8(tmp_path):
 def test_a_record_has_its_own_size_limit_in_any_encoding(encoding):
     content = ('{"record_format": 1, "long": "' + "x" * 2**21 + '"}').encode(encoding)
     assert load_either(content)["record_format"] == 1
+
+
+@pytest.mark.parametrize("padding", range(4))
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_unmarked_utf_16_is_found_wherever_the_sample_ends(encoding, padding):
+    assert encoding_of((HEADER + "a" * padding + "😁,1,2\n" * 30).encode(encoding)) == encoding.replace("-", "_")
+
+
+def test_a_few_zero_bytes_do_not_make_utf_8_wide():
+    assert encoding_of((HEADER + "Zoë\0\0\0,100,5,0,\n").encode()) == "utf-8-sig"
