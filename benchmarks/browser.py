@@ -33,9 +33,9 @@ WEIGHT = "performance.getEntries().reduce((sum, entry) => sum + (entry.encodedBo
 
 if __name__ == "__main__":
     set_up_django()
-    from advisor.models import Decision
+    from advisor.services.decisions import begin_decision
 
-    pk = Decision.begin(usual_decision()).pk
+    pk = begin_decision(usual_decision()).pk
     with server() as (address, _), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         real, canned = (browser.new_page(viewport={"width": 1280, "height": 720}, bypass_csp=True) for _ in range(2))

@@ -16,7 +16,7 @@ from typing import Any
 import requests
 
 from advisor.core.document.schema import parse
-from advisor.drafts import starter
+from advisor.drafts import first_options, refreshing
 from advisor.server.startup import django_ready, upgrade_database
 
 
@@ -30,13 +30,13 @@ def set_up_django() -> None:
 
 def usual_decision() -> dict[str, Any]:
     """Ten options, one with varying turns, and two ranges: a first comparison, and a vendor's quote."""
-    given = starter.new_document("The usual decision")
+    given = first_options.new_document("The usual decision")
     given["answers"] = {"steps_knowable": "yes", "needs_judgment": "yes", "one_call_enough": "yes"}
     given["answers"]["unbounded_cost_accepted"] = "yes"
     given["task"] |= {"per_month": "200 to 800", "minutes_by_hand": "6 to 15", "hourly_rate": 30}
-    starter.add_first_options(given)
+    first_options.add_first_options(given)
     given["options"].append({"name": "Vendor", "fee_per_task": 0.99, "handoff_share": 0.2, "build_hours": 10})
-    starter.refresh(given, parse(given))
+    refreshing.refresh(given, parse(given))
     return given
 
 

@@ -41,9 +41,9 @@ if __name__ == "__main__":
     set_up_django()
     from django.db import connection
 
-    from advisor.models import Decision
+    from advisor.services.decisions import begin_decision
 
-    decision = Decision.begin(usual_decision())
+    decision = begin_decision(usual_decision())
     fields, pace = own_fields(decision)[:EDITORS], random.Random(1)
     with server() as (address, _), ThreadPoolExecutor(EDITORS) as pool:
         page = f"{address}/decisions/{decision.pk}/"

@@ -32,10 +32,10 @@ def edit_for_a_while(editor: Editor, seed: int) -> list[tuple[float, bool]]:
 
 if __name__ == "__main__":
     set_up_django()
-    from advisor.models import Decision
+    from advisor.services.decisions import begin_decision
 
     with server() as (address, _):
-        editors = [Editor(f"{address}/decisions/{Decision.begin(usual_decision()).pk}/compare/") for _ in range(21)]
+        editors = [Editor(f"{address}/decisions/{begin_decision(usual_decision()).pk}/compare/") for _ in range(21)]
         alone = p95([milliseconds for milliseconds, _ in edit_for_a_while(editors.pop(), 99)])
         with ThreadPoolExecutor(20) as pool:
             edits = [edit for each in pool.map(edit_for_a_while, editors, range(20)) for edit in each]

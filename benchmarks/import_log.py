@@ -52,9 +52,9 @@ def measured(*arguments: object) -> tuple[float, float, str]:
 
 def saves_during_an_import(table: Path) -> None:
     set_up_django()
-    from advisor.models import Decision
+    from advisor.services.decisions import begin_decision
 
-    ours, theirs = (Decision.begin(usual_decision()) for _ in range(2))
+    ours, theirs = (begin_decision(usual_decision()) for _ in range(2))
     agent = next(option for option in ours.draft["options"] if option["name"] == "Agent")
     with server() as (address, _), ThreadPoolExecutor(1) as pool:
         importer = Editor(f"{address}/decisions/{ours.pk}/steps/{agent['steps'][0]['_key']}/log/")

@@ -13,18 +13,20 @@ from django.urls import path  # noqa: E402
 
 from advisor import urls  # noqa: E402
 from advisor.accounts.access import Role, requires  # noqa: E402
-from advisor.forms.edits import save_edits  # noqa: E402
+from advisor.forms.live import read_live_fields  # noqa: E402
 from advisor.models import Decision  # noqa: E402
+from advisor.services.decisions import begin_decision  # noqa: E402
+from advisor.services.live_edits import save_edits  # noqa: E402
 
 
 @requires(Role.EDITOR)
 def only_save(request: HttpRequest, pk: int) -> HttpResponse:
-    assert save_edits(Decision.objects.get(pk=pk), request.POST, "").all_saved
+    assert save_edits(Decision.objects.get(pk=pk), read_live_fields(request.POST), "").all_saved
     return HttpResponse(status=204)
 
 
 def typist(route: str) -> Any:
-    client, pk = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"}), Decision.begin(usual_decision()).pk
+    client, pk = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"}), begin_decision(usual_decision()).pk
     fields = agreed_fields(client.get(f"/decisions/{pk}/compare/", headers={"Accept-Encoding": ""}).content.decode())
 
     def type_next(number: int) -> None:

@@ -26,11 +26,12 @@ if __name__ == "__main__":
     from django.test.utils import CaptureQueriesContext
 
     from advisor.examples import example
-    from advisor.models import Decision, Record
+    from advisor.models import Record
     from advisor.records.freezing import proposed
+    from advisor.services.decisions import begin_decision
     from advisor.services.records import add_revision
 
-    decision = Decision.begin(example("leads"))
+    decision = begin_decision(example("leads"))
     record = Record(decision=decision)
     add_revision(
         record, proposed(decision.portable(), decision.parsed()).latest.model_copy(update={"status": "accepted"})

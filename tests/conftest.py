@@ -65,14 +65,15 @@ def saved_record(db):
     """A record of an example, or of a decision document, saved as accepted with the advised option."""
     from advisor.core.assess import assess
     from advisor.examples import example
-    from advisor.models import Decision, Record
+    from advisor.models import Record
     from advisor.models.records import stamp
     from advisor.records.data import RevisionData
     from advisor.records.freezing import frozen
+    from advisor.services.decisions import begin_decision
     from advisor.services.records import add_revision
 
     def save(given="leads", **details):
-        decision = Decision.begin(example(given) if isinstance(given, str) else given)
+        decision = begin_decision(example(given) if isinstance(given, str) else given)
         figures = frozen(decision.portable(), assess(decision.parsed()))
         details = {"status": "accepted", "chosen": figures["advised"], "deciders": ["The team"]} | details
         record = Record(decision=decision)

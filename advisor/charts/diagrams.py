@@ -48,3 +48,8 @@ DIAGRAMS = {
         "M80 32H156M80 32Q50 30 50 8Q78 8 80 32Q82 8 110 8Q110 30 80 32Q62 46 80 57Q98 46 80 32",
     ),
 }
+_GENERIC = Diagram("Model calls between the request and the answer", [(60, 32), (100, 32)], [], _THROUGH)
+
+
+def diagram_of(shape: str) -> Diagram:
+    return DIAGRAMS.get(shape, _GENERIC)

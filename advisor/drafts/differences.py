@@ -10,8 +10,8 @@ from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS, shapes_name
 from advisor.core.report.result import Result
-from advisor.drafts.descriptions import stated_inputs
 from advisor.drafts.draft import Draft
+from advisor.drafts.stated_inputs import stated_inputs
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,12 @@ def document_changes(before: Draft, after: Draft) -> list[Change]:
         return {f"Option {name}": shapes_name(shapes) or "A quote" for name, shapes in steps.items()}
 
     def inputs(given: Draft) -> dict[str, str]:
-        return {
-            f"{row.label} ({row.owner})" if row.owner else row.label: row.text + " (a guess)" * row.is_guess
-            for row in stated_inputs(given)
-            if not row.option or f"Option {row.option}" in shared
-        }
+        texts = {}
+        for row in stated_inputs(given):
+            if not row.option or f"Option {row.option}" in shared:
+                what = f"{row.label} ({row.owner})" if row.owner else row.label
+                texts[what] = f"{row.text} (a guess)" if row.is_guess else row.text
+        return texts
 
     shared = options(before).keys() & options(after).keys()
     return [
@@ -86,10 +87,13 @@ def result_changes(before: Result, after: Result) -> list[Change]:
         if what.endswith("payback"):
             change = Change(what, payback(old), payback(value))
         else:
-            known = same_currency and old is not None and value is not None
-            by = f"{'+' * (value > old)}{money(value - old, after['currency'])}" if known else ""
+            by = ""
+            if same_currency and old is not None and value is not None:
+                sign = "+" if value > old else ""
+                by = sign + money(value - old, after["currency"])
             change = Change(what, show(old, "money", before["currency"]), show(value, "money", after["currency"]), by)
-        changes += [change] if what in earlier and change.before != change.after else []
+        if what in earlier and change.before != change.after:
+            changes.append(change)
     return changes
 
 

@@ -5,10 +5,10 @@ An option's name and position can both change while someone else has its page op
 
 import secrets
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Table
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import Document, Option, Path, Start, Task
@@ -26,31 +26,79 @@ class DraftTable:
     kind: type[Table]
     table: Draft
     path: Path
-    prefix: str  # how `guesses` names it, such as "options.Agent.steps.0."
+    prefix: str  # how the paths of its inputs start, such as "options.Agent.steps.0."
+
+    def path_of(self, key: str) -> str:
+        """One of its inputs, as `guesses` names it."""
+        return self.prefix + key
+
+    def is_within(self, other: "DraftTable") -> bool:
+        return self.path[: len(other.path)] == other.path
+
+
+class TableRemoved(LookupError):
+    """A page names a table that the draft no longer has."""
+
+    def __init__(self) -> None:
+        super().__init__("That part of the decision has been removed.")
 
 
 def draft_tables(draft: Draft) -> Iterator[DraftTable]:
     """Every table that holds inputs. One that the document leaves out is a new, detached, empty table."""
     yield DraftTable("decision", Document, draft, (), "")
-    yield DraftTable("task", Task, draft.get("task", {}), ("task",), "task.")
-    yield DraftTable("start", Start, draft.get("start", {}), ("start",), "start.")
+    yield DraftTable("task", Task, draft.get("task", {}), ("task",), _prefix(InputPath.task()))
+    yield DraftTable("start", Start, draft.get("start", {}), ("start",), _prefix(InputPath() / "start"))
     for name, model in draft.get("models", {}).items():
-        key, prefix = model.get(KEY), f"models.{name}."
-        yield DraftTable(key, Model, model, ("models", name), prefix)
-        tier = model.get("long_context", {})
-        yield DraftTable(f"{key}_tier", LongContext, tier, ("models", name, "long_context"), f"{prefix}long_context.")
+        key, named = model.get(KEY), InputPath.model(name)
+        yield DraftTable(key, Model, model, named.parts, _prefix(named))
+        tier = named / "long_context"
+        yield DraftTable(f"{key}_tier", LongContext, model.get("long_context", {}), tier.parts, _prefix(tier))
     for index, option in enumerate(draft.get("options", [])):
-        prefix = f"options.{option['name']}."
-        yield DraftTable(option.get(KEY), Option, option, ("options", index), prefix)
-        for position, step in enumerate(option.get("steps", [])):
-            path, within = ("options", index, "steps", position), f"{prefix}steps.{position}."
-            yield DraftTable(step.get(KEY), STEP_CLASSES[step["shape"]], step, path, within)
-            for number, route in enumerate(step.get("routes", [])):
-                yield DraftTable(route.get(KEY), Route, route, (*path, "routes", number), f"{within}routes.{number}.")
+        yield from _option_tables(option, ("options", index))
+
+
+def _option_tables(option: Any, path: Path) -> Iterator[DraftTable]:
+    named = InputPath.option(option["name"])
+    yield DraftTable(option.get(KEY), Option, option, path, _prefix(named))
+    for position, step in enumerate(option.get("steps", [])):
+        step_path, step_named = (*path, "steps", position), named / "steps" / position
+        yield DraftTable(step.get(KEY), STEP_CLASSES[step["shape"]], step, step_path, _prefix(step_named))
+        for number, route in enumerate(step.get("routes", [])):
+            route_path, route_named = (*step_path, "routes", number), step_named / "routes" / number
+            yield DraftTable(route.get(KEY), Route, route, route_path, _prefix(route_named))
+
+
+def _prefix(path: InputPath) -> str:
+    return str(path / "")
+
+
+def tables_of_kind(draft: Draft, kind: type[Table], within: DraftTable | None = None) -> list[DraftTable]:
+    tables = [found for found in draft_tables(draft) if issubclass(found.kind, kind)]
+    return [found for found in tables if found.is_within(within)] if within else tables
 
 
 def find_table(draft: Draft, key: str) -> DraftTable | None:
     return next((found for found in draft_tables(draft) if found.key == key), None)
+
+
+def require_table(draft: Draft, key: str, kind: type[Table] = Table) -> DraftTable:
+    found = find_table(draft, key)
+    if found is None or not issubclass(found.kind, kind):
+        raise TableRemoved
+    return found
+
+
+def new_draft(given: Draft, document: Document) -> Draft:
+    """`document` is `given`, parsed. Its title, answers and names are taken in their tidied form."""
+    draft = without_keys(given) | {"title": document.title, "answers": dict(document.answers)}
+    for table, option in zip(draft.get("options", []), document.options, strict=True):
+        table["name"] = option.name
+    add_keys(draft)
+    return draft
+
+
+def with_title(draft: Draft, title: str) -> Draft:
+    return draft | {"title": title}
 
 
 def add_keys(draft: Draft) -> None:
@@ -78,17 +126,3 @@ def parent_of(draft: Draft, found: DraftTable) -> Any:
     for step in found.path[:-1]:
         node = node[step]
     return node
-
-
-@contextmanager
-def keeping_guesses(draft: Draft) -> Iterator[set[tuple[str, str]]]:
-    """Keep each guess with its input while names and positions change. Yields them, by table key and input."""
-    paths = set(draft.get("guesses", []))
-    guessed = {
-        (found.key, name) for found in draft_tables(draft) for name in found.table if found.prefix + name in paths
-    }
-    yield guessed
-    if "guesses" in draft:
-        draft["guesses"] = [
-            found.prefix + name for found in draft_tables(draft) for name in found.table if (found.key, name) in guessed
-        ]

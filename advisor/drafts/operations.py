@@ -7,23 +7,24 @@ from collections.abc import Iterator
 from itertools import count
 
 from advisor.core.document.counts import MOST
+from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import NAME
 from advisor.core.document.shapes import STEP_CLASSES, Agent
-from advisor.core.document.starting import FIRST_PRICES, HANDOFF_SHARE
-from advisor.drafts import starter
+from advisor.core.document.steps import Step
+from advisor.drafts import first_options, guesses
 from advisor.drafts.draft import (
     KEY,
     Draft,
     DraftTable,
     add_keys,
     draft_tables,
-    keeping_guesses,
     parent_of,
+    require_table,
     without_keys,
 )
+from advisor.drafts.guesses import keeping_guesses
 
 QUOTE = "quote"
-_MODEL_KEYS = ("model", "router_model")
 
 
 def _known(shape: str) -> str:
@@ -34,34 +35,23 @@ def _known(shape: str) -> str:
 
 def add_option(draft: Draft, shape: str) -> str:
     """Returns the new option's key."""
-    if shape == QUOTE:
-        name = starter.free_name(draft, "Vendor's quote")
-        option = {"name": name, "fee_per_task": 0, "build_hours": 0, "handoff_share": HANDOFF_SHARE}
-        option["steps"] = [{"shape": "script"}]
-        draft.setdefault("options", []).append(option)
-        guesses = (f"options.{name}.{key}" for key in ("fee_per_task", "build_hours", "handoff_share"))
-        draft.setdefault("guesses", []).extend(guesses)
-    else:
-        option = starter.add_option(draft, [_known(shape)])
+    option = first_options.add_quote(draft) if shape == QUOTE else first_options.add_option(draft, [_known(shape)])
     add_keys(draft)
     return str(option[KEY])
 
 
 def copy_option(draft: Draft, original: DraftTable) -> str:
-    name = starter.free_name(draft, f"{original.table['name'][:190]} copy")
+    """Returns the copy's key."""
+    name = first_options.free_name(draft, f"{original.table['name'][:190]} copy")
     option = without_keys(original.table) | {"name": name}
     draft["options"].insert(int(original.path[1]) + 1, option)
-    own = {
-        found.prefix + key for found in draft_tables(draft) if found.path[:2] == original.path for key in found.table
-    }
-    if guesses := [path for path in draft.get("guesses", []) if path in own]:
-        draft["guesses"] += [f"options.{name}.{path.removeprefix(original.prefix)}" for path in guesses]
     add_keys(draft)
+    guesses.mark_as_in(draft, original, require_table(draft, option[KEY]))
     return str(option[KEY])
 
 
 def add_step(draft: Draft, option: DraftTable, shape: str) -> None:
-    starter.add_step(draft, option.table, _known(shape))
+    first_options.add_step(draft, option.table, _known(shape))
 
 
 def remove(draft: Draft, found: DraftTable) -> None:
@@ -86,23 +76,26 @@ def add_route(draft: Draft, step: DraftTable) -> None:
 
 
 def _share_evenly(routes: list[Draft]) -> None:
-    for position, route in enumerate(routes):
-        even = round(1 / len(routes), 4)
-        route["share"] = even if position else round(1 - even * (len(routes) - 1), 4)
+    even = round(1 / len(routes), 4)
+    for route in routes:
+        route["share"] = even
+    routes[0]["share"] = round(1 - even * (len(routes) - 1), 4)  # what rounding left over, so that they sum to 1
 
 
 def add_model(draft: Draft) -> None:
-    models = draft.setdefault("models", {})
-    name = next(name for name in (f"model {n}" if models else "default" for n in count(2)) if name not in models)
-    models[name] = dict(FIRST_PRICES)
-    draft.setdefault("guesses", []).extend(f"models.{name}.{key}" for key in FIRST_PRICES)
+    models = draft.get("models", {})
+    numbered = (f"model {number}" for number in count(2))
+    name = next(name for name in numbered if name not in models) if models else "default"
+    first_options.add_guessed_model(draft, name)
 
 
-def _users(draft: Draft, name: str) -> Iterator[tuple[DraftTable, str]]:
+def _uses_of(draft: Draft, model_name: str) -> Iterator[tuple[DraftTable, str]]:
+    """Each step or route that calls a model, with the key that names it. A step that names none calls the default."""
     for found in draft_tables(draft):
-        calls_default = found.table.get("shape", "script") != "script"
-        for key in _MODEL_KEYS if found.path[:1] == ("options",) else ():
-            if found.table.get(key, "default" if key == "model" and calls_default else None) == name:
+        calls_default = issubclass(found.kind, Step) and found.kind.calls_a_model
+        stated = {"model": "default"} | found.table if calls_default else found.table
+        for key, described in inputs_of(found.kind).items():
+            if described.unit == "model" and stated.get(key) == model_name:
                 yield found, key
 
 
@@ -115,15 +108,16 @@ def rename_model(draft: Draft, model: DraftTable, name: str) -> None:
     if name != old and name in draft["models"]:
         raise ValueError(f"There is already a model called {name}.")
     with keeping_guesses(draft):
-        for found, key in list(_users(draft, old)):
+        for found, key in list(_uses_of(draft, old)):
             found.table[key] = name
         draft["models"] = {name if key == old else key: table for key, table in draft["models"].items()}
 
 
 def remove_model(draft: Draft, model: DraftTable) -> None:
-    for found, _ in _users(draft, str(model.path[1])):
-        user = draft["options"][found.path[1]]["name"]
-        raise ValueError(f"{user} uses this model. Give its steps another model first.")
+    users = [found for found, _ in _uses_of(draft, str(model.path[1]))]
+    if users:
+        option = draft["options"][users[0].path[1]]
+        raise ValueError(f"{option['name']} uses this model. Give its steps another model first.")
     with keeping_guesses(draft):
         del draft["models"][model.path[1]]
 
@@ -134,7 +128,7 @@ def use_log(draft: Draft, step: DraftTable, stored: str, longest: int) -> None:
         if "runs" not in step.table:
             step.table["guessed_turns"] = step.table.pop("turns", Agent.model_fields["turns"].default.percentile(0.5))
         step.table["runs"] = stored
-        if f"{step.prefix}max_turns" in draft.get("guesses", []):
+        if guesses.is_guess(draft, step.path_of("max_turns")):
             step.table["max_turns"] = min(max(step.table["max_turns"], longest), MOST)
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from advisor.core.display import show
 from advisor.core.document.inputs import Input, inputs_of
-from advisor.core.document.schema import ANSWER, Document, Start, stated_currency
+from advisor.core.document.schema import Document, Option, Start, stated_currency
+from advisor.core.document.shapes import Route
 from advisor.core.document.typed_numbers import Range
-from advisor.core.questions.rule import walk
-from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
+from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import Draft, DraftTable, draft_tables
+from advisor.drafts.guesses import guessed_paths
 
 
 @dataclass(frozen=True)
@@ -24,7 +25,7 @@ class StatedInput:
 
 
 def stated_inputs(given: Draft) -> Iterator[StatedInput]:
-    guesses = set(given.get("guesses", []))
+    guessed = guessed_paths(given)
     currency = stated_currency(given)
     for found in draft_tables(given):
         if found.kind in (Document, Start):  # neither holds anything that is priced
@@ -32,9 +33,10 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
         option = given["options"][found.path[1]]["name"] if found.path[:1] == ("options",) else ""
         owner = _owner(given, found, option)
         for key, described in inputs_of(found.kind).items():
-            if found.table.get(key) is not None and not (key == "name" and len(found.path) == 2):
+            is_option_name = found.kind is Option and key == "name"
+            if found.table.get(key) is not None and not is_option_name:
                 text = _in_words(described, found.table[key], currency)
-                yield StatedInput(owner, option, described.label, text, found.prefix + key in guesses)
+                yield StatedInput(owner, option, described.label, text, found.path_of(key) in guessed)
         if option and (runs := found.table.get("runs")):
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
 
@@ -45,9 +47,13 @@ def _owner(given: Draft, found: DraftTable, option: str) -> str:
         return f"model {path[1]}"
     if len(path) <= 2:
         return option
-    steps = given["options"][path[1]]["steps"]
-    step = f", step {int(path[3]) + 1}: {SHAPE_WORDS[steps[path[3]]['shape']].name.lower()}" if len(steps) > 1 else ""
-    return option + step + (f", route {int(path[5]) + 1}" if len(path) > 4 else "")
+    steps, position = given["options"][path[1]]["steps"], int(path[3])
+    parts = [option]
+    if len(steps) > 1:
+        parts.append(f"step {position + 1}: {SHAPE_WORDS[steps[position]['shape']].name.lower()}")
+    if found.kind is Route:
+        parts.append(f"route {int(path[-1]) + 1}")
+    return ", ".join(parts)
 
 
 def _in_words(described: Input, stored: Any, currency: str) -> str:
@@ -75,29 +81,3 @@ def _log_in_words(runs: Any) -> str:
         return f"log {runs.removeprefix('stored:')[:8]}" if runs.startswith("stored:") else runs
     turns = runs["turns"].split() if isinstance(runs["turns"], str) else runs["turns"]
     return f"{len(turns):,} measured runs (checksum {zlib.crc32(str(runs['input_tokens']).encode()):08x})"
-
-
-def answered(given: Draft) -> list[tuple[str, str, str]]:
-    """The questions on the path, each with its answer and note."""
-    answers = {key: ANSWER.check(answer) for key, answer in (given.get("answers") or {}).items()}
-    notes = given.get("notes") or {}
-    return [(QUESTION_WORDS[key].text, answers[key], notes.get(key, "")) for key in walk(answers).taken]
-
-
-def price_words(prices: dict[str, Any], key: str) -> str:
-    """One of a model's prices as resolved."""
-    if prices.get(key) is None and key.startswith("cache") and prices.get("input") is not None:
-        return "as input"
-    return show(prices.get(key), "price")
-
-
-def price_source(model: dict[str, Any]) -> str:
-    listing, tier = model.get("listing"), model.get("long_context")
-    source = (
-        f"{model['catalogue']}, {listing['source']}, as of {listing['as_of']}" if listing else "not from the catalogue"
-    )
-    if tier:
-        source += (
-            f"; {price_words(tier, 'input')} and {price_words(tier, 'output')} above {show(tier['above'], 'tokens')}"
-        )
-    return source

@@ -1,6 +1,6 @@
 """The inputs and prices that both the Markdown and the workbook list."""
 
-from advisor.drafts.descriptions import stated_inputs
+from advisor.drafts.stated_inputs import stated_inputs
 from advisor.records.data import RevisionData
 
 PRICE_KEYS = ("input", "output", "cache_read", "cache_write")

@@ -9,7 +9,8 @@ from advisor.core.document.schema import TODAY, UNTITLED
 from advisor.core.questions.wording import BY_HAND_NAME, SHAPE_WORDS, shapes_name
 from advisor.core.report.objections import objections
 from advisor.core.report.result import OptionResult, Result
-from advisor.drafts.descriptions import answered, price_source, price_words
+from advisor.drafts.answers import answered
+from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
 from advisor.records.data import RecordFile, RevisionData
 

@@ -23,6 +23,6 @@ class Fold(Div):
 
     template = "_fold.html"
 
-    def __init__(self, summary: str, *parts: Any, is_open: bool) -> None:
+    def __init__(self, summary: str, *parts: Any, is_open: bool, tag: str = "") -> None:
         super().__init__(*parts)
-        self.summary, self.is_open = summary, is_open
+        self.summary, self.is_open, self.tag = summary, is_open, tag

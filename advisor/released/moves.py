@@ -56,7 +56,7 @@ MOVES = {
     "core.sensitivity": Move(["core.analysis.sensitivity"]),
     "core.shapes": Move(["core.document.shapes"]),
     "core.starter": Move(
-        ["drafts.starter", "core.document.starting", "core.report.missing"],
+        ["drafts.first_options", "drafts.refreshing", "core.document.starting", "core.report.missing"],
         {"Plain": "drafts.draft:Draft"},
     ),
     "core.steps": Move(["core.document.steps"]),
@@ -74,13 +74,16 @@ MOVES = {
         ["exports.workbook.lines", "exports.workbook.costs_sheet", "exports.workbook.record_sheet"]
     ),
     "file_names": Move(["exports.file_names"]),
+    "forms.edits": Move(["released.live_edits", "services.live_edits", "forms.live"]),
     "forms.slots": Move([], {"Slot": "drafts.inputs:DraftInput", "slots_named": "drafts.inputs:inputs_named"}, _DRAFT),
     "forms.spelling": Move(["drafts.field_text"]),
-    "forms.tables": Move(["forms.inputs"]),
+    "forms.tables": Move(["forms.field_state", "released.table_form"]),
     "health": Move(["server.health"]),
     "middleware": Move(["server.middleware", "server.storage_trouble"]),
     "models.decisions": Move(
-        [], {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"}, _DRAFT
+        ["services.editing"],
+        {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"},
+        _DRAFT,
     ),
     "records.schema": Move(["released.result_models"]),
     "refusals": Move(
@@ -88,11 +91,15 @@ MOVES = {
     ),
     "runlogs.tables": Move(["runlogs.call_table"], {"Table": "runlogs.call_table:CallTableReader"}),
     "startup": Move(["server.startup"]),
-    "stated": Move(["drafts.descriptions"]),
+    "stated": Move(["drafts.stated_inputs", "drafts.answers", "drafts.price_words"]),
     "structure": Move(["drafts.operations"], arguments=_DRAFT),
     "uploads": Move(["services.importing"]),
+    "views.common": Move(["views.lookups", "views.responses", "views.results"]),
+    "views.compare": Move(["views.task", "views.slides", "views.options"]),
+    "views.explore": Move(["views.side_by_side", "forms.model_prices"]),
+    "views.models": Move(["views.model_prices", "views.token_estimate"]),
     "working": Move(
-        ["drafts.draft"],
+        ["drafts.draft", "drafts.guesses"],
         {
             "Plain": "drafts.draft:Draft",
             "Place": "drafts.draft:DraftTable",

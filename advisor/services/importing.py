@@ -8,6 +8,7 @@ from advisor.drafts import decision_file
 from advisor.models import Decision, Record
 from advisor.records.data import Import, RecordFile
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
+from advisor.services.decisions import begin_decision
 from advisor.services.records import add_revision
 
 
@@ -15,7 +16,7 @@ def import_file(upload: UploadedFile, actor: str) -> Decision | Record:
     """Raises FileError or DocumentError, and then stores nothing."""
     given = load_either(upload.read(decision_file.MAX_BYTES + 1))
     if not is_record(given):
-        return Decision.begin(given, actor)
+        return begin_decision(given, actor)
     return import_record(read_record(given), actor)
 
 
@@ -27,7 +28,7 @@ def import_record(file: RecordFile, actor: str) -> Record:
     origin = file.model_dump(mode="json", include={"imports", "supersedes", "superseded_by"})
     overturned = file.latest.status == "accepted" and file.recheck().overturned
     with transaction.atomic():
-        decision = Decision.begin(file.latest.document, actor, file.latest.saved_listing)
+        decision = begin_decision(file.latest.document, actor, file.latest.saved_listing)
         record = Record(decision=decision, origin=origin, overturned=overturned)
         for revision in file.revisions:
             add_revision(record, revision)

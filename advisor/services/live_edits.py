@@ -5,22 +5,36 @@ edit, so two people keep their changes to different fields, and a clash on one f
 """
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from advisor.core.document.prices import Model
 from advisor.core.document.schema import DocumentError, Problem
-from advisor.core.document.starting import FIRST_PRICES
-from advisor.drafts.draft import Draft, keeping_guesses
-from advisor.drafts.inputs import DraftInput, inputs_named
+from advisor.drafts.draft import Draft
+from advisor.drafts.inputs import DraftInput, inputs_named, write_inputs
 from advisor.models.decisions import Decision, check_draft
+from advisor.services.editing import store_draft
 
-WAS = "was-"
+
+@dataclass(frozen=True)
+class LiveFields:
+    """What a page sent, by the names of its fields. Each of the last three names the field whose button was pressed."""
+
+    typed: dict[str, str]
+    was: dict[str, str]
+    keep_mine: str | None = None
+    take_theirs: str | None = None
+    confirm: str | None = None
+
+    @property
+    def changed(self) -> list[str]:
+        return [name for name, was in self.was.items() if self.typed[name] != was and name != self.take_theirs]
 
 
 @dataclass
 class Edits:
+    """What became of them."""
+
     typed: dict[str, str] = field(default_factory=dict)
     was: dict[str, str] = field(default_factory=dict)
     held: set[str] = field(default_factory=set)  # typed, and not saved
@@ -34,85 +48,68 @@ class Edits:
 
 
 def save_edits(
-    decision: Decision, posted: Mapping[str, Any], actor: str, also: Callable[[Draft], object] | None = None
+    decision: Decision, sent: LiveFields, actor: str, also: Callable[[Draft], object] | None = None
 ) -> Edits:
-    """`also` is a further change to make along with them."""
-    was = {key.removeprefix(WAS): _lines(posted[key]) for key in posted if key.startswith(WAS)}
-    edits = Edits({name: _lines(posted.get(name, "")) for name in was}, was)
-    changed = [name for name in was if edits.typed[name] != was[name] and name != posted.get("take_theirs")]
+    """Save every edit that can be saved, and hold the rest. `also` is a further change to make along with them."""
+    edits = Edits(sent.typed, sent.was)
     with decision.locked():
-        slots = inputs_named(decision.draft, list(was))
-        edits.gone = any(name not in slots for name in changed)
-        values = {}
-        for slot in (slots[name] for name in changed if name in slots):
+        shown = inputs_named(decision.draft, list(sent.was))
+        edits.gone = any(name not in shown for name in sent.changed)
+        values = _read_values([shown[name] for name in sent.changed if name in shown], sent, edits)
+        confirmed = [sent.confirm] if sent.confirm in shown else []
+        while True:  # validate the whole draft, drop the values that it refuses, and try again
+            draft = copy.deepcopy(decision.draft)
+            write_inputs(draft, values, confirmed)
+            if also:
+                also(draft)
             try:
-                value = slot.read(edits.typed[slot.name])
-            except ValueError as error:
-                edits.errors[slot.name] = _sentence(f"{slot.input.label} {error}")
-                continue
-            # A guess follows other numbers by itself, so a change to one is nobody's edit.
-            undisputed = slot.is_guess or slot.holds(was[slot.name]) or slot.holds(edits.typed[slot.name])
-            if undisputed or slot.name == posted.get("keep_mine"):
-                values[slot.name] = value
+                document = check_draft(draft)
+            except DocumentError as error:
+                if not values:
+                    break  # the draft was invalid before these edits, and the page lists its problems
+                for name in _blame(error.problems[0], [shown[name] for name in values], shown, edits.errors):
+                    del values[name]
             else:
-                edits.conflicts.add(slot.name)
-        confirmed = [name for name in [posted.get("confirm")] if name in slots]
-        while not _stored(decision, actor, values, confirmed, also, slots, edits):
-            pass
-    edits.held = {name for name in changed if name not in values}
+                labels = [shown[name].input.label for name in dict.fromkeys([*values, *confirmed])]
+                label = ", ".join(labels) or "The starting options"
+                store_draft(decision, label, actor, draft, document, fields=" ".join(values))
+                break
+    edits.held = {name for name in sent.changed if name not in values}
     return edits
 
 
-def _stored(
-    decision: Decision,
-    actor: str,
-    values: dict[str, Any],
-    confirmed: list[str],
-    also: Callable[[Draft], object] | None,
-    shown: dict[str, DraftInput],
-    edits: Edits,
-) -> bool:
-    """Try to save the values. When the document refuses, take those at fault out of `values`."""
-    draft = copy.deepcopy(decision.draft)
-    slots = inputs_named(draft, [*values, *confirmed])
-    with keeping_guesses(draft) as guessed:
-        for slot in sorted(slots.values(), key=lambda slot: slot.key != "catalogue"):
-            if slot.name in values:
-                slot.write(values[slot.name])
-            guessed.discard((slot.place.key, slot.key))
-            if slot.place.kind is Model and slot.key == "catalogue":
-                guessed |= {(slot.place.key, price) for price in FIRST_PRICES}
-    if also:
-        also(draft)
-    try:
-        document = check_draft(draft)
-    except DocumentError as error:
-        if not values:
-            return True  # it was already so, and the page lists the problems
-        for name in _blame(error.problems[0], [shown[name] for name in values], shown, edits.errors):
-            del values[name]
-        return False
-    label = ", ".join(slot.input.label for slot in slots.values()) or "The starting options"
-    decision.store(label, actor, draft, document, fields=" ".join(values))
-    return True
+def _read_values(changed: list[DraftInput], sent: LiveFields, edits: Edits) -> dict[str, Any]:
+    """The values to write. A field that can't be read, or that a colleague changed too, is noted in `edits`."""
+    values = {}
+    for edited in changed:
+        name = edited.name
+        try:
+            value = edited.read(sent.typed[name])
+        except ValueError as error:
+            edits.errors[name] = _sentence(f"{edited.input.label} {error}")
+            continue
+        # A guess follows other numbers by itself, so a change to one is nobody's edit.
+        undisputed = edited.is_guess or edited.holds(sent.was[name]) or edited.holds(sent.typed[name])
+        if undisputed or name == sent.keep_mine:
+            values[name] = value
+        else:
+            edits.conflicts.add(name)
+    return values
 
 
 def _blame(
     problem: Problem, edited: list[DraftInput], shown: dict[str, DraftInput], errors: dict[str, str]
 ) -> list[str]:
     """Put the problem beside a field, and name the edits that have to wait for it."""
-    table = problem.path[:-1]
-    at_fault = [slot for slot in edited if slot.path == problem.path]
-    at_fault = at_fault or [slot for slot in edited if slot.path[: len(table)] == table] or edited
-    if own := next((slot for slot in shown.values() if slot.path == problem.path), None):
+    table_path = problem.path[:-1]
+    of_that_input = [one for one in edited if one.path == problem.path]
+    in_that_table = [one for one in edited if one.path[: len(table_path)] == table_path]
+    at_fault = of_that_input or in_that_table or edited
+    if own := next((one for one in shown.values() if one.path == problem.path), None):
         errors.setdefault(own.name, _sentence(f"{own.input.label} {problem.cause}"))
     else:
         errors[at_fault[-1].name] = _sentence(f"{problem.key.rpartition('.')[2].capitalize()} {problem.cause}")
-    return [slot.name for slot in at_fault]
-
-
-def _lines(text: str) -> str:
-    return text.replace("\r\n", "\n")
+    return [one.name for one in at_fault]
 
 
 def _sentence(text: str) -> str:

@@ -6,6 +6,7 @@ from advisor.drafts import operations
 from advisor.drafts.draft import Draft, find_table
 from advisor.models import Decision, Record, RunLog
 from advisor.services.actuals import enter_actuals
+from advisor.services.editing import change_draft
 
 
 class StepRemoved(LookupError):
@@ -22,7 +23,7 @@ def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str) 
             raise StepRemoved(step_key)
         operations.use_log(draft, step, stored, int(runs.turns.max()))
 
-    decision.change("Importing a log", actor, edit)
+    change_draft(decision, "Importing a log", actor, edit)
 
 
 def use_log_as_actuals(record: Record, month: str, runs: Runs, actor: str) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from advisor.models import Decision, Record
+from advisor.services.decisions import begin_decision, start_from_actuals
 from advisor.services.records import recheck
 
 
@@ -18,8 +19,8 @@ def start_successor(record: Record, actor: str) -> Successor:
     data = record.latest().data()
     measured = recheck(record).values if record.actuals.exists() else None  # slow, so before the transaction
     with transaction.atomic():
-        decision = Decision.begin(data.document, actor, data.saved_listing)
+        decision = begin_decision(data.document, actor, data.saved_listing)
         decision.supersedes = record
         decision.save(update_fields=["supersedes"])
-        starts_from_actuals = measured is not None and decision.start_from(measured, actor)
+        starts_from_actuals = measured is not None and start_from_actuals(decision, measured, actor)
     return Successor(decision, starts_from_actuals)

@@ -7,25 +7,25 @@ from django import template
 from django.template import Context
 from django.utils.html import format_html, format_html_join
 
-from advisor.charts.diagrams import DIAGRAMS
+from advisor.charts.diagrams import diagram_of
 from advisor.charts.options import able_first, leading_shape
 from advisor.core import display
+from advisor.core.document.input_path import InputPath
+from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
-from advisor.drafts.descriptions import price_words
+from advisor.core.report.result import FlipResult, OptionResult, PeakLoad, Result
+from advisor.drafts.price_words import price_words
 
 register = template.Library()
 register.filter("leading_shape", leading_shape)
 register.filter("able_first", able_first)
 register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
-register.filter("diagram", lambda shape: DIAGRAMS[shape])
+register.filter("diagram", diagram_of)
 register.filter("price", price_words)
 register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
-register.filter(
-    "chance", lambda share: "under 1%" if 0 < share < 0.01 else "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
-)
 register.filter("money", lambda value, currency: display.show(value, "money", currency))
 
 _UNITS = {
@@ -37,11 +37,15 @@ _UNITS = {
 
 
 def _unit(name: str, entry: dict[str, Any]) -> str:
-    unit = _UNITS.get(name) or (
-        "seconds" if name.endswith("seconds") else "share" if name.endswith("share") else "money"
-    )
-    unpriced = entry["lifetime"] is None
-    return "money" if unpriced and (unit == "payback" or (unit == "ceiling" and entry["bounded"])) else unit
+    if name.endswith("seconds"):
+        return "seconds"
+    if name.endswith("share"):
+        return "share"
+    unit = _UNITS.get(name, "money")
+    # In these units a missing value reads as "never" or "no ceiling". That is wrong when it only lacks a price.
+    if entry["lifetime"] is None and (unit == "payback" or (unit == "ceiling" and entry["bounded"])):
+        return "money"
+    return unit
 
 
 @register.simple_tag(takes_context=True)
@@ -50,8 +54,23 @@ def figure(context: Context, entry: dict[str, Any], path: str) -> str:
     value: Any = entry
     for part in path.split("."):
         value = value[int(part)] if isinstance(value, list) else value[part]
-    key = f"options.{entry['name']}.{path}" if "name" in entry else f"today.{path}"
-    return linked(context, value, _unit(part, entry), key)
+    owner = InputPath.option(entry["name"]) if "name" in entry else InputPath() / TODAY
+    return linked(context, value, _unit(part, entry), owner / path)
+
+
+@register.simple_tag(takes_context=True)
+def step_share(context: Context, entry: OptionResult, position: int, key: str) -> str:
+    """A share in the result of one of an option's steps, as a link to its working."""
+    share = entry["steps"][position][key]  # type: ignore[literal-required]
+    return linked(context, share, "share", InputPath.option(entry["name"]) / "steps" / position / key)
+
+
+@register.simple_tag(takes_context=True)
+def peak_rate(context: Context, entry: OptionResult, load: PeakLoad, kind: str) -> str:
+    """The "requests" or "tokens" a minute that an option asks of one model, as a link to its working."""
+    key = f"{kind}_per_minute"
+    rate = load[key]  # type: ignore[literal-required]
+    return linked(context, rate, "number", InputPath.option(entry["name"]) / "rate_limits" / load["model"] / key)
 
 
 @register.simple_tag(takes_context=True)
@@ -61,6 +80,13 @@ def linked(context: Context, value: float | None, unit: str, *key: object) -> st
     base = context["working_url"]
     address = f"{base}{'&' if '?' in base else '?'}figure={quote('.'.join(map(str, key)), safe='')}"
     return format_html('<a class="figure" href="{}" data-dialog>{}</a>', address, shown)
+
+
+@register.filter
+def chance(share: float) -> str:
+    if 0 < share < 0.01:
+        return "under 1%"
+    return "over 99%" if 0.99 < share < 1 else f"{share:.0%}"
 
 
 @register.filter
@@ -75,12 +101,16 @@ def lookup(table: dict[str, Any], key: str) -> Any:
 
 
 @register.filter
-def leading_flips(result: dict[str, Any]) -> list[dict[str, Any]]:
+def leading_flips(result: Result) -> list[FlipResult]:
     """The volume's flip, which every room asks for, then the nearest. Settings and our own guesses come last."""
     on_guesses = {entry["name"] for entry in result["options"] if not entry["confirmed"]}
-    flips = sorted(
-        result["flips"],
-        key=lambda flip: (flip["best"] in on_guesses, flip["input"] != "task.per_month", ".steps." in flip["input"]),
-    )
+    names = [entry["name"] for entry in result["options"]]
+
+    def lateness(flip: FlipResult) -> tuple[bool, bool, bool]:
+        path = InputPath.parse(flip["input"], names)
+        is_a_steps_setting = path.option_name is not None and path.parts[2] == "steps"
+        return flip["best"] in on_guesses, path != InputPath.task() / "per_month", is_a_steps_setting
+
+    flips = sorted(result["flips"], key=lateness)
     firm = [flip for flip in flips if flip["best"] not in on_guesses]
     return firm[: 1 if result["headline"]["worth_checking"] else 2] or flips[:1]

@@ -10,8 +10,11 @@ from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.questions.rule import walk
 from advisor.drafts.decision_file import dumps
 from advisor.exports.file_names import slug
-from advisor.models import Decision, Record
-from advisor.views.common import decision_or_404, download, in_flow
+from advisor.models import Decision
+from advisor.services import decisions, editing
+from advisor.services.what_if import end_what_if, start_what_if
+from advisor.views.lookups import decision_or_404
+from advisor.views.responses import download, in_flow
 
 
 @requires(Role.VIEWER)
@@ -35,21 +38,16 @@ def download_decision(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.EDITOR)
 @require_POST
 def copy_decision(request: HttpRequest, pk: int) -> HttpResponse:
-    original = decision_or_404(pk)
-    title = f"{original.title[:190]} (copy)"
-    draft = original.draft | {"title": title}
+    copy = decisions.copy_decision(decision_or_404(pk), actor_name(request))
     messages.success(request, "This is a copy. The original is unchanged.")
-    return redirect(Decision.objects.create(title=title, draft=draft, created_by=actor_name(request)))
+    return redirect(copy)
 
 
 @requires(Role.EDITOR)
 @require_POST
 def archive_decision(request: HttpRequest, pk: int) -> HttpResponse:
-    found, archived = decision_or_404(pk), "restore" not in request.POST
-    with found.locked():
-        found.archived = archived
-        found.save(update_fields=["archived"])
-        Record.objects.filter(decision=found).update(archived=archived)
+    found = decision_or_404(pk)
+    decisions.set_archived(found, archived="restore" not in request.POST)
     return _back(request, found)
 
 
@@ -57,7 +55,7 @@ def archive_decision(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     found = decision_or_404(pk)
-    messages.info(request, found.undo(actor_name(request)))
+    messages.info(request, editing.undo(found, actor_name(request)))
     return _back(request, found)
 
 
@@ -66,9 +64,9 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 def what_if(request: HttpRequest, pk: int) -> HttpResponse:
     found, wanted = decision_or_404(pk), request.POST.get("do")
     if wanted in ("keep", "discard"):
-        found.unpin(actor_name(request), discard=wanted == "discard")
-    elif found.draft_before_what_if is None:
-        found.pin()
+        end_what_if(found, actor_name(request), discard=wanted == "discard")
+    else:
+        start_what_if(found)
     return _back(request, found)
 
 

@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
-from advisor.core.document.schema import UNTITLED, DocumentError
-from advisor.drafts import starter
+from advisor.core.document.schema import DocumentError
 from advisor.drafts.decision_file import FileError
 from advisor.examples import EXAMPLES, example
+from advisor.forms.home import NewReviewForm, OpenFileForm
 from advisor.models import Decision
+from advisor.services.decisions import begin_decision, start_review
 from advisor.services.importing import import_file
 
 PER_PAGE = 8
@@ -28,17 +29,19 @@ def home(request: HttpRequest) -> HttpResponse:
     decisions = Decision.objects.filter(archived=archived).select_related("record").order_by("-updated_at")
     page = Paginator(decisions.defer("draft", "draft_before_what_if"), PER_PAGE).get_page(request.GET.get("page"))
     context = {"examples": EXAMPLES, "page": page, "archived": archived, "problems": problems}
+    context |= {"new_review_form": NewReviewForm(request.POST), "open_file_form": OpenFileForm()}
     return render(request, "home/home.html", context, status=400 if problems else 200)
 
 
 def _begin(request: HttpRequest) -> HttpResponse:
     actor, posted = actor_name(request), request.POST
     if "open" in posted:
-        if "file" not in request.FILES:
+        upload = OpenFileForm(files=request.FILES)["file"].data
+        if upload is None:
             raise FileError("Choose a file first.")
-        opened = import_file(request.FILES["file"], actor)  # type: ignore[arg-type]
+        opened = import_file(upload, actor)
         messages.success(request, f"Opened “{opened.title}”.")
         return redirect(opened)
     if posted.get("example") in EXAMPLES:
-        return redirect(Decision.begin(example(posted["example"]), actor))
-    return redirect(Decision.begin(starter.new_document(posted.get("title", "").strip() or UNTITLED), actor))
+        return redirect(begin_decision(example(posted["example"]), actor))
+    return redirect(start_review(NewReviewForm(posted).typed("title"), actor))

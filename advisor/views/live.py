@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import wraps
 from typing import Any
@@ -12,12 +12,13 @@ from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
 
 from advisor.accounts.access import actor_name
-from advisor.drafts.draft import Draft, DraftTable, find_table
+from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import inputs_named
-from advisor.forms.edits import Edits, save_edits
-from advisor.forms.inputs import FieldState, TableForm
+from advisor.forms.field_state import FieldState
+from advisor.forms.live import read_live_fields
 from advisor.models import Decision
 from advisor.server.unsaved import plain
+from advisor.services.live_edits import Edits, save_edits
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
 
@@ -50,22 +51,20 @@ class LivePage:
 
     def save(self, also: Callable[[Draft], object] | None = None) -> None:
         if self.request.method == "POST":
-            self.edits = save_edits(self.decision, self.request.POST, actor_name(self.request), also)
+            self.edits = save_edits(self.decision, read_live_fields(self.request.POST), actor_name(self.request), also)
 
     @property
     def is_keystroke(self) -> bool:
         """Such a request skips the draws and flips, which follow in a request of their own."""
         return self.request.method == "POST" and bool(self.request.htmx)  # type: ignore[attr-defined]
 
-    def form(self, table: DraftTable | str, keys: Iterable[str], brief: bool = False) -> TableForm:
-        found = find_table(self.decision.draft, table) if isinstance(table, str) else table
-        assert found is not None
-        return TableForm(self.decision, found, keys, self.edits, brief)
-
     def respond(
         self, page: str, fragment: str, results: dict[str, Any], forms: Callable[[], dict[str, Any]]
     ) -> HttpResponse:
-        """The whole page, or for htmx its results and whatever has changed about its fields."""
+        """The whole page, or for htmx its results and whatever has changed about its fields.
+
+        `forms` gives the rest of the whole page's context. It is a function, since a keystroke's answer needs no form.
+        """
         request = self.request
         context = results | {"decision": self.decision, "fragment": fragment, "keystroke": self.is_keystroke}
         # A keystroke's answer fills in only the rows that are open. Its follow-up brings the rest.
@@ -77,11 +76,11 @@ class LivePage:
         elif request.method == "POST" and self.edits.all_saved:
             return redirect(request.get_full_path())
         else:
-            response = render(request, page, context | forms() | {"gone": self.edits.gone and REMOVED})
+            response = render(request, page, context | forms() | {"gone": REMOVED if self.edits.gone else ""})
         patch_vary_headers(response, ["HX-Request"])
         return response
 
     def _changed_states(self) -> list[FieldState]:
-        slots = inputs_named(self.decision.draft, list(self.edits.was)).values()
-        states = (FieldState(slot, self.edits) for slot in slots)
-        return [state for state in states if state.digest != self.request.POST.get(f"seen-{state.slot.name}")]
+        inputs = inputs_named(self.decision.draft, list(self.edits.was))
+        states = {name: FieldState(draft_input, self.edits) for name, draft_input in inputs.items()}
+        return [state for name, state in states.items() if state.digest != self.request.POST.get(f"seen-{name}")]

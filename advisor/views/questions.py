@@ -1,114 +1,86 @@
 """The questionnaire: one question to a page, the answers so far, and the verdict."""
 
-import copy
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
-from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import NOTE, Document, DocumentError
+from advisor.core.document.schema import Document, DocumentError
 from advisor.core.figure import workings
 from advisor.core.open_bill import OpenBill, open_bill
-from advisor.core.questions.rule import ANSWERS, COST_QUESTION, QUESTIONS, walk
+from advisor.core.questions.rule import COST_QUESTION, QUESTIONS, walk
 from advisor.core.questions.verdict import verdict as verdict_of
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
-from advisor.drafts import starter
-from advisor.drafts.draft import Draft
+from advisor.drafts.variants import with_an_agent
+from advisor.forms.main_numbers import AgentBillForm
+from advisor.forms.questions import AnswerForm
 from advisor.models import Decision
 from advisor.models.decisions import check_draft, parse_draft
 from advisor.server.unsaved import plain
-from advisor.views.common import decision_or_404, in_flow
+from advisor.services.answering import answer_question
 from advisor.views.live import LivePage
-from advisor.views.panel import model_form, turns_form
+from advisor.views.lookups import decision_or_404
+from advisor.views.responses import in_flow
 from advisor.views.workings import render_working
-
-WHO = "cost_accepted_by"
 
 
 @requires(Role.VIEWER)
 def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
+    """The cost question has a second form, of live fields. Only the answer's form posts a note."""
     if key not in QUESTIONS:
         raise Http404("There is no such question.")
-    decision, posted, error = decision_or_404(pk), request.POST, ""
-    page = LivePage(request, decision)
-    if "note" in posted:
-        is_repeated = decision.draft["answers"].get(key) == posted.get("answer")
-        try:
-            _save_answer(request, decision, key)
-        except ValueError as problem:
-            error = str(problem)
-        if request.htmx:  # type: ignore[attr-defined]  # the note, as it is typed
-            return plain(error, 400) if error else HttpResponse(status=204)
-        if not error:
-            following = _after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)
-            return redirect(
-                in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk)
-            )
-    else:
+    page = LivePage(request, decision_or_404(pk))
+    if "note" not in request.POST:
         page.save()
-    draft = decision.draft
+        return _question_page(page, key)
+    form = AnswerForm(request.POST, request.get_full_path())
+    decision = page.decision
+    is_repeated = decision.draft["answers"].get(key) == form["answer"].data
+    try:
+        answer_question(
+            decision,
+            key,
+            actor_name(request),
+            answer=form.chosen,
+            note=form.typed("note"),
+            accepted_by=form["cost_accepted_by"].data,
+        )
+    except ValueError as error:
+        return plain(str(error), 400) if page.is_keystroke else _question_page(page, key, str(error))
+    if page.is_keystroke:
+        return HttpResponse(status=204)
+    following = _question_after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)
+    return redirect(in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk))
+
+
+def _question_page(page: LivePage, key: str, error: str = "") -> HttpResponse:
+    request, decision, draft = page.request, page.decision, page.decision.draft
+    stored = {"note": draft.get("notes", {}).get(key, ""), "cost_accepted_by": draft.get("cost_accepted_by", "")}
     context = {
         "decision": decision,
         "stage": "questions",
         "key": key,
         "words": QUESTION_WORDS[key],
         "answer": draft["answers"].get(key),
-        "note": posted.get("note", draft.get("notes", {}).get(key, "")),
-        "who": posted.get(WHO, draft.get(WHO, "")),
+        "answer_form": AnswerForm(stored | request.POST.dict(), request.get_full_path()),
         "counts_as": QUESTIONS[key].unsure_counts_as,
         "error": error,
         **_path(request, decision, key),
     }
     if key != COST_QUESTION:
         return render(request, "questions/question.html", context)
+    context |= _bill_context(decision)
 
     def forms() -> dict[str, Any]:
-        return {
-            "forms": [page.form("task", ["per_month"], brief=True), turns_form(page, always=True), model_form(page)]
-        }
+        return {"form": AgentBillForm(decision, page.edits)}
 
     if error:
-        return render(request, "questions/cost.html", context | _bill_context(decision) | forms())
-    return page.respond("questions/cost.html", "questions/_bill.html", context | _bill_context(decision), forms)
+        return render(request, "questions/cost.html", context | forms())
+    return page.respond("questions/cost.html", "questions/_bill.html", context, forms)
 
 
-def _save_answer(request: HttpRequest, decision: Decision, key: str) -> None:
-    posted = request.POST
-    answer = posted.get("answer") if posted.get("answer") in ANSWERS else None
-    note = _checked_text("The note", NOTE, posted["note"])
-    who = _checked_text("The name", inputs_of(Document)[WHO], posted.get(WHO, ""))
-
-    def edit(draft: Draft) -> None:
-        notes = draft.get("notes", {}) | {key: note}
-        draft["notes"] = {question: text for question, text in notes.items() if text}
-        if who:
-            draft[WHO] = who
-        elif WHO in posted:
-            draft.pop(WHO, None)
-        if not draft["notes"]:
-            del draft["notes"]
-        if answer:
-            before = walk(draft["answers"]).shapes
-            draft["answers"][key] = answer
-            if walk(draft["answers"]).shapes not in (None, before):
-                starter.add_first_options(draft)
-
-    if key == COST_QUESTION and answer == "yes" and not who:
-        raise ValueError("A yes needs a name. Who accepts the bill?")
-    label = f"{'The answer to' if answer else 'The note on'} “{QUESTION_WORDS[key].text}”"
-    decision.change(label, actor_name(request), edit, fields="" if answer else f"notes-{key}")
-
-
-def _checked_text(name: str, described: Any, text: str) -> str:
-    try:
-        return str(described.check(text.replace("\r\n", "\n")))
-    except ValueError as error:
-        raise ValueError(f"{name} {error}.") from None
-
-
-def _after(answers: dict[str, str], key: str, is_repeated: bool, presenting: bool) -> str | None:
+def _question_after(answers: dict[str, str], key: str, is_repeated: bool, presenting: bool) -> str | None:
     """Ask only what is newly needed. In a presentation, and on the way forward after Back, go one at a time."""
     path = walk(answers)
     asked = [*path.taken, path.next_question]
@@ -130,19 +102,14 @@ def _path(request: HttpRequest, decision: Decision, current: str = "") -> dict[s
         }
         for key in keys
     ]
-    place = keys.index(current) if current in keys else 0
-    return {"steps": steps, "previous": steps[place - 1] if place else None, "complete": path.shapes is not None}
+    position = keys.index(current) if current in keys else 0
+    previous = steps[position - 1] if position else None
+    return {"steps": steps, "previous": previous, "complete": path.shapes is not None}
 
 
 def _open_bill(decision: Decision) -> tuple[OpenBill, Document]:
     """Of the team's own agent, or else of one with no cap. Raises DocumentError."""
-    draft = copy.deepcopy(decision.draft)
-    if not any(step["shape"] == "agent" for option in draft.get("options", []) for step in option.get("steps", [])):
-        draft["options"] = []
-        step = starter.add_option(draft, ["agent"])["steps"][0]
-        starter.refresh(draft, check_draft(draft))
-        del step["max_turns"]
-    document = parse_draft(draft)
+    document = parse_draft(with_an_agent(decision.draft, check_draft))
     return open_bill(document), document
 
 
@@ -182,6 +149,6 @@ def verdict(request: HttpRequest, pk: int) -> HttpResponse:
     found = verdict_of(decision.draft["answers"])
     if found["next_question"]:
         return redirect(in_flow(request, "question", pk, found["next_question"]))
-    shapes = [(shape, SHAPE_WORDS[shape]) for shape in found["shapes"]]
+    shapes = [(shape, SHAPE_WORDS[shape]) for shape in found["shapes"] or []]
     context = {"decision": decision, "stage": "verdict", "verdict": found, "shapes": shapes}
     return render(request, "questions/verdict.html", context | _path(request, decision))

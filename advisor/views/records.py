@@ -10,8 +10,9 @@ from django.views.decorators.http import require_POST
 
 from advisor.accounts.access import Role, actor_name, is_alone, requires
 from advisor.charts.costs import main_charts
-from advisor.drafts.descriptions import answered, stated_inputs
+from advisor.drafts.answers import answered
 from advisor.drafts.differences import document_changes, price_changes, result_changes
+from advisor.drafts.stated_inputs import stated_inputs
 from advisor.exports import FORMATS, file_name
 from advisor.forms.records import CompareRevisionsForm, DetailsForm, ShareForm, saved_values
 from advisor.models import Record, Revision, ShareLink
@@ -20,7 +21,7 @@ from advisor.records.details import detail_changes
 from advisor.services import sharing
 from advisor.services.records import NotSaved, amend_record
 from advisor.services.superseding import start_successor
-from advisor.views.common import download
+from advisor.views.responses import download
 from advisor.views.workings import render_working
 
 

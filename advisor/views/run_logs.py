@@ -17,8 +17,9 @@ from advisor.drafts.draft import KEY
 from advisor.forms.run_logs import ColumnsForm, LogMonthForm, UploadForm
 from advisor.runlogs import TEMPLATE_CSV, LogError, UnknownColumns, read_logs
 from advisor.services.run_logs import StepRemoved, use_log_as_actuals, use_log_for_step
-from advisor.views.common import decision_or_404, download, render_either, table_or_404
+from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.records import record_or_404
+from advisor.views.responses import download, render_either
 
 PROGRESS_STEP = 2  # percent. Each report is a write to the disk
 

@@ -12,9 +12,8 @@ from advisor.forms.records import SaveForm, saved_values
 from advisor.models import Decision, Record
 from advisor.records.freezing import advice
 from advisor.services import records
-from advisor.views.common import decision_or_404
-from advisor.views.compare import results
-from advisor.views.live import LivePage
+from advisor.views.lookups import decision_or_404
+from advisor.views.results import summary
 
 
 @requires(Role.VIEWER)
@@ -22,7 +21,7 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     record = Record.objects.filter(decision=decision).first()
     is_picking = bool(request.htmx)  # type: ignore[attr-defined]
-    context = results(LivePage(request, decision), explore=not is_picking)
+    context = summary(decision, explore=not is_picking)
     context |= {"decision": decision, "record": record, "stage": "record", "option_links": None}
     if "assessment" not in context or context["missing"]:
         return render(request, "records/save.html", context)

@@ -9,9 +9,11 @@ from django.http import Http404, HttpRequest, HttpResponse
 from advisor.accounts.access import Role, requires
 from advisor.core.assess import assess
 from advisor.core.display import show
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import DocumentError
 from advisor.core.questions.wording import BY_HAND_NAME
-from advisor.views.common import decision_or_404, render_dialog
+from advisor.views.lookups import decision_or_404
+from advisor.views.responses import render_dialog
 
 DIGITS = 7  # enough for a reader's own sums to come out
 MOST_LINES = 3000
@@ -65,19 +67,18 @@ def render_working(
             [] if repeated else [unfold(at) for at in line["operands"]],
         )
 
-    owner = max(
-        (name for name in _option_names(workings) if key.startswith(f"options.{name}.")), key=len, default=owner
-    )
+    owner = InputPath.parse(key, _option_names(workings)).option_name or owner
     context = {"line": unfold(workings["index"][key]), "owner": owner, "back": back}
     return render_dialog(request, "results/_working.html", context)
 
 
 def _option_names(workings: dict[str, Any]) -> list[str]:
-    return [key[len("options.") : -len(".build")] for key in workings["index"] if key.endswith(".build")]
+    """Only an option has a figure for its build."""
+    return InputPath.options_with("build", workings["index"])
 
 
 def _filled(formula: str, operands: list[str]) -> str:
-    return re.sub(r"\{(\d+)\}", lambda slot: operands[int(slot[1])], formula.replace("1000000", "1,000,000"))
+    return re.sub(r"\{(\d+)\}", lambda mark: operands[int(mark[1])], formula.replace("1000000", "1,000,000"))
 
 
 @requires(Role.VIEWER)

@@ -5,11 +5,13 @@ from playwright.sync_api import expect
 
 from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
-from advisor.drafts.starter import new_document
+from advisor.drafts.first_options import new_document
 from advisor.examples import example
-from advisor.models import Decision
 from advisor.services.actuals import enter_actuals
+from advisor.services.decisions import begin_decision
+from advisor.services.editing import change_draft
 from advisor.services.records import add_amendment
+from advisor.services.what_if import start_what_if
 from tests.browser.steps import click, expect_charts_drawn, field, type_in
 from tests.helpers import logged
 
@@ -31,9 +33,9 @@ def addresses(saved_record):
     record = saved_record(given, context="Why", review_on="2020-01-01")
     add_amendment(record, "", consequences="What follows")
     enter_actuals(record, "2027-01", "", volume=500, model_bill=90, handoffs=490, build_hours=70)
-    record.decision.pin()
-    record.decision.change("", "", lambda draft: draft["task"].update(hourly_rate=90))
-    pk, draft, blank = record.decision_id, record.decision.draft, Decision.begin(new_document("Blank")).pk
+    start_what_if(record.decision)
+    change_draft(record.decision, "", "", lambda draft: draft["task"].update(hourly_rate=90))
+    pk, draft, blank = record.decision_id, record.decision.draft, begin_decision(new_document("Blank")).pk
     first, *_, mixed = draft["options"]
     routes = [
         *((name,) for name in ("home", "shapes", "vendor", "records", "estimate")),

@@ -10,7 +10,6 @@ import numpy as np
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.paths import Stated, stated_numbers
-from advisor.core.document.shapes import Sectioning, Voting
 from advisor.core.pricing.comparison import Comparison
 
 REACH = 100
@@ -53,7 +52,8 @@ def _distance(flip: Flip) -> float:
 def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
     """The nearest flip below the value and the nearest above, where they exist."""
     if stated.input.unit == "count" and stated.path[-1] != "max_turns":
-        return _whole_flips(comparison, stated, lambda count: count, *_whole_limits(comparison, stated))
+        low, high = _step_at(comparison, stated).count_limits(stated.path[-1])
+        return _whole_flips(comparison, stated, lambda count: count, low, high)
     sides = _sides(stated)
     if not sides:
         return []
@@ -94,26 +94,13 @@ def _best_at(comparison: Comparison, stated: Stated, values: Any) -> Any:
     varied = comparison.with_values({stated.path: values})
     best = np.broadcast_to(varied.best, values.shape)
     step = _step_at(varied, stated)
-    return np.where(step.is_possible(), best, comparison.best) if isinstance(step, Voting) else best
+    return best if step is None else np.where(step.is_possible(), best, comparison.best)
 
 
 def _step_at(comparison: Comparison, stated: Stated) -> Any:
     if stated.path[0] != "options" or stated.path[2] != "steps":
         return None
     return comparison.document.options[int(stated.path[1])].steps[int(stated.path[3])]
-
-
-def _whole_limits(comparison: Comparison, stated: Stated) -> tuple[float, float]:
-    """The values that the step's other settings leave open."""
-    step, key = _step_at(comparison, stated), stated.path[-1]
-    low, high = stated.input.low, stated.input.highest
-    if isinstance(step, Sectioning) and step.branch_seconds:
-        return stated.value, stated.value
-    if isinstance(step, Voting):
-        return (low, step.votes) if key == "flags_needed" else (step.flags_needed or low, high)
-    if key == "max_workers":  # a cap beyond the largest count changes nothing
-        high = min(high, max(step.workers.percentile(1 - 1e-7), stated.value))
-    return low, high
 
 
 def _counts_flips(comparison: Comparison, stated: Stated) -> Iterator[list[Flip]]:

@@ -1,7 +1,13 @@
-"""The nine shapes: each one's settings, and the calls that they make. Shapes know nothing of prices."""
+"""The shapes: each one's settings, and the calls that they make. Shapes know nothing of prices.
+
+A new shape is one `@offered` class here, and one row of `SHAPE_WORDS`.
+"""
 
 import math
-from typing import Annotated, Any, Literal, Self, get_args
+from collections.abc import Container
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_args
 
 import numpy as np
 from pydantic import Field, ValidationInfo, field_validator, model_validator
@@ -12,15 +18,29 @@ from advisor.core.document.calls import Check, OpenLoop, Plan, Replay, Stage, Wo
 from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import Input, Misfit
 from advisor.core.document.runs import Runs
-from advisor.core.document.steps import CheckingStep, Sizes, Step
+from advisor.core.document.starting import MAX_WORKERS, RUNAWAY_TURNS
+from advisor.core.document.steps import CheckingStep, FieldGroups, GuessBasis, Sizes, Step
 from advisor.core.figure import Num, derived, named, raw, where
 
 MAX_ROUTES = 100
 KeepReasoning = Annotated[bool, Input("Reasoning stays in the transcript", "flag")]
 COUNTS_HELP = "One number, 'median 8, p95 20', or observed counts pasted in."
 
+STEP_CLASSES: dict[str, type[Step]] = {}
+_StepClass = TypeVar("_StepClass", bound=type[Step])
 
+
+def offered(step_class: _StepClass) -> _StepClass:
+    """Let documents and pages name a shape. They list the shapes in the order of this file."""
+    (shape,) = get_args(step_class.__pydantic_fields__["shape"].annotation)
+    STEP_CLASSES[shape] = step_class
+    return step_class
+
+
+@offered
 class Script(Step):
+    calls_a_model = False
+
     shape: Literal["script"]
 
     def plan(self, sizes: Sizes) -> Plan:
@@ -29,7 +49,12 @@ class Script(Step):
     def models_used(self) -> dict[tuple[str | int, ...], str]:
         return super().models_used() if self.states("model") else {}
 
+    @classmethod
+    def field_groups(cls, stated: Container[str]) -> FieldGroups:
+        return FieldGroups(["tool_seconds"], {"Tool cost, and who runs it": ["tool_cost", "share"]})
 
+
+@offered
 class SingleCall(CheckingStep):
     shape: Literal["single_call"]
 
@@ -37,6 +62,7 @@ class SingleCall(CheckingStep):
         return Workflow([Stage(sizes.call("Call", self.model, sizes.prompt, sizes.answer_tokens))])
 
 
+@offered
 class Chaining(Step):
     shape: Literal["chaining"]
     links: Annotated[Num, Input("Links", "count", low=2, high=200)] = 3
@@ -55,6 +81,7 @@ class Route(Sizes):
     model: Annotated[str | None, Input("Route's model", "model")] = None
 
 
+@offered
 class Routing(Step):
     shape: Literal["routing"]
     router_model: Annotated[str | None, Input("Router's model", "model")] = None
@@ -85,7 +112,10 @@ class Routing(Step):
         return {path if name else ("model",): name or self.model for path, name in given.items()}
 
 
+@offered
 class Sectioning(CheckingStep):
+    first_settings = {"merge": "model"}
+
     shape: Literal["sectioning"]
     branches: Annotated[Num, Input("Sections", "count", low=1, high=200)] = 3
     merge: Annotated[str, Input("Merged by", "choice", choices=("code", "model"))] = "code"
@@ -110,7 +140,13 @@ class Sectioning(CheckingStep):
     def flag_shares(self) -> Check:
         return Check(self.catch_share, 1 - (1 - self.false_flag_share) ** self.branches)
 
+    def count_limits(self, key: str) -> tuple[float, float]:
+        if key == "branches" and self.branch_seconds:  # there is one measured time for each
+            return self.branches, self.branches
+        return super().count_limits(key)
 
+
+@offered
 class Voting(CheckingStep):
     shape: Literal["voting"]
     votes: Annotated[Num, Input("Votes", "count", low=1, high=200)] = 5
@@ -172,7 +208,20 @@ class Voting(CheckingStep):
         note = f"The binomial chance that {self.threshold} or more of {votes} independent votes raise a flag."
         return derived(np.minimum(value, 1), label, "share", note, rate, self.votes, self.flags_needed)
 
+    def count_limits(self, key: str) -> tuple[float, float]:
+        low, high = super().count_limits(key)
+        return (low, self.votes) if key == "flags_needed" else (self.flags_needed or low, high)
 
+    @classmethod
+    def field_groups(cls, stated: Container[str]) -> FieldGroups:
+        usual = super().field_groups(stated)
+        blind_spots = ["hidden_share", "hidden_catch_share"]
+        main = [key for key in usual.main if key not in blind_spots]
+        main += usual.folded.pop("Checking for flaws")  # checking is what a vote is for
+        return FieldGroups(main, {"Blind spots": blind_spots} | usual.folded)
+
+
+@offered
 class Evaluator(Step):
     shape: Literal["evaluator"]
     max_rounds: Annotated[Num, Input("Round cap", "count", low=1, high=100)] = 3
@@ -194,7 +243,10 @@ class Evaluator(Step):
         return Workflow(stages if len(later) > 1 else stages[:2], chances, capped_share=fails**self.max_rounds)
 
 
+@offered
 class Orchestrator(Step):
+    first_settings = {"max_workers": MAX_WORKERS, "worker_turns": 1}
+
     shape: Literal["orchestrator"]
     workers: Annotated[Counts, Input("Workers", "counts", COUNTS_HELP, low=1)] = counts.always(3)
     max_workers: Annotated[Num, Input("Worker cap", "count", "Without one the bill has no ceiling.", low=1)] = None
@@ -222,8 +274,22 @@ class Orchestrator(Step):
             bounded=self.max_workers is not None,
         )
 
+    def count_limits(self, key: str) -> tuple[float, float]:
+        low, high = super().count_limits(key)
+        if key == "max_workers":  # a cap beyond the largest count changes nothing
+            high = min(high, max(self.workers.percentile(1 - 1e-7), self.max_workers))
+        return low, high
 
+    def guesses(self, basis: GuessBasis) -> dict[str, Any]:
+        """On a task that must act, the workers share out the turns that an agent would take."""
+        turns = math.ceil(basis.typical_turns / self.workers.percentile(0.5)) if basis.must_act else 1
+        return super().guesses(basis) | {"worker_turns": turns}
+
+
+@offered
 class Agent(Step):
+    first_settings = {"turns": 8, "max_turns": RUNAWAY_TURNS}
+
     shape: Literal["agent"]
     turns: Annotated[Counts, Input("Agent turns", "counts", COUNTS_HELP, low=1)] = counts.always(8)
     max_turns: Annotated[Num, Input("Turn cap", "count", "A person finishes a run that hits a cap.", low=1)] = None
@@ -256,8 +322,44 @@ class Agent(Step):
         loop = sizes.loop("Turn", self.model, first, self.keep_reasoning)
         return OpenLoop(loop, self.turns, self.max_turns, self.max_spend)
 
+    def guesses(self, basis: GuessBasis) -> dict[str, Any]:
+        if self.runs:
+            return super().guesses(basis)
+        _, p95 = self._median_and_p95(basis)
+        cap = max(RUNAWAY_TURNS, math.ceil(round(3 * p95, 6)))
+        return super().guesses(basis) | {"turns": basis.turns, "max_turns": min(cap, counts.MOST)}
 
-AnyStep = Script | SingleCall | Chaining | Routing | Sectioning | Voting | Evaluator | Orchestrator | Agent
-STEP_CLASSES: dict[str, type[Step]] = {
-    get_args(step.model_fields["shape"].annotation)[0]: step for step in get_args(AnyStep)
-}
+    def sizes_needed(self, basis: GuessBasis) -> dict[str, float]:
+        """Over its turns, the agent must fetch the context and write the answer that other shapes are billed for."""
+        if self.runs:
+            return {}
+        median, _ = self._median_and_p95(basis)
+        sizes = basis.task.under(self)
+        return {
+            "tool_result_tokens": sizes.context_tokens / max(median - 1, 1),
+            "note_tokens": sizes.answer_tokens / median,
+        }
+
+    def _median_and_p95(self, basis: GuessBasis) -> tuple[float, float]:
+        """Of its turns, as they will be once the guesses are up to date."""
+        if "turns" not in basis.guessed:
+            return self.turns.percentile(0.5), self.turns.stated.get("p95", self.turns.percentile(0.95))
+        if isinstance(basis.turns, dict):
+            return basis.turns["median"], basis.turns["p95"]
+        return basis.turns, basis.turns
+
+    @classmethod
+    def field_groups(cls, stated: Container[str]) -> FieldGroups:
+        usual = super().field_groups(stated)
+        if "runs" in stated:  # the log has the turns, the tokens and the caching
+            unused = ["turns", "keep_reasoning"]
+            del usual.folded["Caching"], usual.folded["Token sizes"]
+        else:
+            unused = ["guessed_turns"]
+        return FieldGroups([key for key in usual.main if key not in unused], usual.folded)
+
+
+if TYPE_CHECKING:
+    AnyStep = Step
+else:
+    AnyStep = reduce(or_, STEP_CLASSES.values())  # Script | SingleCall | ...

@@ -1,7 +1,9 @@
 """What steps of every shape share: token sizes, a model, caching and tools."""
 
 import copy
-from typing import Annotated, ClassVar, Self
+from collections.abc import Container
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar, Self
 
 from advisor.core.document.calls import Call, Check, Loop, Plan
 from advisor.core.document.inputs import Input, Table, inputs_of
@@ -56,8 +58,31 @@ class Sizes(Table):
 SIZE_KEYS = frozenset(inputs_of(Sizes))
 
 
+@dataclass(frozen=True)
+class FieldGroups:
+    """A step's inputs as its editor shows them: those in sight, and the rest by the title of their fold."""
+
+    main: list[str]
+    folded: dict[str, list[str]]
+
+
+@dataclass(frozen=True)
+class GuessBasis:
+    """What a step's guesses are made from."""
+
+    task: Sizes
+    typical_turns: int
+    turns: int | dict[str, float]  # the same as a document states it: one count, or a median and a p95
+    must_act: bool
+    guessed: Container[str]  # the step's keys that are still guesses
+
+
 class Step(Sizes):
+    """A shape needs only `shape`, its settings and `plan`. The other methods have answers that suit most shapes."""
+
+    calls_a_model: ClassVar[bool] = True
     checks_for_flaws: ClassVar[bool] = False
+    first_settings: ClassVar[dict[str, Any]] = {}  # what a new step states, as guesses
 
     shape: str
     model: Annotated[str, Input("Model", "model")] = "default"
@@ -79,6 +104,33 @@ class Step(Sizes):
     def models_used(self) -> dict[tuple[str | int, ...], str]:
         """The models that it calls, by the path of the key that names each."""
         return {("model",): self.model}
+
+    def is_possible(self) -> Any:
+        """Whether its shares can hold together. While they are arrays of trial values, so is the answer."""
+        return True
+
+    def count_limits(self, key: str) -> tuple[float, float]:
+        """The lowest and highest values of a whole count that are worth trying, given the other settings."""
+        described = inputs_of(type(self))[key]
+        return described.low, described.highest
+
+    def guesses(self, basis: GuessBasis) -> dict[str, Any]:
+        """The value of each setting, for as long as it is a guess."""
+        return {"answer_tokens": round(basis.task.note_tokens)}  # a step that another follows passes on a note
+
+    def sizes_needed(self, basis: GuessBasis) -> dict[str, float]:
+        """The least token sizes with which a guessed step does the same work as the other shapes."""
+        return {}
+
+    @classmethod
+    def field_groups(cls, stated: Container[str]) -> FieldGroups:
+        """`stated` has the keys that the step states."""
+        own = [key for key in inputs_of(cls) if key not in inputs_of(CheckingStep)]
+        folded = {"Checking for flaws": ["catch_share", "false_flag_share"]} if cls.checks_for_flaws else {}
+        folded["Caching"] = ["cache_hit", "warm_share"]
+        folded["Tools, and who runs it"] = ["share", "tool_seconds", "tool_cost"]
+        folded["Token sizes"] = list(inputs_of(Sizes))
+        return FieldGroups(["model", *own], folded)
 
 
 class CheckingStep(Step):

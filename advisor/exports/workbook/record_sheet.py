@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Any
 
-from advisor.drafts.descriptions import answered, price_source, price_words
+from advisor.drafts.answers import answered
+from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
 from advisor.exports.workbook.book import Book
 from advisor.records.data import RevisionData

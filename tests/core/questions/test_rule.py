@@ -5,7 +5,7 @@ from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.questions.rule import walk
 from advisor.core.questions.verdict import verdict
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.drafts import starter
+from advisor.drafts import first_options, refreshing
 from advisor.examples import EXAMPLES, example
 from tests.helpers import TASK, parsed, result
 
@@ -20,10 +20,10 @@ def paths(choices, answers=None):
 
 
 def first_comparison(answers, task=None, **start):
-    given = starter.new_document("A task") | {"answers": answers, "start": start}
+    given = first_options.new_document("A task") | {"answers": answers, "start": start}
     given["task"] |= TASK | (task or {})
-    starter.add_first_options(given)
-    starter.refresh(given, parsed(given))
+    first_options.add_first_options(given)
+    refreshing.refresh(given, parsed(given))
     return given
 
 
@@ -54,7 +54,7 @@ def test_the_break_even_hours_pay_back_exactly_at_the_end_of_life():
     given = first_comparison({"steps_knowable": "yes", "needs_judgment": "yes", "one_call_enough": "yes"})
     given["options"][0]["build_hours"] = result(given)["headline"]["break_even_hours"]
     given["guesses"].remove("options.Single call.build_hours")
-    starter.refresh(given, parsed(given))
+    refreshing.refresh(given, parsed(given))
     assert result(given)["options"][0]["payback_months"] == pytest.approx(12, rel=1e-4)
 
 

@@ -1,0 +1,38 @@
+"""A draft's answers and notes."""
+
+from advisor.core.document.schema import ANSWER
+from advisor.core.questions.rule import walk
+from advisor.core.questions.wording import QUESTION_WORDS
+from advisor.drafts.draft import Draft
+from advisor.drafts.first_options import add_first_options
+
+
+def answered(given: Draft) -> list[tuple[str, str, str]]:
+    """The questions on the path, each with its answer and note."""
+    answers = {key: ANSWER.check(answer) for key, answer in (given.get("answers") or {}).items()}
+    notes = given.get("notes") or {}
+    return [(QUESTION_WORDS[key].text, answers[key], notes.get(key, "")) for key in walk(answers).taken]
+
+
+def write_answer(draft: Draft, question: str, answer: str) -> None:
+    """An answer that leads to a new verdict brings an option for it."""
+    before = walk(draft["answers"]).shapes
+    draft["answers"][question] = answer
+    after = walk(draft["answers"]).shapes
+    if after is not None and after != before:
+        add_first_options(draft)
+
+
+def write_note(draft: Draft, question: str, note: str) -> None:
+    notes = draft.get("notes", {}) | {question: note}
+    draft["notes"] = {key: text for key, text in notes.items() if text}
+    if not draft["notes"]:
+        del draft["notes"]
+
+
+def write_who_accepts(draft: Draft, name: str) -> None:
+    """Who accepts an open-ended bill."""
+    if name:
+        draft["cost_accepted_by"] = name
+    else:
+        draft.pop("cost_accepted_by", None)

@@ -1,0 +1,117 @@
+"""The base of the forms whose fields are a draft's inputs, and are saved as they are typed in."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from crispy_forms.layout import Div
+from django import forms
+
+from advisor import catalogue
+from advisor.drafts.draft import DraftTable, require_table
+from advisor.drafts.inputs import DraftInput
+from advisor.forms.field_state import FieldState
+from advisor.forms.layout import Fold, laid_out
+from advisor.models import Decision
+from advisor.services.live_edits import Edits, LiveFields
+
+WAS = "was-"
+
+
+def read_live_fields(posted: Mapping[str, Any]) -> LiveFields:
+    """Each field comes with a hidden twin, which holds the text that it last agreed on with the server."""
+
+    def text(name: str) -> str:
+        return str(posted.get(name, "")).replace("\r\n", "\n")
+
+    names = [key.removeprefix(WAS) for key in posted if key.startswith(WAS)]
+    return LiveFields(
+        typed={name: text(name) for name in names},
+        was={name: text(WAS + name) for name in names},
+        keep_mine=posted.get("keep_mine"),
+        take_theirs=posted.get("take_theirs"),
+        confirm=posted.get("confirm"),
+    )
+
+
+class Section(Div):
+    """Fields inside a template of their own, which finds its `values` at `div.values`."""
+
+    def __init__(self, template: str, *parts: Any, **values: Any) -> None:
+        super().__init__(*parts, template=template)
+        self.values = values
+
+
+def grid(*names: str) -> Div:
+    return Div(*names, css_class="fields")
+
+
+class LiveForm(forms.Form):
+    """It only shows the inputs. `services.live_edits` checks them, one by one, against the latest draft."""
+
+    def __init__(self, decision: Decision, edits: Edits) -> None:
+        super().__init__(label_suffix="")
+        self.decision, self.draft, self.edits = decision, decision.draft, edits
+        self.states: dict[str, FieldState] = {}
+        self.helper = laid_out(*self.layout())
+        self.helper.field_template = "decision/_field.html"
+
+    def layout(self) -> list[Any]:
+        """The parts of the form, with fields made by `inputs`."""
+        raise NotImplementedError
+
+    def inputs(self, table: DraftTable | str, keys: Iterable[str], brief: bool = False) -> list[str]:
+        """Add fields for some inputs of a table, and return their names. A `brief` field has no help under it."""
+        owner = require_table(self.draft, table) if isinstance(table, str) else table
+        states = {}
+        for key in keys:
+            state = FieldState(DraftInput(self.draft, owner, key), self.edits)
+            states[state.draft_input.name] = state
+            self.fields[state.draft_input.name] = _field(state, brief)
+        self.states |= states
+        return list(states)
+
+    def has_trouble(self, names: list[str]) -> bool:
+        return any(self.states[name].error or self.states[name].in_conflict for name in names)
+
+    def fold(self, title: str, table: DraftTable | str, keys: Iterable[str]) -> Fold:
+        """It says how many of its inputs are set, and opens by itself on an error or a conflict."""
+        names = self.inputs(table, keys)
+        stated = sum(self.states[name].draft_input.is_stated for name in names)
+        return Fold(title, grid(*names), is_open=self.has_trouble(names), tag=f"{stated} set" if stated else "")
+
+
+def _field(state: FieldState, brief: bool) -> forms.Field:
+    described = state.draft_input.input
+    field: forms.Field
+    if described.unit == "flag":
+        field = forms.BooleanField(widget=forms.CheckboxInput({"class": "form-check-input"}))
+    elif choices := _choices(state.draft_input):
+        field = forms.ChoiceField(choices=choices, widget=forms.Select({"class": "form-select"}))
+    else:
+        is_one_number = described.is_number and described.unit != "counts" and not described.many
+        field = forms.CharField(widget=forms.TextInput({"class": "form-control", "placeholder": state.placeholder}))
+        field.widget.attrs["inputmode"] = "decimal" if is_one_number else "text"
+    field.label, field.help_text = described.label, "" if brief else described.help
+    field.initial, field.required = state.value, False
+    field.widget.attrs |= {"autocomplete": "off", "aria-describedby": f"about-{state.draft_input.name}"}
+    if state.error:
+        field.widget.attrs["aria-invalid"] = "true"
+    field.state = state  # type: ignore[union-attr]
+    return field
+
+
+def _choices(shown: DraftInput) -> list[tuple[str, str]]:
+    if shown.picks_a_model:
+        return [("", "Our own prices"), *_with_stored(catalogue.COMMON, shown)]
+    if shown.input.unit == "model":
+        inherited = [("", "The step's")] if shown.default is None else []
+        return inherited + _with_stored(shown.draft.get("models", {}), shown)
+    return [(choice, choice) for choice in shown.input.choices]
+
+
+def _with_stored(usual: Iterable[str], shown: DraftInput) -> list[tuple[str, str]]:
+    """The stored value is always a choice, or posting the form would replace it."""
+    names = list(usual)
+    if shown.text and shown.text not in names:
+        names.append(shown.text)
+    return [(name, name) for name in names]

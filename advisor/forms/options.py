@@ -1,0 +1,95 @@
+"""An option's editor, and the choice of a shape to add."""
+
+from typing import Any
+
+from django import forms
+
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.schema import Option
+from advisor.core.document.shapes import STEP_CLASSES, Route
+from advisor.core.document.steps import Sizes, Step
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.drafts.draft import DraftTable, tables_of_kind
+from advisor.drafts.operations import QUOTE
+from advisor.forms.live import LiveForm, Section, grid
+from advisor.forms.unchecked import UncheckedForm
+from advisor.models import Decision
+from advisor.services.live_edits import Edits
+
+_SHAPES = [(shape, words.name) for shape, words in SHAPE_WORDS.items()]
+_FEES = ["fee_per_task", "fee_minimum"]
+_MAIN = ["build_hours", "handoff_share", "upkeep_per_month", "handoff_minutes"]
+_OTHERS = [key for key in inputs_of(Option) if key not in ("name", *_MAIN, *_FEES)]
+
+
+def _shape_field(label: str, choices: list[tuple[str, str]]) -> forms.ChoiceField:
+    select = forms.Select({"class": "form-select", "aria-label": label})
+    return forms.ChoiceField(choices=choices, required=False, widget=select)
+
+
+class AddOptionForm(UncheckedForm):
+    shape = _shape_field("Kind of option", [(QUOTE, "A vendor's quote"), *_SHAPES])
+
+
+class AddStepForm(UncheckedForm):
+    shape = _shape_field("Shape of a further step", _SHAPES)
+
+
+class OptionForm(LiveForm):
+    def __init__(self, decision: Decision, edits: Edits, option: DraftTable) -> None:
+        self.option = option
+        self.has_fees = any(fee in option.table for fee in _FEES)
+        super().__init__(decision, edits)
+
+    def layout(self) -> list[Any]:
+        option = self.option
+        main = ["name", *_FEES, *_MAIN] if self.has_fees else ["name", *_MAIN]
+        parts = [grid(*self.inputs(option, main)), self.fold("Errors and review", option, _OTHERS)]
+        if not self.has_fees:
+            parts.append(self.fold("A vendor's fees", option, _FEES))
+        steps = tables_of_kind(self.draft, Step, within=option)
+        return parts + [self.step(step, number, len(steps) == 1) for number, step in enumerate(steps, start=1)]
+
+    def step(self, step: DraftTable, number: int, is_alone: bool) -> Section:
+        """The shape's class says how its inputs are grouped."""
+        shape = step.table["shape"]
+        kind = STEP_CLASSES[shape]
+        groups = kind.field_groups(step.table)
+        parts: list[Any] = [self.main_inputs(step, groups.main)]
+        if "routes" in kind.model_fields:
+            parts.append(self.routes(step))
+        parts += [self.fold(title, step, keys) for title, keys in groups.folded.items()]
+        is_vendors = self.has_fees and is_alone and not kind.calls_a_model
+        return Section(
+            "option/_step.html",
+            *parts,
+            decision=self.decision,
+            key=step.key,
+            shape=shape,
+            title="The vendor's wait" if is_vendors else SHAPE_WORDS[shape].name,
+            number=number,
+            is_alone=is_alone,
+            takes_a_log="runs" in kind.model_fields,
+            has_a_log="runs" in step.table,
+        )
+
+    def routes(self, step: DraftTable) -> Section:
+        routes = tables_of_kind(self.draft, Route, within=step)
+        sections = [
+            Section(
+                "option/_route.html",
+                self.main_inputs(route, ["name", "share", "model"]),
+                self.fold("This route's token sizes", route, inputs_of(Sizes)),
+                key=route.key,
+                number=number,
+                is_alone=len(routes) == 1,
+            )
+            for number, route in enumerate(routes, start=1)
+        ]
+        return Section("option/_routes.html", *sections, step_key=step.key)
+
+    def main_inputs(self, table: DraftTable, keys: list[str]) -> Any:
+        """A model is asked for only when there are several to choose from."""
+        if len(self.draft.get("models", {})) <= 1:
+            keys = [key for key in keys if inputs_of(table.kind)[key].unit != "model"]
+        return grid(*self.inputs(table, keys))

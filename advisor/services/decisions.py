@@ -1,0 +1,63 @@
+"""Start, copy and archive a decision."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+
+from advisor import catalogue
+from advisor.core.document.prices import Listing
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import UNTITLED, DocumentError, Path, Sources, parse
+from advisor.drafts.decision_file import with_runs
+from advisor.drafts.draft import new_draft, with_title
+from advisor.drafts.first_options import new_document
+from advisor.drafts.measured import write_measured
+from advisor.models import Decision, Record
+from advisor.models.decisions import NO_RUNS_YET
+from advisor.models.run_logs import RunLog
+from advisor.services.editing import change_draft
+
+
+def start_review(title: str, actor: str) -> Decision:
+    """Raises DocumentError."""
+    return begin_decision(new_document(title.strip() or UNTITLED), actor)
+
+
+def begin_decision(
+    given: Any, actor: str = "", listing: Callable[[str, bool], Listing] = catalogue.listing
+) -> Decision:
+    """A new decision from a decision document. Raises DocumentError."""
+    document = parse(given, Sources(listing, lambda name: NO_RUNS_YET))
+    with transaction.atomic():
+        draft = new_draft(with_runs(given, _keep_inline_log), document)
+        return Decision.objects.create(title=document.title or UNTITLED, draft=draft, created_by=actor)
+
+
+def _keep_inline_log(runs: Any) -> Any:
+    return RunLog.keep(Runs.from_inline(runs)) if isinstance(runs, dict) else runs
+
+
+def start_from_actuals(decision: Decision, measured: dict[Path, Any], actor: str) -> bool:
+    """Take a recheck's values. False when the draft can't be edited as it stands."""
+    try:
+        change_draft(
+            decision, "Starting from the actuals", actor, lambda draft: write_measured(draft, measured, RunLog.keep)
+        )
+    except DocumentError:
+        return False
+    return True
+
+
+def copy_decision(original: Decision, actor: str) -> Decision:
+    """The draft alone: not its edits, its what-if or its record."""
+    title = f"{original.title[:190]} (copy)"
+    return Decision.objects.create(title=title, draft=with_title(original.draft, title), created_by=actor)
+
+
+def set_archived(decision: Decision, archived: bool) -> None:
+    """Its record goes, and comes back, with it."""
+    with decision.locked():
+        decision.archived = archived
+        decision.save(update_fields=["archived"])
+        Record.objects.filter(decision=decision).update(archived=archived)

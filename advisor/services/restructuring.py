@@ -1,0 +1,87 @@
+"""Add, copy, move and remove a decision's options, steps, routes and models.
+
+A `key` is that of a draft's table. Each function raises TableRemoved when that table has gone, and ValueError with a
+sentence when the change can't be made.
+"""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from advisor.core.document.inputs import Table
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import Option
+from advisor.core.document.shapes import Route
+from advisor.core.document.steps import Step
+from advisor.drafts import operations
+from advisor.drafts.draft import Draft, DraftTable, require_table
+from advisor.models import Decision
+from advisor.services.editing import change_draft
+
+T = TypeVar("T")
+_CHANGING_MODELS = "Changing the models"
+
+
+def add_option(decision: Decision, shape: str, actor: str) -> str:
+    """Returns the new option's key."""
+    return change_draft(decision, "Adding an option", actor, lambda draft: operations.add_option(draft, shape))
+
+
+def copy_option(decision: Decision, key: str, actor: str) -> str:
+    """Returns the copy's key."""
+    return _change_table(decision, "Copying an option", actor, key, Option, operations.copy_option)
+
+
+def remove_option(decision: Decision, key: str, actor: str) -> None:
+    _change_table(decision, "Removing an option", actor, key, Option, operations.remove)
+
+
+def add_step(decision: Decision, key: str, shape: str, actor: str) -> None:
+    _change_table(decision, "Adding a step", actor, key, Option, partial(operations.add_step, shape=shape))
+
+
+def remove_step(decision: Decision, key: str, actor: str) -> None:
+    _change_table(decision, "Removing a step", actor, key, Step, operations.remove)
+
+
+def move_step_up(decision: Decision, key: str, actor: str) -> None:
+    _change_table(decision, "Moving a step", actor, key, Step, operations.move_up)
+
+
+def forget_log(decision: Decision, key: str, actor: str) -> None:
+    _change_table(decision, "Going back to guessed turns", actor, key, Step, operations.forget_log)
+
+
+def add_route(decision: Decision, key: str, actor: str) -> None:
+    _change_table(decision, "Adding a route", actor, key, Step, operations.add_route)
+
+
+def remove_route(decision: Decision, key: str, actor: str) -> None:
+    _change_table(decision, "Removing a route", actor, key, Route, operations.remove)
+
+
+def _change_table(
+    decision: Decision, label: str, actor: str, key: str, kind: type[Table], operation: Callable[[Draft, DraftTable], T]
+) -> T:
+    try:
+        return change_draft(decision, label, actor, lambda draft: operation(draft, require_table(draft, key, kind)))
+    except ValueError as error:
+        raise ValueError(f"{label} didn't work. {error}") from error
+
+
+def add_model(decision: Decision, actor: str) -> None:
+    change_draft(decision, _CHANGING_MODELS, actor, operations.add_model)
+
+
+def rename_model(decision: Decision, key: str, name: str, actor: str) -> None:
+    def edit(draft: Draft) -> None:
+        operations.rename_model(draft, require_table(draft, key, Model), name)
+
+    change_draft(decision, _CHANGING_MODELS, actor, edit)
+
+
+def remove_model(decision: Decision, key: str, actor: str) -> None:
+    def edit(draft: Draft) -> None:
+        operations.remove_model(draft, require_table(draft, key, Model))
+
+    change_draft(decision, _CHANGING_MODELS, actor, edit)

@@ -1,0 +1,20 @@
+"""Every input of the task, beside the comparison."""
+
+from django.http import HttpRequest, HttpResponse
+
+from advisor.accounts.access import Role, requires
+from advisor.forms.task import TaskForm
+from advisor.views.live import LivePage, one_follow_up_at_a_time
+from advisor.views.lookups import decision_or_404
+from advisor.views.results import summary_and_charts
+
+
+@requires(Role.VIEWER)
+@one_follow_up_at_a_time
+def task(request: HttpRequest, pk: int) -> HttpResponse:
+    page = LivePage(request, decision_or_404(pk))
+    page.save()
+    context = summary_and_charts(page.decision, explore=not page.is_keystroke) | {"stage": "compare"}
+    return page.respond(
+        "compare/task.html", "compare/_results.html", context, lambda: {"form": TaskForm(page.decision, page.edits)}
+    )
