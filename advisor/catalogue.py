@@ -12,7 +12,15 @@ from typing import Any
 
 from advisor.core.display import listed
 from advisor.core.document.inputs import Misfit
-from advisor.core.document.prices import Listing
+from advisor.core.document.prices import (
+    FILE_SEARCHES,
+    FURTHER_TIERS,
+    HOUR_LONG_CACHE,
+    MEDIA_RATES,
+    REASONING_RATE,
+    WEB_SEARCHES,
+    Listing,
+)
 from advisor.core.document.typed_numbers import quoted
 
 BATCH = {"processing": "batch"}
@@ -37,13 +45,12 @@ _KEYS = {
 }
 _DROPPED_WORDS = {
     "requests_kcount": "a fee for each request",
-    "output_reasoning_mtok": "a separate rate for reasoning",
+    "output_reasoning_mtok": REASONING_RATE,
     "output_citation_mtok": "a rate for citations",
-    "cache_write_1h_mtok": "one-hour cache writes",
-    "web_searches_kcount": "web searches",
-    "storage_searches_kcount": "file searches",
+    "cache_write_1h_mtok": HOUR_LONG_CACHE,
+    "web_searches_kcount": WEB_SEARCHES,
+    "storage_searches_kcount": FILE_SEARCHES,
 }
-FURTHER_TIERS = "further long-context tiers"
 
 
 @cache
@@ -122,8 +129,8 @@ def _expressed(price: Any) -> tuple[dict[str, Any], list[str]]:
 
 
 def _dropped_words(key: str) -> str:
-    medium = re.search("audio|image|video|document", key)
-    return _DROPPED_WORDS.get(key) or (f"{medium[0]} rates" if medium else key.rpartition("_")[0].replace("_", " "))
+    medium = re.search("|".join(MEDIA_RATES), key)
+    return _DROPPED_WORDS.get(key) or (MEDIA_RATES[medium[0]] if medium else key.rpartition("_")[0].replace("_", " "))
 
 
 def _near(model_id: str) -> list[str]:

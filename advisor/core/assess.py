@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from advisor.core.document.input_path import InputPath
 from advisor.core.document.paths import traced
 from advisor.core.document.schema import Document
 from advisor.core.figure import Figure, workings
@@ -12,10 +13,11 @@ from advisor.core.questions.verdict import verdict
 from advisor.core.report.cautions import cautions
 from advisor.core.report.exploration import explored
 from advisor.core.report.headline import headline
-from advisor.core.report.options import option_result, today_result
+from advisor.core.report.options import baseline_result, close_call, option_result, today_result
 from advisor.core.report.result import Findings, OptionResult, Result
+from advisor.core.report.to_win import to_win, to_win_figure
 
-METHOD_VERSION = 1  # raise it whenever the same document would give other figures
+METHOD_VERSION = 2  # raise it whenever the same document would give other figures
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,11 @@ class Assessment:
         figures: dict[str, Figure] = {}
         comparison = Comparison.of(traced(self.document))
         today_result(comparison, figures)
-        for priced in comparison.options:
+        for position, (priced, entry) in enumerate(zip(comparison.options, self.result["options"], strict=True)):
             option_result(comparison, priced, figures)
+            if "to_win" in entry and (share := entry["to_win"]["handoff_share"]) is not None:
+                key = InputPath.option(entry["name"]) / "to_win" / "handoff_share"
+                figures[str(key)] = to_win_figure(comparison, position, share)
         return figures
 
     def workings(self) -> dict[str, Any]:
@@ -54,6 +59,9 @@ def assess(document: Document, explore: bool = True) -> Assessment:
     """Without `explore`, the result leaves out the draws and the flips, which take most of the time."""
     comparison, task = Comparison.of(document), document.task
     options = [option_result(comparison, priced, None) for priced in comparison.options]
+    for position, entry in enumerate(options):
+        if position != comparison.best:
+            entry["to_win"] = to_win(comparison, position)
     findings: Findings = {
         "title": document.title,
         "method_version": METHOD_VERSION,
@@ -66,14 +74,20 @@ def assess(document: Document, explore: bool = True) -> Assessment:
         "best": comparison.name(comparison.best),
         "warnings": cautions(comparison, options),
         "options": options,
+        "baseline": baseline_result(comparison),
+        "counted_as": task.counted_as,
+        "tie_margin": float(task.tie_margin),
+        "close_call": close_call(comparison),
     }
-    result: Result = {**findings, "headline": headline(comparison, findings)}
-    return Assessment(document, comparison, explored(result, comparison) if explore else result)
+    if explore:
+        findings = explored(findings, comparison)
+    return Assessment(document, comparison, {**findings, "headline": headline(comparison, findings)})
 
 
 def _horizon(life: float, options: list[OptionResult]) -> float:
     """How far a payback chart runs: past the end of life, and on to the first payback if that comes soon after."""
-    paybacks = [entry["payback_months"] for entry in options if entry["payback_months"] and not entry["ruled_out"]]
+    drawn = [entry for entry in options if not entry["reference"]]
+    paybacks = [entry["payback_months"] for entry in drawn if entry["payback_months"]]
     horizon = life * 1.25
     if paybacks and min(paybacks) <= 3 * life:
         horizon = max(horizon, min(paybacks) * 1.15)

@@ -1,13 +1,15 @@
 """Numbers in words. This is the only place that rounds."""
 
 import math
+from collections.abc import Callable
 from decimal import ROUND_HALF_UP, Context, Decimal
 from functools import cache
 
 from babel.numbers import get_currency_precision, get_currency_symbol
 
 _WIDE = Context(prec=400, rounding=ROUND_HALF_UP)
-_WORDS = {"minutes": "minute", "hours": "hour", "months": "month", "tokens": "token"}
+DAYS_A_MONTH = 365.25 / 12
+_WORDS = {"days": "day", "weeks": "week", "minutes": "minute", "hours": "hour", "months": "month", "tokens": "token"}
 
 
 @cache
@@ -42,11 +44,30 @@ def money(value: float, currency: str = "USD", digits: int = 3) -> str:
     return f"{'−' if value < 0 else ''}{symbol(currency)}{whole}{'.' + fraction.ljust(cents, '0') if fraction else ''}"
 
 
+def rounded(value: float, digits: int = 3, towards: Callable[[float], int] = round) -> float:
+    """To that many significant digits. Give `math.floor` or `math.ceil` to keep a limit on its safe side."""
+    if not value:
+        return 0.0
+    step = 10.0 ** (math.floor(math.log10(abs(value))) - digits + 1)
+    return float(f"{towards(float(f'{value / step:.9g}')) * step:.12g}")
+
+
+def about(value: float, currency: str = "USD") -> str:
+    """A forecast in a headline, which is not known to the cent: $0.0054, $2.20, $58, $1,800, $36,800."""
+    return money(rounded(value, 3 if abs(value) >= 100 else 2), currency)
+
+
+def about_hours(hours: float) -> str:
+    return show(rounded(hours, 3 if hours >= 1000 else 2), "hours")
+
+
 def percent(share: float, digits: int = 3) -> str:
     if 0 < share < 1e-6:
         return "under 0.0001%"
     text = number(share * 100, digits)
-    return "over 99.9%" if text == "100" and share < 1 - 1e-9 else f"{text}%"
+    if text == "100" and share < 1 - 1e-9:
+        return "over 99.9%" if share > 0.999 else "over 99%"
+    return f"{text}%"
 
 
 def duration(seconds: float) -> str:
@@ -58,8 +79,11 @@ def duration(seconds: float) -> str:
 def payback(months: float | None) -> str:
     if months is None:
         return "never"
-    if months < 0.1:
-        return "under 0.1 months" if months else "at once"
+    days = months * DAYS_A_MONTH
+    if days < 1:
+        return "under a day" if months else "at once"
+    if months < 1:
+        return show(round(days), "days") if days < 14 else show(round(days / 7), "weeks")
     return "over 100 years" if months > 1200 else show(float(f"{months:.1f}"), "months")
 
 
@@ -68,7 +92,7 @@ def show(value: float | None, unit: str, currency: str = "USD", digits: int = 3)
     if unit == "payback":
         return payback(value) if digits <= 3 or not value else show(value, "months", digits=digits)
     if value is None:
-        return "no ceiling" if unit == "ceiling" else "no price"
+        return {"ceiling": "no ceiling", "unknown": "not known"}.get(unit, "no price")
     if unit in ("money", "run_money", "ceiling"):
         return money(value, currency, digits)
     if unit == "price":

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
-from advisor.core.report.result import Amount, Number, Result, is_explored
+from advisor.core.report.result import Amount, Number, Result, has_a_shortlist, is_explored
 
 MOST_WORKING_DEPTH = 60
 
@@ -87,6 +87,8 @@ class Workings(Part):
 def _explored(result: Result) -> Result:
     if not is_explored(result):
         raise ValueError("it lacks some of its ranges, chances or flips")
+    if result["method_version"] > 1 and not has_a_shortlist(result):
+        raise ValueError("it lacks some of the keys of its method")
     return result
 
 

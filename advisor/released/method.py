@@ -7,6 +7,8 @@ from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.exploration import with_uncertainty
 
+DECIDING = ("build_hours", "handoff_share", "fee_per_task")
+
 
 class Probe(AdjustableStep):
     cost_by_turns = caps.cost_by_turns

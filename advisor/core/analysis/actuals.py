@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any
 
 from advisor.core.document.input_path import InputPath
+from advisor.core.document.like import detached, taken_keys
 from advisor.core.document.paths import with_value
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Path
@@ -85,7 +86,8 @@ def repriced(
     saved: Comparison, chosen: int, measured: Measured, life: float, is_built: bool
 ) -> tuple[Comparison, dict[Path, Any]]:
     """The options with these measurements in place, and the values that were changed."""
-    document = measured.prices or saved.document
+    stated = measured.prices or saved.document
+    document = detached(stated)  # or a sunk build would make those that are like it free to build
     values: dict[Path, Any] = {("task", "life_months"): life}
     if measured.volume is not None:
         values["task", "per_month"] = measured.volume
@@ -97,29 +99,39 @@ def repriced(
         return Comparison.of(changed)
 
     def scale_rivals(key: str, overrun: float, most: float) -> None:
-        for index, rival in enumerate(document.options):
-            if overrun > 1 and index != chosen and document.is_guess(InputPath.option(rival.name) / key):
-                values["options", index, key] = min(getattr(rival, key) * overrun, most)
+        """What we got wrong about the chosen option, we most likely got wrong about a rival that we only guessed."""
+        for index, rival in enumerate(stated.options):
+            if rival.reference:
+                continue
+            is_guessed = stated.is_guess(InputPath.option(rival.name) / key) or key in taken_keys(rival)
+            if overrun > 1 and index != chosen and is_guessed:
+                values["options", index, key] = min(getattr(document.options[index], key) * overrun, most)
 
     if chosen == BY_HAND:
         return priced(), values
     option = document.options[chosen]
     if measured.log and (step := agent_step(document, option.name)):
         values[(*step, "runs")] = measured.log
+        document = with_value(document, ("options", chosen, "run_cost"), None)  # the log is the newer measure
     spent = measured.build_hours or 0
     values["options", chosen, "build_hours"] = 0 if is_built else max(option.build_hours - spent, 0)
     scale_rivals("build_hours", spent / option.build_hours if option.build_hours else 1, 1e6)
     if measured.handoffs is not None:
         forecast = saved.options[chosen].money.handoff_share
         scale_rivals("handoff_share", measured.handoffs / forecast if forecast > 0 else 1, 1)
-        # Caps and checks hand tasks over too, so find the option's own share that gives the measured total.
-        values["options", chosen, "handoff_share"] = 0
-        passing = 1 - priced().options[chosen].money.handoff_share
-        values["options", chosen, "handoff_share"] = 1 - (1 - measured.handoffs) / passing if passing > 0 else 1
+        # Caps, checks and fallbacks move tasks too, so find the option's own share that gives the measured total.
+        # The total is a straight line in it.
+        own = ("options", chosen, "handoff_share")
+        ends = []
+        for share in (0, 1):
+            values[own] = share
+            ends.append(priced().options[chosen].money.handoff_share)
+        values[own] = (measured.handoffs - ends[0]) / (ends[1] - ends[0]) if ends[1] > ends[0] else 1
     now = priced()
     if measured.model_bill is not None:
-        own = now.options[chosen]
-        now.options[chosen] = price_option(now.document, own.option, replace(own.run, cost=measured.model_bill))
+        options, billed = list(now.options), now.options[chosen]
+        options[chosen] = price_option(now.document, billed.option, replace(billed.run, cost=measured.model_bill))
+        now = replace(now, options=options)
     return now, values
 
 
@@ -136,7 +148,8 @@ def so_far(as_saved: Document, chosen_name: str, months: Sequence[Month]) -> lis
         if month.in_service:
             now = repriced(saved, chosen, measured_in([month], task.per_month), 1, True)[0]
             total = now.options[chosen].money.total + ((month.model_bill or 0) if month.volume == 0 else 0)
-            row |= {"total": float(total), "saving": float(now.today.monthly - total)}
+            before = saved.with_values({("task", "per_month"): now.document.task.per_month}).monthly(saved.baseline)
+            row |= {"total": float(total), "saving": known(before - total)}
             served += 1
         net += (row["saving"] or 0) - (month.build_hours or 0) * task.builder_rate
         rows.append(row | {"served": served, "net": float(net)})

@@ -6,7 +6,8 @@ from typing import Any
 from advisor.core.document.calls import Replay
 from advisor.core.document.paths import with_value
 from advisor.core.document.schema import Path
-from advisor.core.pricing.comparison import Comparison, Priced, PricedStep, price_step
+from advisor.core.pricing.comparison import Comparison, Priced
+from advisor.core.pricing.run import PricedStep, price_step
 
 GOOD_ENOUGH = 0.01  # a setting that costs within this share of the best one is not worth changing
 

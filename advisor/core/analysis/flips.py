@@ -36,13 +36,24 @@ def flips(comparison: Comparison) -> list[Flip]:
     """Nearest first."""
     found = []
     for stated in stated_numbers(comparison.document):
-        if stated.input.fixed:
+        if stated.input.fixed or not bears_on_the_choice(comparison, stated):
             continue
         if isinstance(stated.value, Counts):
             found += [min(sides, key=_distance) for sides in _counts_flips(comparison, stated) if sides]
         elif sides := flips_of(comparison, stated):
             found.append(min(sides, key=_distance))
     return sorted(found, key=lambda flip: (flip.distance, flip.stated.key))
+
+
+def bears_on_the_choice(comparison: Comparison, stated: Stated) -> bool:
+    """False for a number that only references use."""
+    shortlist = [comparison.document.options[position] for position in comparison.candidates]
+    if stated.path[0] == "models":
+        return any(stated.path[1] in option.models_used for option in shortlist)
+    if stated.path[0] == "options":
+        name = comparison.name(int(stated.path[1]))
+        return any(name in (option.name, option.like) for option in shortlist)
+    return True
 
 
 def _distance(flip: Flip) -> float:

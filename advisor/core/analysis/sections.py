@@ -44,7 +44,7 @@ def guardrails(adjustable: AdjustableStep) -> tuple[list[tuple[int, float]], dic
     checking_first = {
         "blocked": blocked,
         "saved": saved,
-        "monthly": saved * task.per_month * step.share,
+        "monthly": saved * task.per_month * adjustable.priced.share,
         "seconds": min(step.branch_seconds or [one.wait]),
     }
     return held, checking_first

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.analysis.flips import REACH
+from advisor.core.analysis.flips import REACH, bears_on_the_choice
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.paths import Stated, stated_numbers
@@ -25,6 +25,7 @@ class Swing:
     basis: str  # range, guess or typed
     ends: tuple[float, float]
     leads: tuple[float, float]  # of the best option over the next, at each end
+    changes_the_best: bool | None = None  # at either end. With a margin, the lead alone doesn't tell
 
     @property
     def width(self) -> float:
@@ -32,43 +33,46 @@ class Swing:
 
     @property
     def can_flip(self) -> bool:
-        return min(self.leads) < 0
+        return min(self.leads) < 0 if self.changes_the_best is None else self.changes_the_best
 
 
 def lead(comparison: Comparison, best: int) -> Any:
-    """How much less one option costs over its life than the cheapest of the others that are allowed."""
-    lifetimes = {BY_HAND: comparison.today.lifetime}
-    for at, priced in enumerate(comparison.options):
-        lifetimes[at] = (
-            priced.money.lifetime if at == best else np.where(priced.run.is_excluded, math.inf, priced.money.lifetime)
-        )
-    own = lifetimes.pop(best)
-    return np.min(np.broadcast_arrays(math.inf, *lifetimes.values()), axis=0) - own
+    """How much less one option costs over its life than the cheapest of the others in the field."""
+    field = {BY_HAND: True, **comparison.field_among(comparison.candidates)}
+    others = [np.where(is_in, comparison.cost(at).lifetime, math.inf) for at, is_in in field.items() if at != best]
+    return np.min(np.broadcast_arrays(math.inf, *others), axis=0) - comparison.cost(best).lifetime
 
 
 def swings(comparison: Comparison) -> list[Swing]:
     """Widest first. Settings that the team picks, such as caps and votes, are not measurements, and are left out."""
-    best, guesses, found = int(comparison.best), set(comparison.document.guesses), []
+    guesses, found = set(comparison.document.guesses), []
     for stated in stated_numbers(comparison.document):
         value, described = stated.value, stated.input
-        if described.fixed or described.unit == "count" or (isinstance(value, Counts) and not value.stated):
+        is_setting = described.fixed or described.unit == "count" or (isinstance(value, Counts) and not value.stated)
+        if is_setting or not bears_on_the_choice(comparison, stated):
             continue
         basis = "range" if isinstance(value, Range) else "guess" if stated.key in guesses else "typed"
-        factor = GUESS_FACTOR if basis == "guess" else TYPED_FACTOR
-        if isinstance(value, Counts):
-            tried = [_scaled(value, by) for by in (1 / factor, factor)]
-            ends: list[float] = [each.percentile(0.5) for each in tried]
-            leads = [lead(comparison.with_values({stated.path: each}), best) for each in tried]
-        else:
-            ends = (
-                [value.low, value.high]
-                if basis == "range"
-                else [value / factor, min(value * factor, described.highest)]
-            )
-            leads = np.broadcast_to(lead(comparison.with_values({stated.path: np.array(ends)}), best), 2).tolist()
-        if np.isfinite(leads).all() and not math.isclose(*leads, rel_tol=1e-9):
-            found.append(Swing(stated, basis, (ends[0], ends[1]), (float(leads[0]), float(leads[1]))))
+        swing = _swing(comparison, stated, basis)
+        if np.isfinite(swing.leads).all() and not math.isclose(*swing.leads, rel_tol=1e-9):
+            found.append(swing)
     return sorted(found, key=lambda swing: (-round(swing.width, 6), swing.stated.key))
+
+
+def _swing(comparison: Comparison, stated: Stated, basis: str) -> Swing:
+    value, best = stated.value, comparison.best
+    factor = GUESS_FACTOR if basis == "guess" else TYPED_FACTOR
+    if isinstance(value, Counts):
+        tried = [_scaled(value, by) for by in (1 / factor, factor)]
+        low, high = (float(each.percentile(0.5)) for each in tried)
+        varied = [comparison.with_values({stated.path: each}) for each in tried]
+        leads = [lead(each, best) for each in varied]
+    else:
+        low, high = (value.low, value.high) if basis == "range" else (value / factor, value * factor)
+        high = min(high, stated.input.highest)
+        varied = [comparison.with_values({stated.path: np.array([low, high])})]
+        leads = np.broadcast_to(lead(varied[0], best), 2).tolist()
+    changes_the_best = any(np.any(each.best != best) for each in varied)
+    return Swing(stated, basis, (low, high), (float(leads[0]), float(leads[1])), changes_the_best)
 
 
 def _scaled(value: Counts, by: float) -> Counts:
@@ -99,9 +103,10 @@ def by_volume(comparison: Comparison) -> tuple[Comparison, list[tuple[float, int
 
 
 def caching(comparison: Comparison) -> list[dict[str, Any]]:
-    """Each option's model bill a month without caching and with it: as it is set, or else on trial."""
+    """Each candidate's model bill a month without caching and with it: as it is set, or else on trial."""
     rows = []
-    for position, priced in enumerate(comparison.options):
+    for position in comparison.candidates:
+        priced = comparison.options[position]
         off: dict[Path, Any] = {}
         trial: dict[Path, Any] = {}
         is_on = False

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from advisor.core.analysis.flips import bears_on_the_choice
 from advisor.core.document.calls import Replay
 from advisor.core.document.paths import Stated, stated_numbers
 from advisor.core.document.schema import Path
@@ -37,6 +38,11 @@ def ranges(comparison: Comparison) -> list[Stated]:
     return [stated for stated in stated_numbers(comparison.document) if isinstance(stated.value, Range)]
 
 
+def has_ranges(comparison: Comparison) -> bool:
+    """Whether a number that bears on the choice is a range."""
+    return any(bears_on_the_choice(comparison, stated) for stated in ranges(comparison))
+
+
 def drawn(comparison: Comparison) -> Comparison:
     """The comparison with every range replaced by its draws, which all options share."""
     values: dict[Path, Any] = {
@@ -61,24 +67,24 @@ def model_range(at_medians: Priced, in_draws: Priced, volume: float, volumes: An
 
     The luck is worked out at the medians, as a share of the mean, and scaled to each draw's volume.
     """
-    mean = at_medians.run.cost
+    mean = at_medians.run.metered_cost
     if not mean > 0 or not volume:
         return interval(in_draws.money.model)
-    bills = [priced.bill for priced in at_medians.run.steps]
-    own = [(bill.costs(), bill.chances()[:, 0]) for bill in bills]
-    tables = [with_share(*table, bill.terms.share) for table, bill in zip(own, bills, strict=True)]
+    bills = [bill for priced in at_medians.run.steps for bill in priced.bills]
+    tables = [with_share(bill.costs(), bill.chances()[:, 0], bill.terms.share) for bill in bills]
     count = max(round(volume), 1)
     luck = spread_of_mean(tables, count, _scores(), _LEVELS)[_order("month")]
     luck = luck * np.sqrt(count / np.maximum(np.rint(volumes), 1))
-    for priced, table in zip(at_medians.run.steps, own, strict=True):
+    for priced in at_medians.run.steps:
         if isinstance(priced.plan, Replay):
-            luck = luck + priced.step.share * spread_of_mean([table], len(table[0]), _scores(), _LEVELS)[_order("log")]
+            log = (priced.bill.costs(), priced.bill.chances()[:, 0])
+            luck = luck + priced.share * spread_of_mean([log], len(log[0]), _scores(), _LEVELS)[_order("log")]
     return interval(in_draws.money.model * np.maximum(1 + luck / mean, 0))
 
 
 def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, list[float]] | None:
     """The 90% interval of the cumulative net saving, month by month. None when no range touches it."""
-    saved, build = draws.today.monthly - priced.money.total, priced.money.build
+    saved, build = draws.monthly(draws.baseline) - priced.money.total, priced.money.build
     if not np.ndim(saved - build) or np.isnan(saved).any():
         return None
     months = np.linspace(0, horizon, BAND_POINTS)

@@ -11,7 +11,7 @@ MOST_VOTES_TRIED = 25
 
 def thresholds(adjustable: AdjustableStep) -> list[dict[str, float]]:
     task, rows = adjustable.comparison.document.task, []
-    tasks = task.per_month * adjustable.step.share
+    tasks = task.per_month * adjustable.priced.share
     for needed in range(1, adjustable.step.votes + 1):
         option = adjustable.option_with(flags_needed=needed)
         check = option.run.steps[adjustable.at].check

@@ -10,6 +10,12 @@ from advisor.core.document.inputs import Input, Misfit, Table
 from advisor.core.figure import Num, named, raw, where
 
 BATCH_SECONDS = 24 * 60 * 60
+# Parts of a listed price that the method can't express, in the words of `Listing.dropped`.
+REASONING_RATE = "a separate rate for reasoning"
+HOUR_LONG_CACHE = "one-hour cache writes"
+WEB_SEARCHES, FILE_SEARCHES = "web searches", "file searches"
+FURTHER_TIERS = "further long-context tiers"
+MEDIA_RATES = {medium: f"{medium} rates" for medium in ("audio", "image", "video", "document")}
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,12 @@ class Runs:
         """The share of the input that was read from the cache."""
         return float(self.cache_read_tokens.sum() / max(self.input_tokens.sum(), 1))
 
+    @property
+    def success_share(self) -> float | None:
+        """Of the runs that state how they ended. None when none does."""
+        stated = np.zeros(0) if self.success is None else self.success[self.success != 2]
+        return float(stated.mean()) if len(stated) else None
+
     def turns_percentile(self, share: float) -> int:
         """The smallest turn count whose cumulative share of the runs reaches `share`."""
         rank = int(np.ceil((share - 1e-9) * len(self.turns)))

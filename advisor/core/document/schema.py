@@ -29,6 +29,14 @@ NOTE = Input("Note", "prose")
 
 
 class Task(Sizes):
+    today: Annotated[str, Input("Without a system", "choice", choices=("by_hand", "nothing"))] = "by_hand"
+    value_per_task: Annotated[Num, Input("Worth of a good result", "money", "When nobody does the task today.")] = None
+    exchanges: Annotated[
+        Num, Input("Exchanges", "count", "How often the person writes in one task.", low=1, high=50, quiet=True)
+    ] = 1
+    tie_margin: Annotated[
+        Num, Input("Margin of a close call", "share", "Within it, the smaller build wins.", fixed=True, quiet=True)
+    ] = 0
     per_month: Annotated[Num, Input("Tasks a month", "tasks")] = 0
     minutes_by_hand: Annotated[Num, Input("Minutes by hand", "minutes", "For one task, as it is done today.")] = 0
     hourly_rate: Annotated[Num, Input("Hourly rate", "money", "Of the people who do the task.")] = 0
@@ -46,6 +54,11 @@ class Task(Sizes):
     dollar_rate: Annotated[
         Num, Input("Worth of one US dollar", "rate", "Model prices are in dollars.", positive=True, quiet=True)
     ] = 1
+
+    @property
+    def is_new(self) -> bool:
+        """Nobody does the task today, so an option earns a value rather than saving a cost."""
+        return self.today == "nothing"
 
     @model_validator(mode="after")
     def _currency_has_a_rate(self) -> Self:
@@ -82,6 +95,13 @@ class Option(Table):
     review_catch_share: Annotated[Num, Input("Errors that a review catches", "share")] = 0
     fee_per_task: Annotated[Num, Input("Fee for a finished task", "run_money")] = 0
     fee_minimum: Annotated[Num, Input("Minimum fee a month", "money")] = 0
+    reference: Annotated[bool | None, Input("For reference only", "flag", "It is priced, and never wins.")] = None
+    like: Annotated[
+        str | None, Input("Like", "text", "It takes what it doesn't state from this option.", positive=True)
+    ] = None
+    running: Annotated[bool, Input("It runs today", "flag", "Its build is spent, and savings are against it.")] = False
+    run_cost: Annotated[Num, Input("Known cost of a run", "run_money", "In place of the one from its steps.")] = None
+    ceiling_accepted_by: Annotated[str | None, Input("Who accepts its ceiling", "text")] = None
 
     @model_validator(mode="after")
     def _does_something(self) -> Self:
@@ -90,6 +110,25 @@ class Option(Table):
         if not self.steps and not self.has_fees:
             raise Misfit("is missing: an option needs steps, or a vendor's fee_per_task or fee_minimum", "steps")
         return self
+
+    @model_validator(mode="after")
+    def _fallbacks_come_last(self) -> Self:
+        for position, step in enumerate(self.steps):
+            if step.is_fallback and step.check():
+                message = "makes this step a fallback, and a fallback checks for no flaws. Remove its catch rates"
+                raise Misfit(message, "steps", position, "rescues")
+            if position and self.steps[position - 1].is_fallback and not step.is_fallback:
+                message = "makes this step a fallback, so it must come after every step that isn't one"
+                raise Misfit(message, "steps", position - 1, "rescues")
+        return self
+
+    @property
+    def has_fallback(self) -> bool:
+        return any(step.is_fallback for step in self.steps)
+
+    @property
+    def models_used(self) -> set[str]:
+        return {name for step in self.steps for name in step.models_used().values()}
 
     @property
     def has_fees(self) -> bool:
@@ -101,8 +140,8 @@ class Option(Table):
 
     @property
     def is_quote(self) -> bool:
-        """A vendor's quote has fees, and at most a script step to state its wait."""
-        return self.has_fees and self.shapes in ([], ["script"])
+        """A vendor's quote has fees, and no steps but scripts, which state its wait."""
+        return self.has_fees and set(self.shapes) <= {"script"}
 
 
 class Document(Table):
@@ -148,6 +187,36 @@ class Document(Table):
                         message = f"is {quoted(name)}, an unknown model. {hint}"
                         raise Misfit(message, "options", index, "steps", position, *path)
         return self
+
+    @model_validator(mode="after")
+    def _one_is_running_at_most(self) -> Self:
+        running = [index for index, option in enumerate(self.options) if option.running]
+        if len(running) > 1:
+            message = f"can be true of one option only, and {quoted(self.options[running[0]].name)} is running already"
+            raise Misfit(message, "options", running[1], "running")
+        return self
+
+    @model_validator(mode="after")
+    def _likes_can_be_followed(self) -> Self:
+        by_name = {option.name: option for option in self.options}
+        for index, option in enumerate(self.options):
+            if option.like is not None and (cause := _cannot_follow(option, by_name)):
+                raise Misfit(f"is {quoted(option.like)}, {cause}", "options", index, "like")
+        return self
+
+
+def _cannot_follow(option: Option, by_name: dict[str, Option]) -> str | None:
+    source = by_name.get(str(option.like))
+    if source is None:
+        others = [name for name in by_name if name != option.name]
+        return f"an unknown option. {nearest(str(option.like), others, 'other options')}"
+    if source is option:
+        return "which is this option itself"
+    if source.like is not None:
+        return f"which is itself like {quoted(source.like)}. Name an option that has numbers of its own"
+    if not source.steps or not option.steps:
+        return "but both options must have steps, and a vendor's quote has none"
+    return None
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,14 @@ class Routing(Step):
             raise Misfit(f"must have shares that sum to 1 (100%), and they sum to {percent(covered, 7)}", "routes")
         return self
 
+    def in_conversation(self, task: Sizes, exchanges_before: int) -> Self:
+        def later(route: Route) -> Route:
+            if not route.states("request_tokens"):
+                return route  # it takes the step's request, which has grown already
+            return route.model_copy(update={"request_tokens": task.at_exchange(route, exchanges_before).request_tokens})
+
+        return self.model_copy(update={"routes": [later(route) for route in self.routes]}) if exchanges_before else self
+
     def plan(self, sizes: Sizes) -> Plan:
         takes = sizes.brief_tokens + sizes.request_tokens
         stages = [Stage(sizes.call("Router", self.router_model or self.model, takes, self.label_tokens, helper=True))]

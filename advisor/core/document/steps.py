@@ -32,6 +32,15 @@ class Sizes(Table):
         sizes.__dict__.update({key: getattr(table, key) for key in stated})
         return sizes
 
+    def at_exchange(self, table: "Sizes", exchanges_before: int) -> Self:
+        """The task's sizes under a step's or a route's, with the conversation so far added to the request."""
+        sizes = self.under(table)
+        if not exchanges_before:
+            return sizes
+        history = exchanges_before * (self.request_tokens + self.answer_tokens)
+        label = f"Request at exchange {exchanges_before + 1}"
+        return sizes.model_copy(update={"request_tokens": named(sizes.request_tokens + history, label, "tokens")})
+
     @property
     def prompt(self) -> Num:
         return self.instruction_tokens + self.request_tokens + self.context_tokens
@@ -93,6 +102,17 @@ class Step(Sizes):
     tool_cost: Annotated[Num, Input("Tool cost", "run_money", "Once a step, or once a turn in a loop.", quiet=True)] = 0
     cache_hit: Annotated[Num, Input("Cache hits", "share", "Any value turns caching on. At 0 it only writes.")] = None
     warm_share: Annotated[Num, Input("Warm starts", "share", "Runs that find their instructions cached.")] = 0
+    rescues: Annotated[
+        Num, Input("Misses that it rescues", "share", "Makes it a fallback, run only on what would go to a person.")
+    ] = None
+
+    @property
+    def is_fallback(self) -> bool:
+        return self.rescues is not None
+
+    def in_conversation(self, task: Sizes, exchanges_before: int) -> Self:
+        """The step at a later exchange, for a shape whose parts have requests of their own."""
+        return self
 
     def plan(self, sizes: Sizes) -> Plan:
         """The calls that this step makes. `sizes` already has the step's own laid over the task's."""

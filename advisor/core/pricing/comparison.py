@@ -1,60 +1,32 @@
 """Price every option and pick the best, at the stated values or at any others."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cache, cached_property, reduce
 from operator import or_
 from typing import Any
 
 import numpy as np
 
-from advisor.core.document.calls import Check, Plan
+from advisor.core.document.like import with_taken_values
 from advisor.core.document.paths import with_value
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import TODAY, Document, Option, Path
-from advisor.core.document.steps import SIZE_KEYS, Step
-from advisor.core.figure import Num, named, raw, total, where
-from advisor.core.pricing.distributions import p95_wait_exceeds
-from advisor.core.pricing.meter import Bill, Cache, Terms, meter
-from advisor.core.pricing.money import TIE, Gate, Money, Today, by_hand, money
-from advisor.core.pricing.ties import Cost, beats
-from advisor.core.questions.rule import COST_QUESTION
+from advisor.core.document.shortlist import Role, roles_of
+from advisor.core.document.steps import SIZE_KEYS
+from advisor.core.figure import raw
+from advisor.core.pricing.money import TIE, Money, Today, by_hand, money
+from advisor.core.pricing.run import Run, price_run
+from advisor.core.pricing.ties import Cost, best_among
 
 BY_HAND = -1  # today's place among the options' positions
-
-
-@dataclass(frozen=True)
-class PricedStep:
-    step: Step
-    plan: Plan
-    bill: Bill
-    check: Check | None
-
-
-@dataclass(frozen=True)
-class Run:
-    """One task through an option's steps."""
-
-    steps: list[PricedStep]
-    cost: Num
-    excluded: dict[str, Any]  # each cause, with whether it holds (in each draw)
-
-    @property
-    def bounded(self) -> bool:
-        return all(priced.bill.bounded for priced in self.steps)
-
-    @cached_property
-    def is_excluded(self) -> Any:
-        return self.excluded_but_for("")
-
-    def excluded_but_for(self, overlooked: str) -> Any:
-        return reduce(or_, (holds for cause, holds in self.excluded.items() if cause != overlooked))
+_CHANGES_EVERY_RUN = {*SIZE_KEYS, "dollar_rate", "wait_limit_seconds", "exchanges"}
 
 
 @dataclass(frozen=True)
 class Priced:
-    option: Option
+    option: Option  # with the values that it takes through `like`
     run: Run
     money: Money
 
@@ -63,44 +35,8 @@ def rates_of(document: Document) -> dict[str, Rates]:
     return {name: Rates.of(model, document.task.dollar_rate) for name, model in document.models.items()}
 
 
-def price_step(document: Document, step: Step, rates: Mapping[str, Rates]) -> PricedStep:
-    cache = None if step.cache_hit is None else Cache(step.cache_hit, step.warm_share)
-    plan = step.plan(document.task.under(step))
-    bill = meter(plan, rates, Terms(step.share, step.tool_cost, step.tool_seconds, cache))
-    check = step.check()
-    if check:
-        caught = named(check.caught_share, "Flaws caught", "share")
-        check = Check(caught, named(check.false_flagged_share, "Sound tasks flagged", "share"))
-    return PricedStep(step, plan, bill, check)
-
-
-def over_steps(steps: list[PricedStep], figures: Iterable[Num], label: str, unit: str) -> Num:
-    """The mean for a task: each step's figure, times the share of tasks that run it."""
-    parts = (
-        priced.step.share * (named(figure, f"Step {position}: {label.lower()}", unit) if len(steps) > 1 else figure)
-        for position, (priced, figure) in enumerate(zip(steps, figures, strict=True), 1)
-    )
-    return named(total(parts), label, unit)
-
-
-def price_run(document: Document, option: Option, rates: Mapping[str, Rates]) -> Run:
-    steps = [price_step(document, step, rates) for step in option.steps]
-    bills = [priced.bill for priced in steps]
-    cost = over_steps(steps, (bill.cost for bill in bills), "Mean cost of a run", "money")
-    open_ended = "agent" in option.shapes or not all(bill.bounded for bill in bills)
-    limit = raw(document.task.wait_limit_seconds)
-    excluded = {
-        "cost_not_accepted": open_ended and document.answers.get(COST_QUESTION) != "yes",
-        "too_slow": limit is not None and p95_wait_exceeds(bills, limit),
-        "context_overflow": reduce(or_, (bill.overflows for bill in bills), False),
-        "no_price": np.isnan(raw(cost)),
-    }
-    return Run(steps, cost, excluded)
-
-
 def price_option(document: Document, option: Option, run: Run) -> Priced:
-    gates = [Gate(priced.step.share, priced.bill.capped_share, priced.check) for priced in run.steps]
-    return Priced(option, run, money(document.task, option, run.cost, gates))
+    return Priced(option, run, money(document.task, option, run.cost, run.gates))
 
 
 @dataclass(frozen=True)
@@ -108,46 +44,83 @@ class Comparison:
     document: Document
     rates: dict[str, Rates]
     today: Today
-    options: list[Priced]
-    contenders: list[int]  # the options that could be best, in their listed order
+    options: Sequence[Priced]
+    contenders: list[int]  # the candidates that could be best, in their listed order
+    known_roles: list[Role] | None = None  # handed on to a what-if, since other values change no role
 
     @classmethod
     def of(cls, document: Document) -> "Comparison":
-        rates = rates_of(document)
-        options = [price_option(document, option, price_run(document, option, rates)) for option in document.options]
-        return cls(document, rates, by_hand(document.task), options, list(range(len(options))))
+        rates, roles = rates_of(document), roles_of(document)
+        options = [with_taken_values(document, option) for option in document.options]
+        priced = [price_option(document, option, price_run(document, option, rates)) for option in options]
+        contenders = [position for position, role in enumerate(roles) if role.may_compete]
+        return cls(document, rates, by_hand(document.task), priced, contenders, roles)
+
+    @cached_property
+    def roles(self) -> list[Role]:
+        return self.known_roles or roles_of(self.document)
 
     def name(self, position: int) -> str:
-        return TODAY if position == BY_HAND else self.options[position].option.name
+        return TODAY if position == BY_HAND else self.document.options[position].name
+
+    @cached_property
+    def candidates(self) -> list[int]:
+        """The team's shortlist: every option but the references."""
+        return [position for position, role in enumerate(self.roles) if not role.reference]
+
+    @cached_property
+    def baseline(self) -> int:
+        """What savings and payback are against: the option that is running, or else BY_HAND."""
+        return next((at for at, option in enumerate(self.document.options) if option.running), BY_HAND)
+
+    def monthly(self, position: int) -> Any:
+        return self.today.monthly if position == BY_HAND else self.options[position].money.total
+
+    def hours(self, position: int) -> Any:
+        return self.today.hours if position == BY_HAND else self.options[position].money.hours
+
+    def cost(self, position: int, allowed: Any = True) -> Cost:
+        if position == BY_HAND:
+            return Cost(raw(self.today.lifetime), 0)
+        priced = self.options[position]
+        return Cost(raw(priced.money.lifetime), raw(priced.money.build), allowed)
+
+    def field_among(self, positions: Iterable[int], despite: str = "") -> dict[int, Any]:
+        """Those of these options that can be in the field, each with whether it is (in each draw).
+
+        The field is the confirmed candidates that aren't excluded. While there is none, the unconfirmed stand in.
+        `despite` names an exclusion to overlook.
+        """
+
+        def allowed(position: int) -> Any:
+            return np.logical_not(self.options[position].run.excluded_but_for(despite))
+
+        competing = [position for position in positions if self.roles[position].may_compete]
+        field = {position: allowed(position) for position in competing if self.roles[position].confirmed}
+        needs_stand_ins = np.logical_not(reduce(or_, field.values(), False))
+        for position in competing:
+            if position == self.baseline:  # confirmed or not, nothing may win without beating what runs today
+                field[position] = allowed(position)
+            elif position not in field and np.any(needs_stand_ins):
+                field[position] = allowed(position) & needs_stand_ins
+        return dict(sorted(field.items()))
+
+    @cached_property
+    def field(self) -> list[int]:
+        """The options that, with today, the best is chosen from. Not for draws."""
+        return [position for position, is_in in self.field_among(self.candidates).items() if is_in]
 
     @cached_property
     def best(self) -> Any:
         """The position of the best option (in each draw), or BY_HAND."""
         return self.best_of(self.contenders)
 
-    def cost(self, position: int) -> Cost:
-        if position == BY_HAND:
-            return Cost(raw(self.today.lifetime), 0)
-        priced = self.options[position]
-        return Cost(raw(priced.money.lifetime), raw(priced.money.build))
-
     def best_of(self, positions: Iterable[int], despite: str = "") -> Any:
-        """Today, unless one of these options beats it. `despite` names an exclusion to overlook."""
-        best, held = BY_HAND, self.cost(BY_HAND)
-        for position in positions:
-            cost = self.cost(position)
-            wins = np.logical_and(
-                beats(cost, held), np.logical_not(self.options[position].run.excluded_but_for(despite))
-            )
-            best = where(wins, position, best)
-            held = Cost(where(wins, cost.lifetime, held.lifetime), where(wins, cost.build, held.build))
-        return best
-
-    @cached_property
-    def _leaders(self) -> list[int]:
-        """The options that are allowed, cheapest first. Not for draws."""
-        allowed = (position for position, priced in enumerate(self.options) if not priced.run.is_excluded)
-        return sorted(allowed, key=lambda at: (self.options[at].money.lifetime, self.options[at].money.build))
+        """The best of today and the field that these options make. `despite` names an exclusion to overlook."""
+        field = self.field_among(positions, despite)
+        costs = [self.cost(BY_HAND), *(self.cost(position, is_in) for position, is_in in field.items())]
+        best = np.array([BY_HAND, *field])[best_among(costs, raw(self.document.task.tie_margin))]
+        return best if np.ndim(best) else int(best)
 
     def with_values(self, values: Mapping[Path, Any]) -> "Comparison":
         """The comparison at other values, each a number or an array of draws. Only what they touch is repriced."""
@@ -155,35 +128,75 @@ class Comparison:
         for path, value in values.items():
             document = with_value(document, path, value)
         task_keys = {path[1] for path in values if path[0] == "task"}
-        models = {path[1] for path in values if path[0] == "models"}
-        every_run = bool(task_keys & {*SIZE_KEYS, "dollar_rate", "wait_limit_seconds"})
-        rates = rates_of(document) if models or "dollar_rate" in task_keys else self.rates
-        touched = {int(path[1]) for path in values if path[0] == "options"}
-        reruns = {int(path[1]) for path in values if path[0] == "options" and path[2] == "steps"}
-        if models or every_run:
-            reruns |= {
-                position
-                for position, option in enumerate(document.options)
-                if every_run or any(models & set(step.models_used().values()) for step in option.steps)
-            }
-        touched = set(range(len(self.options))) if task_keys else touched | reruns
-        options = list(self.options)
-        for position in touched:
-            option = document.options[position]
-            run = price_run(document, option, rates) if position in reruns else options[position].run
-            options[position] = price_option(document, option, run)
-        contenders = sorted(touched | self._best_untouched(touched))
-        return Comparison(document, rates, by_hand(document.task) if task_keys else self.today, options, contenders)
+        changes_prices = "dollar_rate" in task_keys or any(path[0] == "models" for path in values)
+        rates = rates_of(document) if changes_prices else self.rates
+        edited, reruns = self._edited_by(values), self._rerun_by(values)
+        touched = set(range(len(self.options))) if task_keys else edited | reruns
 
-    def _best_untouched(self, touched: set[int]) -> set[int]:
-        """Of the options that keep their figures, only the cheapest and its ties can still win."""
-        kept: set[int] = set()
-        lowest = math.inf
-        for position in self._leaders:
+        def repriced(position: int) -> Priced:
+            before = self.options[position]
             if position not in touched:
-                lifetime = self.options[position].money.lifetime
-                if lifetime > lowest * (1 + 4 * TIE):
-                    break
-                kept.add(position)
-                lowest = min(lowest, lifetime)
-        return kept
+                return before
+            option = before.option
+            if position in edited:
+                option = with_taken_values(document, document.options[position])
+            return price_option(
+                document, option, price_run(document, option, rates) if position in reruns else before.run
+            )
+
+        options = _PricedOnDemand(len(self.options), repriced)
+        today = by_hand(document.task) if task_keys else self.today
+        return Comparison(document, rates, today, options, self._contenders_after(touched), self.roles)
+
+    def _edited_by(self, paths: Iterable[Path]) -> set[int]:
+        """The options that the paths lead into, and those that are like them."""
+        options = self.document.options
+        own = {int(path[1]) for path in paths if path[0] == "options"}
+        names = {options[int(path[1])].name for path in paths if path[0] == "options" and path[2] != "steps"}
+        return own | {position for position, option in enumerate(options) if option.like in names}
+
+    def _rerun_by(self, paths: Iterable[Path]) -> set[int]:
+        """The options whose run must be metered again."""
+        options = self.document.options
+        if any(path[0] == "task" and path[1] in _CHANGES_EVERY_RUN for path in paths):
+            return set(range(len(options)))
+        reruns = {int(path[1]) for path in paths if path[0] == "options" and path[2] in ("steps", "run_cost")}
+        handoffs = [path for path in paths if path[0] == "options" and path[2] == "handoff_share"]
+        reruns |= {position for position in self._edited_by(handoffs) if options[position].has_fallback}
+        if models := {path[1] for path in paths if path[0] == "models"}:
+            reruns |= {position for position, option in enumerate(options) if models & option.models_used}
+        return reruns
+
+    def _contenders_after(self, touched: set[int]) -> list[int]:
+        """Of the options that keep their figures, only the cheapest and those close to it can still win."""
+        kept = {position for position in touched if self.roles[position].may_compete}
+        if len(touched) < len(self.options):
+            reach = 1 + self.document.task.tie_margin + 4 * TIE
+            lowest = {True: math.inf, False: math.inf}  # of the confirmed, and of those that could stand in
+            for position in self._cheapest_first:
+                lifetime, confirmed = self.options[position].money.lifetime, self.roles[position].confirmed
+                if position not in touched and (lifetime <= lowest[confirmed] * reach or position == self.baseline):
+                    kept.add(position)
+                    lowest[confirmed] = min(lowest[confirmed], lifetime)
+        return sorted(kept)
+
+    @cached_property
+    def _cheapest_first(self) -> list[int]:
+        """The candidates that aren't excluded. Not for draws."""
+        allowed = (at for at in self.candidates if self.roles[at].may_compete and not self.options[at].run.is_excluded)
+        return sorted(allowed, key=lambda at: self.options[at].money.lifetime)
+
+
+class _PricedOnDemand(Sequence[Priced]):
+    """A search for a flip tries hundreds of values and never looks at the references, so each option waits its turn."""
+
+    def __init__(self, count: int, price: Callable[[int], Priced]) -> None:
+        self._positions, self._price = range(count), cache(price)
+
+    def __len__(self) -> int:
+        return len(self._positions)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice):
+            return [self._price(position) for position in self._positions[index]]
+        return self._price(self._positions[index])

@@ -48,6 +48,29 @@ def percentile(tables: Sequence[Table], level: float) -> float:
     return float(values[percentile_index((values, chances), level)])
 
 
+def percentile_of_many(tables: Sequence[Table], level: float) -> float:
+    """As `percentile`, for the many tables of a conversation. Once their pairs are too many, they meet on a grid."""
+    if any(np.isnan(values).any() for values, _ in tables):
+        return math.nan
+    varying = [table for table in tables if np.ptp(table[0]) > 0]
+    fixed = float(sum(values[0] for values, _ in tables if np.ptp(values) == 0))
+    if math.prod(len(values) for values, _ in varying) <= _MOST_PAIRS // 10:
+        return fixed + percentile(varying, level)
+    least = float(sum(values.min() for values, _ in varying))
+    varying = [(values - values.min(), chances) for values, chances in varying]
+    mean = sum(values @ chances for values, chances in varying)
+    variance = sum((values - values @ chances) ** 2 @ chances for values, chances in varying)
+    # By Cantelli's inequality the answer lies below this, so larger sums needn't be kept.
+    width = (mean + math.sqrt(variance * level / (1 - level))) * 1.01 / _GRID
+    reached = np.ones(1)
+    for values, chances in varying:
+        below, past = np.divmod(np.minimum(values / width, _GRID), 1)
+        cells = below.astype(int)
+        grid = np.bincount(cells, chances * (1 - past), _GRID + 2) + np.bincount(cells + 1, chances * past, _GRID + 2)
+        reached = np.fft.irfft(np.fft.rfft(reached, 2 * _GRID) * np.fft.rfft(grid[:_GRID], 2 * _GRID))[:_GRID]
+    return fixed + least + float(np.argmax(np.cumsum(reached) >= level - SLACK)) * width
+
+
 def _merged(values: Any, chances: Any, most: int) -> Table:
     """Join equal values and, only when more than `most` are left, near ones at their mean."""
     distinct, group = np.unique(values, return_inverse=True)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from advisor.core.pricing.outcomes import Gate, outcomes
 from advisor.core.document.calls import Check
 from advisor.core.document.schema import Option, Task
 from advisor.core.figure import Figure, Num, derived, larger, named, raw, where
@@ -17,27 +18,7 @@ TIE = 1e-12  # sums that differ by less than this share differ only by rounding
 class Today:
     monthly: Num
     lifetime: Num
-
-
-@dataclass(frozen=True)
-class Gate:
-    """How one step sends tasks to a person."""
-
-    share: Num
-    capped_share: Num
-    check: Check | None
-
-
-@dataclass(frozen=True)
-class Outcomes:
-    """How an option's tasks end. The first two are shares of the flawed and of the sound, and the rest of all."""
-
-    flaws_passing: Num
-    sound_passing: Num
-    missed: Num
-    sound: Num
-    handed: Num
-    wrong: Num
+    hours: Num = 0  # of people's time, a month
 
 
 @dataclass(frozen=True)
@@ -51,31 +32,30 @@ class Money:
     total: Num
     build: Num
     lifetime: Num
+    lost: Num = 0  # the value that a new product doesn't earn
+    hours: Num = 0  # of people's time, a month
+    good_share: Num = 1  # of all tasks
+
+    @property
+    def cash(self) -> Num:
+        return named(self.model + self.fees, "Cash a month", "money")
 
 
 def by_hand(task: Task) -> Today:
+    """What the task costs with no system: people's time, or for a new product the value that nobody earns."""
+    if task.is_new:
+        monthly = named(task.per_month * _value(task), "Worth of every task a month", "money")
+        return Today(monthly, named(task.life_months * monthly, "Value forgone by not building it", "money"))
     each = task.minutes_by_hand / 60 * task.hourly_rate + task.error_share_by_hand * task.error_cost
     monthly = named(task.per_month * each, "A month by hand", "money")
-    return Today(monthly, named(task.life_months * monthly, "Lifetime cost by hand", "money"))
+    hours = named(task.per_month * task.minutes_by_hand / 60, "Hours a month by hand", "hours")
+    return Today(monthly, named(task.life_months * monthly, "Lifetime cost by hand", "money"), hours)
 
 
-def outcomes(task: Task, option: Option, gates: Sequence[Gate]) -> Outcomes:
-    finished = 1 - option.handoff_share
-    flaws_passing: Num = 1
-    sound_passing: Num = 1
-    for gate in gates:
-        if gate.capped_share is not None:
-            finished = finished * (1 - gate.share * gate.capped_share)
-        if gate.check:
-            flaws_passing = flaws_passing * (1 - gate.share * gate.check.caught_share)
-            sound_passing = sound_passing * (1 - gate.share * gate.check.false_flagged_share)
-    finished = named(finished, "Tasks that it finishes", "share")
-    missed = named(finished * task.flaw_share * flaws_passing, "Flawed tasks that pass", "share")
-    sound = named(finished * (1 - task.flaw_share) * sound_passing, "Sound tasks that pass", "share")
-    handed = named(_without_rounding_dust(1 - missed - sound), "Tasks that go to a person", "share")
-    wrong = (missed + sound * option.error_share) * (1 - option.review_share * option.review_catch_share)
-    wrong = named(wrong, "Wrong results that get through", "share")
-    return Outcomes(flaws_passing, sound_passing, missed, sound, handed, wrong)
+def _value(task: Task) -> Num:
+    if task.value_per_task is not None:
+        return task.value_per_task
+    return derived(0.0, "Worth of a good result", "money", "It has not been given yet.", task.per_month)
 
 
 def handoff_minutes(task: Task, option: Option) -> Num:
@@ -83,29 +63,41 @@ def handoff_minutes(task: Task, option: Option) -> Num:
 
 
 def money(task: Task, option: Option, run_cost: Num, gates: Sequence[Gate]) -> Money:
-    shares = outcomes(task, option, gates)
-    volume, handed, wrong = task.per_month, shares.handed, shares.wrong
-    minutes = handed * handoff_minutes(task, option) + (1 - handed) * option.review_share * option.review_minutes
+    shares, volume = outcomes(task, option, gates), task.per_month
+    handed, good = shares.handed, shares.good
+    reviewing = (1 - handed) * option.review_share * option.review_minutes
+    minutes = shares.to_people * handoff_minutes(task, option) + reviewing
+    hours = named(volume * minutes / 60, "People's hours a month", "hours")
 
     model = named(volume * run_cost, "Model bill a month", "money")
-    people = named(volume * minutes / 60 * task.hourly_rate, "People a month", "money")
-    errors = named(volume * (wrong + handed * task.error_share_by_hand) * task.error_cost, "Errors a month", "money")
+    people = named(hours * task.hourly_rate, "People a month", "money")
+    errors = named(volume * shares.all_wrong * task.error_cost, "Errors a month", "money")
     fees = named(larger(option.fee_minimum, volume * (1 - handed) * option.fee_per_task), "Fees a month", "money")
-    total = named(model + people + errors + fees + option.upkeep_per_month, "Total a month", "money")
-    build = named(option.build_hours * task.builder_rate, "Build cost", "money")
+    lost = named(volume * (1 - good) * _value(task), "Value not earned a month", "money") if task.is_new else 0
+    total = named(model + people + errors + fees + option.upkeep_per_month + lost, "Total a month", "money")
+    build = _build(task, option)
     lifetime = named(build + task.life_months * total, "Lifetime cost", "money")
-    return Money(handed, model, people, errors, fees, option.upkeep_per_month, total, build, lifetime)
+    return Money(
+        handed, model, people, errors, fees, option.upkeep_per_month, total, build, lifetime, lost, hours, good
+    )
 
 
-def _without_rounding_dust(share: Num) -> Num:
-    """1 − 0.01 − 0.99 is 0, though not in binary."""
-    if isinstance(share, Figure):
-        return replace(share, value=0.0) if share.value < 1e-15 else share
-    return where(share < 1e-15, 0.0, share)
+def _build(task: Task, option: Option) -> Num:
+    if option.running:
+        return derived(0.0, "Build cost", "money", "It runs today, so its build is spent already.", option.build_hours)
+    return named(option.build_hours * task.builder_rate, "Build cost", "money")
 
 
-def saving(before: Num, after: Num, label: str = "Saving a month") -> Num:
-    saved = named(before - after, label, "money")
+def cost_per_good_result(task: Task, priced: Money) -> Num:
+    """All that is spent over the life, the build too, for each good result. NaN when there is none. Not for draws."""
+    label, good_results = "Cost of a good result", task.life_months * task.per_month * priced.good_share
+    if raw(good_results) > 0:
+        return named((priced.lifetime - task.life_months * priced.lost) / good_results, label, "money")
+    return derived(math.nan, label, "money", "It gives no good result.", priced.good_share)
+
+
+def saving(before: Num, after: Num, label: str = "Saving a month", unit: str = "money") -> Num:
+    saved = named(before - after, label, unit)
     if not np.ndim(raw(saved)) and abs(raw(saved)) <= TIE * raw(before):
         return replace(saved, value=0.0) if isinstance(saved, Figure) else 0.0
     return saved

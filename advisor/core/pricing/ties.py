@@ -1,6 +1,9 @@
-"""Which of two options is the better buy."""
+"""Which option is best: the lowest lifetime cost, with a close call going to the simpler."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from advisor.core.pricing.money import TIE
 
@@ -10,10 +13,27 @@ class Cost(NamedTuple):
 
     lifetime: Any
     build: Any
+    allowed: Any = True
 
 
-def beats(challenger: Cost, holder: Cost) -> Any:
-    """The lower lifetime cost wins, and then the smaller build. When both are equal, the holder keeps its place."""
-    cheaper = challenger.lifetime < holder.lifetime * (1 - TIE)
-    as_cheap = challenger.lifetime <= holder.lifetime * (1 + TIE)
-    return cheaper | (as_cheap & (challenger.build < holder.build))
+def best_among(costs: Sequence[Cost], margin: float = 0) -> Any:
+    """The index of the best, in each draw. Of equals, the first listed wins. One of them must be allowed.
+
+    An option is close when it costs more than the lowest by no more than `margin` times the lowest, and by no more
+    than the build that it avoids. Of the close ones and the lowest, the smallest build is best, and then the cheaper.
+    """
+    columns = np.broadcast_arrays(*(part for cost in costs for part in cost))
+    lifetimes, builds, allowed = (np.array(columns[part::3]) for part in range(3))
+    lifetimes = np.where(allowed, lifetimes, np.inf)
+
+    lowest = lifetimes.min(axis=0)
+    rounding = lowest * TIE
+    build_of_lowest = _least(builds, among=lifetimes <= lowest + rounding)
+    close = lifetimes - lowest <= np.minimum(margin * lowest, build_of_lowest - builds) + rounding
+    simplest = close & (builds <= _least(builds, among=close))
+    best = simplest & (lifetimes <= _least(lifetimes, among=simplest) + rounding)
+    return np.argmax(best, axis=0)
+
+
+def _least(values: Any, among: Any) -> Any:
+    return np.where(among, values, np.inf).min(axis=0)

@@ -286,7 +286,10 @@ EXCLUSION_WORDS = {
     "no_price": "no price",
 }
 RULED_OUT_WORDS = "can't do this task"
+PARTLY_ABLE_WORDS = "does part of the task"  # of a ruled-out option that the team has kept on its shortlist
+UNACCEPTED_CEILING_WORDS = "ceiling not accepted"
 BY_HAND_NAME = "By hand, as today"
+NOT_BUILT_NAME = "Not building it"
 
 
 def shapes_name(shapes: list[str]) -> str:

@@ -2,66 +2,112 @@
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from advisor.core.display import listed, money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay
-from advisor.core.document.prices import Model
+from advisor.core.document.paths import with_value
+from advisor.core.document.prices import FURTHER_TIERS, Model
 from advisor.core.document.schema import Document
 from advisor.core.document.shapes import Voting
 from advisor.core.document.typed_numbers import Z95
-from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced, PricedStep
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.meter.replay import takes_unread_as_written
+from advisor.core.pricing.run import PricedStep, price_step
+from advisor.core.report.price_parts import unused_price_parts
 from advisor.core.report.result import OptionResult
 
 ENOUGH_RUNS = 100
+NOTABLE_GAP = 0.05  # between the share of runs that a log shows to succeed, and the share that is priced
 
 
 def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
+    """They are about the shortlist. A reference can't bear on the choice, so it raises none."""
     document = comparison.document
-    found = list(_about_the_winner(comparison, options))
-    if document.options and not document.task.states("per_month"):
+    shortlist = [comparison.options[position] for position in comparison.candidates]
+    found = [*_about_an_unaccepted_bill(comparison, options), *_about_the_winner(comparison, options)]
+    found += _about_unstated_errors(comparison)
+    if shortlist and not document.task.states("per_month"):
         found.append("The task states no per_month, so every monthly figure is for no tasks at all.")
-    if not document.task.states("builder_rate") and any(option.build_hours for option in document.options):
+    if not document.task.states("builder_rate") and any(
+        p.option.build_hours and not p.option.running for p in shortlist
+    ):
         found.append("The task states no builder_rate, so the build hours cost nothing.")
-    for priced, entry in zip(comparison.options, options, strict=True):
+    for position, priced in zip(comparison.candidates, shortlist, strict=True):
+        name = priced.option.name
+        if priced.option.running and priced.option.reference:
+            found.append(f"{name} is running, so it is on the shortlist although it is marked as a reference.")
         for step in priced.run.steps:
-            found += _about_a_step(comparison, priced.option.name, step)
+            found += _about_a_step(comparison, name, step)
+        found += _about_logged_failures(priced)
         found += [
-            f"At the peak, {entry['name']} is over model {load['model']}'s limit on {listed(load['over'])} a minute."
-            for load in entry["rate_limits"]
+            f"At the peak, {name} is over model {load['model']}'s limit on {listed(load['over'])} a minute."
+            for load in options[position]["rate_limits"]
             if load["over"]
         ]
     for name, model in document.models.items():
-        found += model_cautions(name, model)
+        if users := [priced for priced in shortlist if name in priced.option.models_used]:
+            found += model_cautions(name, model, unused_price_parts(document, name, users))
     return list(dict.fromkeys(found))
 
 
+def _about_an_unaccepted_bill(comparison: Comparison, options: list[OptionResult]) -> Iterator[str]:
+    if_accepted = comparison.best_of(comparison.candidates, despite="cost_not_accepted")
+    if if_accepted in (comparison.best, BY_HAND) or not options[if_accepted]["excluded"]:
+        return
+    entry, currency = options[if_accepted], comparison.document.task.currency
+    would_win = f"{entry['name']} would win{'' if entry['confirmed'] else ' on guessed figures'}"
+    ceiling, month = entry["run"]["cost_max"], entry["run"].get("month_at_ceiling")
+    if not entry["bounded"]:
+        yield f"{would_win} but for its open-ended bill. It has no ceiling. Will anyone accept that?"
+    elif ceiling is None or month is None:
+        yield f"{would_win} once someone accepts its ceiling."
+    else:
+        most = f"{money(ceiling, currency)} a run, or {money(month, currency)} for a month of such runs"
+        yield f"{would_win} once someone accepts its ceiling: {most}."
+
+
 def _about_the_winner(comparison: Comparison, options: list[OptionResult]) -> Iterator[str]:
-    task = comparison.document.task
-    if_accepted = comparison.best_of(range(len(options)), despite="cost_not_accepted")
-    if if_accepted != comparison.best:
-        entry = options[if_accepted]
-        ceiling = entry["run"]["cost_max"]
-        most = "It has no ceiling."
-        if ceiling is not None:
-            month = money(ceiling * task.per_month, task.currency)
-            most = f"Its ceiling is {money(ceiling, task.currency)} a run, or {month} for a month of such runs."
-        basis = " on guessed figures" if not entry["confirmed"] else ""
-        yield f"{entry['name']} would win{basis} but for its open-ended bill. {most} Will anyone accept that?"
     if comparison.best == BY_HAND:
         return
     best, entry = comparison.options[comparison.best], options[comparison.best]
     name = best.option.name
     if entry["ruled_out"]:
-        yield f"{name} is cheapest, but it is ruled out: your answers say that it can't do this task."
+        share = percent(1 - best.option.handoff_share)
+        yield (
+            f"Your answers ruled out {name} for the whole task. It is best on your word that it can do {share} of it."
+        )
     if not best.option.states("handoff_share"):
         yield f"{name} states no hand-off share (handoff_share), so it is priced as if it could do every task."
-    if task.wait_limit_seconds is not None and _states_no_time(best):
+    if comparison.document.task.wait_limit_seconds is not None and _states_no_time(best):
         yield (
             f"{name} meets the wait limit only because it states no time. "
             "Give its wait as a script step's tool time (tool_seconds)."
         )
+
+
+def _about_unstated_errors(comparison: Comparison) -> Iterator[str]:
+    """An option that owns up to its errors must not lose to one that is silent about them."""
+    task, field = comparison.document.task, [comparison.options[position].option for position in comparison.field]
+    silent = [option.name for option in field if not option.states("error_share")]
+    if (task.error_cost or task.is_new) and silent and any(option.error_share for option in field):
+        counts = "it counts as never wrong" if len(silent) == 1 else "they count as never wrong"
+        yield f"No share of errors is given for {listed(silent)}, so {counts}. Give one for each option."
+
+
+def _about_logged_failures(priced: Priced) -> Iterator[str]:
+    """A log measures what a run costs. Its failures count only once the team has said where they go."""
+    option = priced.option
+    for step in priced.run.steps:
+        succeeded = step.plan.runs.success_share if isinstance(step.plan, Replay) else None
+        if succeeded is None:
+            continue
+        assumed = step.step.rescues if step.step.is_fallback else (1 - option.handoff_share) * (1 - option.error_share)
+        if succeeded < assumed - NOTABLE_GAP and not step.step.states("share"):
+            yield (
+                f"Only {percent(succeeded, 2)} of the runs in the log of {option.name} succeeded, but it is priced as "
+                f"if {percent(assumed, 2)} do. Are its failures handed to a person, or do they go out wrong?"
+            )
 
 
 def _states_no_time(priced: Priced) -> bool:
@@ -92,8 +138,20 @@ def _about_a_step(comparison: Comparison, name: str, priced: PricedStep) -> Iter
             yield (
                 f"{name} uses the cache, but model {used} has no cache read price, so a read is billed as plain input."
             )
+    if step.cache_hit is not None and not isinstance(plan, Replay):
+        yield from _about_costly_caching(comparison, name, priced)
     if isinstance(plan, Replay):
         yield from log_cautions(comparison, name, priced, plan)
+
+
+def _about_costly_caching(comparison: Comparison, name: str, priced: PricedStep) -> Iterator[str]:
+    uncached = price_step(comparison.document, with_value(priced.step, ("cache_hit",), None), comparison.rates)
+    cost, without = (sum(bill.cost for bill in step.bills) for step in (priced, uncached))
+    if without > 0 and cost > without * 1.001:
+        yield (
+            f"Caching costs {name} {percent(cost / without - 1, 2)} more than going without, since it writes more than "
+            "it reads back. Say how many runs start with their instructions already cached, or turn it off."
+        )
 
 
 def log_cautions(comparison: Comparison, name: str, priced: PricedStep, plan: Replay) -> Iterator[str]:
@@ -127,18 +185,18 @@ def _same_model(document: Document, name: str, logged: tuple[str, ...]) -> bool:
     return {bare(model) for model in logged} == {bare(document.models[name].catalogue or name)}
 
 
-def model_cautions(name: str, model: Model) -> Iterator[str]:
+def model_cautions(name: str, model: Model, unused: Collection[str] = ()) -> Iterator[str]:
     if model.input is None or model.output is None:
         yield f"Model {name} has no price, so nothing that uses it can be priced. Give it an input and an output price."
     if not (listing := model.listing):
         return
-    if listing.dropped:
-        yield f"The figures leave out part of the price of {model.catalogue}: {listed(listing.dropped)}."
+    if dropped := [part for part in listing.dropped if part not in unused]:
+        yield f"The figures leave out part of the price of {model.catalogue}: {listed(dropped)}."
     if listing.varies_by_hour:
         yield f"The price of {model.catalogue} varies by the hour. The dearest is used."
     typed = any(model.states(key) for key in ("input", "output", "cache_read", "cache_write"))
     tier = model.long_context
-    if typed and tier and not (tier.states("input") and tier.states("output")):
+    if typed and tier and FURTHER_TIERS not in unused and not (tier.states("input") and tier.states("output")):
         yield (
             f"Model {name} has a typed price, but the catalogue's long-context tier still applies above "
             f"{number(tier.above)} tokens."

@@ -1,31 +1,33 @@
 """The part of the result that takes most of the time: the draws and the flips."""
 
 from advisor.core.analysis.flips import Flip, flips
-from advisor.core.analysis.uncertainty import chance_best, drawn, interval, model_range, saving_band
+from advisor.core.analysis.plausibility import is_plausible, surprise
+from advisor.core.analysis.uncertainty import chance_best, drawn, has_ranges, interval, model_range, saving_band
+from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.report.headline import flip_sentence
-from advisor.core.report.result import FlipResult, OptionResult, Result
+from advisor.core.report.flip_sentences import flip_sentence
+from advisor.core.report.result import Findings, FlipResult, OptionResult
 
 
-def explored(result: Result, comparison: Comparison) -> Result:
+def explored(findings: Findings, comparison: Comparison) -> Findings:
     found = [_flip_result(comparison, flip) for flip in flips(comparison)]
-    return {**with_uncertainty(result, comparison), "flips": found}
+    return {**with_uncertainty(findings, comparison), "flips": found}
 
 
-def with_uncertainty(result: Result, comparison: Comparison) -> Result:
+def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
     draws = drawn(comparison)
     return {
-        **result,
+        **findings,
         "today": {
-            **result["today"],
+            **findings["today"],
             "lifetime_range": interval(draws.today.lifetime),
             "chance_best": chance_best(draws, BY_HAND),
         },
         "options": [
-            _with_draws(entry, position, comparison, draws, result["horizon_months"])
-            for position, entry in enumerate(result["options"])
+            _with_draws(entry, position, comparison, draws, findings["horizon_months"])
+            for position, entry in enumerate(findings["options"])
         ],
-        "has_ranges": draws is not comparison,
+        "has_ranges": has_ranges(comparison),
     }
 
 
@@ -51,4 +53,6 @@ def _flip_result(comparison: Comparison, flip: Flip) -> FlipResult:
         "best": comparison.name(flip.best),
         "stated": float(flip.stated.value),
         "sentence": flip_sentence(comparison, flip),
+        "plausible": is_plausible(flip),
+        "surprise": known(surprise(flip)),
     }

@@ -1,154 +1,158 @@
-"""The sentences that lead a page: what fits, what pays, and what would change that.
+"""The sentences that lead a page: what fits, the one recommendation, and what stands under it.
 
 A starting guess must never pick the winner, so an option is named only once its build and hand-offs are confirmed.
 """
 
 import math
-from typing import Any
 
-from advisor.core.analysis.flips import Flip
-from advisor.core.display import listed, money, number, payback, show
+from advisor.core.display import listed
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.schema import TODAY, Document
-from advisor.core.document.starting import UPKEEP_SHARE_A_MONTH
+from advisor.core.document.schema import TODAY
+from advisor.core.document.shortlist import has_shapes
+from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.questions.wording import EXCLUSION_WORDS
-from advisor.core.report.missing import missing_for_voting
-from advisor.core.report.result import Findings, Headline, OptionResult
+from advisor.core.pricing.money import cost_per_good_result
+from advisor.core.report import break_even, notes
+from advisor.core.report.missing import costs_nothing_today, missing_numbers
+from advisor.core.report.reading import is_new
+from advisor.core.report.recommendation import recommendation, spending, why_not_the_verdict
+from advisor.core.report.result import Findings, Headline, OptionResult, Wanted
 
-DECIDING = ("build_hours", "handoff_share", "fee_per_task")
+_UNCONFIRMED_WORDS = {"fee_per_task": "fee", "build_hours": "build hours", "handoff_share": "hand-off share"}
 
 
-def is_confirmed(document: Document, name: str) -> bool:
-    return not any(document.is_guess(InputPath.option(name) / key) for key in DECIDING)
+def headline(comparison: Comparison, result: Findings) -> Headline:
+    verdict, options, best = result["verdict"], result["options"], comparison.best
+    own = verdict_option(comparison, result)
+    missing = missing_numbers(comparison.document)
+    standing_in = _standing_in(comparison)
+    is_settled = not missing and not standing_in and bool(comparison.candidates)
+    subject = best if is_settled else _most_promising(comparison, own)
+    entry = None if subject == BY_HAND else options[subject]
+
+    shapes = verdict["shapes"] or []
+    differs = (
+        is_settled and bool(shapes) and (best == BY_HAND or not has_shapes(comparison.options[best].option, shapes))
+    )
+    told: Headline = {
+        "fits": _fits(result),
+        "verdict_option": None if own is None else options[own]["name"],
+        "winner": result["best"] if is_settled else None,
+        "differs": differs,
+        "break_even_hours": None,
+        "break_even_value": None,
+        "worth_checking": None,
+        "subject": entry["name"] if entry else TODAY,
+        "to_fill_in": missing + [wanted for at in _unconfirmed(comparison) for wanted in _wanted_of(options[at])],
+        "recommendation": "",
+        "spending": spending(result, entry) if entry and not missing else None,
+        "why": why_not_the_verdict(result, None if own is None else options[own]) if differs else None,
+        "notes": [],
+        "sureness": notes.sureness(result) if is_settled else None,
+        "likeliest_flip": notes.likeliest_flip(result) if is_settled else None,
+        "pays": "",
+    }
+    if is_settled:
+        told["recommendation"] = recommendation(result)
+        told["notes"] += notes.close_call(result) + notes.too_close_to_call(result)
+        told["notes"] += [_left_out(options[at]) for at in _unconfirmed(comparison)]
+    elif missing:
+        told["recommendation"] = _asking_for(missing, comparison)
+        if entry and is_new(result) and [wanted["input"] for wanted in missing] == ["task.value_per_task"]:
+            told["break_even_value"], told["notes"] = break_even.value(entry, result["currency"])
+    else:
+        told["recommendation"] = _asking_to_confirm([options[at] for at in standing_in])
+        if entry:
+            told["break_even_hours"], told["notes"] = break_even.build_hours(comparison, result, subject)
+    if entry and not missing:
+        told["notes"] += notes.many_people(entry)
+    told["pays"] = " ".join(filter(None, [told["recommendation"], told["spending"], told["why"], *told["notes"]]))
+    return told
+
+
+def _fits(result: Findings) -> str:
+    verdict = result["verdict"]
+    if not verdict["shapes"]:
+        return "The questions aren't finished, so no shape is known to fit."
+    return f"{verdict['name']} fits{', provisionally' if verdict['provisional'] else ''}."
 
 
 def verdict_option(comparison: Comparison, result: Findings) -> int | None:
-    """The option that stands for the verdict: the closest in shape, then the confirmed, then the cheapest."""
+    """The candidate that stands for the verdict: the closest in shape, then the confirmed, then the cheapest."""
     shapes = result["verdict"]["shapes"]
     if not shapes:
         return None
 
-    def rank(position: int) -> tuple[Any, ...]:
+    def rank(position: int) -> tuple[bool, bool, bool, bool, float]:
         entry = result["options"][position]
-        exact = comparison.options[position].option.shapes == shapes
-        return not exact, bool(entry["excluded"]), not entry["confirmed"], entry["lifetime"] or 0
-
-    options = enumerate(comparison.document.options)
-    return min((at for at, option in options if _has_shapes(option, shapes)), key=rank, default=None)
-
-
-def _has_shapes(option: Any, shapes: list[str]) -> bool:
-    """The verdict's shapes, with nothing else but scripts."""
-    return not option.is_quote and set(shapes) <= set(option.shapes) <= {*shapes, "script"}
-
-
-def headline(comparison: Comparison, result: Findings) -> Headline:
-    verdict, options = result["verdict"], result["options"]
-    own = verdict_option(comparison, result)
-    fits = "The questions aren't finished, so no shape is known to fit."
-    if verdict["shapes"]:
-        fits = f"{verdict['name']} fits{', provisionally' if verdict['provisional'] else ''}."
-    told: Headline = {
-        "fits": fits,
-        "verdict_option": None if own is None else options[own]["name"],
-        "winner": None,
-        "differs": False,
-        "break_even_hours": None,
-        "worth_checking": None,
-        "pays": "",
-    }
-    if missing_for_voting(comparison.document):
-        return told | {"pays": "Whether it pays depends on the flaws that it catches, so it needs five more numbers."}
-    best = int(comparison.best)
-    if best != BY_HAND and not options[best]["confirmed"] and best != own:
-        told["worth_checking"] = options[best]["name"]
-    settled = best != BY_HAND and options[best]["confirmed"]
-    if own is not None and not options[own]["confirmed"] and not settled:
-        hours, sentence = _break_even(comparison, result, own)
-        return told | {"pays": sentence, "break_even_hours": hours}
-    if not any(entry["confirmed"] for entry in options):
-        return told | {"pays": "Confirm an option's build hours and hand-off share to see whether it pays."}
-    winner = int(comparison.best_of(at for at, entry in enumerate(options) if entry["confirmed"]))
-    shapes = verdict["shapes"] or []
-    differs = bool(shapes) and (winner == BY_HAND or not _has_shapes(comparison.options[winner].option, shapes))
-    pays = _by_hand_wins(result, own) if winner == BY_HAND else _option_wins(result, winner, own, differs)
-    return told | {"pays": pays, "winner": comparison.name(winner), "differs": differs}
-
-
-def _why_excluded(entry: OptionResult) -> str:
-    return listed([EXCLUSION_WORDS[cause] for cause in entry["excluded"]])
-
-
-def _break_even(comparison: Comparison, result: Findings, own: int) -> tuple[float | None, str]:
-    task, priced, entry = comparison.document.task, comparison.options[own], result["options"][own]
-    if entry["excluded"]:
-        return None, f"But as it stands, {entry['name']} is excluded: {_why_excluded(entry)}."
-    saved, an_hour = entry["saving"] or 0, task.builder_rate
-    if comparison.document.is_guess(InputPath.option(entry["name"]) / "upkeep_per_month"):
-        # A guessed upkeep is a share of the build, so each hour of building adds to it.
-        saved += priced.money.upkeep
-        an_hour *= 1 + task.life_months * UPKEEP_SHARE_A_MONTH
-    life = show(task.life_months, "months")
-    if saved <= 0:
-        return None, "But on these numbers it saves nothing against doing the task by hand, however quick the build."
-    if not an_hour:
-        return None, f"It would save {money(saved, task.currency)} a month, and building costs nothing at this rate."
-    hours = saved * task.life_months / an_hour
-    shown = show(math.floor(hours + 1e-9) if hours >= 10 else math.floor(hours * 10 + 1e-9) / 10 or hours, "hours")
-    return hours, f"It pays back within {life} if you can build it in under {shown}."
-
-
-def _by_hand_wins(result: Findings, own: int | None) -> str:
-    if own is None:
-        return "No option pays. Keep doing it by hand."
-    entry, life = result["options"][own], number(result["life_months"])
-    if entry["excluded"]:
+        is_best = position == comparison.best
         return (
-            f"But {entry['name']} is excluded ({_why_excluded(entry)}), and nothing else pays. Keep doing it by hand."
+            not is_best,
+            entry["shapes"] != shapes,
+            bool(entry["excluded"]),
+            not entry["confirmed"],
+            entry["lifetime"] or 0,
         )
-    months = entry["payback_months"]
-    why = "it saves nothing each month"
-    if months is not None:
-        why = f"payback takes {_months(months, result['life_months'])}, and it lives for {life}"
-    return f"But it doesn't pay: {why}. Don't build it; keep doing the task by hand."
+
+    fitting = (at for at in comparison.candidates if has_shapes(comparison.options[at].option, shapes))
+    return min(fitting, key=rank, default=None)
 
 
-def _months(months: float, life: float) -> str:
-    """Whole months in a sentence, unless rounding would blur which side of the life it falls on."""
-    return show(round(months), "months") if 10 <= months <= 1200 and abs(months - life) >= 1 else payback(months)
+def _unconfirmed(comparison: Comparison) -> list[int]:
+    return [position for position in comparison.candidates if not comparison.roles[position].confirmed]
 
 
-def _option_wins(result: Findings, winner: int, own: int | None, differs: bool) -> str:
-    entry = result["options"][winner]
-    months, saved = entry["payback_months"], money(entry["saving"] or 0, result["currency"])
-    repays = f"repays its build in {_months(months, result['life_months'])}" if months else "has no build to repay"
-    gain = f"it saves {saved} a month and {repays}."
-    if not differs:
-        same_name = entry["name"] == result["verdict"]["name"]
-        return f"And it pays: {gain}" if same_name else f"{entry['name']} pays best: {gain}"
-    theirs = result["options"][own] if own is not None else None
-    if theirs and theirs["excluded"]:
-        return f"But it is excluded ({_why_excluded(theirs)}). {entry['name']} pays best: {gain}"
-    basis = f", against our guesses for {theirs['name']}" if theirs and not theirs["confirmed"] else ""
-    return f"But {entry['name']} pays best{basis}: {gain}"
+def _standing_in(comparison: Comparison) -> list[int]:
+    """The unconfirmed candidates that the answer waits for."""
+    unconfirmed = _unconfirmed(comparison)
+    in_field = [position for position in unconfirmed if position in comparison.field]
+    return in_field or (unconfirmed if unconfirmed == comparison.candidates else [])
 
 
-def flip_sentence(comparison: Comparison, flip: Flip) -> str:
-    """Such as "Agent pays from 23 payments a month." The value is rounded to the side on which the sentence holds."""
-    document, stated = comparison.document, flip.stated
-    name, rising = comparison.name(flip.best), flip.value > stated.value
-    whole = stated.input.unit in ("count", "counts") or (stated.input.unit in ("tasks", "tokens") and flip.value >= 1)
-    step = 1 if whole or not flip.value else 10 ** (math.floor(math.log10(flip.value)) - 2)
-    # The search ends just past the flip, so allow for that before rounding outwards.
-    steps = math.ceil(flip.value * (1 - 1e-5) / step) if rising else math.floor(flip.value * (1 + 1e-5) / step)
-    value = show(
-        flip.value if stated.input.unit.startswith("count") else steps * step, stated.input.unit, document.task.currency
-    )
-    outcome = "Doing it by hand wins" if name == TODAY else f"{name} {'pays' if comparison.best == BY_HAND else 'wins'}"
-    if name != TODAY and not is_confirmed(document, name):
-        outcome = f"On guessed figures, {name} would be cheapest"
-    if stated.key == "task.per_month":
-        volume = f"{value} {document.task.counted_as} a month"
-        return f"{outcome} from {volume}." if rising else f"{outcome} at {volume} or fewer."
-    return f"{outcome} if “{stated.label}” {'rises' if rising else 'falls'} to {value}."
+def _most_promising(comparison: Comparison, own: int | None) -> int:
+    """The option whose figures a page shows while it can name no winner."""
+    to_build = [position for position in comparison.field if position != comparison.baseline]
+    task = comparison.document.task
+    if comparison.best in to_build:
+        return int(comparison.best)
+    if to_build and task.is_new and task.value_per_task is None:
+        # The first to pay, as a good result is worth more. One that gives no good result never does.
+        return min(to_build, key=lambda at: known(cost_per_good_result(task, comparison.options[at].money)) or math.inf)
+    if own in to_build:
+        return own
+    if to_build:
+        return min(to_build, key=lambda position: comparison.cost(position).lifetime)
+    return BY_HAND if own is None else own
+
+
+def _wanted_of(entry: OptionResult) -> list[Wanted]:
+    name = entry["name"]
+    return [
+        {"input": str(InputPath.option(name) / key), "words": f"the {_UNCONFIRMED_WORDS[key]} of {name}"}
+        for key in entry["unconfirmed"]
+    ]
+
+
+def _lacking(entry: OptionResult) -> str:
+    return listed([_UNCONFIRMED_WORDS[key] for key in entry["unconfirmed"]])
+
+
+def _left_out(entry: OptionResult) -> str:
+    return f"{entry['name']} is left out until you fill in its {_lacking(entry)}."
+
+
+def _asking_for(missing: list[Wanted], comparison: Comparison) -> str:
+    if costs_nothing_today(comparison.document):
+        return (
+            "The task takes people no time now. If nobody does it today, say so, and say what a good result is worth."
+        )
+    return f"To get a recommendation, fill in {listed([wanted['words'] for wanted in missing])}."
+
+
+def _asking_to_confirm(entries: list[OptionResult]) -> str:
+    if not entries:
+        return "To get a recommendation, put an option on the shortlist."
+    if len(entries) > 3:
+        return "To get a recommendation, fill in the build hours and hand-off share of an option on the shortlist."
+    each = [f"the {_lacking(entry)} of {entry['name']}" for entry in entries]
+    return f"To get a recommendation, fill in {', or '.join(each)}."

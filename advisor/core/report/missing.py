@@ -1,9 +1,13 @@
 """The numbers that an answer needs and the team has yet to give."""
 
-from advisor.core.document.schema import Document
+from advisor.core.document.input_path import InputPath
+from advisor.core.document.schema import Document, Task
+from advisor.core.pricing.money import by_hand
 from advisor.core.questions.rule import walk
+from advisor.core.report.result import Wanted
 
 REQUIRED = ("per_month", "minutes_by_hand", "hourly_rate")
+REQUIRED_WHEN_NEW = ("per_month", "value_per_task")
 VOTING_INPUTS = (
     ("task", "flaw_share"),
     ("start", "catch_share"),
@@ -11,6 +15,41 @@ VOTING_INPUTS = (
     ("task", "error_cost"),
     ("start", "missed_by_hand_share"),
 )
+_WORDS = {
+    "per_month": "how many there are a month",
+    "minutes_by_hand": "how long one takes by hand",
+    "hourly_rate": "the hourly rate of those who do it",
+    "value_per_task": "what a good result is worth",
+    "flaw_share": "how many tasks have a flaw",
+    "catch_share": "how often one call catches a flaw",
+    "false_flag_share": "how often one call flags a sound task",
+    "error_cost": "what a missed flaw costs",
+    "missed_by_hand_share": "how often people miss a flaw",
+}
+
+
+def required(task: Task) -> tuple[str, ...]:
+    return REQUIRED_WHEN_NEW if task.is_new else REQUIRED
+
+
+def missing_numbers(document: Document) -> list[Wanted]:
+    """What the task must state before any option can be named."""
+    task = document.task
+    # A file that was written by hand may leave a number out to mean 0, as long as the task still costs something.
+    is_held_to_all = bool(document.guesses) or not by_hand(task).monthly
+    paths = [InputPath.task() / key for key in required(task) if is_held_to_all and not task.states(key)]
+    if not paths and costs_nothing_today(document):
+        paths = [InputPath.task() / "value_per_task"]
+    tables = {key: table for table, key in VOTING_INPUTS}
+    paths += [InputPath((tables[key], key)) for key in missing_for_voting(document)]
+    return [{"input": str(path), "words": _WORDS[str(path.parts[-1])]} for path in paths]
+
+
+def costs_nothing_today(document: Document) -> bool:
+    """A task that takes people no time is most likely one that nobody does."""
+    task = document.task
+    takes_no_time = task.states("minutes_by_hand") and not task.minutes_by_hand
+    return takes_no_time and not task.is_new and task.per_month > 0 and not by_hand(task).monthly
 
 
 def missing_for_voting(document: Document) -> list[str]:
@@ -19,6 +58,6 @@ def missing_for_voting(document: Document) -> list[str]:
         return []
     voters = [step for option in document.options for step in option.steps if step.shape == "voting"]
     elsewhere = {key for key in ("catch_share", "false_flag_share") if any(step.states(key) for step in voters)}
-    if document.task.states("error_share_by_hand"):
+    if document.task.states("error_share_by_hand") or document.task.is_new:
         elsewhere.add("missed_by_hand_share")
     return [key for table, key in VOTING_INPUTS if key not in elsewhere and not getattr(document, table).states(key)]

@@ -2,14 +2,16 @@
 
 It is a plain dict, which `advisor assess --json` prints and a revision stores. mypy holds the code to this description,
 and the import of a record holds the file to it. A key marked "explored" is left out by `assess(explore=False)`.
+One marked "method 2" is missing from a result that was stored under the first method: see `reading.py`.
 """
 
-from typing import Annotated, NotRequired
+from typing import Annotated, Literal, NotRequired
 
 from babel.numbers import is_currency
 from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
+from advisor.core.document.shortlist import Deciding
 from advisor.core.questions.verdict import Shape, Verdict, known_word
 from advisor.core.questions.wording import EXCLUSION_WORDS
 
@@ -33,6 +35,7 @@ class RunResult(TypedDict):
     summed_seconds: Amount
     handoff_share: Amount
     token_multiple: Amount
+    month_at_ceiling: NotRequired[Amount]  # method 2, when it has a ceiling
 
 
 class Monthly(TypedDict):
@@ -41,7 +44,11 @@ class Monthly(TypedDict):
     errors: Amount
     fees: Amount
     upkeep: Amount
+    lost: NotRequired[Amount]  # method 2: the value that a new product doesn't earn
     total: Amount
+    cash: NotRequired[Amount]  # method 2: model and fees
+    hours: NotRequired[Amount]  # method 2: people's time
+    earned: NotRequired[Amount]  # method 2, when nobody does the task today
     model_range: NotRequired[Interval]  # explored
 
 
@@ -53,6 +60,7 @@ class StepResult(TypedDict):
     caught_share: NotRequired[Amount]
     false_flagged_share: NotRequired[Amount]
     flagged_share: NotRequired[Amount]
+    reached_share: NotRequired[Amount]  # the tasks that a fallback is billed on
     measured_runs: NotRequired[int]
 
 
@@ -86,6 +94,17 @@ def _lines_up(band: Band) -> Band:
     return band
 
 
+class Like(TypedDict):
+    name: str
+    ratio: Number  # of the two options' starting hours
+    taken: dict[str, Amount]  # the value in use of each input that the option doesn't state
+
+
+class ToWin(TypedDict):
+    handoff_share: Amount
+    sentence: str
+
+
 class OptionResult(TypedDict):
     name: str
     excluded: list[Annotated[str, known_word(EXCLUSION_WORDS.__contains__, "exclusion")]]
@@ -103,6 +122,15 @@ class OptionResult(TypedDict):
     ruled_out: bool
     confirmed: bool
     bounded: bool
+    reference: NotRequired[bool]  # method 2, as are all down to `to_win`
+    running: NotRequired[bool]
+    in_field: NotRequired[bool]
+    unconfirmed: NotRequired[list[Deciding]]
+    like: NotRequired[Like | None]
+    hours_freed: NotRequired[Amount]
+    good_share: NotRequired[Amount]
+    cost_per_good_result: NotRequired[Amount]
+    to_win: NotRequired[ToWin]  # every option but the best has it
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Number]  # explored
     saving_band: NotRequired[Annotated[Band, AfterValidator(_lines_up)] | None]  # explored
@@ -110,7 +138,7 @@ class OptionResult(TypedDict):
 
 def _is_whole(entry: OptionResult) -> OptionResult:
     monthly = [amount for part, amount in entry["monthly"].items() if part != "model_range"]
-    behind_it = [entry["saving"], entry["run"]["cost"], entry["run"]["handoff_share"], *monthly]
+    behind_it = [entry["run"]["cost"], entry["run"]["handoff_share"], *monthly]
     if entry["lifetime"] is not None and None in behind_it:
         raise ValueError("it has a lifetime cost, and not all the figures behind it")
     if entry["lifetime"] is None and not entry["excluded"]:
@@ -123,18 +151,26 @@ def _is_whole(entry: OptionResult) -> OptionResult:
 class TodayResult(TypedDict):
     monthly: Number
     lifetime: Number
+    hours: NotRequired[Number]  # method 2
+    kind: NotRequired[Literal["by_hand", "nothing"]]  # method 2
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Number]  # explored
 
 
-class Headline(TypedDict):
-    fits: str
-    verdict_option: str | None
-    winner: str | None
-    differs: bool
-    break_even_hours: Amount
-    worth_checking: str | None
-    pays: str
+class Baseline(TypedDict):
+    """What savings and payback are against."""
+
+    name: str  # of the option that is running, or "today"
+    monthly: Amount
+    lifetime: Amount
+
+
+class CloseCall(TypedDict):
+    """What the margin gave up for a simpler option."""
+
+    lowest: str
+    forgone: Number
+    build_avoided: Number
 
 
 class FlipResult(TypedDict):
@@ -143,6 +179,34 @@ class FlipResult(TypedDict):
     best: str
     stated: Number
     sentence: str
+    plausible: NotRequired[bool]  # method 2: whether anyone could meet it
+    surprise: NotRequired[Amount]  # method 2: 0 at the stated value, and 1 at the edge of the plausible
+
+
+class Wanted(TypedDict):
+    """A number that the team has yet to give."""
+
+    input: str
+    words: str
+
+
+class Headline(TypedDict):
+    fits: str
+    pays: str  # the recommendation, what it spends, why and the notes, as one paragraph
+    verdict_option: str | None
+    winner: str | None  # `best`, once it rests on the team's own numbers
+    differs: bool
+    break_even_hours: Amount
+    worth_checking: str | None  # None since method 2
+    break_even_value: NotRequired[Amount]  # method 2, as are all below
+    subject: NotRequired[str]  # whose figures to show: the winner, or until there is one the most promising option
+    to_fill_in: NotRequired[list[Wanted]]
+    recommendation: NotRequired[str]  # one sentence, which names the winner or says what to fill in
+    spending: NotRequired[str | None]
+    why: NotRequired[str | None]  # when the verdict and the money differ
+    notes: NotRequired[list[str]]
+    sureness: NotRequired[str | None]  # None unless explored
+    likeliest_flip: NotRequired[FlipResult | None]  # None unless explored
 
 
 class Findings(TypedDict):
@@ -159,12 +223,16 @@ class Findings(TypedDict):
     best: str
     warnings: list[str]
     options: list[Annotated[OptionResult, AfterValidator(_is_whole)]]
+    baseline: NotRequired[Baseline]  # method 2, as are the next three
+    counted_as: NotRequired[str]
+    tie_margin: NotRequired[Number]
+    close_call: NotRequired[CloseCall | None]
+    has_ranges: NotRequired[bool]  # explored
+    flips: NotRequired[list[FlipResult]]  # explored
 
 
 class Result(Findings):
     headline: Headline
-    has_ranges: NotRequired[bool]  # explored
-    flips: NotRequired[list[FlipResult]]  # explored
 
 
 def is_explored(result: Result) -> bool:
@@ -174,6 +242,22 @@ def is_explored(result: Result) -> bool:
         {"has_ranges", "flips"} <= result.keys()
         and all({"lifetime_range", "chance_best"} <= row.keys() for row in rows)
         and all("saving_band" in entry and "model_range" in entry["monthly"] for entry in result["options"])
+    )
+
+
+def has_a_shortlist(result: Result) -> bool:
+    """Whether it has every key of method 2, as a result that names that method must."""
+
+    def is_whole(part: object, keys: set[str]) -> bool:
+        return isinstance(part, dict) and keys <= part.keys()
+
+    of_an_option = OptionResult.__optional_keys__ - {"to_win"}
+    return (
+        is_whole(result, set(Result.__optional_keys__))
+        and is_whole(result["headline"], set(Headline.__optional_keys__))
+        and is_whole(result["today"], set(TodayResult.__optional_keys__))
+        and all(is_whole(entry, set(of_an_option)) for entry in result["options"])
+        and all(is_whole(entry["monthly"], {"lost", "cash", "hours"}) for entry in result["options"])
     )
 
 

@@ -4,12 +4,12 @@
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from advisor.core.analysis.actuals import Month
 from advisor.core.analysis.recheck.cause import cause_of
-from advisor.core.analysis.recheck.sentences import changes_in_words, outcome_sentence
+from advisor.core.analysis.recheck.sentences import changes_in_words, outcome_sentence, reasons_to_look
 from advisor.core.analysis.recheck.standing import Standing
 from advisor.core.display import show
 from advisor.core.document.runs import Runs
@@ -30,6 +30,7 @@ class Recheck:
     options: list[dict[str, Any]]
     values: dict[Path, Any]  # what a superseding decision should start from
     notes: list[str]
+    needs_a_look: list[str] = field(default_factory=list)  # why, though it holds
 
 
 def recheck(
@@ -56,9 +57,25 @@ def recheck(
         remaining_months=standing.life,
         changes=changes,
         options=[_row(standing, position) for position in (BY_HAND, *range(len(as_saved.options)))],
-        values=standing.repricing[1],
+        values=_for_a_successor(standing),
         notes=notes,
+        needs_a_look=[] if standing.is_overturned else reasons_to_look(standing),
     )
+
+
+def _for_a_successor(standing: Standing) -> dict[Path, Any]:
+    """What was measured. Since method 2, an option in service is what the next decision is compared with."""
+    values, chosen, saved = dict(standing.repricing[1]), standing.chosen, standing.saved
+    if standing.is_built and chosen != BY_HAND and standing.results["method_version"] > 1:
+        # It keeps the hours that it took, so that an option which is like it still has a build.
+        del values["options", chosen, "build_hours"]
+        if standing.measured.build_hours:
+            values["options", chosen, "build_hours"] = standing.measured.build_hours
+        if saved.baseline not in (BY_HAND, chosen):
+            values["options", saved.baseline, "running"] = False
+            values["options", saved.baseline, "build_hours"] = 0
+        values["options", chosen, "running"] = True
+    return values
 
 
 def _row(standing: Standing, position: int) -> dict[str, Any]:

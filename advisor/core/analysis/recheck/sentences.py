@@ -1,18 +1,22 @@
 """A recheck in words."""
 
 from advisor.core.analysis.actuals import Measured, agent_step, repriced
-from advisor.core.analysis.recheck.standing import Standing
+from advisor.core.analysis.recheck.standing import CLOSE, Standing
 from advisor.core.display import listed, money, number, percent, show
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND
 from advisor.core.questions.wording import EXCLUSION_WORDS
+
+FAR_OFF = 2  # times the forecast
 
 
 def outcome_sentence(standing: Standing) -> str:
     now, rival = standing.now, standing.rival
 
     def name(position: int) -> str:
-        return "doing it by hand" if position == BY_HAND else now.name(position)
+        if position == BY_HAND:
+            return "not building it" if now.document.task.is_new else "doing it by hand"
+        return now.name(position)
 
     def amount(position: int) -> str:
         return money(now.cost(position).lifetime, now.document.task.currency)
@@ -23,10 +27,30 @@ def outcome_sentence(standing: Standing) -> str:
     if exclusions := standing.new_exclusions(now):
         why = listed([EXCLUSION_WORDS[cause] for cause in exclusions])
         return f"Overturned: {chosen} is now excluded ({why}), so it loses to {name(rival)}."
+    rival_is_cheaper = now.cost(rival).lifetime < now.cost(standing.chosen).lifetime * (1 - CLOSE)
     if standing.is_overturned:
-        return f"Overturned: {chosen} now costs {amount(standing.chosen)} {over}, and {name(rival)} {amount(rival)}."
-    nearest = f"against {amount(rival)} for {name(rival)}, the nearest that it beat"
+        why = "" if rival_is_cheaper else ", which is so close that the smaller build wins"
+        costs = f"{chosen} now costs {amount(standing.chosen)} {over}, and {name(rival)} {amount(rival)}"
+        return f"Overturned: {costs}{why}."
+    which = "whose lead is too small for its larger build" if rival_is_cheaper else "the nearest that it beat"
+    nearest = f"against {amount(rival)} for {name(rival)}, {which}"
     return f"Still holds: {chosen} costs {amount(standing.chosen)} {over}, {nearest}."
+
+
+def reasons_to_look(standing: Standing) -> list[str]:
+    """A decision can hold against its rivals, and still be far from what was promised."""
+    if standing.chosen == BY_HAND:
+        return []
+    forecast, now = standing.saved.options[standing.chosen].money, standing.now.options[standing.chosen].money
+    measured, currency, reasons = standing.measured, standing.now.document.task.currency, []
+    is_cash_measured = any(measure is not None for measure in (measured.volume, measured.model_bill, measured.log))
+    if is_cash_measured and now.cash > FAR_OFF * forecast.cash * (1 + CLOSE):
+        actual, expected = money(now.cash, currency), money(forecast.cash, currency)
+        reasons.append(f"It spends {actual} a month in cash, more than twice the forecast of {expected}.")
+    if measured.handoffs is not None and measured.handoffs > FAR_OFF * forecast.handoff_share * (1 + CLOSE):
+        actual, expected = percent(measured.handoffs), percent(forecast.handoff_share)
+        reasons.append(f"It hands off {actual} of tasks, more than twice the forecast of {expected}.")
+    return reasons
 
 
 def changes_in_words(standing: Standing) -> dict[str, str]:

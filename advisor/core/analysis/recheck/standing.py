@@ -1,6 +1,7 @@
 """Where the chosen option stands now, among those that it beat when it was saved."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -9,7 +10,7 @@ from advisor.core.analysis.actuals import Measured, Month, measured_in, repriced
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import TODAY, Document, Path
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.pricing.ties import Cost, beats
+from advisor.core.pricing.ties import Cost, best_among
 from advisor.core.report.result import Result
 
 CLOSE = 1e-9
@@ -62,17 +63,20 @@ class Standing:
     @cached_property
     def beaten(self) -> list[int]:
         """Those that the chosen option beat when it was saved, by the stored figures."""
-        own = self._stored_cost(self.chosen)
-        if own.lifetime is None:
+        if self._stored_cost(self.chosen).lifetime is None:
             return []
         entries = enumerate(self.results["options"])
-        allowed = [at for at, entry in entries if not entry["excluded"] and not entry["ruled_out"]]
+        rivals = {
+            at for at, entry in entries if entry.get("in_field", not entry["excluded"] and not entry["ruled_out"])
+        }
+        left = sorted({BY_HAND, self.chosen, *rivals})
+        # A team may have overruled the advice. Those that won then can't overturn its choice now.
+        while (winner := self._best_of(left, self._stored_cost)) != self.chosen:
+            left.remove(winner)
+        return [position for position in left if position != self.chosen]
 
-        def was_beaten(position: int) -> bool:
-            theirs = self._stored_cost(position)
-            return beats(own, theirs) if position <= self.chosen else not beats(theirs, own)
-
-        return [position for position in (BY_HAND, *allowed) if was_beaten(position)]
+    def _best_of(self, positions: list[int], cost: Callable[[int], Cost]) -> int:
+        return positions[best_among([cost(position) for position in positions], self.saved.document.task.tie_margin)]
 
     def _stored_cost(self, position: int) -> Cost:
         if position == BY_HAND:
@@ -81,10 +85,21 @@ class Standing:
         return Cost(entry["lifetime"], entry["build"])
 
     @cached_property
+    def _allowed_rivals(self) -> list[int]:
+        return [at for at in self.beaten if at == BY_HAND or not self.now.options[at].run.is_excluded]
+
+    @cached_property
+    def _winner(self) -> int | None:
+        """Of the chosen option and those that it beat. None when it has no rival left."""
+        contenders = self._allowed_rivals if self.new_exclusions(self.now) else [self.chosen, *self._allowed_rivals]
+        return self._best_of(sorted(contenders), self.now.cost) if self._allowed_rivals else None
+
+    @cached_property
     def rival(self) -> int | None:
-        """The cheapest now of those that it beat, and that are still allowed."""
-        allowed = [at for at in self.beaten if at == BY_HAND or not self.now.options[at].run.is_excluded]
-        return min(allowed, key=lambda at: self.now.cost(at).lifetime, default=None)
+        """The one that now wins in its place, or else the cheapest of those that it beat."""
+        if self._winner != self.chosen:
+            return self._winner
+        return min(self._allowed_rivals, key=lambda at: self.now.cost(at).lifetime)
 
     def new_exclusions(self, comparison: Comparison) -> list[str]:
         """What excludes the chosen option in that comparison, and didn't when it was saved."""
@@ -98,5 +113,8 @@ class Standing:
     def is_overturned(self) -> bool:
         if self.rival is None:
             return False
+        if self.new_exclusions(self.now):
+            return True
         own, theirs = self.now.cost(self.chosen), self.now.cost(self.rival)
-        return bool(self.new_exclusions(self.now) or theirs.lifetime < own.lifetime * (1 - CLOSE))
+        is_a_dead_heat = math.isclose(own.lifetime, theirs.lifetime, rel_tol=CLOSE)  # which is no reason to change
+        return self._winner != self.chosen and not is_a_dead_heat

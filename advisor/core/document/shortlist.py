@@ -1,0 +1,68 @@
+"""Which options are on the team's shortlist, and which of those have numbers of their own."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from advisor.core.document.input_path import InputPath
+from advisor.core.document.schema import Document, Option
+from advisor.core.questions.rule import walk
+
+Deciding = Literal["fee_per_task", "build_hours", "handoff_share"]
+DECIDING: tuple[Deciding, ...] = ("build_hours", "handoff_share")  # our guess at either must never pick the winner
+FEES = ("fee_per_task", "fee_minimum")
+
+
+@dataclass(frozen=True)
+class Role:
+    reference: bool  # priced so that the team can see it, and never the winner
+    unconfirmed: tuple[Deciding, ...]  # the inputs that the team has yet to give
+    is_empty_quote: bool  # it has no fee yet, so it would be free
+
+    @property
+    def confirmed(self) -> bool:
+        return not self.unconfirmed
+
+    @property
+    def may_compete(self) -> bool:
+        return not self.reference and not self.is_empty_quote
+
+
+def roles_of(document: Document) -> list[Role]:
+    """One for each option."""
+    guesses, verdicts_own = set(document.guesses), _verdicts_own(document)
+    roles = []
+    for option in document.options:
+        guessed = {key for key in (*DECIDING, *FEES) if str(InputPath.option(option.name) / key) in guesses}
+        # A document from before the `reference` key marks an untouched starting option by its guesses alone.
+        untouched = guessed >= set(DECIDING) and option.name not in verdicts_own
+        reference = option.reference if option.states("reference") else untouched
+        lacks_a_fee = option.has_fees and all(key in guessed for key in FEES if option.states(key))
+        unconfirmed: list[Deciding] = ["fee_per_task"] if lacks_a_fee else []
+        unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key, key in guessed)]
+        roles.append(Role(bool(reference) and not option.running, tuple(unconfirmed), lacks_a_fee and option.is_quote))
+    return roles
+
+
+def _is_unconfirmed(document: Document, option: Option, key: str, is_guess: bool) -> bool:
+    if key == "build_hours" and option.running:
+        return False  # it is spent already
+    if option.states(key):
+        return is_guess
+    # With no hand-off share, an option would finish every task, and a new product would earn its whole value.
+    return option.like is not None or (key == "handoff_share" and document.task.is_new)
+
+
+def has_shapes(option: Option, shapes: list[str]) -> bool:
+    """These shapes, with nothing else but scripts."""
+    return not option.is_quote and set(shapes) <= set(option.shapes) <= {*shapes, "script"}
+
+
+def _verdicts_own(document: Document) -> set[str]:
+    shapes = walk(document.answers).shapes
+    fitting = [option for option in document.options if shapes and has_shapes(option, shapes)]
+    return {option.name for option in [option for option in fitting if option.shapes == shapes] or fitting}
+
+
+def is_confirmed(document: Document, name: str) -> bool:
+    roles = zip(document.options, roles_of(document), strict=True)
+    return all(role.confirmed for option, role in roles if option.name == name)

@@ -1,0 +1,134 @@
+"""One task through an option's steps: over every exchange of a conversation, and then its fallbacks."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import or_
+from typing import Any
+
+import numpy as np
+
+from advisor.core.document.calls import Check, Plan
+from advisor.core.document.prices import Rates
+from advisor.core.document.schema import Document, Option
+from advisor.core.document.steps import Step
+from advisor.core.figure import Num, named, raw, total
+from advisor.core.pricing.distributions import p95_wait_exceeds
+from advisor.core.pricing.meter import Bill, Cache, Terms, meter
+from advisor.core.pricing.outcomes import Gate, finished_share
+from advisor.core.questions.rule import COST_QUESTION
+
+
+@dataclass(frozen=True)
+class PricedStep:
+    step: Step
+    plan: Plan  # of the last exchange, as `bill` is
+    bill: Bill
+    check: Check | None
+    earlier: tuple[Bill, ...] = ()  # a bill for each exchange before the last
+
+    @property
+    def bills(self) -> tuple[Bill, ...]:
+        return (*self.earlier, self.bill)
+
+    @property
+    def share(self) -> Num:
+        """Of all tasks. For a fallback, that depends on how many the steps before it leave."""
+        return self.bill.terms.share
+
+    @property
+    def gates(self) -> list[Gate]:
+        """A cap can end any exchange, but a check counts once."""
+        caps = [Gate(self.step.share, bill.capped_share, None) for bill in self.earlier]
+        return [*caps, Gate(self.step.share, self.bill.capped_share, self.check, self.step.rescues)]
+
+
+@dataclass(frozen=True)
+class Run:
+    steps: list[PricedStep]
+    cost: Num
+    excluded: dict[str, Any]  # each cause, with whether it holds (in each draw)
+    metered_cost: Num = None  # what the steps come to. `cost` differs when the option states a known one
+
+    @property
+    def bounded(self) -> bool:
+        return all(priced.bill.bounded for priced in self.steps)
+
+    @property
+    def gates(self) -> list[Gate]:
+        return [gate for priced in self.steps for gate in priced.gates]
+
+    @cached_property
+    def is_excluded(self) -> Any:
+        return self.excluded_but_for("")
+
+    def excluded_but_for(self, overlooked: str) -> Any:
+        return reduce(or_, (holds for cause, holds in self.excluded.items() if cause != overlooked))
+
+
+def price_step(document: Document, step: Step, rates: Mapping[str, Rates], reaching: Num = 1) -> PricedStep:
+    """`reaching` is the share of all tasks that get as far as the step."""
+    task, last = document.task, int(raw(document.task.exchanges)) - 1
+    share = named(reaching * step.share, "Tasks that reach the fallback", "share") if step.is_fallback else step.share
+
+    def priced_at(exchanges_before: int, has_run: bool) -> tuple[Plan, Bill]:
+        plan = step.in_conversation(task, exchanges_before).plan(task.at_exchange(step, exchanges_before))
+        warm = step.cache_hit if has_run else step.warm_share
+        cache = None if step.cache_hit is None else Cache(step.cache_hit, warm)
+        return plan, meter(plan, rates, Terms(share, step.tool_cost, step.tool_seconds, cache))
+
+    runs_once = step.is_fallback or getattr(step, "runs", None) is not None
+    earlier = () if runs_once else tuple(priced_at(before, has_run=before > 0)[1] for before in range(last))
+    plan, bill = priced_at(last, has_run=bool(earlier))
+    check = step.check()
+    if check:
+        caught = named(check.caught_share, "Flaws caught", "share")
+        check = Check(caught, named(check.false_flagged_share, "Sound tasks flagged", "share"))
+    return PricedStep(step, plan, bill, check, earlier)
+
+
+def over_exchanges(priced: PricedStep, figures: Iterable[Num], label: str, unit: str) -> Num:
+    """The sum of a figure of each of the step's bills."""
+    if not priced.earlier:
+        return total(figures)
+    return total(named(figure, f"Exchange {at}: {label.lower()}", unit) for at, figure in enumerate(figures, 1))
+
+
+def over_steps(steps: list[PricedStep], figures: Iterable[Num], label: str, unit: str) -> Num:
+    """The mean for a task: each step's figure, times the share of tasks that run it."""
+    parts = (
+        priced.share * (named(figure, f"Step {position}: {label.lower()}", unit) if len(steps) > 1 else figure)
+        for position, (priced, figure) in enumerate(zip(steps, figures, strict=True), 1)
+    )
+    return named(total(parts), label, unit)
+
+
+def price_run(document: Document, option: Option, rates: Mapping[str, Rates]) -> Run:
+    steps: list[PricedStep] = []
+    for step in option.steps:
+        reaching = 1
+        if step.is_fallback:
+            reaching = 1 - finished_share(option.handoff_share, [gate for priced in steps for gate in priced.gates])
+        steps.append(price_step(document, step, rates, reaching))
+    costs = (over_exchanges(priced, (bill.cost for bill in priced.bills), "Cost", "money") for priced in steps)
+    metered = over_steps(steps, costs, "Mean cost of a run", "money")
+    cost = metered if option.run_cost is None else named(option.run_cost, "Mean cost of a run", "money")
+    return Run(steps, cost, _exclusions(document, option, steps, cost), metered)
+
+
+def _exclusions(document: Document, option: Option, steps: list[PricedStep], cost: Num) -> dict[str, Any]:
+    bills = [bill for priced in steps for bill in priced.bills]
+    bounded = all(bill.bounded for bill in bills)
+    needs_acceptance = "agent" in option.shapes or not bounded
+    accepted = (
+        document.answers.get(COST_QUESTION) == "yes" or option.running or (bounded and option.ceiling_accepted_by)
+    )
+    limit = raw(document.task.wait_limit_seconds)
+    # Under a spend cap, even the share of capped runs needs a price, so a known cost of a run is not enough.
+    needing_a_price = [cost, *(bill.capped_share for bill in bills if bill.capped_share is not None)]
+    return {
+        "cost_not_accepted": needs_acceptance and not accepted,
+        "too_slow": limit is not None and p95_wait_exceeds([priced.bill for priced in steps], limit),
+        "context_overflow": reduce(or_, (bill.overflows for bill in bills), False),
+        "no_price": np.isnan(sum(raw(figure) for figure in needing_a_price)),
+    }

@@ -1,0 +1,49 @@
+"""While a deciding number is missing: the value of it at which an option would just pay."""
+
+import math
+
+from advisor.core.display import listed, money, rounded, show
+from advisor.core.document.input_path import InputPath
+from advisor.core.document.starting import UPKEEP_SHARE_A_MONTH
+from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.objections import exclusions
+from advisor.core.report.reading import is_new, lacks_a_fee
+from advisor.core.report.result import Findings, OptionResult
+
+MOST_LIKELY_HOURS = 5000  # a limit above this, some three years of one person, tells a team nothing
+
+
+def value(entry: OptionResult, currency: str) -> tuple[float | None, list[str]]:
+    """What a good result must be worth, and the note that says so."""
+    least = entry["cost_per_good_result"]
+    if least is None:
+        return None, []
+    basis = "" if entry["confirmed"] else "On our guesses, "
+    amount = money(rounded(least, 3, math.ceil), currency)
+    return least, [f"{basis}{entry['name']} pays if a good result is worth more than {amount}."]
+
+
+def build_hours(comparison: Comparison, result: Findings, position: int) -> tuple[float | None, list[str]]:
+    """The longest build that the option repays within its life, and the note that says so."""
+    document, entry = comparison.document, result["options"][position]
+    task, name = document.task, entry["name"]
+    if entry["excluded"]:
+        return None, [f"As it stands, {name} is excluded: {listed(exclusions(entry))}."]
+    if entry["saving"] is None or lacks_a_fee(entry) or position == comparison.baseline:
+        return None, []
+    saved, an_hour = entry["saving"], task.builder_rate
+    if document.is_guess(InputPath.option(name) / "upkeep_per_month"):
+        # A guessed upkeep is a share of the build, so each hour of building adds to it.
+        saved += entry["monthly"]["upkeep"] or 0
+        an_hour *= 1 + task.life_months * UPKEEP_SHARE_A_MONTH
+    basis = f"On the numbers so far, {name}"
+    if saved <= 0:
+        loses = "costs more than it earns" if is_new(result) else "saves nothing"
+        return None, [f"{basis} {loses}, however quick the build."]
+    if not an_hour:
+        return None, [f"{basis} gains {money(rounded(saved), task.currency)} a month, and building costs nothing."]
+    hours = saved * task.life_months / an_hour
+    if hours > MOST_LIKELY_HOURS:
+        return hours, [f"{basis} would repay any likely build, so the share that it can't finish matters most."]
+    shown, life = show(rounded(hours, 2, math.floor), "hours"), show(task.life_months, "months")
+    return hours, [f"{basis} pays back within {life} if it takes under {shown} to build."]

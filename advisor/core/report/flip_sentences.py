@@ -1,0 +1,104 @@
+"""A flip as a sentence for someone from finance, such as "Sectioning wins if Routing hands off more than 10.2%"."""
+
+import math
+
+from advisor.core.analysis.flips import Flip
+from advisor.core.display import show
+from advisor.core.document.paths import Stated
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+
+# By the input's key. {owner} is its option or model, and {amount} is such as "more than 10.2%".
+_CLAUSES = {
+    "minutes_by_hand": "a task takes {amount} by hand",
+    "hourly_rate": "people's time costs {amount} an hour",
+    "builder_rate": "building costs {amount} an hour",
+    "life_months": "it stays in use for {amount}",
+    "error_cost": "an error costs {amount}",
+    "error_share_by_hand": "people get {amount} of tasks wrong",
+    "flaw_share": "{amount} of tasks have a flaw",
+    "wait_limit_seconds": "the longest wait allowed is {amount}",
+    "dollar_rate": "one US dollar buys {amount}",
+    "value_per_task": "a good result is worth {amount}",
+    "exchanges": "a conversation has {amount} exchanges",
+    "build_hours": "{owner} takes {amount} to build",
+    "handoff_share": "{owner} hands off {amount}",
+    "handoff_minutes": "a hand-off from {owner} takes {amount}",
+    "upkeep_per_month": "{owner} costs {amount} a month to keep up",
+    "error_share": "{owner} gets {amount} wrong",
+    "review_share": "people review {amount} of the results of {owner}",
+    "review_minutes": "reviewing a result of {owner} takes {amount}",
+    "review_catch_share": "reviews catch {amount} of the errors of {owner}",
+    "fee_per_task": "{owner} charges {amount} a task",
+    "fee_minimum": "the minimum fee of {owner} is {amount} a month",
+    "run_cost": "a run of {owner} costs {amount}",
+    "rescues": "the fallback of {owner} rescues {amount} of the misses",
+    "share": "{amount} of tasks run {owner}",
+    "catch_share": "one call of {owner} catches {amount} of the flaws",
+    "false_flag_share": "one call of {owner} flags {amount} of sound tasks",
+    "hidden_share": "{amount} of the flaws are in a blind spot of {owner}",
+    "hidden_catch_share": "one call of {owner} catches {amount} of the flaws in its blind spot",
+    "voted_share": "{owner} votes on {amount} of tasks",
+    "pass_share": "{amount} of the drafts of {owner} pass each round",
+    "cache_hit": "{owner} finds {amount} of its input in the cache",
+    "warm_share": "{amount} of the runs of {owner} start with a warm cache",
+    "links": "{owner} has {amount} links",
+    "branches": "{owner} has {amount} sections",
+    "votes": "{owner} takes {amount} votes",
+    "flags_needed": "{owner} needs {amount} flags to hold a task",
+    "max_rounds": "{owner} is allowed {amount} rounds",
+    "max_workers": "{owner} is allowed {amount} workers",
+    "max_turns": "{owner} is allowed {amount} turns",
+    "worker_turns": "each worker of {owner} takes {amount} turns",
+    "workers": "{owner} needs {amount} workers",
+    "turns": "{owner} takes {amount} turns",
+}
+_RUNS_OF_A_SPREAD = {".median": " in a typical run", ".p95": " in its longest twentieth of runs"}
+
+
+def flip_sentence(comparison: Comparison, flip: Flip) -> str:
+    """The value is rounded to the side on which the sentence holds."""
+    task, stated, rising = comparison.document.task, flip.stated, flip.value > flip.stated.value
+    outcome, is_count = _outcome(comparison, flip.best), stated.input.unit in ("count", "counts")
+    rounded = flip.value if is_count else _rounded_outwards(flip.value, stated.input.unit, rising)
+    value = show(rounded, stated.input.unit, task.currency, digits=3 if rounded < 0.999 or rounded > 1 else 6)
+    if stated.key == "task.per_month":
+        volume = f"{value} {task.counted_as} a month"
+        return f"{outcome} from {volume}." if rising else f"{outcome} at {volume} or fewer."
+    if is_count:
+        amount = f"{'at least' if rising else 'at most'} {value}"
+    elif rounded == 0 or (rounded == 1 and stated.input.unit == "share"):
+        amount = value  # there is nothing beyond it
+    else:
+        amount = f"{'more' if rising else 'less'} than {value}"
+    return f"{outcome} if {_clause(stated, amount, task.is_new)}."
+
+
+def _outcome(comparison: Comparison, winner: int) -> str:
+    if winner == BY_HAND:
+        return "Not building it wins" if comparison.document.task.is_new else "Doing it by hand wins"
+    name = comparison.name(winner)
+    if not comparison.roles[winner].confirmed:
+        return f"On guessed figures, {name} would be cheapest"
+    if winner == comparison.baseline:
+        return f"Keeping {name} wins"
+    return f"{name} pays" if comparison.best == BY_HAND else f"{name} wins"
+
+
+def _rounded_outwards(value: float, unit: str, rising: bool) -> float:
+    """To three digits, or to a whole task or token."""
+    is_whole = unit in ("tasks", "tokens") and value >= 1
+    step = 1 if is_whole or not value else 10 ** (math.floor(math.log10(value)) - 2)
+    # The search ends just past the flip, so allow for that before rounding outwards.
+    steps = math.ceil(value * (1 - 1e-5) / step) if rising else math.floor(value * (1 + 1e-5) / step)
+    return float(f"{steps * step:.12g}")
+
+
+def _clause(stated: Stated, amount: str, is_new: bool) -> str:
+    key = str(stated.path[-1])
+    clause = "{owner} can't finish {amount} of tasks" if key == "handoff_share" and is_new else _CLAUSES.get(key)
+    if clause is None:
+        subject = f"the {stated.input.label.lower()}{' size' if stated.input.unit == 'tokens' else ''}"
+        return f"{subject} of {stated.owner} is {amount}" if stated.owner else f"{subject} is {amount}"
+    which_runs = next((words for end, words in _RUNS_OF_A_SPREAD.items() if stated.key.endswith(end)), "")
+    owner = stated.owner.replace(", step ", " in step ")
+    return clause.format(owner=owner, amount=amount) + which_runs

@@ -1,0 +1,31 @@
+"""The ladder: each shape on the team's own volumes and turns, cheapest run first."""
+
+import math
+from dataclasses import dataclass
+
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.report.result import Findings, OptionResult
+
+
+@dataclass(frozen=True)
+class Rung:
+    shape: str
+    entry: OptionResult
+    times_a_call: float | None  # its cost of a run, over a single call's
+
+
+def ladder(result: Findings) -> list[Rung]:
+    """A rung for each shape that some option has as its only step. The team's own option goes before a reference."""
+    entries = {}
+    for shape in SHAPE_WORDS:
+        alone = [entry for entry in result["options"] if entry["shapes"] == [shape] and not entry["quote"]]
+        if alone:
+            entries[shape] = min(
+                alone, key=lambda entry: (entry["name"] != result["best"], bool(entry.get("reference")))
+            )
+    a_call = entries["single_call"]["run"]["cost"] if "single_call" in entries else None
+    rungs = []
+    for shape, entry in entries.items():
+        cost = entry["run"]["cost"]
+        rungs.append(Rung(shape, entry, cost / a_call if a_call and cost is not None else None))
+    return sorted(rungs, key=lambda rung: math.inf if rung.entry["run"]["cost"] is None else rung.entry["run"]["cost"])

@@ -1,0 +1,86 @@
+"""The lines under the recommendation. Each function gives none when it has nothing to say."""
+
+from advisor.core.display import about, about_hours, number, percent, rounded, show
+from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.report.reading import shown_name
+from advisor.core.report.result import Findings, FlipResult, OptionResult, option_named
+
+HOURS_A_PERSON = 160  # in a month
+MOST_PEOPLE_UNASKED = 10
+
+
+def close_call(result: Findings) -> list[str]:
+    """When the margin decides: the money forgone, and the ways of failing that are avoided."""
+    decided = result["close_call"]
+    lowest = option_named(result, decided["lowest"]) if decided else None
+    if not decided or not lowest:
+        return []
+    best, currency = option_named(result, result["best"]), result["currency"]
+    forgone, avoided = about(decided["forgone"], currency), about(decided["build_avoided"], currency)
+    sentence = (
+        f"It is a close call: {lowest['name']} would cost about {forgone} less over "
+        f"{show(result['life_months'], 'months')}, within your margin of {percent(result['tie_margin'])}. "
+        f"The simpler choice avoids {avoided} of building"
+    )
+    added = [shape for shape in dict.fromkeys(lowest["shapes"]) if not best or shape not in best["shapes"]]
+    failures = " ".join(SHAPE_WORDS[shape].fails for shape in added if not lowest["quote"])
+    return [
+        f"{sentence}, and how {lowest['name']} can fail: {failures[0].lower()}{failures[1:]}"
+        if failures
+        else f"{sentence}."
+    ]
+
+
+def _chances(result: Findings) -> dict[str, float]:
+    """Empty until the ranges have been drawn."""
+    if not result.get("has_ranges"):
+        return {}
+    return {
+        "today": result["today"]["chance_best"],
+        **{entry["name"]: entry["chance_best"] for entry in result["options"]},
+    }
+
+
+def too_close_to_call(result: Findings) -> list[str]:
+    chances = _chances(result)
+    own = chances.pop(result["best"], 1)
+    if own >= 0.5:
+        return []
+    rival = max(chances, key=chances.__getitem__)
+    return [
+        f"This is too close to call: across your ranges it is best {percent(own, 2)} of the time, against "
+        f"{percent(chances[rival], 2)} for {shown_name(result, rival)}. Narrow the ranges before you commit."
+    ]
+
+
+def sureness(result: Findings) -> str | None:
+    if "has_ranges" not in result:
+        return None
+    if not result["has_ranges"]:
+        return "No number is given as a range, so this doesn't say how sure it is."
+    chance = _chances(result)[result["best"]]
+    if chance == 1:
+        return "It is best wherever your ranges fall."
+    return f"Across your ranges it is best {percent(chance, 2)} of the time."
+
+
+def likeliest_flip(result: Findings) -> FlipResult | None:
+    """The one number most likely to change the answer."""
+    return next(iter(plausible_flips(result)), None)
+
+
+def plausible_flips(result: Findings) -> list[FlipResult]:
+    """Likeliest first. Those of the first method weren't judged, and keep their order."""
+    plausible = [flip for flip in result.get("flips", []) if flip.get("plausible", True)]
+    return sorted(plausible, key=lambda flip: flip.get("surprise") or 0)
+
+
+def many_people(entry: OptionResult) -> list[str]:
+    freed = entry["hours_freed"] or 0
+    if freed <= MOST_PEOPLE_UNASKED * HOURS_A_PERSON:
+        return []
+    people = number(rounded(freed / HOURS_A_PERSON, 2))
+    return [
+        f"Freeing {about_hours(freed)} a month is the full-time work of about {people} people. "
+        "Do that many really do this today? If not, correct the volume or the minutes."
+    ]

@@ -1,0 +1,26 @@
+"""Which parts of a model's listed price a decision has no use for, and so needs no warning about."""
+
+from advisor.core.document import prices
+from advisor.core.document.calls import Replay
+from advisor.core.document.schema import Document
+from advisor.core.pricing.comparison import Priced
+from advisor.core.questions.rule import MODEL_LED
+
+NEAR_A_TIER = 0.25  # a run with less input than this share of the tier's start has no call that could reach it
+
+
+def unused_price_parts(document: Document, model: str, users: list[Priced]) -> set[str]:
+    """`users` are the options that call the model. A decision's sizes are all text, so media never count."""
+    steps = [step for priced in users for step in priced.run.steps if model in step.bill.usage]
+    logs = [step.plan.runs for step in steps if isinstance(step.plan, Replay)]
+    has_tools = any(step.step.shape in MODEL_LED for step in steps)
+    tier = document.models[model].long_context
+    most_input = max((step.bill.usage[model].input_tokens for step in steps), default=0)
+    is_used = {
+        prices.REASONING_RATE: logs or any(document.task.under(step.step).reasoning_tokens for step in steps),
+        prices.HOUR_LONG_CACHE: any(runs.cache_write_tokens.any() for runs in logs),
+        prices.WEB_SEARCHES: has_tools,
+        prices.FILE_SEARCHES: has_tools,
+        prices.FURTHER_TIERS: has_tools or (tier and most_input > NEAR_A_TIER * tier.above),
+    }
+    return {*prices.MEDIA_RATES.values(), *(part for part, used in is_used.items() if not used)}

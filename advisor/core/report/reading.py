@@ -1,0 +1,46 @@
+"""Reading a result of any method. The first had no shortlist, and compared everything with doing it by hand."""
+
+from advisor.core.document.schema import TODAY
+from advisor.core.questions.wording import BY_HAND_NAME, NOT_BUILT_NAME
+from advisor.core.report.result import Baseline, Findings, OptionResult
+
+
+def is_new(result: Findings) -> bool:
+    """Whether nobody does the task today."""
+    return result["today"].get("kind") == "nothing"
+
+
+def today_name(result: Findings) -> str:
+    """What to call having no system."""
+    if is_new(result):
+        return NOT_BUILT_NAME
+    return BY_HAND_NAME if baseline(result)["name"] == TODAY else "By hand"
+
+
+def shown_name(result: Findings, name: str) -> str:
+    """For a name as `best` gives it."""
+    return today_name(result) if name == TODAY else name
+
+
+def baseline(result: Findings) -> Baseline:
+    if "baseline" in result:
+        return result["baseline"]
+    return {"name": TODAY, "monthly": result["today"]["monthly"], "lifetime": result["today"]["lifetime"]}
+
+
+def candidates(result: Findings) -> list[OptionResult]:
+    return [entry for entry in result["options"] if not entry.get("reference")]
+
+
+def references(result: Findings) -> list[OptionResult]:
+    return [entry for entry in result["options"] if entry.get("reference")]
+
+
+def is_in_field(entry: OptionResult) -> bool:
+    """Whether the best was chosen from among it."""
+    return entry.get("in_field", not entry["excluded"])
+
+
+def lacks_a_fee(entry: OptionResult) -> bool:
+    """An empty quote, whose figures would make it look free."""
+    return entry["quote"] and "fee_per_task" in entry.get("unconfirmed", [])

@@ -1,0 +1,186 @@
+"""One task through an option, as its part of the result: the run, each step, and the load at the peak."""
+
+import math
+
+import numpy as np
+
+from advisor.core.document.schema import Task
+from advisor.core.figure import Figure, Num, derived, larger, named, raw, total
+from advisor.core.pricing.comparison import Comparison, Priced
+from advisor.core.pricing.distributions import (
+    percentile,
+    percentile_index,
+    percentile_of_many,
+    wait_table,
+    with_share,
+)
+from advisor.core.pricing.meter.bill import SLACK, Bill, Usage
+from advisor.core.pricing.run import PricedStep, over_exchanges, over_steps
+from advisor.core.report.ledger import Ledger
+from advisor.core.report.result import PeakLoad, RunResult, StepResult
+
+_NOTHING_TO_SCALE = "Its cost of a run is given as a mean, and its steps have no cost to scale to that."
+
+
+def run_result(task: Task, priced: Priced, ledger: Ledger) -> RunResult:
+    """Tokens, cost and the ceiling are the whole conversation's. The times are the last reply's."""
+    steps = priced.run.steps
+
+    def mean(key: str, label: str, unit: str, figures: list[Num]) -> float | None:
+        found = over_steps(steps, figures, label, unit)
+        return ledger.put(f"run.{key}", found, "" if isinstance(found, Figure) else label, unit)
+
+    def used(key: str, label: str, unit: str) -> float | None:
+        return mean(key, label, unit, [_used(step, key, label, unit) for step in steps])
+
+    run: RunResult = {
+        "calls": used("calls", "Calls in a run", "number"),
+        "input_tokens": used("input_tokens", "Input tokens of a run", "tokens"),
+        "output_tokens": used("output_tokens", "Output tokens of a run", "tokens"),
+        "cost": ledger.put("run.cost", priced.run.cost),
+        "cost_p50": _put_cost_percentile(ledger, "run.cost_p50", "Cost of a typical run", priced, 0.5),
+        "cost_p95": _put_cost_percentile(ledger, "run.cost_p95", "Cost of a p95 run", priced, 0.95),
+        "cost_max": _put_ceiling(ledger, priced),
+        "wait_seconds": mean("wait_seconds", "Mean wait", "seconds", [step.bill.wait for step in steps]),
+        "wait_p95_seconds": _put_p95_wait(ledger, steps),
+        "summed_seconds": mean(
+            "summed_seconds", "Summed time of the calls", "seconds", [step.bill.summed for step in steps]
+        ),
+        "handoff_share": ledger.put("run.handoff_share", priced.money.handoff_share),
+        "token_multiple": None,
+    }
+    one_call = named(task.prompt + task.answer_tokens + task.reasoning_tokens, "Tokens of a single call", "tokens")
+    if raw(one_call):
+        taken = ledger.get("run.input_tokens", run["input_tokens"])
+        given = ledger.get("run.output_tokens", run["output_tokens"])
+        label = "Times a single call's tokens"
+        run["token_multiple"] = ledger.put("run.token_multiple", (taken + given) / one_call, label, "number")
+    if priced.run.bounded:
+        month = task.per_month * ledger.get("run.cost_max", run["cost_max"])
+        run["month_at_ceiling"] = ledger.put("run.month_at_ceiling", month, "A month of runs at the ceiling")
+    return run
+
+
+def _used(step: PricedStep, key: str, label: str, unit: str) -> Num:
+    each = (total(getattr(usage, key) for usage in bill.usage.values()) for bill in step.bills)
+    return over_exchanges(step, each, label, unit)
+
+
+def _is_one_bill(steps: list[PricedStep]) -> bool:
+    """Then a percentile is one outcome of that bill, and can show that outcome's own working."""
+    return len(steps) == 1 and not (steps[0].step.states("share") or steps[0].step.is_fallback)
+
+
+def _combined(value: float, label: str, unit: str, note: str, steps: list[PricedStep], means: list[Num]) -> Num:
+    note += " Every combination of the steps' outcomes is weighted by its chance."
+    named_means = (named(mean, f"Mean of step {at}", unit) for at, mean in enumerate(means, 1))
+    return derived(value, label, unit, note, *named_means, *(step.share for step in steps))
+
+
+def _put_p95_wait(ledger: Ledger, steps: list[PricedStep]) -> float | None:
+    label, note = "Wait of a p95 run", "The smallest that 95% of runs stay within."
+    tables = [(values[:, 0], chances[:, 0]) for values, chances in (wait_table(step.bill) for step in steps)]
+    if _is_one_bill(steps) and not np.isnan(tables[0][0]).any():
+        _, wait = steps[0].bill.outcome(percentile_index(tables[0], 0.95))
+        return ledger.put("run.wait_p95_seconds", wait, label, "seconds", note)
+    wait = _combined(percentile(tables, 0.95), label, "seconds", note, steps, [step.bill.wait for step in steps])
+    return ledger.put("run.wait_p95_seconds", wait, "" if isinstance(wait, Figure) else label, "seconds", note)
+
+
+def _put_cost_percentile(ledger: Ledger, key: str, label: str, priced: Priced, level: float) -> float | None:
+    steps, note = priced.run.steps, f"The smallest that {level:.0%} of runs stay within."
+    bills = [bill for step in steps for bill in step.bills]
+    tables = [with_share(bill.costs(), bill.chances()[:, 0], raw(bill.terms.share)) for bill in bills]
+    if len(bills) == 1 and _is_one_bill(steps) and not np.isnan(tables[0][0]).any():
+        cost, _ = bills[0].outcome(percentile_index(tables[0], level))
+        cost = named(cost, label, "money", note)
+    else:
+        value = percentile(tables, level) if len(bills) == len(steps) else percentile_of_many(tables, level)
+        cost = _combined(
+            value, label, "money", note, steps, [total(bill.cost for bill in step.bills) for step in steps]
+        )
+    if priced.option.run_cost is None:
+        return ledger.put(key, cost, "" if isinstance(cost, Figure) else label, "money", note)
+    if (scale := _scale(priced)) is None:
+        return ledger.put(key, math.nan, label, "unknown", _NOTHING_TO_SCALE)
+    return ledger.put(key, named(cost, f"{label}, from its steps", "money") * scale, label)
+
+
+def _scale(priced: Priced) -> Num:
+    """How many times the known cost of a run is that of its steps. None when they have none."""
+    metered = priced.run.metered_cost
+    if not raw(metered) > 0:
+        return None
+    return named(priced.run.cost / named(metered, "Mean cost, from its steps", "money"), "Scale", "number")
+
+
+def _put_ceiling(ledger: Ledger, priced: Priced) -> float | None:
+    key, label = "run.cost_max", "Ceiling of a run"
+    if not priced.run.bounded:
+        how = "An agent needs a turn or spend cap, and an orchestrator a worker cap, to have one."
+        return ledger.put(key, math.nan, label, "ceiling", how)
+    known_cost = priced.option.run_cost
+    scale = _scale(priced) if raw(known_cost) else 1
+    if scale is None:
+        return ledger.put(key, math.nan, label, "unknown", _NOTHING_TO_SCALE)
+    ceilings = []
+    for at, step in enumerate(priced.run.steps, 1):
+        each = (_ceiling(step, bill, scale) for bill in step.bills)
+        ceilings.append(named(over_exchanges(step, each, "Longest run", "money"), f"Longest run of step {at}", "money"))
+    ceiling = total(ceilings) if known_cost is None else larger(total(ceilings), known_cost)
+    how = "Every step, the dearest route, and all the votes, rounds and turns that the caps allow."
+    return ledger.put(key, ceiling, label, "money", how)
+
+
+def _ceiling(step: PricedStep, bill: Bill, scale: Num) -> Num:
+    """A known cost never lowers a ceiling, and can't raise one that a spend cap sets."""
+    ceiling, max_spend = bill.ceiling(), raw(getattr(step.step, "max_spend", None))
+    is_set_by_spending = max_spend is not None and raw(ceiling) >= max_spend - SLACK
+    return ceiling * scale if raw(scale) > 1 and not is_set_by_spending else ceiling
+
+
+def step_result(priced: PricedStep, flaw_share: Num, ledger: Ledger, key: str) -> StepResult:
+    entry: StepResult = {"shape": priced.step.shape}
+    if priced.bill.capped_share is not None:
+        capped = priced.bill.capped_share
+        if priced.earlier:  # in any of the exchanges
+            capped = 1 - math.prod(1 - bill.capped_share for bill in priced.bills)
+        entry["capped_share"] = ledger.put(f"{key}.capped_share", capped, "Capped runs", "share")
+    if check := priced.check:
+        flagged = flaw_share * check.caught_share + (1 - flaw_share) * check.false_flagged_share
+        entry["caught_share"] = ledger.put(f"{key}.caught_share", check.caught_share)
+        entry["false_flagged_share"] = ledger.put(f"{key}.false_flagged_share", check.false_flagged_share)
+        entry["flagged_share"] = ledger.put(f"{key}.flagged_share", flagged, "Tasks flagged", "share")
+    if priced.step.is_fallback:
+        entry["reached_share"] = ledger.put(f"{key}.reached_share", priced.share)
+    if runs := getattr(priced.step, "runs", None):
+        entry["measured_runs"] = len(runs.turns)
+    return entry
+
+
+def peak_loads(comparison: Comparison, priced: Priced, ledger: Ledger) -> list[PeakLoad]:
+    if comparison.document.task.peak_per_minute is None:
+        return []
+    models = dict.fromkeys(name for step in priced.run.steps for name in step.bill.usage)
+    return [_peak_load(comparison, priced.run.steps, name, ledger) for name in models]
+
+
+def _peak_load(comparison: Comparison, steps: list[PricedStep], name: str, ledger: Ledger) -> PeakLoad:
+    peak, model, key = comparison.document.task.peak_per_minute, comparison.document.models[name], f"rate_limits.{name}"
+    used = [[bill.usage.get(name, Usage(0, 0, 0)) for bill in step.bills] for step in steps]
+    calls = over_steps(steps, (total(usage.calls for usage in step) for step in used), "Calls in a run", "number")
+    each_step = (total(usage.input_tokens + usage.output_tokens for usage in step) for step in used)
+    tokens = over_steps(steps, each_step, "Tokens of a run", "tokens")
+    asked = {
+        "requests": ledger.put(f"{key}.requests_per_minute", peak * calls, "Requests a minute at the peak", "number"),
+        "tokens": ledger.put(f"{key}.tokens_per_minute", peak * tokens, "Tokens a minute at the peak", "number"),
+    }
+    limits = {"requests": raw(model.requests_per_minute), "tokens": raw(model.tokens_per_minute)}
+    return {
+        "model": name,
+        "over": [kind for kind, limit in limits.items() if limit is not None and (asked[kind] or 0) > limit],
+        "requests_per_minute": asked["requests"],
+        "requests_limit": limits["requests"],
+        "tokens_per_minute": asked["tokens"],
+        "tokens_limit": limits["tokens"],
+    }

@@ -1,0 +1,45 @@
+"""What each option but the best must buy to earn its place, as a figure and a sentence."""
+
+import math
+
+from advisor.core.analysis.to_win import handoff_to_win
+from advisor.core.display import percent, rounded
+from advisor.core.figure import Figure, derived, raw
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.report.result import ToWin
+
+
+def to_win(comparison: Comparison, position: int) -> ToWin:
+    share = handoff_to_win(comparison, position)
+    return {"handoff_share": share, "sentence": _sentence(comparison, position, share)}
+
+
+def to_win_figure(traced: Comparison, position: int, share: float) -> Figure:
+    """Its working, from a comparison whose numbers are Figures."""
+    best, own = traced.best, traced.options[position]
+    to_beat = traced.today.lifetime if best == BY_HAND else traced.options[best].money.lifetime
+    note = (
+        "The highest share at which this option would be best, found by trying every share with the other options "
+        "held. The first line below is its own lifetime cost as it stands, and the second is the one to beat."
+    )
+    return derived(share, "Hand-off share that would win", "share", note, own.money.lifetime, to_beat)
+
+
+def _sentence(comparison: Comparison, position: int, share: float | None) -> str:
+    task, name, best = comparison.document.task, comparison.name(position), comparison.best
+    priced = comparison.options[position]
+    if math.isnan(priced.money.lifetime) or comparison.roles[position].is_empty_quote:
+        return f"{name} has no price yet."
+    if share is None:
+        gain = "finished tasks" if task.is_new else "hand-offs"
+        return f"No gain in {gain} would repay what {name} costs."
+    verb = "can't finish" if task.is_new else "hands off"
+    # Rounded down, so that the sentence holds.
+    limit = f"{verb} under {percent(rounded(share, 3, math.floor))} of {task.counted_as}"
+    sentence = f"{name} earns its place only if it {limit}"
+    if share == 1:
+        sentence = f"{name} would earn its place whatever it {verb}"
+    if best == BY_HAND:
+        return f"{sentence}."
+    theirs = percent(raw(comparison.options[best].option.handoff_share))
+    return f"{sentence}, where {comparison.name(best)} {verb} {theirs}."
