@@ -45,7 +45,7 @@ MOVES = {
     "core.meter.loops": Move(["core.pricing.meter.loops"]),
     "core.meter.replay": Move(["core.pricing.meter.replay"]),
     "core.meter.workflows": Move(["core.pricing.meter.workflows"]),
-    "core.money": Move(["core.pricing.money"]),
+    "core.money": Move(["core.pricing.money", "core.pricing.outcomes"]),
     "core.paths": Move(["core.document.paths"]),
     "core.prices": Move(["core.document.prices"]),
     "core.probes": Move(

@@ -63,7 +63,8 @@ def _distance(flip: Flip) -> float:
 def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
     """The nearest flip below the value and the nearest above, where they exist."""
     if stated.input.unit == "count" and stated.path[-1] != "max_turns":
-        low, high = _step_at(comparison, stated).count_limits(stated.path[-1])
+        step = _step_at(comparison, stated)
+        low, high = step.count_limits(stated.path[-1]) if step else (stated.input.low, stated.input.highest)
         return _whole_flips(comparison, stated, lambda count: count, low, high)
     sides = _sides(stated)
     if not sides:

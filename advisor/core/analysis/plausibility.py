@@ -13,6 +13,7 @@ _REACH = {
     "minutes_by_hand": 3,
     "handoff_minutes": 3,
     "life_months": 4,
+    "build_hours": 8,
     "per_month": 10,
 }
 _REACH_OF_UNIT = {"share": 10, "tokens": 10}

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from advisor.core.pricing.outcomes import Gate, outcomes
-from advisor.core.document.calls import Check
 from advisor.core.document.schema import Option, Task
-from advisor.core.figure import Figure, Num, derived, larger, named, raw, where
+from advisor.core.figure import Figure, Num, derived, larger, named, raw
+from advisor.core.pricing.outcomes import Gate, outcomes
 
 TIE = 1e-12  # sums that differ by less than this share differ only by rounding
 

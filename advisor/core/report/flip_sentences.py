@@ -1,6 +1,7 @@
 """A flip as a sentence for someone from finance, such as "Sectioning wins if Routing hands off more than 10.2%"."""
 
 import math
+import re
 
 from advisor.core.analysis.flips import Flip
 from advisor.core.display import show
@@ -31,7 +32,7 @@ _CLAUSES = {
     "fee_per_task": "{owner} charges {amount} a task",
     "fee_minimum": "the minimum fee of {owner} is {amount} a month",
     "run_cost": "a run of {owner} costs {amount}",
-    "rescues": "the fallback of {owner} rescues {amount} of the misses",
+    "rescues": "{owner} rescues {amount} of the misses",
     "share": "{amount} of tasks run {owner}",
     "catch_share": "one call of {owner} catches {amount} of the flaws",
     "false_flag_share": "one call of {owner} flags {amount} of sound tasks",
@@ -70,7 +71,7 @@ def flip_sentence(comparison: Comparison, flip: Flip) -> str:
         amount = value  # there is nothing beyond it
     else:
         amount = f"{'more' if rising else 'less'} than {value}"
-    return f"{outcome} if {_clause(stated, amount, task.is_new)}."
+    return f"{outcome} if {_clause(stated, amount, task.is_new, comparison.name(flip.best))}."
 
 
 def _outcome(comparison: Comparison, winner: int) -> str:
@@ -93,12 +94,22 @@ def _rounded_outwards(value: float, unit: str, rising: bool) -> float:
     return float(f"{steps * step:.12g}")
 
 
-def _clause(stated: Stated, amount: str, is_new: bool) -> str:
-    key = str(stated.path[-1])
-    clause = "{owner} can't finish {amount} of tasks" if key == "handoff_share" and is_new else _CLAUSES.get(key)
+def _clause(stated: Stated, amount: str, is_new: bool, winner: str) -> str:
+    key, owner = str(stated.path[-1]), _owner(stated)
+    clause = "{owner} leaves {amount} unfinished" if key == "handoff_share" and is_new else _CLAUSES.get(key)
     if clause is None:
         subject = f"the {stated.input.label.lower()}{' size' if stated.input.unit == 'tokens' else ''}"
-        return f"{subject} of {stated.owner} is {amount}" if stated.owner else f"{subject} is {amount}"
+        return f"{subject} of {owner} is {amount}" if owner else f"{subject} is {amount}"
     which_runs = next((words for end, words in _RUNS_OF_A_SPREAD.items() if stated.key.endswith(end)), "")
-    owner = stated.owner.replace(", step ", " in step ")
+    if owner == winner and clause.startswith("{owner}"):
+        owner = "it"
     return clause.format(owner=owner, amount=amount) + which_runs
+
+
+def _owner(stated: Stated) -> str:
+    """Such as "route 1 of step 2 of Routing", for "Routing, step 2, route 1"."""
+    owner, parts = stated.owner, []
+    while len(stated.path) > 3 and (part := re.search(r", ((?:step|route) \d+)$", owner)):
+        owner = owner[: part.start()]
+        parts.append(part[1])
+    return " of ".join([*parts, owner])

@@ -3,7 +3,7 @@
 from advisor.core.display import about, about_hours, listed, number, payback, show
 from advisor.core.document.schema import TODAY
 from advisor.core.report.objections import exclusions
-from advisor.core.report.reading import baseline, is_new
+from advisor.core.report.reading import baseline, candidates, is_new
 from advisor.core.report.result import Findings, OptionResult, option_named
 
 
@@ -14,7 +14,9 @@ def recommendation(result: Findings) -> str:
     if entry is running:
         others = [other for other in result["options"] if other["in_field"] and other is not entry]
         why = (
-            "nothing else on the shortlist earns its build" if others else "it has no priced rival on the shortlist yet"
+            f"nothing else {_among(result)} saves enough to be worth its build"
+            if others
+            else "it has no priced rival on the shortlist yet"
         )
         return f"Keep {entry['name']}: {why}."
     saved = entry["saving"]
@@ -30,9 +32,10 @@ def recommendation(result: Findings) -> str:
 
 def _for_no_system(result: Findings, running: OptionResult | None) -> str:
     if running is None:
-        if is_new(result):
-            return "Don't build it: nothing on the shortlist earns enough to repay its build."
-        return "Keep doing it by hand: nothing on the shortlist saves enough to repay its build."
+        advice, gains = ("Don't build it", "earns") if is_new(result) else ("Keep doing it by hand", "saves")
+        if all(entry["excluded"] for entry in candidates(result)):
+            return f"{advice}: everything on the shortlist is excluded."
+        return f"{advice}: nothing {_among(result)} {gains} enough to be worth its build."
     advice = "Switch it off" if is_new(result) else "Go back to doing it by hand"
     if running["excluded"]:
         return f"{advice}: what runs today is excluded ({listed(exclusions(running))}), and nothing else pays."
@@ -40,6 +43,13 @@ def _for_no_system(result: Findings, running: OptionResult | None) -> str:
     if saved <= 0:
         return f"{advice}: what runs today saves nothing."
     return f"{advice}: that saves about {about(saved, result['currency'])} a month on what runs today."
+
+
+def _among(result: Findings) -> str:
+    """Claim nothing of a candidate that was left out."""
+    return (
+        "on the shortlist" if all(entry["in_field"] for entry in candidates(result)) else "that can be compared so far"
+    )
 
 
 def _repaying(result: Findings, entry: OptionResult) -> str:

@@ -4,7 +4,8 @@ import math
 
 from advisor.core.analysis.to_win import handoff_to_win
 from advisor.core.display import percent, rounded
-from advisor.core.figure import Figure, derived, raw
+from advisor.core.document.schema import Option, Task
+from advisor.core.figure import Figure, derived
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.result import ToWin
 
@@ -33,13 +34,19 @@ def _sentence(comparison: Comparison, position: int, share: float | None) -> str
     if share is None:
         gain = "finished tasks" if task.is_new else "hand-offs"
         return f"No gain in {gain} would repay what {name} costs."
-    verb = "can't finish" if task.is_new else "hands off"
-    # Rounded down, so that the sentence holds.
-    limit = f"{verb} under {percent(rounded(share, 3, math.floor))} of {task.counted_as}"
-    sentence = f"{name} earns its place only if it {limit}"
+    counted = f"of {task.counted_as}"
+    own = _hands_off(
+        f"under {percent(rounded(share, 3, math.floor))} {counted}", priced.option, task
+    )  # so that it holds
+    sentence = f"{name} earns its place only if it {own}"
     if share == 1:
-        sentence = f"{name} would earn its place whatever it {verb}"
+        sentence = f"{name} would earn its place even if it {_hands_off(f'100% {counted}', priced.option, task)}"
     if best == BY_HAND:
         return f"{sentence}."
-    theirs = percent(raw(comparison.options[best].option.handoff_share))
-    return f"{sentence}, where {comparison.name(best)} {verb} {theirs}."
+    winner = comparison.options[best].option
+    return f"{sentence}, where {winner.name} {_hands_off(percent(winner.handoff_share), winner, task)}."
+
+
+def _hands_off(amount: str, option: Option, task: Task) -> str:
+    words = f"leaves {amount} unfinished" if task.is_new else f"hands off {amount}"
+    return f"{words} before its fallback" if option.has_fallback else words

@@ -5,7 +5,8 @@ import math
 from advisor.core.document.calls import Check
 from advisor.core.document.schema import Option, Task
 from advisor.core.figure import known
-from advisor.core.pricing.money import Gate, handoff_minutes, outcomes
+from advisor.core.pricing.money import handoff_minutes
+from advisor.core.pricing.outcomes import Gate, outcomes
 from advisor.core.report.result import OptionResult, StepResult
 from advisor.exports.workbook.lines import OPTION_INPUTS
 
