@@ -10,6 +10,12 @@ EXAMPLES = {
     "payments": ("Payments that match no invoice", "An agent fits, and doesn't pay.", "agent"),
     "code-check": ("Checking a code change", "Sectioning and voting, for one costly call.", "voting"),
     "alerts": ("Investigating alerts", "Orchestrator-workers, because nobody accepts an open bill.", "orchestrator"),
+    "reports": ("Research reports for customers", "A new product. Nobody does it today, so it earns.", "orchestrator"),
+    "tickets": (
+        "Tickets that the workflow can't sort",
+        "A system runs already. One more branch beats an agent.",
+        "routing",
+    ),
 }
 
 

@@ -9,11 +9,12 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
+from advisor.core.document.kinds import KINDS, WORDS_A_PAGE
 from advisor.core.document.prices import Listing, Model
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import STEP_CLASSES, AnyStep
 from advisor.core.document.steps import Sizes
-from advisor.core.document.typed_numbers import quoted
+from advisor.core.document.typed_numbers import Range, quoted
 from advisor.core.figure import Num
 from advisor.core.questions.rule import ANSWERS, QUESTIONS
 
@@ -75,11 +76,23 @@ class Task(Sizes):
 class Start(Table):
     """What the pages ask once and write into the starting options. Nothing is priced from here."""
 
+    kind: Annotated[str | None, Input("Kind of work", "choice", choices=tuple(KINDS))] = None
+    reads: Annotated[Num, Input("One task reads", "number", "All that the model must take in.", high=1e6)] = None
+    reads_in: Annotated[str, Input("Pages or words", "choice", choices=("pages", "words"))] = "pages"
     typical_turns: Annotated[Num, Input("Typical agent turns", "count", "Model calls in a usual run.", low=1)] = 8
     exact_turns: Annotated[bool, Input("Always exactly this many", "flag")] = False
     catch_share: Annotated[Num, Input("Flaws that one call catches", "share")] = None
     false_flag_share: Annotated[Num, Input("Sound tasks that one call flags", "share")] = None
     missed_by_hand_share: Annotated[Num, Input("Flaws that people miss", "share", fixed=True)] = None
+
+    @property
+    def words_read(self) -> Num:
+        """None unless stated. A range stays a range."""
+        if self.reads is None or self.reads_in == "words":
+            return self.reads
+        if isinstance(self.reads, Range):
+            return Range(self.reads.low * WORDS_A_PAGE, self.reads.high * WORDS_A_PAGE)
+        return self.reads * WORDS_A_PAGE
 
 
 class Option(Table):

@@ -1,0 +1,142 @@
+"""Kinds of work. Each gives the guesses that a review starts from, and says where they come from.
+
+The sizes of the three measured kinds are fitted to public logs, so that the agent of each costs about what those runs
+did. That is a fit, and no evidence that it will hold for another team's work.
+"""
+
+from dataclasses import dataclass
+
+from advisor.core.document.counts import P95_RATIO
+from advisor.core.document.starting import HANDOFF_SHARE
+from advisor.core.document.typed_numbers import Range
+
+TOKENS_A_WORD = 4 / 3
+WORDS_A_PAGE = 500
+CACHE_READ_SHARE = 0.1  # of the input price, as most providers charge
+_ASSUMED = "These sizes are our assumptions. We have no measurement for this kind of work."
+
+
+@dataclass(frozen=True)
+class Kind:
+    name: str
+    such_as: str
+    basis: str
+    sizes: dict[str, int]  # by the keys of a task
+    reads_into: str  # the size that "how much one task reads" sets
+    typical_turns: int  # of an agent, in one exchange
+    p95_ratio: float = P95_RATIO
+    exchanges: int = 1
+    cache_hit: float | None = None  # of a step that loops
+    finished_rightly: float | None = None  # by public benchmark agents
+
+    @property
+    def handoff_share(self) -> float:
+        return HANDOFF_SHARE if self.finished_rightly is None else round(1 - self.finished_rightly, 2)
+
+    @property
+    def usual_words(self) -> float:
+        """How much one task reads, unless the team says."""
+        return self.sizes[self.reads_into] / TOKENS_A_WORD
+
+    def sizes_for(self, words: float | None) -> dict[str, int | str]:
+        """The sizes for a task that reads this many words. A range of words gives a range, as a file spells it."""
+        sizes: dict[str, int | str] = dict(self.sizes)
+        if words is None:
+            return sizes
+        sizes[self.reads_into] = _tokens(words)
+        if self.reads_into == "context_tokens":  # an agent fetches that with its tools
+            sizes["tool_result_tokens"] = _tokens(
+                words, self.sizes["tool_result_tokens"] / self.sizes["context_tokens"]
+            )
+        return sizes
+
+
+def _tokens(words: float, times: float = 1) -> int | str:
+    if isinstance(words, Range):
+        return f"{_tokens(words.low, times)} to {_tokens(words.high, times)}"
+    return min(round(words * TOKENS_A_WORD * times), 10**9)
+
+
+def _sizes(
+    instructions: int, request: int, context: int, answer: int, note: int, tools: int, result: int
+) -> dict[str, int]:
+    return {
+        "instruction_tokens": instructions,
+        "request_tokens": request,
+        "context_tokens": context,
+        "answer_tokens": answer,
+        "note_tokens": note,
+        "tool_schema_tokens": tools,
+        "tool_result_tokens": result,
+    }
+
+
+KINDS = {
+    "short_message": Kind(
+        "A short message",
+        "a lead, an email or a ticket to sort or answer",
+        _ASSUMED,
+        _sizes(instructions=1200, request=250, context=250, answer=250, note=100, tools=800, result=200),
+        reads_into="request_tokens",
+        typical_turns=8,
+    ),
+    "one_document": Kind(
+        "One document",
+        "an invoice, a contract or a form to read",
+        _ASSUMED,
+        _sizes(instructions=1500, request=2000, context=250, answer=500, note=200, tools=800, result=300),
+        reads_into="request_tokens",
+        typical_turns=6,
+    ),
+    "support_conversation": Kind(
+        "A support conversation",
+        "a customer who writes several times",
+        "Fitted to 100 public runs of a support agent (tau2-bench): 4,640 tokens in the first call, 71 out of each, "
+        "and 13 calls in a typical run. That those make 7 exchanges is our assumption.",
+        _sizes(instructions=2400, request=40, context=400, answer=140, note=71, tools=2200, result=400),
+        reads_into="context_tokens",
+        typical_turns=2,
+        p95_ratio=1.5,
+        exchanges=7,
+        finished_rightly=0.62,
+    ),
+    "reviewing_a_change": Kind(
+        "Reviewing a change",
+        "a pull request, with the code around it",
+        _ASSUMED,
+        _sizes(instructions=2000, request=4000, context=16_000, answer=800, note=300, tools=1500, result=2000),
+        reads_into="context_tokens",
+        typical_turns=10,
+    ),
+    "coding_task": Kind(
+        "A coding task",
+        "a bug to find, fix and test",
+        "Fitted to 500 public runs of a coding agent (SWE-bench): 1,840 tokens in the first turn, 600 more in each "
+        "later one, 276 out, 36 turns in a typical run, and 87% of the input read from the cache.",
+        _sizes(instructions=900, request=640, context=11_000, answer=1500, note=276, tools=300, result=324),
+        reads_into="context_tokens",
+        typical_turns=36,
+        p95_ratio=2.3,
+        cache_hit=0.9,
+        finished_rightly=0.74,
+    ),
+    "searching_documents": Kind(
+        "Searching documents",
+        "a question to answer from many files",
+        "Fitted to 300 public runs of a file-searching agent (Letta): about 33,000 tokens in and 1,930 out in each "
+        "turn, and 3 turns in a typical run.",
+        _sizes(instructions=1200, request=250, context=40_000, answer=1930, note=1930, tools=800, result=20_000),
+        reads_into="context_tokens",
+        typical_turns=3,
+        p95_ratio=2,
+        finished_rightly=0.17,
+    ),
+    "open_research": Kind(
+        "Open research",
+        "a report from sources that aren't known in advance",
+        _ASSUMED,
+        _sizes(instructions=2000, request=250, context=72_000, answer=3000, note=300, tools=1500, result=4000),
+        reads_into="context_tokens",
+        typical_turns=20,
+    ),
+}
