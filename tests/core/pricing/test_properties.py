@@ -42,12 +42,13 @@ def shape(name, optional=None, **required):
     )
 
 
+agents = shape(
+    "agent",
+    {"max_turns": st.integers(1, 30), "max_spend": st.sampled_from([0.01, 0.1]), "keep_reasoning": st.booleans()},
+    turns=counts,
+)
 steps = st.one_of(
-    shape(
-        "agent",
-        {"max_turns": st.integers(1, 30), "max_spend": st.sampled_from([0.01, 0.1]), "keep_reasoning": st.booleans()},
-        turns=counts,
-    ),
+    agents,
     shape("orchestrator", {"max_workers": st.integers(1, 8)}, workers=counts, worker_turns=st.integers(1, 5)),
     shape("evaluator", max_rounds=st.integers(1, 5), pass_share=shares),
     shape("voting", votes=st.integers(1, 7), voted_share=shares),
@@ -79,7 +80,7 @@ def test_cost_never_falls_as_tokens_rise(task, model, step, key, more):
 
 
 @seeded
-@given(sizes, models, steps.filter(lambda step: step["shape"] == "agent"), st.integers(1, 60), st.integers(1, 60))
+@given(sizes, models, agents, st.integers(1, 60), st.integers(1, 60))
 def test_cost_never_falls_as_turns_rise(task, model, step, turns, more):
     fewer, longer = (option(step | {"turns": n}, task=task, model=model)["run"]["cost"] for n in (turns, turns + more))
     assert longer >= fewer - 1e-12
