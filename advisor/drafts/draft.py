@@ -6,6 +6,7 @@ An option's name and position can both change while someone else has its page op
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from advisor.core.document.input_path import InputPath
@@ -58,14 +59,19 @@ def draft_tables(draft: Draft) -> Iterator[DraftTable]:
 
 
 def _option_tables(option: Any, path: Path) -> Iterator[DraftTable]:
-    named = InputPath.option(option["name"])
-    yield DraftTable(option.get(KEY), Option, option, path, _prefix(named))
+    name = option["name"]
+    yield DraftTable(option.get(KEY), Option, option, path, _option_prefix(name))
     for position, step in enumerate(option.get("steps", [])):
-        step_path, step_named = (*path, "steps", position), named / "steps" / position
-        yield DraftTable(step.get(KEY), STEP_CLASSES[step["shape"]], step, step_path, _prefix(step_named))
+        at = ("steps", position)
+        yield DraftTable(step.get(KEY), STEP_CLASSES[step["shape"]], step, (*path, *at), _option_prefix(name, at))
         for number, route in enumerate(step.get("routes", [])):
-            route_path, route_named = (*step_path, "routes", number), step_named / "routes" / number
-            yield DraftTable(route.get(KEY), Route, route, route_path, _prefix(route_named))
+            route_at = (*at, "routes", number)
+            yield DraftTable(route.get(KEY), Route, route, (*path, *route_at), _option_prefix(name, route_at))
+
+
+@lru_cache(maxsize=4096)  # one keystroke walks the draft many times
+def _option_prefix(name: str, within: Path = ()) -> str:
+    return _prefix(InputPath(InputPath.option(name).parts + within))
 
 
 def _prefix(path: InputPath) -> str:
