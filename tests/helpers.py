@@ -8,6 +8,7 @@ from advisor.core.document.schema import Sources, parse
 
 CASES = Path(__file__).parent / "cases"
 TASK = {"per_month": 400, "minutes_by_hand": 10, "hourly_rate": 30, "builder_rate": 100}
+CALL = {"shape": "single_call"}
 
 
 def decision(*steps, task=None, model=None, **option):
@@ -41,3 +42,17 @@ def logged(*runs, **more):
         | {key: [call[at] for call in calls] for at, key in enumerate(keys)}
         | more
     )
+
+
+def shortlist(*options, **task):
+    """A decision of several options, with no answers."""
+    return {
+        "format": 1,
+        "task": TASK | task,
+        "models": {"default": {"input": 2, "output": 8}},
+        "options": list(options),
+    }
+
+
+def entries(given):
+    return {entry["name"]: entry for entry in result(given)["options"]}
