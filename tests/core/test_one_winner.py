@@ -1,6 +1,5 @@
 """Over random shortlists: one winner, flips that come true, and references that change nothing."""
 
-import copy
 import json
 import os
 
@@ -65,11 +64,11 @@ def decisions(draw):
         draw(one_of(listed))["running"] = True
     paths = [f"options.{one['name']}.{key}" for one in listed for key in ("build_hours", "handoff_share") if key in one]
     guesses = [path for path in paths if draw(st.integers(0, 4)) == 0]
-    return copy.deepcopy(shortlist(*listed, **draw(tasks)) | {"guesses": guesses})
+    return shortlist(*listed, **draw(tasks)) | {"guesses": guesses}
 
 
 def typed(given, path, value):
-    node = changed = copy.deepcopy(given)
+    node = changed = json.loads(json.dumps(given))  # a copy in which no two options share their steps
     for key in path[:-1]:
         node = node[key]
     node[path[-1]] = value
