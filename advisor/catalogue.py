@@ -118,7 +118,9 @@ def _expressed(price: Any) -> tuple[dict[str, Any], list[str]]:
             if tier.start == starts[0]
         }
         prices["long_context"] = {"above": float(starts[0]), **prices, **at_tier}
-    return prices, list(dict.fromkeys(dropped + [FURTHER_TIERS] * (len(starts) > 1)))
+    if len(starts) > 1:
+        dropped.append(FURTHER_TIERS)
+    return prices, list(dict.fromkeys(dropped))
 
 
 def _dropped_words(key: str) -> str:
