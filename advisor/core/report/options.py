@@ -58,7 +58,7 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
     ledger = Ledger(figures, str(InputPath.option(option.name)))
     saved = saving(_monthly_of(comparison, comparison.baseline), money.total)
     freed = saving(comparison.hours(comparison.baseline), money.hours, "Hours freed a month", "hours")
-    return {
+    entry: OptionResult = {
         "name": option.name,
         "excluded": [cause for cause, holds in priced.run.excluded.items() if holds],
         "build": ledger.put("build", money.build) or 0.0,
@@ -86,6 +86,10 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         "good_share": ledger.put("good_share", money.good_share),
         "cost_per_good_result": ledger.put("cost_per_good_result", cost_per_good_result(task, money)),
     }
+    if task.is_new:
+        earned = comparison.today.lifetime - money.lifetime
+        entry["lifetime_earned"] = ledger.put("lifetime_earned", earned, "Earned over its life, after costs and build")
+    return entry
 
 
 def _monthly_of(comparison: Comparison, position: int) -> Num:
@@ -108,6 +112,8 @@ def _monthly(comparison: Comparison, priced: Priced, ledger: Ledger) -> Monthly:
     }
     if comparison.document.task.is_new:
         monthly["earned"] = ledger.put("monthly.earned", comparison.today.monthly - money.lost, "Value earned a month")
+        net = comparison.today.monthly - money.total
+        monthly["net_earned"] = ledger.put("monthly.net_earned", net, "Earned a month, after its costs")
     return monthly
 
 

@@ -49,6 +49,7 @@ class Monthly(TypedDict):
     cash: NotRequired[Amount]  # method 2: model and fees
     hours: NotRequired[Amount]  # method 2: people's time
     earned: NotRequired[Amount]  # method 2, when nobody does the task today
+    net_earned: NotRequired[Amount]  # likewise: after its costs
     model_range: NotRequired[Interval]  # explored
 
 
@@ -131,6 +132,7 @@ class OptionResult(TypedDict):
     good_share: NotRequired[Amount]
     cost_per_good_result: NotRequired[Amount]
     to_win: NotRequired[ToWin]  # every option but the best has it
+    lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Number]  # explored
     saving_band: NotRequired[Annotated[Band, AfterValidator(_lines_up)] | None]  # explored
@@ -251,7 +253,7 @@ def has_a_shortlist(result: Result) -> bool:
     def is_whole(part: object, keys: set[str]) -> bool:
         return isinstance(part, dict) and keys <= part.keys()
 
-    of_an_option = OptionResult.__optional_keys__ - {"to_win"}
+    of_an_option = OptionResult.__optional_keys__ - {"to_win", "lifetime_earned"}
     return (
         is_whole(result, set(Result.__optional_keys__))
         and is_whole(result["headline"], set(Headline.__optional_keys__))

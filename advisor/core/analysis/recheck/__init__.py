@@ -66,14 +66,20 @@ def recheck(
 def _for_a_successor(standing: Standing) -> dict[Path, Any]:
     """What was measured. Since method 2, an option in service is what the next decision is compared with."""
     values, chosen, saved = dict(standing.repricing[1]), standing.chosen, standing.saved
-    if standing.is_built and chosen != BY_HAND and standing.results["method_version"] > 1:
+    if standing.results["method_version"] == 1:
+        return values
+    if standing.is_built and saved.baseline not in (BY_HAND, chosen):
+        values["options", saved.baseline, "running"] = False
+        values["options", saved.baseline, "build_hours"] = 0
+    if chosen == BY_HAND:
+        return values
+    if standing.measured.model_bill is not None:
+        values["options", chosen, "run_cost"] = standing.measured.model_bill
+    if standing.is_built:
         # It keeps the hours that it took, so that an option which is like it still has a build.
         del values["options", chosen, "build_hours"]
         if standing.measured.build_hours:
             values["options", chosen, "build_hours"] = standing.measured.build_hours
-        if saved.baseline not in (BY_HAND, chosen):
-            values["options", saved.baseline, "running"] = False
-            values["options", saved.baseline, "build_hours"] = 0
         values["options", chosen, "running"] = True
     return values
 
@@ -85,7 +91,7 @@ def _row(standing: Standing, position: int) -> dict[str, Any]:
         saved_monthly, monthly = results["today"]["monthly"], now.today.monthly
     else:
         saved_monthly, monthly = results["options"][position]["monthly"]["total"], now.options[position].money.total
-    return {
+    row = {
         "name": now.name(position),
         "chosen": position == standing.chosen,
         "beaten": position in standing.beaten,
@@ -94,3 +100,8 @@ def _row(standing: Standing, position: int) -> dict[str, Any]:
         "build": known(now.cost(position).build),
         "lifetime": known(now.cost(position).lifetime),
     }
+    if now.document.task.is_new:  # its costs count the value not earned, which means little to a reader
+        row["saved_net_earned"] = None if saved_monthly is None else results["today"]["monthly"] - saved_monthly
+        row["net_earned"] = known(now.today.monthly - monthly)
+        row["lifetime_earned"] = known(standing.earned(position))
+    return row

@@ -11,15 +11,20 @@ FAR_OFF = 2  # times the forecast
 
 
 def outcome_sentence(standing: Standing) -> str:
-    now, rival = standing.now, standing.rival
+    now, rival, is_new = standing.now, standing.rival, standing.now.document.task.is_new
 
     def name(position: int) -> str:
         if position == BY_HAND:
-            return "not building it" if now.document.task.is_new else "doing it by hand"
+            return "not building it" if is_new else "doing it by hand"
         return now.name(position)
 
     def amount(position: int) -> str:
-        return money(now.cost(position).lifetime, now.document.task.currency)
+        return money(standing.earned(position) if is_new else now.cost(position).lifetime, now.document.task.currency)
+
+    def own_amount() -> str:
+        if is_new and standing.chosen == BY_HAND:
+            return "earns nothing"
+        return f"earns {amount(standing.chosen)} after its costs" if is_new else f"costs {amount(standing.chosen)}"
 
     chosen, over = name(standing.chosen), f"over the remaining {show(standing.life, 'months')}"
     if rival is None:
@@ -30,11 +35,11 @@ def outcome_sentence(standing: Standing) -> str:
     rival_is_cheaper = now.cost(rival).lifetime < now.cost(standing.chosen).lifetime * (1 - CLOSE)
     if standing.is_overturned:
         why = "" if rival_is_cheaper else ", which is so close that the smaller build wins"
-        costs = f"{chosen} now costs {amount(standing.chosen)} {over}, and {name(rival)} {amount(rival)}"
+        costs = f"{chosen} now {own_amount()} {over}, and {name(rival)} {amount(rival)}"
         return f"Overturned: {costs}{why}."
     which = "whose lead is too small for its larger build" if rival_is_cheaper else "the nearest that it beat"
     nearest = f"against {amount(rival)} for {name(rival)}, {which}"
-    return f"Still holds: {chosen} costs {amount(standing.chosen)} {over}, {nearest}."
+    return f"Still holds: {chosen} {own_amount()} {over}, {nearest}."
 
 
 def reasons_to_look(standing: Standing) -> list[str]:
@@ -43,13 +48,15 @@ def reasons_to_look(standing: Standing) -> list[str]:
         return []
     forecast, now = standing.saved.options[standing.chosen].money, standing.now.options[standing.chosen].money
     measured, currency, reasons = standing.measured, standing.now.document.task.currency, []
+    is_new = standing.now.document.task.is_new
     is_cash_measured = any(measure is not None for measure in (measured.volume, measured.model_bill, measured.log))
     if is_cash_measured and now.cash > FAR_OFF * forecast.cash * (1 + CLOSE):
         actual, expected = money(now.cash, currency), money(forecast.cash, currency)
         reasons.append(f"It spends {actual} a month in cash, more than twice the forecast of {expected}.")
     if measured.handoffs is not None and measured.handoffs > FAR_OFF * forecast.handoff_share * (1 + CLOSE):
         actual, expected = percent(measured.handoffs), percent(forecast.handoff_share)
-        reasons.append(f"It hands off {actual} of tasks, more than twice the forecast of {expected}.")
+        does = f"leaves {actual} of tasks unfinished" if is_new else f"hands off {actual} of tasks"
+        reasons.append(f"It {does}, more than twice the forecast of {expected}.")
     return reasons
 
 
@@ -85,7 +92,10 @@ def _changes_to_the_option(standing: Standing) -> dict[str, str]:
         told["model_bill"] = f"the model bill is {money(measured.model_bill, currency)} a task, {a_run}"
     if measured.handoffs is not None:
         expected = show(known(forecast.money.handoff_share), "share")
-        told["handoffs"] = f"hand-offs are {percent(measured.handoffs)} of tasks, against a forecast of {expected}"
+        actual = percent(measured.handoffs)
+        is_new = saved.document.task.is_new
+        found = f"{actual} of tasks are left unfinished" if is_new else f"hand-offs are {actual} of tasks"
+        told["handoffs"] = f"{found}, against a forecast of {expected}"
     if measured.build_hours is not None:
         planned = number(forecast.option.build_hours)
         told["build_hours"] = f"the build has taken {show(measured.build_hours, 'hours')}, against a plan of {planned}"

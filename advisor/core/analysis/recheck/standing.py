@@ -60,6 +60,10 @@ class Standing:
     def now(self) -> Comparison:
         return self.repricing[0]
 
+    def earned(self, position: int) -> float:
+        """What a new product now earns over the months that are left, after its costs and any build."""
+        return float(self.now.today.lifetime - self.now.cost(position).lifetime)
+
     @cached_property
     def beaten(self) -> list[int]:
         """Those that the chosen option beat when it was saved, by the stored figures."""
