@@ -32,6 +32,12 @@ def test_a_tie_goes_to_the_smaller_build_then_to_today_then_to_the_first_listed(
     assert result(scripts(*costs))["best"] == best
 
 
+def test_today_keeps_its_place_when_nothing_costs_anything():
+    given = scripts((0, 0))
+    given["task"]["per_month"] = 0
+    assert result(given)["best"] == "today"
+
+
 def test_a_tie_among_the_options_that_a_change_leaves_alone_is_settled_as_before():
     comparison = Comparison.of(parsed(scripts((2400, 100), (1200, 200 + 1e-11), (0, 0))))
     assert comparison.with_values({("options", 2, "upkeep_per_month"): 900}).best == 1

@@ -31,9 +31,9 @@ def test_a_saving_of_a_few_cents_does_pay_back():
     assert figure(given, "payback_months") == pytest.approx(400)
 
 
-@pytest.mark.parametrize("flaw_share", [0.01, 0.07, 0.3, 0.33, 0.7])
-def test_rounding_hands_no_task_to_a_person(flaw_share):
-    assert figure(decision(SCRIPT, task={"flaw_share": flaw_share}), "run", "handoff_share") == 0
+def test_a_share_of_tasks_too_small_to_tell_from_rounding_is_none():
+    check = {"shape": "sectioning", "catch_share": 1e-8, "false_flag_share": 0}
+    assert figure(decision(check, task={"flaw_share": 5e-8}), "run", "handoff_share") == 0
 
 
 def test_the_working_of_a_payback_that_never_comes_says_why():
