@@ -4,7 +4,7 @@ from advisor.core.document.schema import ANSWER
 from advisor.core.questions.rule import walk
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.drafts.draft import Draft
-from advisor.drafts.first_options import add_first_options
+from advisor.drafts.shortlist import follow_the_answers
 
 
 def answered(given: Draft) -> list[tuple[str, str, str]]:
@@ -15,12 +15,10 @@ def answered(given: Draft) -> list[tuple[str, str, str]]:
 
 
 def write_answer(draft: Draft, question: str, answer: str) -> None:
-    """An answer that leads to a new verdict brings an option for it."""
-    before = walk(draft["answers"]).shapes
+    """The shortlist follows the verdict."""
+    before = walk(draft["answers"])
     draft["answers"][question] = answer
-    after = walk(draft["answers"]).shapes
-    if after is not None and after != before:
-        add_first_options(draft)
+    follow_the_answers(draft, before)
 
 
 def write_note(draft: Draft, question: str, note: str) -> None:

@@ -16,6 +16,7 @@ from advisor.core.document.schema import Document, Option, Path, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
 
 KEY = "_key"
+MEMO = "_memo"  # see memo.py
 Draft = dict[str, Any]
 
 
@@ -117,13 +118,14 @@ def without_keys(node: Any) -> Any:
     """A deep copy that is a plain decision document. A null in JSON means the same as a key left out."""
     if isinstance(node, dict):
         return {
-            key: without_keys(value) for key, value in node.items() if value is not None and not _is_key(key, value)
+            key: without_keys(value) for key, value in node.items() if value is not None and not _is_ours(node, key)
         }
     return [without_keys(item) for item in node] if isinstance(node, list) else node
 
 
-def _is_key(key: str, value: Any) -> bool:
-    return key == KEY and isinstance(value, str)  # a model may be called anything
+def _is_ours(table: Draft, key: str) -> bool:
+    """A model may be called anything, so the name alone doesn't tell."""
+    return (key == KEY and isinstance(table[key], str)) or (key == MEMO and isinstance(table.get("format"), int))
 
 
 def parent_of(draft: Draft, found: DraftTable) -> Any:

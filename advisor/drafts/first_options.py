@@ -3,19 +3,24 @@
 `refreshing` then gives the guesses their values. The functions change the draft that they are `given`, in place.
 """
 
+from collections.abc import Sequence
+
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import FORMAT, MAX_OPTIONS
 from advisor.core.document.shapes import STEP_CLASSES
-from advisor.core.document.starting import BUILDER_RATE, FIRST_PRICES, HANDOFF_SHARE
-from advisor.core.questions.rule import walk
+from advisor.core.document.starting import BUILDER_RATE, FIRST_PRICES, HANDOFF_SHARE, TIE_MARGIN
+from advisor.core.questions.rule import RUNNING_ORDER, walk
 from advisor.core.questions.wording import shapes_name
-from advisor.drafts import guesses
+from advisor.drafts import guesses, likes
 from advisor.drafts.draft import Draft
-from advisor.drafts.refreshing import share_check_rates
+from advisor.drafts.refreshing import guess_intermediate_answers
+
+_NUMBERS = {"build_hours": 0, "handoff_share": HANDOFF_SHARE, "upkeep_per_month": 0}
 
 
 def new_document(title: str) -> Draft:
-    draft = {"format": FORMAT, "title": title, "guesses": [], "answers": {}, "task": {}, "models": {}, "options": []}
+    task = {"tie_margin": TIE_MARGIN}
+    draft = {"format": FORMAT, "title": title, "guesses": [], "answers": {}, "task": task, "models": {}, "options": []}
     _guess_builder_rate(draft)
     add_guessed_model(draft, "default")
     return draft
@@ -38,12 +43,16 @@ def free_name(given: Draft, wanted: str) -> str:
     return next(name for name in (wanted, *numbered) if name not in taken)
 
 
-def add_step(given: Draft, option: Draft, shape: str) -> Draft:
+def add_step(given: Draft, option: Draft, shape: str, last: bool = False) -> Draft:
+    """Unless it is to be `last`, the step goes where a verdict would put it."""
     kind, steps = STEP_CLASSES[shape], option.setdefault("steps", [])
-    path = InputPath.option(option["name"]) / "steps" / len(steps)
-    guesses.mark(given, [path / key for key in kind.first_settings])
+    position = len(steps) if last else _place_for(shape, steps)
     step = {"shape": shape, **kind.first_settings}
-    steps.append(step)
+    steps.insert(position, step)
+    steps_path = InputPath.option(option["name"]) / "steps"
+    for later in range(len(steps) - 1, position, -1):
+        guesses.move(given, steps_path / (later - 1), steps_path / later)
+    guesses.mark(given, [steps_path / position / key for key in kind.first_settings])
     if kind.calls_a_model:
         models = given.get("models")
         if not models:
@@ -53,43 +62,68 @@ def add_step(given: Draft, option: Draft, shape: str) -> Draft:
     return step
 
 
-def add_option(given: Draft, shapes: list[str]) -> Draft:
-    name = free_name(given, shapes_name(shapes))
-    path = InputPath.option(name)
-    numbers = {"build_hours": 0, "handoff_share": HANDOFF_SHARE, "upkeep_per_month": 0}
-    option: Draft = {"name": name, **numbers}
-    guesses.mark(given, [path / key for key in numbers])
+def _place_for(shape: str, steps: list[Draft]) -> int:
+    """Before any fallback, and a pattern before the patterns that run after it."""
+    later = RUNNING_ORDER[RUNNING_ORDER.index(shape) + 1 :] if shape in RUNNING_ORDER else ()
+    return next((at for at, step in enumerate(steps) if "rescues" in step or step["shape"] in later), len(steps))
+
+
+def guess_numbers(given: Draft, option: Draft, keys: Sequence[str] = tuple(_NUMBERS)) -> None:
+    """Give an option our guess at each of these that it doesn't state."""
+    for key in keys:
+        if key not in option:
+            option[key] = _NUMBERS[key]
+            guesses.mark(given, [likes.path_of(option, key)])
     _guess_builder_rate(given)
+
+
+def guess_a_missing_build(given: Draft, option: Draft) -> None:
+    """For an option that no longer runs today, and would otherwise be free to build."""
+    if "like" not in option:
+        guess_numbers(given, option, ["build_hours"])
+
+
+def add_option(given: Draft, shapes: list[str], reference: bool = False) -> Draft:
+    """It is like the option that has the team's numbers. The first has our guesses."""
+    source = likes.best_source(given)
+    option: Draft = {"name": free_name(given, shapes_name(shapes)), "reference": reference}
+    if source is None:
+        guess_numbers(given, option)
+    else:
+        option["like"] = source["name"]
+        _guess_builder_rate(given)
     given.setdefault("options", []).append(option)
-    for position, shape in enumerate(shapes):
-        step = add_step(given, option, shape)
-        if position < len(shapes) - 1:  # only the last step writes the whole answer
-            step["answer_tokens"] = 0
-            guesses.mark(given, [path / "steps" / position / "answer_tokens"])
-    share_check_rates(given, {}, [option])
+    for shape in shapes:
+        add_step(given, option, shape, last=True)
+    guess_intermediate_answers(given, option)
     return option
 
 
 def add_quote(given: Draft) -> Draft:
-    """A vendor's quote. Its one step is there to state the vendor's wait."""
-    name = free_name(given, "Vendor's quote")
-    numbers = {"fee_per_task": 0, "build_hours": 0, "handoff_share": HANDOFF_SHARE}
-    option: Draft = {"name": name, **numbers, "steps": [{"shape": "script"}]}
+    """A vendor's quote. It has no steps, until the team states the vendor's wait."""
+    option: Draft = {"name": free_name(given, "Vendor's quote"), "reference": False, "fee_per_task": 0}
     given.setdefault("options", []).append(option)
-    guesses.mark(given, [InputPath.option(name) / key for key in numbers])
+    guesses.mark(given, [likes.path_of(option, "fee_per_task")])
+    guess_numbers(given, option, ["build_hours", "handoff_share"])
     return option
 
 
+def add_missing_shapes(given: Draft) -> list[Draft]:
+    """A reference for each shape that no option has as its only step."""
+    present = [likes.shapes_of(option) for option in given.get("options", []) if not likes.is_quote(option)]
+    missing = [shape for shape in STEP_CLASSES if [shape] not in present]
+    room = MAX_OPTIONS - len(given.get("options", []))
+    return [add_option(given, [shape], reference=True) for shape in missing[:room]]
+
+
 def add_first_options(given: Draft) -> None:
-    """One option for the verdict and one for every other shape. Later, only a new verdict's own, if it has none."""
-    verdict = walk(given.get("answers", {})).shapes
-    present = [[step["shape"] for step in option.get("steps", [])] for option in given.get("options", [])]
-    wanted = [verdict] if verdict else []
-    if not present:
-        wanted += [[shape] for shape in STEP_CLASSES if [shape] != verdict]
-    for shapes in wanted:
-        if shapes not in present and len(given.get("options", [])) < MAX_OPTIONS:
-            add_option(given, shapes)
+    """One candidate for the verdict, and a reference for every other shape. Later, only a new verdict's own."""
+    verdict, options = walk(given.get("answers", {})).shapes, given.get("options", [])
+    if not options:
+        add_option(given, verdict or ["single_call"])  # every other shape has to beat a single call
+        add_missing_shapes(given)
+    elif verdict and verdict not in map(likes.shapes_of, options) and len(options) < MAX_OPTIONS:
+        add_option(given, verdict)
 
 
 def fill_if_empty(given: Draft) -> None:

@@ -6,12 +6,13 @@ Each raises ValueError with a sentence when it can't be made.
 from collections.abc import Iterator
 from itertools import count
 
+from advisor.core.display import listed
 from advisor.core.document.counts import MOST
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import NAME
+from advisor.core.document.schema import NAME, Option
 from advisor.core.document.shapes import STEP_CLASSES, Agent
 from advisor.core.document.steps import Step
-from advisor.drafts import first_options, guesses
+from advisor.drafts import additions, first_options, guesses, likes, memo, shortlist
 from advisor.drafts.draft import (
     KEY,
     Draft,
@@ -24,7 +25,7 @@ from advisor.drafts.draft import (
 )
 from advisor.drafts.guesses import keeping_guesses
 
-QUOTE = "quote"
+QUOTE, RUNNING = "quote", "running"
 
 
 def _known(shape: str) -> str:
@@ -34,28 +35,67 @@ def _known(shape: str) -> str:
 
 
 def add_option(draft: Draft, shape: str) -> str:
-    """Returns the new option's key."""
-    option = first_options.add_quote(draft) if shape == QUOTE else first_options.add_option(draft, [_known(shape)])
+    """A candidate of one shape, a quote, what runs today, or one of `additions.FALLBACKS`. Returns its key."""
+    if shape == QUOTE:
+        option = first_options.add_quote(draft)
+    elif shape == RUNNING:
+        option = additions.add_running(draft)
+    elif shape in additions.FALLBACKS:
+        option = additions.add_fallback(draft, additions.FALLBACKS[shape])
+    else:
+        option = first_options.add_option(draft, [_known(shape)], reference=True)
+        add_keys(draft)
+        shortlist.shortlist(draft, option)
     add_keys(draft)
     return str(option[KEY])
 
 
+def shortlist_shape(draft: Draft, shape: str) -> str:
+    """The option that has this shape alone, which is added if there is none. Returns its key."""
+    alone = [
+        option
+        for option in draft.get("options", [])
+        if likes.shapes_of(option) == [shape] and not likes.is_quote(option) and not option.get("running")
+    ]
+    if not alone:
+        return add_option(draft, _known(shape))
+    option = min(alone, key=likes.is_reference)
+    shortlist.shortlist(draft, option)
+    return str(option[KEY])
+
+
 def copy_option(draft: Draft, original: DraftTable) -> str:
-    """Returns the copy's key."""
+    """The copy is a candidate, and doesn't run today. Returns its key."""
     name = first_options.free_name(draft, f"{original.table['name'][:190]} copy")
     option = without_keys(original.table) | {"name": name}
     draft["options"].insert(int(original.path[1]) + 1, option)
     add_keys(draft)
     guesses.mark_as_in(draft, original, require_table(draft, option[KEY]))
+    if option.pop("running", False):
+        option["reference"] = False
+        first_options.guess_a_missing_build(draft, option)
+    shortlist.shortlist(draft, option)
     return str(option[KEY])
+
+
+def _edited(draft: Draft, part: DraftTable) -> None:
+    shortlist.shortlist_as_edited(draft, draft["options"][part.path[1]])
 
 
 def add_step(draft: Draft, option: DraftTable, shape: str) -> None:
     first_options.add_step(draft, option.table, _known(shape))
+    _edited(draft, option)
 
 
 def remove(draft: Draft, found: DraftTable) -> None:
     """An option, a step or a route. The routes that are left share out the removed one's tasks."""
+    option = draft["options"][found.path[1]]
+    loses_its_steps = found.path[-2] == "steps" and len(option["steps"]) == 1
+    if found.table is option or loses_its_steps:
+        _release_followers(draft, option)
+        likes.detach(draft, option)
+    if found.table is not option:
+        _edited(draft, found)
     with keeping_guesses(draft):
         siblings = parent_of(draft, found)
         del siblings[int(found.path[-1])]
@@ -63,16 +103,26 @@ def remove(draft: Draft, found: DraftTable) -> None:
             _share_evenly(siblings)
 
 
+def _release_followers(draft: Draft, source: Draft) -> None:
+    references = [option for option in likes.followers_of(draft, source) if likes.is_reference(option)]
+    if kept := [option["name"] for option in likes.hand_over(draft, source)]:
+        memo.add_notice(draft, f"The numbers that {listed(kept)} took from {source['name']} are kept as they were.")
+    if heirs := [option["like"] for option in references if "like" in option]:
+        memo.add_notice(draft, f"The shapes on the ladder now take their numbers from {heirs[0]}.")
+
+
 def move_up(draft: Draft, step: DraftTable) -> None:
     with keeping_guesses(draft):
         steps, position = parent_of(draft, step), int(step.path[-1])
         steps.insert(max(position - 1, 0), steps.pop(position))
+    _edited(draft, step)
 
 
 def add_route(draft: Draft, step: DraftTable) -> None:
     routes = step.table.setdefault("routes", [{}])
     routes.append({})
     _share_evenly(routes)
+    _edited(draft, step)
 
 
 def _share_evenly(routes: list[Draft]) -> None:
@@ -124,14 +174,41 @@ def remove_model(draft: Draft, model: DraftTable) -> None:
 
 def use_log(draft: Draft, step: DraftTable, stored: str, longest: int) -> None:
     """Price an agent step from a log. Its turns stay as the team's guess, and a guessed cap must cut no logged run."""
-    with keeping_guesses(draft):
+    with keeping_guesses(draft) as guessed:
         if "runs" not in step.table:
             step.table["guessed_turns"] = step.table.pop("turns", Agent.model_fields["turns"].default.percentile(0.5))
+            if (step.key, "turns") in guessed:
+                guessed.add((step.key, "guessed_turns"))
         step.table["runs"] = stored
-        if guesses.is_guess(draft, step.path_of("max_turns")):
+        if (step.key, "cache_hit") in guessed:  # the log has its own
+            del step.table["cache_hit"]
+        if (step.key, "max_turns") in guessed:
             step.table["max_turns"] = min(max(step.table["max_turns"], longest), MOST)
+    _edited(draft, step)
 
 
 def forget_log(draft: Draft, step: DraftTable) -> None:
-    if step.table.pop("runs", None) and "guessed_turns" in step.table:
-        step.table["turns"] = step.table.pop("guessed_turns")
+    with keeping_guesses(draft) as guessed:
+        if step.table.pop("runs", None) and "guessed_turns" in step.table:
+            step.table["turns"] = step.table.pop("guessed_turns")
+            if (step.key, "guessed_turns") in guessed:
+                guessed.add((step.key, "turns"))
+
+
+def write_failures(draft: Draft, step: DraftTable, succeeded: float, go_out_wrong: bool) -> None:
+    """Price the failures of a step's log, so that the share of tasks that end well is the log's."""
+    option = draft["options"][step.path[1]]
+    if "rescues" in step.table:
+        if go_out_wrong:
+            raise ValueError("A fallback has no share of errors of its own. Raise the option's errors instead.")
+        step.table["rescues"] = round(succeeded, 4)
+        guesses.settle(draft, [step.path_of("rescues")])
+        return
+    # A share of the other kind that the team typed stays, and explains that much of the failures.
+    key, other = ("error_share", "handoff_share") if go_out_wrong else ("handoff_share", "error_share")
+    if not likes.is_own(draft, option, other):
+        option[other] = 0
+    left = 1 - inputs_of(Option)[other].check(option[other])
+    option[key] = round(max(1 - succeeded / left, 0), 4) if left else 0
+    guesses.settle(draft, [likes.path_of(option, key), likes.path_of(option, other)])
+    option["reference"] = False

@@ -5,70 +5,121 @@ A guess follows the numbers that it was made from, until the team changes or con
 
 import math
 from dataclasses import replace
+from typing import Any
 
+from advisor.core.display import rounded
 from advisor.core.document.counts import P95_RATIO
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import Document, Option
+from advisor.core.document.kinds import KINDS
+from advisor.core.document.schema import Document, Option, Start, Task, stated_currency
 from advisor.core.document.shapes import STEP_CLASSES
-from advisor.core.document.starting import HANDOFF_SHARE, UPKEEP_SHARE_A_MONTH
+from advisor.core.document.starting import BUILDER_RATE, HANDOFF_SHARE, UPKEEP_SHARE_A_MONTH, starting_hours
 from advisor.core.document.steps import GuessBasis, Step
 from advisor.core.questions.rule import walk
-from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.drafts import guesses
-from advisor.drafts.draft import Draft
+from advisor.drafts import guesses, likes, memo
+from advisor.drafts.check_rates import share_check_rates
+from advisor.drafts.draft import KEY, Draft
+from advisor.drafts.kind_guesses import TASK_KEYS, write_kind_guesses
 
 
 def refresh(given: Draft, document: Document, before: Draft | None = None) -> None:
     """Bring every guess up to date. `document` is `given`, parsed, and `before` what it was before the last edit."""
-    guesses.drop_repeats(given)
-    guessed_paths = guesses.guessed_paths(given)
+    write_kind_guesses(given, document, before)
+    if before is not None:
+        _convert_held_guesses(given, document, before)
+    _follow(given, given.get("task", {}), "task", InputPath.task(), {"builder_rate": _builder_rate(document)})
+    document = _with_the_tasks_guesses(given, document)
     must_act = walk(document.answers).taken.get("needs_to_act") == "yes"
     basis = GuessBasis(document.task, document.start.typical_turns, typical_turns(document), must_act, guessed=())
-    for option_table, option in zip(given.get("options", []), document.options, strict=True):
-        option_path = InputPath.option(option.name)
-        guessed = _guessed_keys(option, option_path, guessed_paths)
-        values = _option_guesses(document, option, build_is_guessed="build_hours" in guessed)
-        option_table.update({key: value for key, value in values.items() if key in guessed})
+    _pass_on_notes(given, before)
+    guessed_paths = guesses.guessed_paths(given)
+    for table, option in zip(given.get("options", []), document.options, strict=True):
+        _refresh_numbers(given, table, option, document)
         for position, step in enumerate(option.steps):
-            table, path = option_table["steps"][position], option_path / "steps" / position
+            path = InputPath.option(option.name) / "steps" / position
             step_basis = replace(basis, guessed=_guessed_keys(step, path, guessed_paths))
-            table.update({key: value for key, value in step.guesses(step_basis).items() if key in step_basis.guessed})
-            _raise_sizes(given, table, step, path, step_basis)
+            _refresh_step(given, table["steps"][position], step, path, step_basis)
     if before is not None:
-        share_check_rates(given, before.get("start", {}), given.get("options", []))
+        share_check_rates(given, before)
         _set_errors_by_hand(given, document, before)
+        _guess_error_shares(given, document)
+    guesses.drop_repeats(given)
 
 
-def _guessed_keys(table: Option | Step, path: InputPath, guessed_paths: frozenset[str]) -> set[str]:
+def _follow(given: Draft, table: Draft, table_key: str | None, path: InputPath, values: Draft) -> None:
+    """Write those of the values whose inputs are guesses. A held one follows again once it agrees with ours."""
+    for key, value in values.items():
+        if key not in table or not guesses.is_guess(given, path / key):
+            continue
+        if not memo.is_held(given, table_key, key):
+            table[key] = value
+        elif table[key] == value and key != "build_hours":  # a fallback's extra hours may agree by chance
+            memo.release(given, table_key, key)
+
+
+def _builder_rate(document: Document) -> float:
+    """Our guess is in dollars."""
+    rate = rounded(BUILDER_RATE * document.task.dollar_rate, 2)
+    return int(rate) if rate.is_integer() else rate
+
+
+def _convert_held_guesses(given: Draft, document: Document, before: Draft) -> None:
+    if stated_currency(given) == stated_currency(before):
+        return
+    old_rate = inputs_of(Task)["dollar_rate"].check(before.get("task", {}).get("dollar_rate", 1))
+    memo.release(given, "task", "builder_rate")
+    for option in given.get("options", []):
+        if memo.is_held(given, option.get(KEY), "upkeep_per_month") and "upkeep_per_month" in option:
+            times = document.task.dollar_rate / old_rate
+            option["upkeep_per_month"] = likes.scaled(given, "upkeep_per_month", option["upkeep_per_month"], times)
+
+
+def _with_the_tasks_guesses(given: Draft, document: Document) -> Document:
+    """The other guesses are made from these, which have changed since the draft was parsed."""
+
+    def now(table: Any, name: str, keys: tuple[str, ...]) -> Any:
+        stored, kind = given.get(name, {}), type(table)
+        values = {
+            key: inputs_of(kind)[key].check(stored.get(key, kind.model_fields[key].default), document.task.currency)
+            for key in keys
+        }
+        return table.model_copy(update=values)
+
+    task: Task = now(document.task, "task", (*TASK_KEYS, "builder_rate"))
+    start: Start = now(document.start, "start", ("typical_turns",))
+    return document.model_copy(update={"task": task, "start": start})
+
+
+def _guessed_keys(table: Step, path: InputPath, guessed_paths: frozenset[str]) -> set[str]:
     prefix = str(path / "")  # spelled once, since this runs for every step at each keystroke
     return {key for key in inputs_of(type(table)) if prefix + key in guessed_paths}
 
 
 def typical_turns(document: Document) -> int | Draft:
     start = document.start
-    typical = start.typical_turns
-    return typical if start.exact_turns else {"median": typical, "p95": round(typical * P95_RATIO, 1)}
+    typical, ratio = start.typical_turns, KINDS[start.kind].p95_ratio if start.kind else P95_RATIO
+    return typical if start.exact_turns else {"median": typical, "p95": round(typical * ratio, 1)}
 
 
-def _option_guesses(document: Document, option: Option, build_is_guessed: bool) -> Draft:
-    guessed_hours = _build_hours(option)
-    build = (guessed_hours if build_is_guessed else option.build_hours) * document.task.builder_rate
-    ruled_out = not option.is_quote and walk(document.answers).rules_out(option.shapes)
-    return {
-        "build_hours": guessed_hours,
-        "handoff_share": 1 if ruled_out else HANDOFF_SHARE,
-        "upkeep_per_month": round(min(build * UPKEEP_SHARE_A_MONTH, 1e12), 2),
-    }
+def _refresh_numbers(given: Draft, table: Draft, option: Option, document: Document) -> None:
+    path, kind = InputPath.option(option.name), document.start.kind
+    hours = starting_hours(option.shapes)
+    handoff_share = KINDS[kind].handoff_share if kind else HANDOFF_SHARE
+    # Others take a source's share as their own, so it must not say that they can do nothing.
+    can_do_nothing = not (option.is_quote or option.running or likes.followers_of(given, table))
+    if can_do_nothing and walk(document.answers).rules_out(option.shapes):
+        handoff_share = 1
+    _follow(given, table, table.get(KEY), path, {"build_hours": hours, "handoff_share": handoff_share})
+    built = inputs_of(Option)["build_hours"].check(table.get("build_hours", hours))
+    upkeep = round(min(built * document.task.builder_rate * UPKEEP_SHARE_A_MONTH, 1e12), 2)
+    _follow(given, table, table.get(KEY), path, {"upkeep_per_month": upkeep})
 
 
-def _build_hours(option: Option) -> int:
-    """Every shape's hours include those of a first single call, which an option of several steps spends once."""
-    calling = [step.shape for step in option.steps if step.calls_a_model]
-    if not calling:
-        return SHAPE_WORDS["script"].build_hours
-    first_call = SHAPE_WORDS["single_call"].build_hours
-    return first_call + sum(SHAPE_WORDS[shape].build_hours - first_call for shape in calling)
+def _refresh_step(given: Draft, table: Draft, step: Step, path: InputPath, basis: GuessBasis) -> None:
+    values = {key: value for key, value in step.guesses(basis).items() if key in basis.guessed}
+    _follow(given, table, table.get(KEY), path, values)
+    _raise_sizes(given, table, step, path, basis)
 
 
 def _raise_sizes(given: Draft, table: Draft, step: Step, path: InputPath, basis: GuessBasis) -> None:
@@ -76,7 +127,7 @@ def _raise_sizes(given: Draft, table: Draft, step: Step, path: InputPath, basis:
     we_guessed_the_step = any(key in basis.guessed for key in step.first_settings)
     for key, needed in step.sizes_needed(basis).items():
         is_ours = key in basis.guessed or (we_guessed_the_step and key not in table)
-        if not is_ours:
+        if not is_ours or memo.is_held(given, table.get(KEY), key):
             continue
         table.pop(key, None)
         guesses.settle(given, [path / key])
@@ -85,30 +136,32 @@ def _raise_sizes(given: Draft, table: Draft, step: Step, path: InputPath, basis:
             guesses.mark(given, [path / key])
 
 
-def share_check_rates(given: Draft, before: Draft, options: list[Draft]) -> None:
-    """Give each option's checking step the team's rates for one call, unless the step has its own.
+def _pass_on_notes(given: Draft, before: Draft | None) -> None:
+    """Of an option's calls, only the last step's write the whole answer, however the option came by its steps."""
 
-    `before` is the `start` table as it was before the last edit.
-    """
-    for key in ("catch_share", "false_flag_share"):
-        rate, old_rate = given.get("start", {}).get(key), before.get(key)
-        if rate == old_rate:
-            continue
-        for option in options:
-            step = _checking_step(option)
-            if step is not None and step.get(key) == old_rate:
-                step.pop(key, None)
-                if rate is not None:
-                    step[key] = rate
+    def order(option: Draft) -> list[tuple[str | None, bool]]:
+        return [(step.get(KEY), "rescues" in step) for step in option.get("steps", [])]
+
+    earlier = {option.get(KEY): order(option) for option in (given if before is None else before).get("options", [])}
+    for option in given.get("options", []):
+        was = earlier.get(option.get(KEY))
+        if was is not None and was != order(option):
+            guess_intermediate_answers(given, option)
 
 
-def _checking_step(option: Draft) -> Draft | None:
-    """The rates are asked for with a voting verdict, so a vote comes first. Without one, it is the last check."""
-    checking = [step for step in option.get("steps", []) if STEP_CLASSES[step["shape"]].checks_for_flaws]
-    votes = [step for step in checking if step["shape"] == "voting"]
-    if votes:
-        return votes[0]
-    return checking[-1] if checking else None
+def guess_intermediate_answers(given: Draft, option: Draft) -> None:
+    steps = option.get("steps", [])
+    calling = [
+        at for at, step in enumerate(steps) if STEP_CLASSES[step["shape"]].calls_a_model and "rescues" not in step
+    ]
+    for position, step in enumerate(steps):
+        path = InputPath.option(option["name"]) / "steps" / position / "answer_tokens"
+        if position in calling[:-1] and "answer_tokens" not in step and "runs" not in step:
+            step["answer_tokens"] = 0
+            guesses.mark(given, [path])
+        elif position not in calling[:-1] and guesses.is_guess(given, path):
+            step.pop("answer_tokens", None)
+            guesses.settle(given, [path])
 
 
 def _set_errors_by_hand(given: Draft, document: Document, before: Draft) -> None:
@@ -120,3 +173,26 @@ def _set_errors_by_hand(given: Draft, document: Document, before: Draft) -> None
     missed = document.start.missed_by_hand_share
     if missed is not None and sources(given) != sources(before):
         given.setdefault("task", {})["error_share_by_hand"] = round(document.task.flaw_share * missed, 12)
+
+
+def _guess_error_shares(given: Draft, document: Document) -> None:
+    """While errors cost something, an option that states none must not count as perfect beside one that owns up."""
+    task, options = document.task, given.get("options", [])
+    typed = [
+        (option.error_share, table["error_share"])
+        for table, option in zip(options, document.options, strict=True)
+        if likes.is_own(given, table, "error_share") and not likes.is_reference(table)
+    ]
+    # With flaws, people's errors are flaws that they miss, which each option's own check prices.
+    as_people = 0 if task.flaw_share else given.get("task", {}).get("error_share_by_hand", 0)
+    fair = max(typed, key=lambda pair: pair[0])[1] if typed else as_people
+    errors_count = bool(task.error_cost or task.is_new) and bool(fair or document.guesses)
+    for table in options:
+        path = likes.path_of(table, "error_share")
+        if likes.is_own(given, table, "error_share") or memo.is_held(given, table.get(KEY), "error_share"):
+            continue
+        if errors_count and "like" not in table:
+            table["error_share"] = fair
+            guesses.mark(given, [path])
+        elif table.pop("error_share", None) is not None:
+            guesses.settle(given, [path])

@@ -8,7 +8,7 @@ from django import forms
 
 from advisor import catalogue
 from advisor.drafts.draft import DraftTable, require_table
-from advisor.drafts.inputs import DraftInput
+from advisor.drafts.inputs import DraftInput, draft_input
 from advisor.forms.field_state import FieldState
 from advisor.forms.layout import Fold, laid_out
 from advisor.models import Decision
@@ -64,7 +64,7 @@ class LiveForm(forms.Form):
         owner = require_table(self.draft, table) if isinstance(table, str) else table
         states = {}
         for key in keys:
-            state = FieldState(DraftInput(self.draft, owner, key), self.edits)
+            state = FieldState(draft_input(self.draft, owner, key), self.edits)
             states[state.draft_input.name] = state
             self.fields[state.draft_input.name] = _field(state, brief)
         self.states |= states

@@ -2,12 +2,16 @@
 
 import copy
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TypeVar
 
-from advisor.core.document.schema import UNTITLED, Document
+from advisor.core.document.schema import UNTITLED, Document, DocumentError
+from advisor.drafts.adopting import adopt, is_adopted
 from advisor.drafts.draft import Draft, add_keys
+from advisor.drafts.known_costs import carry_known_costs
 from advisor.drafts.refreshing import refresh
-from advisor.models.decisions import Decision, check_draft
+from advisor.drafts.shortlist import lead_with_the_teams_numbers
+from advisor.models.decisions import Decision, check_draft, parse_draft
 
 T = TypeVar("T")
 UNDO_DEPTH = 100
@@ -19,16 +23,31 @@ def change_draft(decision: Decision, label: str, actor: str, edit: Callable[[Dra
     One person's edits to the same `fields`, one after another, are undone as one.
     """
     with decision.locked():
-        draft = copy.deepcopy(decision.draft)
+        ready = ready_to_edit(decision.draft)
+        draft = copy.deepcopy(ready)
         outcome = edit(draft)
-        store_draft(decision, label, actor, draft, check_draft(draft), fields)
+        if draft != ready:
+            store_draft(decision, label, actor, draft, check_draft(draft), fields)
     return outcome
+
+
+def ready_to_edit(draft: Draft) -> Draft:
+    """The draft itself, or a converted copy of one from a file or an earlier release. Save that only with an edit."""
+    if is_adopted(draft):
+        return draft
+    ready = copy.deepcopy(draft)
+    with suppress(DocumentError):  # this edit may be the one that mends it
+        adopt(ready, check_draft(ready))
+    return ready
 
 
 def store_draft(decision: Decision, label: str, actor: str, draft: Draft, document: Document, fields: str = "") -> None:
     """Inside `locked`: save a checked draft, with its guesses updated. `document` is the draft, parsed."""
-    refresh(draft, document, before=decision.draft)
     add_keys(draft)
+    lead_with_the_teams_numbers(draft)
+    refresh(draft, document, before=decision.draft)
+    with suppress(DocumentError):  # a step waits for its log, so nothing can be priced yet
+        carry_known_costs(draft, parse_draft)
     record_edit(decision, label, actor, draft, fields)
 
 

@@ -13,7 +13,7 @@ from advisor.core.document.schema import DocumentError, Problem
 from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import DraftInput, inputs_named, write_inputs
 from advisor.models.decisions import Decision, check_draft
-from advisor.services.editing import store_draft
+from advisor.services.editing import ready_to_edit, store_draft
 
 
 @dataclass(frozen=True)
@@ -57,11 +57,14 @@ def save_edits(
         edits.gone = any(name not in shown for name in sent.changed)
         values = _read_values([shown[name] for name in sent.changed if name in shown], sent, edits)
         confirmed = [sent.confirm] if sent.confirm in shown else []
+        ready = ready_to_edit(decision.draft)
         while True:  # validate the whole draft, drop the values that it refuses, and try again
-            draft = copy.deepcopy(decision.draft)
+            draft = copy.deepcopy(ready)
             write_inputs(draft, values, confirmed)
             if also:
                 also(draft)
+            if draft == ready:
+                break
             try:
                 document = check_draft(draft)
             except DocumentError as error:

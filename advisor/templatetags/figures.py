@@ -13,7 +13,7 @@ from advisor.core import display
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
-from advisor.core.report.result import FlipResult, OptionResult, PeakLoad, Result
+from advisor.core.report.result import FlipResult, Headline, OptionResult, PeakLoad, Result, option_named
 from advisor.drafts.price_words import price_words
 
 register = template.Library()
@@ -23,6 +23,7 @@ register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
 register.filter("diagram", diagram_of)
 register.filter("price", price_words)
+register.filter("option_named", option_named)
 register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
@@ -76,7 +77,21 @@ def peak_rate(context: Context, entry: OptionResult, load: PeakLoad, kind: str) 
 @register.simple_tag(takes_context=True)
 def linked(context: Context, value: float | None, unit: str, *key: object) -> str:
     """Any figure as a link to its working. The parts of `key` are joined with dots."""
-    shown = display.show(value, unit, context["result"]["currency"])
+    return _working_link(context, display.show(value, unit, context["result"]["currency"]), *key)
+
+
+@register.simple_tag(takes_context=True)
+def forecast(context: Context, entry: OptionResult, path: str) -> str:
+    """An amount of money or hours, rounded for a headline and without its sign. Its working has the exact figure."""
+    value: Any = entry
+    for part in path.split("."):
+        value = value[part]
+    is_hours = "hours" in path
+    shown = display.about_hours(abs(value)) if is_hours else display.about(abs(value), context["result"]["currency"])
+    return _working_link(context, shown, InputPath.option(entry["name"]) / path)
+
+
+def _working_link(context: Context, shown: str, *key: object) -> str:
     base = context["working_url"]
     address = f"{base}{'&' if '?' in base else '?'}figure={quote('.'.join(map(str, key)), safe='')}"
     return format_html('<a class="figure" href="{}" data-dialog>{}</a>', address, shown)
@@ -114,3 +129,14 @@ def leading_flips(result: Result) -> list[FlipResult]:
     flips = sorted(result["flips"], key=lateness)
     firm = [flip for flip in flips if flip["best"] not in on_guesses]
     return firm[: 1 if result["headline"]["worth_checking"] else 2] or flips[:1]
+
+
+@register.filter
+def advice_in_bold(headline: Headline) -> str:
+    """The recommendation, with the words before its reason stressed. An option's own name may hold a colon."""
+    sentence, winner = headline["recommendation"], headline["winner"]
+    after_name = sentence.find(f"{winner}:") + len(winner) if winner and f"{winner}:" in sentence else 0
+    colon = sentence.find(":", after_name)
+    if winner is None or colon < 0:
+        return sentence
+    return format_html("<strong>{}</strong>{}", sentence[: colon + 1], sentence[colon + 1 :])

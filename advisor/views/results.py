@@ -29,6 +29,7 @@ def priced(decision: Decision, explore: bool = False) -> dict[str, Any]:
 def summary(decision: Decision, explore: bool) -> dict[str, Any]:
     """What results/_summary.html needs. With `explore`, the result has its draws and flips."""
     context = priced(decision, explore)
+    context["explore_url"] = reverse("explore", args=[decision.pk])
     context["option_links"] = {
         option.table["name"]: reverse("option", args=[decision.pk, option.key])
         for option in tables_of_kind(decision.draft, Option)

@@ -32,7 +32,7 @@ def test_removing_an_option_twice_removes_one(leads):
     restructuring.remove_option(leads, first["_key"], "")
     with pytest.raises(TableRemoved):
         restructuring.remove_option(leads, first["_key"], "")
-    assert stored(leads)["options"] == others
+    assert [option["_key"] for option in stored(leads)["options"]] == [option["_key"] for option in others]
 
 
 def test_a_stale_page_does_not_restart_a_what_if(leads):

@@ -1,0 +1,84 @@
+"""What else changes in a draft when the team types one of its inputs."""
+
+from typing import Any
+
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import Option, Task, stated_currency
+from advisor.core.document.starting import FIRST_PRICES
+from advisor.core.document.steps import Step
+from advisor.drafts import first_options, guesses, likes, memo, shortlist
+from advisor.drafts.check_rates import RATES
+from advisor.drafts.draft import Draft, DraftTable
+
+_PRICES = ("input", "output", "cache_read", "cache_write", "long_context", "batch", "context_window")
+
+
+def before_writing(draft: Draft, owner: DraftTable, key: str, value: Any) -> None:
+    """`value` is None for a blank. The input is no guess afterwards."""
+    if owner.kind is Option:
+        _for_an_option(draft, owner.table, key, value)
+    elif owner.path[:1] == ("options",):
+        shortlist.shortlist_as_edited(draft, draft["options"][owner.path[1]])
+    if issubclass(owner.kind, Step) and key == "warm_share":
+        _cache_for_warm_starts(draft, owner, value)
+    elif owner.kind is Model and key == "catalogue":
+        _change_model(draft, owner, value)
+    elif owner.kind is Task and key == "currency" and str(value or "USD").upper() != stated_currency(draft):
+        owner.table.pop("dollar_rate", None)  # it was another currency's, so the new one is asked for
+    guesses.settle(draft, [owner.path_of(key)])
+    if issubclass(owner.kind, Step) and key in RATES and value is not None:
+        memo.hold(draft, owner.key, key)
+    else:
+        memo.release(draft, owner.key, key)
+
+
+def _for_an_option(draft: Draft, option: Draft, key: str, value: Any) -> None:
+    if key == "reference":
+        if not value:
+            shortlist.shortlist(draft, option)
+        return
+    if key == "handoff_share":
+        shortlist.shortlist(draft, option, value)
+    else:
+        shortlist.shortlist_as_edited(draft, option)
+    if key == "name" and value:
+        likes.rename(draft, option, value)
+    elif key == "running" and not value:
+        first_options.guess_a_missing_build(draft, option)
+    elif key == "like" and value is None:
+        likes.detach(draft, option)
+    elif key == "like":
+        likes.follow(draft, option, {"name": value})
+
+
+def _cache_for_warm_starts(draft: Draft, step: DraftTable, warm_share: Any) -> None:
+    """Warm starts count only while caching is on. A shape that never repeats a call isn't asked for its cache hits."""
+    path = step.path_of("cache_hit")
+    if "cache_hit" in step.table and not memo.is_held(draft, step.key, "cache_hit"):
+        return
+    if warm_share is None:
+        step.table.pop("cache_hit", None)
+        guesses.settle(draft, [path])
+        memo.release(draft, step.key, "cache_hit")
+    else:
+        step.table["cache_hit"] = warm_share
+        guesses.mark(draft, [path])
+        memo.hold(draft, step.key, "cache_hit")
+
+
+def _change_model(draft: Draft, model: DraftTable, catalogue_id: str | None) -> None:
+    """A price beside `catalogue` would win over the catalogue's, so the team's own wait in the memo."""
+    table, own_prices = model.table, dict(memo.recall(draft, "own_prices", {}))
+    if (catalogue_id or None) == table.get("catalogue"):
+        return
+    if not table.get("catalogue"):
+        typed = [key for key in _PRICES if key in table and not guesses.is_guess(draft, model.path_of(key))]
+        own_prices[model.key] = {key: table[key] for key in typed}
+    for key in _PRICES:  # they were another model's
+        table.pop(key, None)
+    guesses.settle(draft, [model.path_of(key) for key in _PRICES])
+    if not catalogue_id:
+        kept = own_prices.pop(model.key, {})
+        table.update(FIRST_PRICES | kept)
+        guesses.mark(draft, [model.path_of(key) for key in FIRST_PRICES if key not in kept])
+    memo.remember(draft, "own_prices", own_prices)
