@@ -5,6 +5,7 @@ from pathlib import Path
 from advisor import catalogue
 from advisor.core.assess import assess
 from advisor.core.document.schema import Sources, parse
+from advisor.drafts.decision_file import loads
 
 CASES = Path(__file__).parent / "cases"
 TASK = {"per_month": 400, "minutes_by_hand": 10, "hourly_rate": 30, "builder_rate": 100}
@@ -19,6 +20,10 @@ def decision(*steps, task=None, model=None, **option):
         "models": {"default": {"input": 2, "output": 8} if model is None else model},
         "options": [{"name": "A", "steps": list(steps), **option}],
     }
+
+
+def case(name):
+    return loads((CASES / f"{name}.toml").read_bytes())
 
 
 def parsed(given):

@@ -8,12 +8,11 @@ import unicodedata
 from pathlib import Path
 
 from advisor.core.assess import assess
-from advisor.core.display import payback, percent, show
-from advisor.core.document.schema import TODAY, DocumentError
-from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS
-from advisor.core.report.objections import objections
-from advisor.core.report.result import OptionResult, Result, TodayResult
+from advisor.core.document.schema import DocumentError
+from advisor.core.questions.wording import QUESTION_WORDS
+from advisor.core.report.result import Result
 from advisor.drafts.decision_file import FileError, open_decision
+from advisor.records.tables import Table, baseline_words, flips_to_show, lacks_task_numbers, short_ladder, shortlist
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,15 +37,19 @@ def run(arguments: argparse.Namespace) -> int:
 
 def report(result: Result) -> str:
     verdict, headline = result["verdict"], result["headline"]
-    lines = [result["title"], "", f"{headline['fits']} {headline['pays']}", *verdict["advice"]]
+    sureness = headline.get("sureness") if result["has_ranges"] else None
+    lines = [result["title"], "", " ".join(filter(None, [headline["pays"], sureness])), ""]
+    lines += [headline["fits"], *verdict["advice"]]
     if verdict["next_question"]:
         lines.append(f"Next question ({verdict['next_question']}): {QUESTION_WORDS[verdict['next_question']].text}")
     lines += [f"Unsure: {doubt['text']} {doubt['gives']} {doubt['measure']}" for doubt in verdict["unsure"]]
-    if headline["worth_checking"]:
-        lines.append(f"Worth checking: {headline['worth_checking']} would be cheapest on its guessed figures.")
-    lines += ["", *_aligned(_rows(result))]
+    lines += ["", *_lines_of(shortlist(result), "Option")]
+    if not lacks_task_numbers(result):
+        lines.append(f"Savings and payback are against {baseline_words(result)}.")
+    if (ladder := short_ladder(result)).rows:
+        lines += ["", *_lines_of(ladder, "For reference only")]
     for heading, sentences in (
-        ("What would change the answer", [flip["sentence"] for flip in result["flips"][:5]]),
+        ("What would change the answer", [flip["sentence"] for flip in flips_to_show(result)[:5]]),
         ("Warnings", result["warnings"]),
     ):
         if sentences:
@@ -54,31 +57,12 @@ def report(result: Result) -> str:
     return "\n".join([*lines, ""])
 
 
-def _rows(result: Result) -> list[list[str]]:
-    def amount(value: float | None) -> str:
-        return show(value, "money", result["currency"])
-
-    def remarks(name: str, entry: OptionResult | TodayResult, objected: list[str]) -> str:
-        found = []
-        if name == result["best"]:
-            found.append("lowest lifetime cost")
-        found += objected
-        if result["has_ranges"] and entry["lifetime_range"]:
-            low, high = map(amount, entry["lifetime_range"])
-            found.append(f"{low} to {high}, best in {percent(entry['chance_best'], 2)} of draws")
-        return "; ".join(found)
-
-    today = result["today"]
-    rows = [
-        ["Option", "A run", "A month", "Build", "Payback", "Lifetime", ""],
-        [BY_HAND_NAME, "", amount(today["monthly"]), "", "", amount(today["lifetime"]), remarks(TODAY, today, [])],
-    ]
-    for entry in result["options"]:
-        repaid = "no price" if entry["lifetime"] is None else payback(entry["payback_months"])
-        run, month, build = map(amount, (entry["run"]["cost"], entry["monthly"]["total"], entry["build"]))
-        said = remarks(entry["name"], entry, objections(entry))
-        rows.append([entry["name"], run, month, build, repaid, amount(entry["lifetime"]), said])
-    return rows
+def _lines_of(table: Table, first_heading: str) -> list[str]:
+    rows = [[first_heading, *table.headings, ""]]
+    for row in table.rows:
+        remarks = "; ".join([*(tag.words for tag in row.tags), *row.remarks])
+        rows.append([row.name, *(cell.text for cell in row.cells), remarks])
+    return _aligned(rows)
 
 
 def _aligned(rows: list[list[str]]) -> list[str]:

@@ -44,11 +44,16 @@ def run(arguments: argparse.Namespace) -> int:
             continue
         answers.append(answer)
         status = max(status, OVERTURNED if answer["answer"] == "overturned" else HOLDS)
-        print(json.dumps(answer) if arguments.json else " ".join([f"{path}: {answer['sentence']}", *answer["notes"]]))
+        print(json.dumps(answer) if arguments.json else _in_words(answer))
     if log and answers and not any(answer["used_runs"] for answer in answers):
         print("--runs was not used: no record that is in force chose an option with an agent step.", file=sys.stderr)
         return BAD_INPUT
     return status
+
+
+def _in_words(answer: dict[str, Any]) -> str:
+    look = ["It needs a look.", *answer["needs_a_look"]] if answer["needs_a_look"] else []
+    return " ".join([f"{answer['file']}: {answer['sentence']}", *look, *answer["notes"]])
 
 
 def _recheck_file(path: Path, runs: Runs | None) -> dict[str, Any]:
@@ -60,11 +65,15 @@ def _recheck_file(path: Path, runs: Runs | None) -> dict[str, Any]:
             "answer": "not in force",
             "sentence": f"Not checked: it is {data.status}.",
             "notes": [],
+            "needs_a_look": [],
             "used_runs": False,
         }
     found = record.recheck(runs)
     used = runs is not None and agent_step(data.as_saved(), data.chosen) is not None
-    told = {key: getattr(found, key) for key in ("sentence", "cause", "loses_to", "remaining_months", "options")}
+    told = {
+        key: getattr(found, key)
+        for key in ("sentence", "cause", "loses_to", "remaining_months", "options", "needs_a_look")
+    }
     notes = list(found.notes)
     if runs is not None and not used:
         notes.append("It has no agent step, so the log was not used.")

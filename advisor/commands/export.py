@@ -14,6 +14,7 @@ from advisor.exports import FORMATS, file_name
 from advisor.records.data import RecordFile
 from advisor.records.freezing import proposed
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
+from advisor.records.tables import is_first_method
 
 _NUMBERED = re.compile(r"(?!\d{4}-\d\d-\d\d\D)([0-9]{4,6})[-_.]")  # as 0007-title.md is, and a date is not
 
@@ -43,6 +44,8 @@ def _read(path: Path) -> RecordFile:
         given, document, _ = open_decision(path, given)
         return proposed(without_keys(given), document)
     record = read_record(given)
+    if is_first_method(record.latest.results):
+        print(f"{path}: note: it was saved under the first method, and is exported as it was stored.", file=sys.stderr)
     for difference in recomputed_differences(record):
         print(f"{path}: warning: {difference}", file=sys.stderr)
     return record

@@ -1,15 +1,15 @@
 """What differs between two states of a decision, and what that does to the verdict and the money."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
-from advisor.core.display import money, payback, show
+from advisor.core.display import show
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import TODAY
-from advisor.core.questions.wording import BY_HAND_NAME, QUESTION_WORDS, shapes_name
-from advisor.core.report.result import Result
+from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
+from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, shown_name
+from advisor.core.report.result import OptionResult, Result
 from advisor.drafts.draft import Draft
 from advisor.drafts.stated_inputs import stated_inputs
 
@@ -75,34 +75,63 @@ def price_changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change]
     return _changes(prices(before), prices(after))
 
 
-def result_changes(before: Result, after: Result) -> list[Change]:
-    def outcome(result: Result) -> dict[str, str]:
-        best = BY_HAND_NAME if result["best"] == TODAY else result["best"]
-        return {"What fits": result["verdict"]["name"] or "open", "Lowest lifetime cost": best}
+class _Figure(NamedTuple):
+    what: str
+    value: float | None
+    unit: str = "money"
 
-    changes = _changes(outcome(before), outcome(after))
-    earlier, same_currency = dict(_figures(before)), before["currency"] == after["currency"]
-    for what, value in _figures(after):
-        old = earlier.get(what, value)
-        if what.endswith("payback"):
-            change = Change(what, payback(old), payback(value))
-        else:
-            by = ""
-            if same_currency and old is not None and value is not None:
-                sign = "+" if value > old else ""
-                by = sign + money(value - old, after["currency"])
-            change = Change(what, show(old, "money", before["currency"]), show(value, "money", after["currency"]), by)
-        if what in earlier and change.before != change.after:
-            changes.append(change)
+
+def result_changes(before: Result, after: Result) -> list[Change]:
+    """Of the recommendation, and of the figures of today and the candidates that both results have."""
+    changes = _changes(_outcome(before), _outcome(after))
+    earlier = _figures(before)
+    for key, figure in _figures(after).items():
+        if (old := earlier.get(key)) is None:
+            continue
+        was, now = show(old.value, old.unit, before["currency"]), show(figure.value, figure.unit, after["currency"])
+        can_subtract = figure.unit == "hours" or (figure.unit == "money" and before["currency"] == after["currency"])
+        by = ""
+        if can_subtract and old.value is not None and figure.value is not None:
+            sign = "+" if figure.value > old.value else ""
+            by = sign + show(figure.value - old.value, figure.unit, after["currency"])
+        if was != now:
+            changes.append(Change(figure.what, was, now, by))
     return changes
 
 
-def _figures(result: Result) -> Iterator[tuple[str, Any]]:
-    yield f"{BY_HAND_NAME}: a month", result["today"]["monthly"]
-    yield f"{BY_HAND_NAME}: lifetime", result["today"]["lifetime"]
-    leading = (result["best"], result["headline"]["verdict_option"])
-    for entry in sorted(result["options"], key=lambda entry: entry["name"] not in leading):
-        yield f"{entry['name']}: a month", entry["monthly"]["total"]
-        if entry["lifetime"] is not None:
-            yield f"{entry['name']}: payback", entry["payback_months"]
-        yield f"{entry['name']}: lifetime", entry["lifetime"]
+def _outcome(result: Result) -> dict[str, str]:
+    winner = result["headline"]["winner"]
+    return {
+        "Recommended": shown_name(result, winner) if winner else "nothing yet",
+        "What fits": result["verdict"]["name"] or "open",
+        "Savings are against": shown_name(result, baseline(result)["name"]),
+        "Version of the method": str(result["method_version"]),
+    }
+
+
+def _figures(result: Result) -> dict[tuple[str, str], _Figure]:
+    """By whose each is and what it is, with the winner's first."""
+    each: dict[str, list[_Figure]] = {}
+    if not is_new(result):
+        each[TODAY] = [_Figure("a month", result["today"]["monthly"]), _Figure("lifetime", result["today"]["lifetime"])]
+    each |= {entry["name"]: _figures_of(entry, result) for entry in candidates(result) if not lacks_a_fee(entry)}
+    return {
+        (name, figure.what): figure._replace(what=f"{shown_name(result, name)}: {figure.what}")
+        for name in sorted(each, key=lambda name: name != result["headline"]["winner"])
+        for figure in each[name]
+    }
+
+
+def _figures_of(entry: OptionResult, result: Result) -> list[_Figure]:
+    monthly = entry["monthly"]
+    if is_new(result):
+        a_month = _Figure("earns a month, after costs", monthly.get("net_earned"))
+        lifetime = _Figure("earns over its life", entry.get("lifetime_earned"))
+    else:
+        a_month, lifetime = _Figure("a month", monthly["total"]), _Figure("lifetime", entry["lifetime"])
+    figures = [a_month]
+    if monthly.get("hours") is not None:  # the first method didn't keep cash and hours apart
+        figures += [_Figure("cash a month", monthly.get("cash")), _Figure("people's time", monthly["hours"], "hours")]
+    if entry["saving"] is not None and not entry.get("running"):
+        figures.append(_Figure("payback", entry["payback_months"], "payback"))
+    return [*figures, lifetime]

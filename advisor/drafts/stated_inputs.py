@@ -14,6 +14,8 @@ from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.drafts.guesses import guessed_paths
 
+_CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it"}
+
 
 @dataclass(frozen=True)
 class StatedInput:
@@ -67,7 +69,7 @@ def _in_words(described: Input, stored: Any, currency: str) -> str:
     if described.unit == "flag":
         return "yes" if value else "no"
     if not described.is_number:
-        return str(value)
+        return _CHOICE_WORDS.get(value, value) if described.unit == "choice" else str(value)
     return ", ".join(map(amount, value)) if described.many else amount(value)
 
 

@@ -1,5 +1,6 @@
 """The inputs and prices that both the Markdown and the workbook list."""
 
+from advisor.core.report.reading import references
 from advisor.drafts.stated_inputs import stated_inputs
 from advisor.records.data import RevisionData
 
@@ -7,8 +8,10 @@ PRICE_KEYS = ("input", "output", "cache_read", "cache_write")
 
 
 def assumptions(data: RevisionData) -> list[tuple[str, str, str]]:
-    """For each stated input: whose it is, its label and its value."""
+    """For each stated input: whose it is, its label and its value. A reference's don't bear on the choice."""
+    left_out = {entry["name"] for entry in references(data.results)}
     return [
         (row.owner or "The task", row.label, f"{row.text} (a guess)" if row.is_guess else row.text)
         for row in stated_inputs(data.document)
+        if row.option not in left_out
     ]

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 
 from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document.schema import TODAY, UNTITLED
-from advisor.core.questions.wording import BY_HAND_NAME, SHAPE_WORDS, shapes_name
+from advisor.core.questions.wording import SHAPE_WORDS, shapes_name
 from advisor.core.report.objections import objections
+from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lacks_a_fee, today_name
 from advisor.core.report.result import OptionResult, Result
 from advisor.drafts.answers import answered
 from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
+from advisor.records import tables
 from advisor.records.data import RecordFile, RevisionData
 
 
@@ -70,16 +72,23 @@ def _context(data: RevisionData) -> Iterator[str]:
     result = data.results
     yield "## Context and Problem Statement"
     yield prose(data.context)
-    yield (
-        f"The task comes up {number(result['per_month'])} times a month, and costs "
-        f"{_amount(result['today']['monthly'], result)} "
-        f"a month by hand. Which shape fits it, and which option pays within {show(result['life_months'], 'months')}?"
+    yield inline(
+        f"The task comes up {number(result['per_month'])} times a month, and {_as_it_is_today(result)}. "
+        f"Which shape fits it, and which option pays within {show(result['life_months'], 'months')}?"
     )
     if answers := answered(data.document):
         yield "## Decision Drivers"
         yield _bullets(inline(f"{question} {answer.capitalize()}. {note}") for question, answer, note in answers)
     yield "## Considered Options"
-    yield _bullets([BY_HAND_NAME, *(inline(entry["name"]) for entry in result["options"])])
+    yield _bullets([today_name(result), *(inline(entry["name"]) for entry in candidates(result))])
+
+
+def _as_it_is_today(result: Result) -> str:
+    today = baseline(result)
+    if is_new(result):
+        return "nobody does it today" if today["name"] == TODAY else f"{today['name']} does it today"
+    how = "by hand" if today["name"] == TODAY else f"with {today['name']}, which runs today"
+    return f"costs {_amount(today['monthly'], result)} a month {how}"
 
 
 def _outcome(data: RevisionData) -> Iterator[str]:
@@ -92,11 +101,14 @@ def _outcome(data: RevisionData) -> Iterator[str]:
         inline(f"Unsure: {doubt['text']} {doubt['gives']} To settle it: {doubt['measure']}")
         for doubt in verdict["unsure"]
     )
-    yield _money_table(result)
+    yield _figures_table(tables.shortlist(result), "Option")
+    yield inline(f"Savings and payback are against {tables.baseline_words(result)}.")
     yield "### Consequences"
     yield prose(data.consequences)
     if data.entry:
         yield _bullets(_merits(data.entry, result))
+    elif baseline(result)["name"] != TODAY:
+        yield _bullets([inline(f"Neutral, because nothing is built, and {baseline(result)['name']} is switched off.")])
     else:
         yield _bullets(["Neutral, because nothing is built and nothing is saved."])
     yield "### Confirmation"
@@ -104,27 +116,18 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
 
 
-def _money_table(result: Result) -> str:
-    today = result["today"]
-    rows = [[BY_HAND_NAME, "", _amount(today["monthly"], result), "", "", _amount(today["lifetime"], result)]]
-    for entry in result["options"]:
-        rows.append(
-            [
-                entry["name"],
-                _amount(entry["run"]["cost"], result),
-                _amount(entry["monthly"]["total"], result),
-                _amount(entry["build"], result),
-                "no price" if entry["lifetime"] is None else payback(entry["payback_months"]),
-                _amount(entry["lifetime"], result),
-            ]
-        )
-    return _table(["Option", "A run", "A month", "Build", "Payback", "Lifetime"], rows)
+def _figures_table(table: tables.Table, first_heading: str) -> str:
+    def name(row: tables.Row) -> str:
+        return f"{row.name} ({'; '.join(tag.words for tag in row.tags)})" if row.tags else row.name
+
+    rows = ([name(row), *(cell.text for cell in row.cells)] for row in table.rows)
+    return _table([first_heading, *table.headings], rows)
 
 
 def _pros_and_cons(result: Result) -> Iterator[str]:
-    if result["options"]:
+    if candidates(result):
         yield "## Pros and Cons of the Options"
-    for entry in result["options"]:
+    for entry in candidates(result):
         yield f"### {inline(entry['name'])}"
         yield "A vendor's quote." if entry["quote"] else f"Shape: {shapes_name(entry['shapes']).lower()}."
         yield _bullets(_merits(entry, result))
@@ -140,7 +143,7 @@ def _about(record: RecordFile) -> Iterator[str]:
     if data.deciders:
         yield f"Deciders: {inline(', '.join(data.deciders))}"
     if data.cost_accepted_by:
-        yield f"Open-ended bill accepted by: {inline(data.cost_accepted_by)}"
+        yield f"{data.bill_accepted.capitalize()} accepted by: {inline(data.cost_accepted_by)}"
     for words, other in (("Supersedes", record.supersedes), ("Superseded by", record.superseded_by)):
         if other:
             yield f"{words}: record {other.number}, {inline(other.title)}"
@@ -152,11 +155,15 @@ def _about(record: RecordFile) -> Iterator[str]:
 
 
 def _because(data: RevisionData) -> str:
-    if data.chosen != data.advised:
+    if data.overrules:
         return f'the team overruled the advice ("{inline(data.advised_name)}"): {inline(data.reason)}'
     basis = (
         " Its build hours or hand-off share are still guesses." if data.entry and not data.entry["confirmed"] else ""
     )
+    if not data.advised:
+        return f"it was put forward while no option could be recommended.{basis}"
+    if not tables.is_first_method(data.results):
+        return _why_recommended(data.results)
     if data.chosen == data.results["best"]:
         return f"it has the lowest lifetime cost of the options that are allowed.{basis}"
     if data.chosen == TODAY or data.chosen == data.results["headline"]["winner"]:
@@ -164,36 +171,71 @@ def _because(data: RevisionData) -> str:
     return f"its shape fits the task.{basis}"
 
 
-def _merits(entry: OptionResult, result: Result) -> Iterator[str]:
-    def amount(value: float | None) -> str:
-        return _amount(value, result)
+def _why_recommended(result: Result) -> str:
+    if result.get("close_call"):
+        return "it is the simplest of the options that come within the margin of the best figure."
+    does = "earns the most over its life" if is_new(result) else "has the lowest lifetime cost"
+    return f"it {does} of the options that could be compared."
 
-    months, saving, run = entry["payback_months"], entry["saving"], entry["run"]
-    handed = run["handoff_share"]
-    if entry["lifetime"] is not None and saving is not None and handed is not None:  # a price brings all three
-        if months is None:
-            yield f"Bad, because it costs {amount(-saving)} a month more than today, and never pays back."
-        else:
-            side = "Good" if months <= result["life_months"] else "Bad"
-            yield (
-                f"{side}, because it saves {amount(saving)} a month, for a build of {amount(entry['build'])} "
-                f"(payback: {payback(months)})."
-            )
-        yield f"Neutral, because {percent(handed)} of tasks go to a person."
-        if run["calls"]:
-            ceiling = "it has no ceiling" if run["cost_max"] is None else f"its ceiling is {amount(run['cost_max'])}"
-            yield (
-                f"Neutral, because a typical run costs {amount(run['cost_p50'])}, a p95 run "
-                f"{amount(run['cost_p95'])}, and {ceiling}."
-            )
-        if result["has_ranges"] and entry["lifetime_range"]:
-            low, high = map(amount, entry["lifetime_range"])
-            yield (
-                f"Neutral, because its lifetime cost lies from {low} to {high} (90%), and it is best in "
-                f"{percent(entry['chance_best'], 2)} of draws."
-            )
+
+def _merits(entry: OptionResult, result: Result) -> Iterator[str]:
+    if lacks_a_fee(entry):
+        yield "Neutral, because it has no fee yet, and so no figures."
+        return
+    if entry["lifetime"] is not None and not tables.lacks_task_numbers(result):
+        yield from _gain(entry, result)
+        yield from _running_costs(entry, result)
+        yield from _spread(entry, result)
+    if not entry["confirmed"]:
+        yield "Neutral, because its figures rest on guesses that the team has not confirmed."
     if barred := objections(entry):
         yield f"Bad, because it is marked: {listed(barred)}."
+
+
+def _gain(entry: OptionResult, result: Result) -> Iterator[str]:
+    months, saving = entry["payback_months"], entry["saving"]
+    earns = is_new(result) and baseline(result)["name"] == TODAY
+    if entry.get("running"):
+        yield "Good, because it runs today, and has no build to repay."
+    elif saving is None:  # what runs today has no price
+        return
+    elif months is not None:
+        side = "Good" if months <= result["life_months"] else "Bad"
+        amount = _amount(saving, result)
+        gain = f"earns {amount} a month after its costs" if earns else f"saves {amount} a month"
+        build = _amount(entry["build"], result)
+        yield f"{side}, because it {gain}, for a build of {build} (payback: {payback(months)})."
+    elif saving < 0:
+        than = "it earns" if earns else "today"
+        yield f"Bad, because it costs {_amount(-saving, result)} a month more than {than}, and never pays back."
+    else:
+        yield f"Bad, because it {'earns' if earns else 'saves'} nothing, and never pays back."
+
+
+def _running_costs(entry: OptionResult, result: Result) -> Iterator[str]:
+    run, cash, hours = entry["run"], entry["monthly"].get("cash"), entry["monthly"].get("hours")
+    if cash is not None and hours is not None:
+        time = show(hours, "hours") if hours else "none"
+        yield f"Neutral, because it spends {_amount(cash, result)} a month in cash, and takes {time} of people's time."
+    if run["handoff_share"] is not None:
+        fate = "are not finished by it" if is_new(result) else "go to a person"
+        yield f"Neutral, because {percent(run['handoff_share'])} of tasks {fate}."
+    if run["calls"] and run["cost_p50"] is not None:
+        ceiling = f"its ceiling is {_amount(run['cost_max'], result)}" if entry["bounded"] else "it has no ceiling"
+        yield (
+            f"Neutral, because a typical run costs {_amount(run['cost_p50'], result)}, a p95 run "
+            f"{_amount(run['cost_p95'], result)}, and {ceiling}."
+        )
+
+
+def _spread(entry: OptionResult, result: Result) -> Iterator[str]:
+    competed = tables.is_first_method(result) or (is_in_field(entry) and not tables.awaits_a_winner(result))
+    if not (result["has_ranges"] and entry["lifetime_range"] and competed):
+        return
+    chance = f"it is best in {percent(entry['chance_best'], 2)} of draws"
+    low, high = (_amount(end, result) for end in entry["lifetime_range"])
+    interval = "" if is_new(result) else f"its lifetime cost lies from {low} to {high} (90%), and "
+    yield f"Neutral, because {interval}{chance}."
 
 
 def _more_information(data: RevisionData) -> Iterator[str]:
@@ -202,8 +244,12 @@ def _more_information(data: RevisionData) -> Iterator[str]:
     if lost := result["verdict"]["lost"]:
         yield "### Why each other shape lost"
         yield _bullets(inline(f"{SHAPE_WORDS[shape].name}: {why}") for shape, why in lost.items())
+    if (ladder := tables.short_ladder(result)).rows:
+        yield "### Other shapes, for reference only"
+        yield _figures_table(ladder, "Shape")
+        yield _bullets(inline(sentence) for row in ladder.rows for sentence in row.remarks)
     for heading, sentences in (
-        ("What would change the answer", [f["sentence"] for f in result["flips"][:8]]),
+        ("What would change the answer", [flip["sentence"] for flip in tables.flips_to_show(result)[:8]]),
         ("Warnings", result["warnings"]),
     ):
         if sentences:
@@ -211,7 +257,7 @@ def _more_information(data: RevisionData) -> Iterator[str]:
             yield _bullets(map(inline, sentences))
     yield "### Assumptions"
     yield _table(["Of", "Input", "Value"], assumptions(data), "---")
-    yield f"Anything not listed has its default, under version {data.method_version} of Shape Advisor's method."
+    yield f"Their other inputs have the defaults of version {data.method_version} of Shape Advisor's method."
     if data.prices:
         yield "### Prices"
         yield _table(

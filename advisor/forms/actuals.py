@@ -7,6 +7,7 @@ from django import forms
 from django.utils import timezone
 
 from advisor.core.document.inputs import Input
+from advisor.core.report.reading import is_new
 from advisor.drafts.field_text import to_text
 from advisor.forms.layout import laid_out
 from advisor.forms.typed_field import TypedField
@@ -41,6 +42,8 @@ class ActualForm(forms.Form):
         super().__init__(data, initial=self._starting_values(months))
         for key in self.MEASURES if revision.entry else ["volume"]:  # a task done by hand has only a volume
             self.fields[key] = TypedField(self.MEASURES[key], currency=revision.results["currency"])
+        if revision.entry and is_new(revision.results):
+            self.fields["handoffs"].label = "Tasks that it didn't finish"
         self.helper = laid_out(Div(*self.fields, css_class="fields roomy"))
 
     def _starting_values(self, months: list[ActualData]) -> dict[str, str]:

@@ -8,7 +8,7 @@ from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.forms.layout import laid_out
 from advisor.records.data import STATUSES
 
-KINDS = {shape: words.name for shape, words in SHAPE_WORDS.items()} | {"quote": "A vendor", "today": "By hand"}
+KINDS = {shape: words.name for shape, words in SHAPE_WORDS.items()} | {"quote": "A vendor", "today": "No system"}
 _ANY = ("", "Any")
 
 

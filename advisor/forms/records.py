@@ -7,10 +7,11 @@ from crispy_forms.helper import FormHelper
 from crispy_forms.layout import HTML, Div
 from django import forms
 
-from advisor.core.display import show
+from advisor.core.display import listed, show
 from advisor.core.document.inputs import Input
 from advisor.core.document.schema import TODAY
-from advisor.core.questions.wording import BY_HAND_NAME
+from advisor.core.report.objections import objections
+from advisor.core.report.reading import candidates, lacks_a_fee, today_name
 from advisor.core.report.result import Result, option_named
 from advisor.forms.layout import Fold, laid_out, pair
 from advisor.forms.typed_field import TypedField
@@ -56,13 +57,25 @@ class DetailsForm(forms.Form):
         if data and "chosen" in self.fields:
             self.chosen = data.get("chosen", self.chosen)
         self.entry = option_named(results, self.chosen)
-        self.is_open_ended = bool(self.entry and ("agent" in self.entry["shapes"] or not self.entry["bounded"]))
-        if not self.is_open_ended:
-            self.fields["cost_accepted_by"].widget = forms.HiddenInput()
+        self._ask_who_accepts(results["currency"])
         self.safeguards = initial.get("safeguards") or safeguards_of(results, self.chosen)
         self.fields["ticked"].choices = [(text, text) for text in self.safeguards]  # type: ignore[attr-defined]
         self.fields["deciders"].widget = forms.TextInput()
         self.fields["deciders"].error_messages["required"] = "Name at least one person."
+
+    def _ask_who_accepts(self, currency: str) -> None:
+        """Only of an agent, or a bill with no ceiling. What runs today is being paid for already."""
+        entry, field = self.entry, self.fields["cost_accepted_by"]
+        can_run_long = bool(entry and ("agent" in entry["shapes"] or not entry["bounded"]))
+        self.needs_acceptance = bool(entry and can_run_long and not entry.get("running"))
+        if not can_run_long:
+            field.widget = forms.HiddenInput()
+        elif entry and entry["bounded"]:
+            field.label = "Who accepts its ceiling"
+            a_run, a_month = entry["run"]["cost_max"], entry["run"].get("month_at_ceiling")
+            if a_run is not None and a_month is not None:
+                amounts = [show(amount, "money", currency) for amount in (a_run, a_month)]
+                field.help_text = f"{amounts[0]} for a run, and {amounts[1]} for a month of such runs."
 
     @property
     def helper(self) -> FormHelper:
@@ -100,8 +113,9 @@ class DetailsForm(forms.Form):
 
     def clean(self) -> dict[str, Any]:
         told = self.cleaned_data
-        if self.is_open_ended and told.get("status") == "accepted" and told.get("cost_accepted_by") == "":
-            self.add_error("cost_accepted_by", "This option's bill can't be forecast, so name who accepts it.")
+        if self.needs_acceptance and told.get("status") == "accepted" and told.get("cost_accepted_by") == "":
+            bill = "can run up to its ceiling" if self.entry and self.entry["bounded"] else "can't be forecast"
+            self.add_error("cost_accepted_by", f"This option's bill {bill}, so name who accepts it.")
         return told
 
     def details(self) -> dict[str, Any]:
@@ -118,23 +132,30 @@ class DetailsForm(forms.Form):
 class SaveForm(DetailsForm):
     fingerprint = forms.CharField(widget=forms.HiddenInput)
     chosen = forms.ChoiceField(
-        label="We choose (with its lifetime cost)",
-        error_messages={"invalid_choice": "That option has gone. Choose again."},
+        label="We choose",
+        error_messages={
+            "required": "Choose an option.",
+            "invalid_choice": "That option is not on the shortlist, or has no price. Choose again.",
+        },
     )
     reason = TypedField(Input("Why overrule the advice?", "prose"))
 
-    def __init__(self, data: Any, results: Result, record: Record | None, initial: dict[str, Any]) -> None:
+    def __init__(
+        self,
+        data: Any,
+        results: Result,
+        record: Record | None,
+        initial: dict[str, Any],
+        ceilings_accepted: dict[str, str] | None = None,
+    ) -> None:
+        """`ceilings_accepted` gives who accepts the ceiling of an option, by its name."""
         super().__init__(data, results, record, initial)
         self.advised = advice(results)
-        priced = [(TODAY, BY_HAND_NAME, results["today"]["lifetime"])]
-        for entry in results["options"]:
-            if entry["lifetime"] is not None:
-                priced.append((entry["name"], entry["name"], entry["lifetime"]))
-        choices = []
-        for key, name, lifetime in priced:
-            label = f"{name} (advised)" if key == self.advised else name
-            choices.append((key, f"{label}: {show(lifetime, 'money', results['currency'])}"))
-        self.fields["chosen"].choices = choices  # type: ignore[attr-defined]
+        blank = {} if self.advised else {"": "Choose one"}
+        self.fields["chosen"].choices = list((blank | _choices(results)).items())  # type: ignore[attr-defined]
+        self.ceiling_accepted_by = (ceilings_accepted or {}).get(str(self.chosen), "")
+        if self.ceiling_accepted_by:  # it was asked beside the option, and isn't asked twice
+            self.fields["cost_accepted_by"].widget = forms.HiddenInput()
 
     def page_layout(self, address: str, presenting: bool) -> FormHelper:
         """Picking another option posts to `address`, which answers with `choice_layout`."""
@@ -153,17 +174,32 @@ class SaveForm(DetailsForm):
 
     def _about_the_choice(self) -> list[Any]:
         parts = super()._about_the_choice()
+        if self.ceiling_accepted_by:
+            parts.insert(0, HTML('{% include "records/_ceiling_accepted.html" %}'))
         return ["reason", *parts] if self.overrules else parts
 
     @property
     def overrules(self) -> bool:
-        return bool(self.chosen != self.advised)
+        return bool(self.advised and self.chosen != self.advised)
 
     def clean(self) -> dict[str, Any]:
+        if self.ceiling_accepted_by:
+            self.cleaned_data["cost_accepted_by"] = self.ceiling_accepted_by
         told = super().clean()
         if self.overrules and told.get("reason") == "":
             self.add_error("reason", "This is not the advised option, so say why.")
         return told if self.overrules else told | {"reason": ""}
+
+
+def _choices(results: Result) -> dict[str, str]:
+    """Today and each candidate that has a price, with its label. Nobody has estimated a reference."""
+    names, remarks = {TODAY: today_name(results)}, {}
+    for entry in candidates(results):
+        if entry["lifetime"] is not None and not lacks_a_fee(entry):
+            names[entry["name"]] = entry["name"]
+            remarks[entry["name"]] = listed(objections(entry))
+    remarks[advice(results)] = "advised"
+    return {key: f"{name} ({remarks[key]})" if remarks.get(key) else name for key, name in names.items()}
 
 
 def saved_values(record: Record, data: RevisionData) -> dict[str, Any]:

@@ -9,7 +9,8 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from advisor.core.document.schema import UNTITLED
+from advisor.core.document.schema import TODAY, UNTITLED
+from advisor.core.report import reading
 from advisor.models.decisions import Decision
 from advisor.records.data import RecordFile, Reference, RevisionData
 from advisor.released.moved_methods import moved_to
@@ -23,6 +24,7 @@ class Record(models.Model):
     supersedes = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="successors")
     origin = models.JSONField(default=dict)  # if imported: by whom, and the records that it was linked to there
     overturned = models.BooleanField(default=False)  # by the last recheck
+    reasons_to_look = models.TextField(default="")  # likewise: why it needs a look, though it holds
     archived = models.BooleanField(default=False)  # with its decision
 
     # The latest revision, as the decision log lists it.
@@ -34,14 +36,17 @@ class Record(models.Model):
     review_on = models.DateField(null=True)
     currency = models.CharField(max_length=3)
     monthly_cost = models.FloatField(null=True)
-    monthly_saving = models.FloatField(null=True)
+    monthly_saving = models.FloatField(null=True)  # against the baseline. For a new product, what it earns
+    baseline = models.CharField(max_length=200, default=TODAY)  # the name of the option that was running, if any
+    is_new_product = models.BooleanField(default=False)
     words = models.TextField()
 
     class Meta:
         indexes = [
             models.Index(fields=["id"], condition=_LISTED, name="listed_records"),
             models.Index(
-                fields=["status", "currency", "monthly_cost", "monthly_saving", "archived"], name="record_totals"
+                fields=["status", "currency", "monthly_cost", "monthly_saving", "is_new_product", "archived"],
+                name="record_totals",
             ),
         ]
 
@@ -53,9 +58,9 @@ class Record(models.Model):
 
     @staticmethod
     def needing_a_look() -> Q:
-        return Q(status="accepted", overturned=True) | Q(
-            status__in=["proposed", "accepted"], review_on__lte=timezone.localdate()
-        )
+        found_by_a_recheck = Q(overturned=True) | ~Q(reasons_to_look="")
+        is_due = Q(status__in=["proposed", "accepted"], review_on__lte=timezone.localdate())
+        return (Q(status="accepted") & found_by_a_recheck) | is_due
 
     @property
     def is_due(self) -> bool:
@@ -78,12 +83,12 @@ class Record(models.Model):
         self.saved_at = data.saved_at
         self.review_on = data.review_on
         self.currency = data.results["currency"]
-        if entry is None:
-            kinds = ["today"]
-            self.monthly_cost, self.monthly_saving = data.results["today"]["monthly"], 0
-        else:
+        self.monthly_cost, self.monthly_saving = data.monthly_cost, data.monthly_gain
+        self.baseline = reading.baseline(data.results)["name"]
+        self.is_new_product = reading.is_new(data.results)
+        kinds = ["today"]
+        if entry:
             kinds = ["quote"] if entry["quote"] else list(dict.fromkeys(entry["shapes"]))
-            self.monthly_cost, self.monthly_saving = entry["monthly"]["total"], entry["saving"]
         self.shapes = f" {' '.join(kinds)} "
         names = [data.title, data.chosen, *data.deciders, data.cost_accepted_by]
         prose = [data.reason, data.context, data.consequences]

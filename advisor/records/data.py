@@ -11,8 +11,8 @@ from advisor.core.analysis.recheck import Recheck, recheck
 from advisor.core.document.inputs import Input
 from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
-from advisor.core.document.schema import TODAY, Document, Sources, parse
-from advisor.core.questions.wording import BY_HAND_NAME
+from advisor.core.document.schema import Document, Sources, parse
+from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
 
 RECORD_FORMAT = 1
@@ -48,7 +48,7 @@ class RevisionData(Data):
     title: Name
     status: Status = "proposed"
     chosen: Name  # an option's name, or "today"
-    advised: Name  # likewise
+    advised: Name  # likewise, or empty when nothing could be recommended yet
     reason: Prose = ""  # why the team overruled the advice
     deciders: list[Name] = []
     cost_accepted_by: Name = ""
@@ -69,11 +69,38 @@ class RevisionData(Data):
 
     @property
     def chosen_name(self) -> str:
-        return BY_HAND_NAME if self.chosen == TODAY else self.chosen
+        return shown_name(self.results, self.chosen)
 
     @property
     def advised_name(self) -> str:
-        return BY_HAND_NAME if self.advised == TODAY else self.advised
+        return shown_name(self.results, self.advised)
+
+    @property
+    def overrules(self) -> bool:
+        return bool(self.advised) and self.chosen != self.advised
+
+    @property
+    def bill_accepted(self) -> str:
+        """What `cost_accepted_by` accepts. A bill with a ceiling is never called open."""
+        if self.entry and not self.entry["bounded"]:
+            return "open-ended bill"
+        return "ceiling" if self.entry and "agent" in self.entry["shapes"] else "bill"
+
+    @property
+    def monthly_cost(self) -> float | None:
+        """What the choice costs to run. The value that a new product doesn't earn is no part of that."""
+        if self.entry is None:
+            return 0 if is_new(self.results) else self.results["today"]["monthly"]
+        total = self.entry["monthly"]["total"]
+        return None if total is None else total - (self.entry["monthly"].get("lost") or 0)
+
+    @property
+    def monthly_gain(self) -> float | None:
+        """What the choice saves or earns, against the baseline."""
+        if self.entry:
+            return self.entry["saving"]
+        before = baseline(self.results)["monthly"]
+        return None if before is None else before - self.results["today"]["monthly"]
 
     def saved_listing(self, model_id: str, batch: bool) -> Listing:
         for model in self.prices.values():

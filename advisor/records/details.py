@@ -14,7 +14,7 @@ def details(data: RevisionData, without: tuple[str, ...] = ()) -> dict[str, str]
         "Advice": f"{headline['fits']} {headline['pays']}",
         "Reason for overruling": data.reason,
         "Deciders": ", ".join(data.deciders),
-        "Accepts the open-ended bill": data.cost_accepted_by,
+        "Accepts the bill": data.cost_accepted_by,
         "Look again on": str(data.review_on or ""),
         "Context": data.context,
         "Consequences": data.consequences,

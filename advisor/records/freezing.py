@@ -4,7 +4,7 @@ import datetime
 from typing import Any
 
 from advisor.core.assess import METHOD_VERSION, Assessment, assess
-from advisor.core.document.schema import TODAY, Document
+from advisor.core.document.schema import Document
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.report.result import Result, option_named
 from advisor.drafts.decision_file import with_runs
@@ -12,14 +12,17 @@ from advisor.records.data import RecordFile, RevisionData, Safeguard
 
 
 def advice(results: Result) -> str:
-    """What the page advises: the winner, or until there is one, the verdict's option if that could pay."""
-    headline = results["headline"]
-    if headline["winner"]:
-        return headline["winner"]
-    own = option_named(results, headline["verdict_option"])
-    if own and not own["excluded"] and (own["saving"] or 0) > 0:
-        return own["name"]
-    return TODAY
+    """What is advised: the winner and nothing else. Empty while there is none."""
+    return results["headline"]["winner"] or ""
+
+
+def ceilings_accepted(assessment: Assessment) -> dict[str, str]:
+    """Who accepts the ceiling of each option that has one, by the option's name."""
+    return {
+        priced.option.name: priced.option.ceiling_accepted_by
+        for priced in assessment.comparison.options
+        if priced.option.ceiling_accepted_by and priced.run.bounded
+    }
 
 
 def safeguards_of(results: Result, chosen: str) -> list[str]:
@@ -51,11 +54,11 @@ def proposed(given: dict[str, Any], document: Document) -> RecordFile:
     assessment = assess(document)
     best = assessment.result["best"]
     revision = RevisionData(
-        **frozen(inline, assessment) | {"advised": best},
+        **frozen(inline, assessment),
         number=1,
         saved_at=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
         chosen=best,
-        cost_accepted_by=document.cost_accepted_by or "",
+        cost_accepted_by=ceilings_accepted(assessment).get(best) or document.cost_accepted_by or "",
         safeguards=[Safeguard(text=text, ticked=False) for text in safeguards_of(assessment.result, best)],
     )
     return RecordFile(revisions=[revision])

@@ -8,6 +8,7 @@ from pydantic import ValidationError
 
 from advisor.core.assess import METHOD_VERSION, assess
 from advisor.core.document.schema import TODAY
+from advisor.core.report.result import Result
 from advisor.drafts.decision_file import FileError, loads
 from advisor.drafts.draft import without_keys
 from advisor.records.data import RECORD_FORMAT, RecordFile
@@ -68,24 +69,37 @@ def recomputed_differences(record: RecordFile) -> list[str]:
     """Where a revision's stored figures aren't what its own document and prices give."""
     told = []
     for revision in record.revisions:
-        fresh = assess(revision.as_saved())
+        fresh = assess(revision.as_saved(), explore=revision.method_version == METHOD_VERSION)
         ours, theirs = (
             {key: workings["lines"][line]["value"] for key, line in workings["index"].items()}
             for workings in (fresh.workings(), revision.workings)
         )
+        results: Any = revision.results
+        if revision.method_version != METHOD_VERSION:
+            results = _costs_only(revision.results)
+            theirs = {key: value for key, value in theirs.items() if not key.endswith(".extra_payback.months")}
         found = [
-            *_differing(revision.results, fresh.result, "results"),
+            *_differing(results, fresh.result, "results"),
             *_differing(revision.prices, fresh.prices(), "prices"),
             *_differing(theirs, ours, "workings"),
         ]
         if found:
-            method = more = ""
-            if revision.method_version != METHOD_VERSION:
-                method = f", under method {revision.method_version}"
-            if len(found) > 1:
-                more = f", and {len(found) - 1:,} more figures differ"
-            told.append(f"Revision {revision.number}{method}: {found[0]}{more}.")
+            more = f", and {len(found) - 1:,} more figures differ" if len(found) > 1 else ""
+            told.append(f"Revision {revision.number}: {found[0]}{more}.")
     return told
+
+
+def _costs_only(results: Result) -> dict[str, Any]:
+    """What every method prices alike. Which option is best, and all that follows from that, is each method's own."""
+
+    def only(table: Any, keys: tuple[str, ...]) -> dict[str, Any]:
+        return {key: table[key] for key in keys}
+
+    of_an_option = ("build", "saving", "payback_months", "lifetime", "run", "monthly", "steps", "excluded")
+    return only(results, ("currency", "per_month", "life_months")) | {
+        "today": only(results["today"], ("monthly", "lifetime")),
+        "options": [only(entry, of_an_option) for entry in results["options"]],
+    }
 
 
 def _differing(stored: Any, fresh: Any, key: str) -> Iterator[str]:

@@ -32,7 +32,8 @@ def remove_month(record: Record, month: str) -> None:
 @contextmanager
 def _changing_actuals(record: Record) -> Iterator[None]:
     with record.decision.locked():
-        record.refresh_from_db(fields=["status", "overturned"])  # a colleague may just have changed them
+        # A colleague may just have changed these.
+        record.refresh_from_db(fields=["status", "overturned", "reasons_to_look"])
         if record.status != "accepted":
             raise NotSaved("Only an accepted record takes actuals.")
         yield

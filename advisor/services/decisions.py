@@ -41,8 +41,12 @@ def _keep_inline_log(runs: Any) -> Any:
 def start_from_actuals(decision: Decision, measured: dict[Path, Any], actor: str) -> bool:
     """Take a recheck's values. False when the draft can't be edited as it stands."""
     try:
+        document = decision.parsed()
         change_draft(
-            decision, "Starting from the actuals", actor, lambda draft: write_measured(draft, measured, RunLog.keep)
+            decision,
+            "Starting from the actuals",
+            actor,
+            lambda draft: write_measured(draft, document, measured, RunLog.keep),
         )
     except DocumentError:
         return False

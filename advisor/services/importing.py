@@ -26,10 +26,12 @@ def import_record(file: RecordFile, actor: str) -> Record:
     this_import = Import(by=actor, at=now, number_before=file.number, differences=recomputed_differences(file))
     file = file.model_copy(update={"imports": [*file.imports, this_import]})
     origin = file.model_dump(mode="json", include={"imports", "supersedes", "superseded_by"})
-    overturned = file.latest.status == "accepted" and file.recheck().overturned
+    found = file.recheck() if file.latest.status == "accepted" else None
     with transaction.atomic():
         decision = begin_decision(file.latest.document, actor, file.latest.saved_listing)
-        record = Record(decision=decision, origin=origin, overturned=overturned)
+        record = Record(decision=decision, origin=origin)
+        if found:
+            record.overturned, record.reasons_to_look = found.overturned, " ".join(found.needs_a_look)
         for revision in file.revisions:
             add_revision(record, revision)
         for actual in file.actuals:

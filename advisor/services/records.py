@@ -43,7 +43,7 @@ def save_record(
         _refuse_if_saved_since(record, seen_revision)
         refuse_a_circle(record, supersedes)
         record = record or Record(decision=decision, archived=decision.archived)
-        record.supersedes, record.overturned = supersedes, False
+        record.supersedes, record.overturned, record.reasons_to_look = supersedes, False, ""
         add_revision(record, data)
         retire_predecessor(record, actor)
     if record.actuals.exists():
@@ -68,9 +68,10 @@ def amend_record(
 def recheck(record: Record) -> Recheck:
     """Whether the record still holds. The answer is noted for the decision log, and the revisions are untouched."""
     found = record.to_file(record.latest()).recheck()
-    if found.overturned != record.overturned:
-        record.overturned = found.overturned
-        Record.objects.filter(pk=record.pk).update(overturned=found.overturned)
+    reasons = " ".join(found.needs_a_look)
+    if (found.overturned, reasons) != (record.overturned, record.reasons_to_look):
+        record.overturned, record.reasons_to_look = found.overturned, reasons
+        Record.objects.filter(pk=record.pk).update(overturned=found.overturned, reasons_to_look=reasons)
     return found
 
 

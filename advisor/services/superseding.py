@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from advisor.models import Decision, Record
+from advisor.records.tables import is_first_method
 from advisor.services.decisions import begin_decision, start_from_actuals
 from advisor.services.records import recheck
 
@@ -12,6 +13,8 @@ from advisor.services.records import recheck
 class Successor(NamedTuple):
     decision: Decision
     starts_from_actuals: bool
+    running: str = ""  # the chosen option, when it is in service and so the successor's baseline
+    leaves_out_the_bill: bool = False  # the recheck of a record of the first method hands on no model bill
 
 
 def start_successor(record: Record, actor: str) -> Successor:
@@ -23,4 +26,9 @@ def start_successor(record: Record, actor: str) -> Successor:
         decision.supersedes = record
         decision.save(update_fields=["supersedes"])
         starts_from_actuals = measured is not None and start_from_actuals(decision, measured, actor)
-    return Successor(decision, starts_from_actuals)
+    if not (measured and starts_from_actuals):
+        return Successor(decision, False)
+    is_running = any(path[-1] == "running" and value for path, value in measured.items())
+    has_a_bill = any(actual.data().model_bill is not None for actual in record.actuals.all())
+    leaves_out_the_bill = has_a_bill and is_first_method(data.results)
+    return Successor(decision, True, data.chosen if is_running else "", leaves_out_the_bill)

@@ -6,7 +6,10 @@ from django.shortcuts import redirect, render
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.actuals import actuals_charts, payback_so_far
 from advisor.core.analysis.actuals import agent_step, so_far
+from advisor.core.document.schema import TODAY
+from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, today_name
 from advisor.forms.actuals import ActualForm
+from advisor.records.tables import baseline_words
 from advisor.services.actuals import enter_actuals, remove_month
 from advisor.services.records import NotSaved, recheck
 from advisor.views.records import record_or_404
@@ -28,14 +31,22 @@ def actuals(request: HttpRequest, pk: int) -> HttpResponse:
     except NotSaved as error:
         form.add_error(None, str(error))
     document = data.as_saved()
-    rows = so_far(document, data.chosen, [month.measured() for month in months])
+    # What was kept as it is has nothing to pay back, and nothing saves on a system that has no price.
+    can_pay_back = data.chosen != baseline(data.results)["name"] and data.monthly_gain is not None
+    rows = so_far(document, data.chosen, [month.measured() for month in months]) if can_pay_back else []
+    found = recheck(record)
+    shortlisted = {TODAY, *(entry["name"] for entry in candidates(data.results) if not lacks_a_fee(entry))}
     context = {
         "record": record,
         "data": data,
         "result": data.results,
         "form": form,
         "months": months,
-        "recheck": recheck(record),
+        "recheck": found,
+        "rechecked": [row for row in found.options if row["name"] in shortlisted],
+        "today_name": today_name(data.results),
+        "is_new": is_new(data.results),
+        "baseline_words": baseline_words(data.results),
         "takes_a_log": agent_step(document, data.chosen) is not None,
         "charts": actuals_charts(
             data.results, data.entry, [month.model_dump(exclude={"runs"}) for month in months], rows

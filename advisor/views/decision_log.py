@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -26,9 +26,17 @@ def records(request: HttpRequest) -> HttpResponse:
         accepted = [record for record in page if record.status == "accepted"]
         overturned = [record for record in accepted if recheck(record).overturned]
         holding = len(accepted) - len(overturned)
-        messages.info(request, f"Rechecked at today's prices: {holding} still hold, {len(overturned)} overturned.")
+        told = f"Rechecked at today's prices: {holding} still hold, {len(overturned)} overturned."
+        if far_off := sum(bool(record.reasons_to_look) for record in accepted):
+            told += f" Of those that hold, {far_off} ran far over the forecast."
+        messages.info(request, told)
         return redirect(request.get_full_path())
-    sums = {"count": Count("*"), "cost": Sum("monthly_cost"), "saving": Sum("monthly_saving")}
+    sums = {
+        "count": Count("*"),
+        "cost": Sum("monthly_cost"),
+        "saving": Sum("monthly_saving", filter=Q(is_new_product=False)),
+        "earning": Sum("monthly_saving", filter=Q(is_new_product=True)),
+    }
     totals = found.filter(status="accepted").values("currency").annotate(**sums).order_by("currency")
     context = {"page": page, "totals": totals, "form": form, "is_filtered": form.is_filtered}
     return render(request, "records/log.html", context)

@@ -10,12 +10,15 @@ from django.views.decorators.http import require_POST
 
 from advisor.accounts.access import Role, actor_name, is_alone, requires
 from advisor.charts.costs import main_charts
+from advisor.core.report.reading import today_name
+from advisor.core.report.result import Result
 from advisor.drafts.answers import answered
 from advisor.drafts.differences import document_changes, price_changes, result_changes
 from advisor.drafts.stated_inputs import stated_inputs
 from advisor.exports import FORMATS, file_name
 from advisor.forms.records import CompareRevisionsForm, DetailsForm, ShareForm, saved_values
 from advisor.models import Record, Revision, ShareLink
+from advisor.records import tables
 from advisor.records.data import RevisionData
 from advisor.records.details import detail_changes
 from advisor.services import sharing
@@ -35,9 +38,21 @@ def _revision_or_404(pk: int, number: Any) -> Revision:
     return get_object_or_404(Revision, record_id=pk, number=number)
 
 
+def tables_context(result: Result) -> dict[str, Any]:
+    """What records/_shortlist.html and records/_ladder.html need, beside the result."""
+    return {
+        "shortlist": tables.shortlist(result),
+        "ladder": tables.short_ladder(result),
+        "baseline_words": tables.baseline_words(result),
+    }
+
+
 def frozen_context(data: RevisionData, working_url: str) -> dict[str, Any]:
     """What records/_revision.html needs."""
-    return {
+    return tables_context(data.results) | {
+        "key_figures": tables.key_figures(data.results, data.chosen),
+        "flips": tables.flips_to_show(data.results)[:5],
+        "is_first_method": tables.is_first_method(data.results),
         "data": data,
         "result": data.results,
         "verdict": data.results["verdict"],
@@ -72,8 +87,11 @@ def record(request: HttpRequest, pk: int, number: int | None = None) -> HttpResp
 @requires(Role.VIEWER)
 def revision_working(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     revision = _revision_or_404(pk, number)
-    data = revision.data()
-    return render_working(request, data.workings, data.results["currency"], revision.get_absolute_url())
+    return frozen_working(request, revision.data(), revision.get_absolute_url())
+
+
+def frozen_working(request: HttpRequest, data: RevisionData, back: str) -> HttpResponse:
+    return render_working(request, data.workings, data.results["currency"], back, today_name(data.results))
 
 
 @requires(Role.EDITOR)
@@ -132,11 +150,12 @@ def export(request: HttpRequest, pk: int, kind: str) -> HttpResponse:
 def supersede(request: HttpRequest, pk: int) -> HttpResponse:
     successor = start_successor(record_or_404(pk), actor_name(request))
     words = f"This decision will supersede record {pk} once it is saved as accepted."
-    if successor.starts_from_actuals:
-        words += (
-            " It starts from the measured volume, hand-offs and log, with the build so far as sunk. A measured "
-            "model bill is not carried over: set the token sizes to match it."
-        )
+    if successor.running:
+        words += f" It starts from what was measured, with {successor.running} as what runs today."
+    elif successor.starts_from_actuals:
+        words += " It starts from the measured volume, hand-offs and log, with the build so far as sunk."
+    if successor.leaves_out_the_bill:
+        words += " The measured model bill is not carried over: type it as the known cost of a run."
     messages.info(request, words)
     return redirect("compare", successor.decision.pk)
 

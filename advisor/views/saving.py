@@ -7,13 +7,15 @@ from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.assess import Assessment
-from advisor.core.report.result import option_named
+from advisor.core.report.missing import missing_numbers
+from advisor.core.report.reading import candidates
 from advisor.forms.records import SaveForm, saved_values
 from advisor.models import Decision, Record
-from advisor.records.freezing import advice
+from advisor.records.freezing import advice, ceilings_accepted
 from advisor.services import records
 from advisor.views.lookups import decision_or_404
-from advisor.views.results import summary
+from advisor.views.records import tables_context
+from advisor.views.results import priced
 
 
 @requires(Role.VIEWER)
@@ -21,19 +23,21 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     record = Record.objects.filter(decision=decision).first()
     is_picking = bool(request.htmx)  # type: ignore[attr-defined]
-    context = summary(decision, explore=not is_picking)
-    context |= {"decision": decision, "record": record, "stage": "record", "option_links": None}
-    if "assessment" not in context or context["missing"]:
+    context = priced(decision, explore=not is_picking)
+    context |= {"decision": decision, "record": record, "stage": "record"}
+    if "assessment" not in context or missing_numbers(context["assessment"].document):
         return render(request, "records/save.html", context)
     assessment: Assessment = context["assessment"]
     initial = _starting_values(decision, record, assessment, actor_name(request))
+    ceilings = ceilings_accepted(assessment)
     if is_picking:  # another option, which has its own safeguards
         picked = initial | request.POST.dict() | {"ticked": request.POST.getlist("ticked")}
-        return render(request, "records/_choice.html", {"form": SaveForm(None, assessment.result, record, picked)})
+        form = SaveForm(None, assessment.result, record, picked, ceilings)
+        return render(request, "records/_choice.html", {"form": form})
 
     current = {"fingerprint": decision.fingerprint(assessment.document), "revision": initial["revision"]}
     posted = request.POST.copy() if request.method == "POST" else None
-    form = SaveForm(posted, assessment.result, record, initial | current)
+    form = SaveForm(posted, assessment.result, record, initial | current, ceilings)
     if posted is not None:
         context["stale"] = _why_stale(posted, current)
         if not context["stale"] and form.is_valid():
@@ -51,6 +55,7 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
             return redirect(saved)
         posted.update(current)  # its author now sees the current figures, and may save them
     layout = form.page_layout(request.get_full_path(), presenting=bool(request.GET.get("present")))
+    context |= tables_context(assessment.result)
     return render(request, "records/save.html", context | {"form": form, "layout": layout})
 
 
@@ -66,7 +71,7 @@ def _starting_values(decision: Decision, record: Record | None, assessment: Asse
     if record is None:
         return values
     saved = saved_values(record, record.latest().data())
-    is_still_an_option = option_named(assessment.result, saved["chosen"]) is not None
+    is_still_an_option = saved["chosen"] in [entry["name"] for entry in candidates(assessment.result)]
     if not (saved["reason"] and is_still_an_option):  # only a choice that overruled the advice outlasts new advice
         del saved["chosen"]
     return values | {key: value for key, value in saved.items() if value}

@@ -7,8 +7,7 @@ from django.urls import reverse
 from advisor.accounts.access import Role, requires
 from advisor.records.data import RevisionData
 from advisor.services.sharing import shared_revision
-from advisor.views.records import frozen_context
-from advisor.views.workings import render_working
+from advisor.views.records import frozen_context, frozen_working
 
 
 def _revision(token: str) -> RevisionData:
@@ -33,7 +32,4 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 
 @requires(Role.PUBLIC)
 def shared_working(request: HttpRequest, token: str) -> HttpResponse:
-    data = _revision(token)
-    return _kept_private(
-        render_working(request, data.workings, data.results["currency"], reverse("shared", args=[token]))
-    )
+    return _kept_private(frozen_working(request, _revision(token), reverse("shared", args=[token])))

@@ -32,9 +32,43 @@ def test_a_worked_case_gives_its_result(case, capsys):
     assert_agrees(json.loads(case.with_suffix(".expected.json").read_text()), json.loads(capsys.readouterr().out))
 
 
-def test_the_table_for_people_leads_with_the_advice(capsys):
-    assert main(["assess", str(CASES / "core-unmatched-payments.toml")]) == 0
-    assert "payback takes 18 months, and it lives for 12. Don't build it" in capsys.readouterr().out
+def printed(case, capsys):
+    assert main(["assess", str(CASES / f"{case}.toml")]) == 0
+    return capsys.readouterr().out
+
+
+def line_of(name, text):
+    return " ".join(next(line for line in text.splitlines() if line.startswith(f"{name}  ")).split())
+
+
+def test_the_text_leads_with_the_recommendation(capsys):
+    text = printed("core-unmatched-payments", capsys)
+    assert text.splitlines()[2].startswith("Keep doing it by hand") and "18 months to repay its build" in text
+
+
+def test_only_the_winner_is_tagged_though_the_margin_passes_over_a_cheaper_option(capsys):
+    text = printed("advice-close-call", capsys)
+    assert line_of("Single call", text).endswith("$4,026 recommended") and line_of("Agent", text).endswith("$3,996")
+
+
+def test_a_reference_stands_apart_with_what_it_must_buy_and_no_lifetime(capsys):
+    shortlist, references = printed("advice-released-guesses", capsys).split("For reference only")
+    assert "Routing" not in shortlist
+    assert line_of("Routing", references).startswith("Routing $0.00658 $2.63 Routing earns its place only if it hands")
+
+
+def test_a_new_product_earns_and_is_never_done_by_hand(capsys):
+    text = printed("advice-new-product", capsys)
+    assert "by hand" not in text.lower() and "against not building it" in text
+    assert line_of("Many workers", text).endswith("$39,300 $108,000 2.7 months $363,600 recommended")
+
+
+@pytest.mark.parametrize("case", sorted(CASES.glob("*.toml")), ids=lambda case: case.stem)
+def test_no_flip_is_printed_that_nobody_could_meet(case, capsys):
+    main(["assess", str(case), "--json"])
+    flips = json.loads(capsys.readouterr().out)["flips"]
+    text = printed(case.stem, capsys)
+    assert [flip for flip in flips if flip["sentence"] in text and not flip["plausible"]] == []
 
 
 def test_good_files_still_print_when_one_is_bad(tmp_path, capsys):

@@ -1,25 +1,11 @@
 import re
-import shutil
-import subprocess
 
-import openpyxl
 import pytest
 import yaml
 
 from advisor.cli import main
-from advisor.drafts.decision_file import dumps
 from advisor.examples import example
-from tests.helpers import CASES, result
-
-
-@pytest.fixture
-def export(tmp_path, capsys):
-    def run(given, kind):
-        (tmp_path / "given.toml").write_text(dumps(given))
-        assert main(["export", str(tmp_path / "given.toml"), "--format", kind, "--out", str(tmp_path / "out")]) == 0
-        return tmp_path / capsys.readouterr().out.strip()
-
-    return run
+from tests.helpers import CASES, case, decision
 
 
 def test_a_decision_file_exports_as_proposed_under_the_next_free_number(export, tmp_path):
@@ -77,79 +63,32 @@ def test_an_exported_record_exports_again_without_a_server(client, saved_record,
     assert main(["export", str(CASES / "core-voting.expected.json"), "--format", "xlsx", "--out", str(tmp_path)]) == 2
 
 
-def demanding():
-    """Every line of the money has something in it."""
-    given = example("code-check") | {"title": "=1+1"}
-    extras = {
-        "review_share": 0.2,
-        "review_minutes": 3,
-        "review_catch_share": 0.5,
-        "error_share": 0.01,
-        "handoff_minutes": 9,
-    }
-    given["models"]["none"] = {}
-    given["options"] += [
-        {"name": "=SUM(A1)", "fee_per_task": 0.99, "fee_minimum": 1000} | extras,
-        {
-            "name": "Capped",
-            "steps": [{"shape": "agent", "share": 0.4, "turns": [3, 30], "max_turns": 9}],
-            "build_hours": 80,
-        },
-        {"name": "Unpriced", "steps": [{"shape": "agent", "model": "none", "max_spend": 1}]},
-    ]
-    return given
+def test_madr_weighs_the_candidates_and_lists_the_references_apart(export):
+    text = export(case("advice-released-guesses"), "madr").read_text()
+    weighed, more = text.split("## More Information")
+    assert "Routing" not in weighed and "| Single call (recommended; fits) |" in weighed
+    assert "| Routing | $0.00658 | $2.63 |" in more and "* Routing earns its place only if" in more
+    assert "spends $2.16 a month in cash, and takes 6.67 hours of people's time" in weighed
 
 
-def assert_matches(path, given):
-    rows = {}
-    for label, *cells in openpyxl.load_workbook(path, data_only=True)["Costs"].iter_rows(values_only=True):
-        rows[label] = cells
-    found = result(given)
-    options = found["options"]
-    assert rows["Total a month"] == pytest.approx(
-        [found["today"]["monthly"], *(e["monthly"]["total"] or "no price" for e in options)]
+def test_madr_names_the_baseline_and_the_margin(export):
+    new, running, close = (
+        export(case(f"advice-{name}"), "madr").read_text() for name in ("new-product", "running-agent", "close-call")
     )
-    assert rows["Lifetime cost"] == pytest.approx(
-        [found["today"]["lifetime"], *(e["lifetime"] or "no price" for e in options)]
-    )
-    paybacks = [
-        "no price" if e["lifetime"] is None else "never" if e["payback_months"] is None else e["payback_months"]
-        for e in options
-    ]
-    assert rows["Payback, in months"][1:] == pytest.approx(paybacks)
+    assert "nobody does it today" in new and "earns $39,300 a month after its costs" in new
+    assert "by hand" not in new.lower()
+    assert "costs $31,184 a month with Our agent, which runs today" in running
+    assert "Ceiling accepted by: Finance" in running and "open-ended" not in running.lower()
+    assert "because it is the simplest of the options" in close and "has the lowest lifetime cost" not in close
 
 
-def test_the_workbook_recomputes_to_the_apps_figures_after_a_change(export, tmp_path, missing_tool):
-    path = export(demanding(), "xlsx")
-    assert_matches(path, demanding())
-    if not shutil.which("soffice"):
-        missing_tool("Needs LibreOffice. On Debian: sudo apt-get install libreoffice-calc")
-    book, changed = openpyxl.load_workbook(path), demanding()  # saving it drops the cached values
-    for key, value in {
-        "per_month": 2500,
-        "hourly_rate": 55,
-        "builder_rate": 130,
-        "life_months": 30,
-        "minutes_by_hand": 7,
-    }.items():
-        [(sheet, cell)] = book.defined_names[key].destinations
-        book[sheet][cell.replace("$", "")] = changed["task"][key] = value
-    book.save(tmp_path / "changed.xlsx")
-    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
-    command = [
-        "soffice",
-        profile,
-        "--headless",
-        "--convert-to",
-        "xlsx",
-        "--outdir",
-        tmp_path / "done",
-        tmp_path / "changed.xlsx",
-    ]
-    subprocess.run(command, check=True, capture_output=True, timeout=180)
-    assert_matches(tmp_path / "done/changed.xlsx", changed)
+def test_madr_claims_no_advice_while_there_is_no_winner(export):
+    given = case("advice-released-guesses")
+    given["guesses"].append("options.Single call.build_hours")
+    text = export(given, "madr").read_text()
+    assert "no option could be recommended" in text and "(recommended" not in text and " wins " not in text
 
 
-def test_users_text_is_never_a_formula(export):
-    cells = [cell for sheet in openpyxl.load_workbook(export(demanding(), "xlsx")) for row in sheet for cell in row]
-    assert {cell.data_type for cell in cells if cell.value in ("=1+1", "=SUM(A1)")} == {"s"}
+def test_madr_says_plainly_that_a_script_saves_nothing(export):
+    text = export(decision({"shape": "script"}, handoff_share=1), "madr").read_text()
+    assert "Bad, because it saves nothing, and never pays back." in text

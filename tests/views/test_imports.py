@@ -41,7 +41,7 @@ def test_a_log_is_previewed_then_prices_its_step_and_stays_with_the_record(clien
     pk = Decision.objects.get().pk
     downloaded = client.get(f"/decisions/{pk}/download/").content
     assert result(loads(downloaded))["options"][0]["run"]["calls"] == 33 and b"SECRET" not in downloaded
-    record = visit("save_record", pk).send(deciders="Eng")
+    record = visit("save_record", pk).send(deciders="Eng", chosen="today")
     RunLog.objects.all().delete()
     assert "Still holds" in record.follow("actuals").text
 
@@ -77,7 +77,7 @@ def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_
     assert record.latest().content == frozen
     client.post(f"/records/{record.pk}/supersede/")
     option = Decision.objects.latest("pk").draft["options"][0]
-    assert (option["handoff_share"], option["build_hours"]) == (0.4125, 0)
+    assert (option["handoff_share"], option["build_hours"], option["running"]) == (0.4125, 18, True)
     page.send(remove="2027-02")
     assert not Record.objects.get().overturned
 

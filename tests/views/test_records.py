@@ -101,7 +101,7 @@ def test_the_log_searches_filters_and_sums_each_currency_apart(client, saved_rec
     assert titles("status=rejected&shape=script") == ["Copying a form into a CRM"]
     text = Page.at(client, "/records/").text
     assert (
-        "in USD is expected to cost $177.16 a month, and to save $1,823" in text
+        "in USD is expected to cost $177.16 a month. That saves $1,823" in text
         and "in EUR is expected to cost €36" in text
     )
 

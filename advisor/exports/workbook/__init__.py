@@ -1,6 +1,7 @@
 """A revision as a workbook for finance: inputs in cells, and the money as live formulas over them.
 
-`lines` says what the Costs sheet holds, `values` what each cell comes to, and `costs_sheet` where it stands.
+`lines` says what the Costs sheet holds, `columns` what each cell comes to, `choice` how the best is picked, and
+`costs_sheet` where it all stands.
 """
 
 import io
@@ -8,6 +9,7 @@ import io
 from advisor.exports.workbook.book import Book
 from advisor.exports.workbook.costs_sheet import CostsSheet
 from advisor.exports.workbook.record_sheet import write_record_sheet
+from advisor.exports.workbook.references_sheet import write_references_sheet
 from advisor.records.data import RecordFile
 
 
@@ -15,6 +17,7 @@ def workbook(record: RecordFile) -> bytes:
     target = io.BytesIO()
     book = Book(target)
     CostsSheet(book, record.latest).write()
+    write_references_sheet(book, record.latest.results)
     write_record_sheet(book, record.latest)
     book.book.close()
     return target.getvalue()

@@ -1,30 +1,38 @@
-"""The Costs sheet: the task's inputs, and under them a column for today and one for each option."""
+"""The Costs sheet: the task's inputs, and under them a column for today and one for each candidate."""
 
-from xlsxwriter.utility import xl_rowcol_to_cell
+from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import Option, Task
-from advisor.core.questions.wording import BY_HAND_NAME
-from advisor.core.report.objections import objections
-from advisor.core.report.result import OptionResult
-from advisor.exports.workbook import lines
+from advisor.core.document.like import followed
+from advisor.core.document.schema import TODAY, Task
+from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.reading import is_in_field, lacks_a_fee, shown_name
+from advisor.exports.workbook import choice, lines
 from advisor.exports.workbook.book import Book
-from advisor.exports.workbook.values import Value, cell_values
+from advisor.exports.workbook.columns import Cell, Cells, options_cells, todays_cells
+from advisor.records import tables
 from advisor.records.data import RevisionData
 
 LEGEND = (
     "Blue cells are inputs: change them, and the black formulas follow. Grey cells are fixed values, priced call by "
-    "call by Shape Advisor from the token sizes, turns and prices on the other sheet. They and the exclusions don't "
+    "call by Shape Advisor from the token sizes, turns and prices on the Record sheet. They and the exclusions don't "
     "follow a change made here. A range stands at its median."
 )
-_LABEL_COLUMN, _TODAY_COLUMN, _FIRST_OPTION_COLUMN = 0, 1, 2
-_TASK_ROW = 4  # of its heading
+_LABEL_COLUMN, _TODAY_COLUMN = 0, 1
+_BEST_ROW, _TASK_ROW = 3, 5  # the latter of its heading
 
 
 class CostsSheet:
     def __init__(self, book: Book, data: RevisionData) -> None:
         self.book, self.data, self.document = book, data, data.as_saved()
         self.sheet = book.book.add_worksheet("Costs")
+        entries = enumerate(data.results["options"])
+        self.positions = [at for at, entry in entries if not entry.get("reference") and not lacks_a_fee(entry)]
+        self.options = [self.document.options[position] for position in self.positions]
+        self.columns = {name: at for at, name in enumerate([TODAY, *(o.name for o in self.options)], _TODAY_COLUMN)}
+        # The first method chose by another rule, and a formula must not name a winner where the record names none.
+        self.picks_the_best = not tables.is_first_method(data.results) and not tables.awaits_a_winner(data.results)
+        self.task_inputs = lines.task_inputs(self.document.task) + (["tie_margin"] if self.picks_the_best else [])
         self.rows: dict[str, int] = {}  # by each line's key
         self.units: dict[str, str] = {}
 
@@ -33,23 +41,24 @@ class CostsSheet:
         self._write_title()
         self._write_task()
         self._write_labels()
-        self._write_today()
-        options = zip(self.document.options, self.data.results["options"], strict=True)
-        for column, (option, entry) in enumerate(options, _FIRST_OPTION_COLUMN):
-            self._write_option(column, option, entry)
+        for name, cells in zip(self.columns, self._cells(), strict=True):
+            addresses = self._addresses(name)
+            for key, cell in cells.items():
+                self._write_cell(self.columns[name], key, cell, addresses)
+        self._write_remarks()
+        self._write_best()
 
     def _set_up_page(self) -> None:
-        self.sheet.set_column(_LABEL_COLUMN, _LABEL_COLUMN, 38)
-        self.sheet.set_column(_TODAY_COLUMN, _TODAY_COLUMN + len(self.document.options), 17)
+        self.sheet.set_column(_LABEL_COLUMN, _LABEL_COLUMN, 52)
+        self.sheet.set_column(_TODAY_COLUMN, _TODAY_COLUMN + len(self.options), 19)
         self.sheet.freeze_panes(0, _TODAY_COLUMN)
-        self.sheet.set_landscape()
-        self.sheet.fit_to_pages(1, 1)
+        self.sheet.fit_to_pages(1, 0)
 
     def _write_title(self) -> None:
         data = self.data
         about = (
             f"{data.status.title()}, {data.saved_at.date()}. Chosen: {data.chosen_name}. "
-            f"Amounts are in {data.results['currency']}."
+            f"Amounts are in {data.results['currency']}, and savings against {tables.baseline_words(data.results)}."
         )
         self.book.text(self.sheet, 0, 0, data.title, "title")
         self.book.text(self.sheet, 1, 0, about, "formula")  # the plain look, which doesn't wrap
@@ -60,71 +69,94 @@ class CostsSheet:
         """Each input's cell is given its key as a name, which the formulas use."""
         self.book.text(self.sheet, _TASK_ROW, _LABEL_COLUMN, "The task", "heading")
         self.book.text(self.sheet, _TASK_ROW, 1, "", "heading")
-        for row, key in enumerate(lines.TASK_INPUTS, _TASK_ROW + 1):
-            line = lines.input_line(inputs_of(Task)[key])
+        for row, key in enumerate(self.task_inputs, _TASK_ROW + 1):
+            line, value = lines.input_line(inputs_of(Task)[key]), getattr(self.document.task, key)
             self.book.text(self.sheet, row, _LABEL_COLUMN, line.label)
-            self.sheet.write_number(row, 1, getattr(self.document.task, key), self.book.look("input", line.unit))
+            if value is None:
+                self.sheet.write_blank(row, 1, None, self.book.look("input", line.unit))
+            else:
+                self.sheet.write_number(row, 1, value, self.book.look("input", line.unit))
             self.book.book.define_name(key, f"=Costs!{_absolute(row, 1)}")
 
     def _write_labels(self) -> None:
         """The sections' headings and their lines' labels. This settles each line's row."""
-        names = [BY_HAND_NAME, *(option.name for option in self.document.options)]
-        row = _TASK_ROW + len(lines.TASK_INPUTS)
-        for heading, section in lines.sections().items():
+        sections = lines.sections(self.document.task, self.options)
+        if self.picks_the_best:
+            sections["Which is best"] = choice.LINES
+        row = _TASK_ROW + len(self.task_inputs)
+        for heading, section in sections.items():
             row += 2  # past an empty row
+            self.rows.setdefault("names", row)
             self.book.text(self.sheet, row, _LABEL_COLUMN, heading, "heading")
-            for column, name in enumerate(names, _TODAY_COLUMN):
-                self.book.text(self.sheet, row, column, name, "heading", "name")
+            for name, column in self.columns.items():
+                self.book.text(self.sheet, row, column, shown_name(self.data.results, name), "heading", "name")
             self.sheet.set_row(row, 32)
             for key, line in section.items():
                 row += 1
                 self.rows[key], self.units[key] = row, line.unit
                 self.book.text(self.sheet, row, _LABEL_COLUMN, line.label)
-        self.sheet.set_row(self.rows[lines.REMARKS], 46)
 
-    def _write_today(self) -> None:
-        today = self.data.results["today"]
-        self._write_cell(_TODAY_COLUMN, "total", lines.TODAY_FORMULAS["total"], today["monthly"])
-        self._write_cell(_TODAY_COLUMN, "lifetime", lines.TODAY_FORMULAS["lifetime"], today["lifetime"])
+    def _cells(self) -> list[Cells]:
+        """Of each column, today's first."""
+        document, results, comparison = self.document, self.data.results, Comparison.of(self.document)
+        columns, competes = [todays_cells(document.task, results["today"], comparison.today.hours)], [True]
+        for position, option in zip(self.positions, self.options, strict=True):
+            entry = results["options"][position]
+            source = followed(document, option) if option.like in self.columns else None
+            columns.append(options_cells(document.task, option, source, comparison.options[position], entry))
+            competes.append(is_in_field(entry))
+        if not self.picks_the_best:
+            return columns
+        choices = choice.choice_cells(columns, competes, document.task.tie_margin)
+        return [cells | more for cells, more in zip(columns, choices, strict=True)]
 
-    def _write_option(self, column: int, option: Option, entry: OptionResult) -> None:
-        values = cell_values(self.document.task, option, entry)
-        for key, row in self.rows.items():
-            if key == lines.REMARKS:
-                self.book.text(self.sheet, row, column, _remarks(entry), "text", "name")
-            else:
-                self._write_cell(column, key, lines.formula_of(option, key), values[key])
-
-    def _write_cell(self, column: int, key: str, formula: str | None, value: Value) -> None:
-        row, kind, unit = self.rows[key], _kind_of_look(key, formula), self.units[key]
-        if value is None:
-            self.book.text(self.sheet, row, column, "no price", kind, unit)
-        elif formula:
-            spelled = formula.format(**self._addresses(column))
-            self.sheet.write_formula(row, column, f"={spelled}", self.book.look(kind, unit), value)
+    def _write_cell(self, column: int, key: str, cell: Cell, addresses: dict[str, str]) -> None:
+        row, unit = self.rows[key], self.units[key]
+        kind = "result" if key in lines.headline_lines(self.document.task) else cell.look
+        if cell.value is not None and cell.formula:
+            spelled = f"={cell.formula.format(**addresses)}"
+            self.sheet.write_formula(row, column, spelled, self.book.look(kind, unit), cell.value)
+        elif cell.value == "":
+            self.sheet.write_blank(row, column, None, self.book.look(kind, unit))
+        elif cell.value is None or isinstance(cell.value, str):
+            self.book.text(self.sheet, row, column, cell.value or "no price", kind, unit)
         else:
-            self.sheet.write_number(row, column, value, self.book.look(kind, unit))
+            self.sheet.write_number(row, column, cell.value, self.book.look(kind, unit))
 
-    def _addresses(self, column: int) -> dict[str, str]:
+    def _write_remarks(self) -> None:
+        """As they were saved. The winner's tag is left to the formula that picks it."""
+        self.sheet.set_row(self.rows[lines.REMARKS], 46)
+        for row in tables.shortlist(self.data.results).rows:
+            if row.entry and row.key in self.columns:
+                remarks = [tag.words for tag in row.tags if tag.look != "good"]
+                if like := row.entry.get("like"):
+                    remarks.append(f"like {like['name']}")
+                self.book.text(self.sheet, self.rows[lines.REMARKS], self.columns[row.key], "; ".join(remarks))
+
+    def _write_best(self) -> None:
+        results = self.data.results
+        if self.picks_the_best:
+            self.book.text(self.sheet, _BEST_ROW, _LABEL_COLUMN, "Recommended, on the numbers below", "result")
+            spelled, best = choice.BEST.format(**self._addresses(TODAY)), shown_name(results, results["best"])
+            self.sheet.write_formula(_BEST_ROW, 1, f"={spelled}", self.book.look("result"), best)
+        elif tables.awaits_a_winner(results):
+            self.book.text(self.sheet, _BEST_ROW, _LABEL_COLUMN, results["headline"]["recommendation"], "result")
+
+    def _addresses(self, name: str) -> dict[str, str]:
         """What each name in braces stands for, in a formula of this column."""
-        own = {key: xl_rowcol_to_cell(row, column) for key, row in self.rows.items()}
-        return own | {"today": _absolute(self.rows["total"], _TODAY_COLUMN)}
+        like = next((option.like for option in self.options if option.name == name), None)
+        running = next((option.name for option in self.options if option.running), TODAY)
+        found = {
+            "today": _absolute(self.rows["total"], _TODAY_COLUMN),
+            "baseline": _absolute(self.rows["total"], self.columns[running]),
+        }
+        for key, row in self.rows.items():
+            found[key] = xl_rowcol_to_cell(row, self.columns[name])
+            found[f"all_{key}"] = xl_range_abs(row, _TODAY_COLUMN, row, _TODAY_COLUMN + len(self.options))
+            if like in self.columns:
+                found[f"like_{key}"] = xl_rowcol_to_cell(row, self.columns[like])
+        return found
 
 
 def _absolute(row: int, column: int) -> str:
     return xl_rowcol_to_cell(row, column, row_abs=True, col_abs=True)
-
-
-def _kind_of_look(key: str, formula: str | None) -> str:
-    if key in lines.HEADLINE_LINES:
-        return "result"
-    if formula:
-        return "formula"
-    return "fixed" if key in lines.FIXED else "input"
-
-
-def _remarks(entry: OptionResult) -> str:
-    remarks = objections(entry)
-    if not entry["confirmed"]:
-        remarks = [*remarks, "on guessed figures"]
-    return "; ".join(remarks)

@@ -1,0 +1,141 @@
+"""The cells of each column of the Costs sheet: a formula, and what it comes to until a spreadsheet recomputes it.
+
+Previews never recompute. The money is as the revision stored it, and the core gives the shares that weren't stored.
+"""
+
+import math
+from typing import NamedTuple
+
+from advisor.core.document.like import SCALED, taken_keys
+from advisor.core.document.schema import Option, Task
+from advisor.core.figure import known
+from advisor.core.pricing.comparison import Priced
+from advisor.core.pricing.money import handoff_minutes
+from advisor.core.pricing.outcomes import finished_share, outcomes
+from advisor.core.pricing.run import PricedStep
+from advisor.core.report.result import OptionResult, TodayResult
+from advisor.exports.workbook import lines
+
+Value = float | str | None  # None is "no price", and "" an empty cell
+
+
+class Cell(NamedTuple):
+    value: Value
+    formula: str = ""
+    look: str = "formula"
+
+
+Cells = dict[str, Cell]  # by each line's key
+
+
+def todays_cells(task: Task, today: TodayResult, hours: float) -> Cells:
+    values = {"hours": hours, "total": today["monthly"], "lifetime": today["lifetime"]}
+    formulas = lines.NOT_BUILT_FORMULAS if task.is_new else lines.TODAY_FORMULAS
+    return {key: Cell(values[key], formula) for key, formula in formulas.items()}
+
+
+def options_cells(task: Task, stated: Option, source: Option | None, priced: Priced, entry: OptionResult) -> Cells:
+    """`source` is the option that it is like, when that one has a column too."""
+    values = _computed_values(task, priced, entry)
+    cells = {key: Cell(values[key], line.formula) for key, line in lines.formulas(task).items()}
+    cells |= _inputs(task, priced.option) | _fixed(task, priced, entry)
+    if source and (like := entry.get("like")):
+        cells["ratio"] = Cell(like["ratio"], look="fixed")
+        for key in taken_keys(stated):
+            if formula := _taken_formula(task, key, source):
+                cells[key] = Cell(cells[key].value, formula)
+    if stated.has_fallback:
+        cells |= _with_fallbacks(priced, values)
+    if stated.running:
+        cells |= {"build": Cell(0, look="fixed"), "payback": Cell("runs today")}
+    return cells
+
+
+def _computed_values(task: Task, priced: Priced, entry: OptionResult) -> dict[str, Value]:
+    monthly, shares = entry["monthly"], outcomes(task, priced.option, priced.run.gates)
+    never_pays_back = entry["saving"] is not None and entry["payback_months"] is None
+    fees = None if known(shares.handed) is None else monthly["fees"]  # its formula needs the hand-offs
+    return {
+        "finished": known(finished_share(priced.option.handoff_share, priced.run.gates)),
+        "missed": known(shares.missed),
+        "sound": known(shares.sound),
+        "handed": entry["run"]["handoff_share"],
+        "to_people": known(shares.to_people),
+        "wrong": known(shares.wrong),
+        "good": known(shares.good),
+        "cost": entry["run"]["cost"],
+        "model": monthly["model"],
+        "fees": fees,
+        "cash": monthly.get("cash", known(priced.money.cash)),
+        "hours": monthly.get("hours", known(priced.money.hours)),
+        "people": monthly["people"],
+        "errors": monthly["errors"],
+        "lost": monthly.get("lost"),
+        "total": monthly["total"],
+        "saving": entry["saving"],
+        "net_earned": monthly.get("net_earned"),
+        "build": entry["build"],
+        "payback": "never" if never_pays_back else entry["payback_months"],
+        "lifetime": entry["lifetime"],
+        "lifetime_earned": entry.get("lifetime_earned"),
+    }
+
+
+def _inputs(task: Task, option: Option) -> Cells:
+    cells = {key: Cell(getattr(option, key), look="input") for key in lines.OPTION_INPUTS}
+    cells["known_cost"] = Cell("" if option.run_cost is None else option.run_cost, look="input")
+    if option.handoff_minutes is None:
+        by_hand = Cell(handoff_minutes(task, option), "minutes_by_hand")
+        cells["handoff_minutes"] = Cell("", look="input") if task.is_new else by_hand
+    return cells
+
+
+def _taken_formula(task: Task, key: str, source: Option) -> str:
+    """A name that starts with `like_` is a cell of the source's column."""
+    theirs = f"{{like_{key}}}"
+    if key == "build_hours" and not source.states(key):
+        return ""  # it has its own starting hours
+    if key == "handoff_minutes" and task.is_new:
+        return f'IF(ISNUMBER({theirs}),{theirs},"")'  # a blank drops the tasks, where 0 would finish them for free
+    return f"{theirs}*{{ratio}}" if key in SCALED else theirs
+
+
+def _cost_of(step: PricedStep) -> float:
+    return float(sum(bill.cost for bill in step.bills))
+
+
+def _fixed(task: Task, priced: Priced, entry: OptionResult) -> Cells:
+    ordinary = [step for step in priced.run.steps if not step.step.is_fallback]
+    shares = outcomes(task, priced.option, priced.run.gates)
+    is_as_stored = priced.option.run_cost is None and not priced.option.has_fallback
+    metered = known(math.fsum(step.share * _cost_of(step) for step in ordinary))
+    values = {
+        "run_cost": entry["run"]["cost"] if is_as_stored else metered,
+        "uncapped": known(finished_share(0, [gate for step in ordinary for gate in step.gates])),
+        "flaws_passing": known(shares.flaws_passing),
+        "sound_passing": known(shares.sound_passing),
+    }
+    return {key: Cell(value, look="fixed") for key, value in values.items()}
+
+
+def _with_fallbacks(priced: Priced, values: dict[str, Value]) -> Cells:
+    """Each fallback is billed on the tasks that are left, and leaves fewer to the next."""
+    cells: Cells = {}
+    left, bills = f"1-{lines.FORMULAS['finished'].formula}", ["{run_cost}"]
+    fallbacks = [position for position, step in enumerate(priced.run.steps) if step.step.is_fallback]
+    for number, position in enumerate(fallbacks, 1):
+        step, gates_before = priced.run.steps[position], [g for each in priced.run.steps[:position] for g in each.gates]
+        own = {
+            "left": Cell(known(1 - finished_share(priced.option.handoff_share, gates_before)), left),
+            "share": Cell(step.step.share, look="input"),
+            "rescues": Cell(step.step.rescues, look="input"),
+            "capped": Cell(known(step.bill.capped_share or 0), look="fixed"),
+            "cost": Cell(known(_cost_of(step)), look="fixed"),
+        }
+        cells |= {lines.fallback_key(number, what): cell for what, cell in own.items()}
+        at = {what: f"{{{lines.fallback_key(number, what)}}}" for what in own}
+        bills.append(f"{at['left']}*{at['share']}*{at['cost']}")
+        left = f"{at['left']}*(1-{at['share']}*{at['rescues']}*(1-{at['capped']}))"
+    cells["finished"] = Cell(values["finished"], f"1-{left}")
+    cells["cost"] = Cell(values["cost"], lines.FORMULAS["cost"].formula.replace("{run_cost}", "+".join(bills)))
+    return cells

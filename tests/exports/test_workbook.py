@@ -1,0 +1,159 @@
+"""The workbook's formulas give what the core gives, as saved and after a change, when LibreOffice recomputes them."""
+
+import copy
+import shutil
+import subprocess
+
+import openpyxl
+import pytest
+
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.schema import Option
+from advisor.core.report.reading import candidates, is_new, lacks_a_fee, references, shown_name
+from advisor.examples import example
+from advisor.exports import workbook
+from advisor.exports.workbook.lines import KNOWN_COST, input_line
+from advisor.records.freezing import proposed
+from tests.helpers import CASES, case, parsed, result
+
+
+def demanding():
+    """Every line of the money has something in it."""
+    given = example("code-check") | {"title": "=1+1"}
+    extras = {"review_share": 0.2, "review_minutes": 3, "review_catch_share": 0.5, "error_share": 0.01}
+    given["task"]["exchanges"] = 3
+    given["models"]["none"] = {}
+    capped = {"shape": "agent", "share": 0.4, "turns": [3, 30], "max_turns": 9}
+    fallbacks = [{"shape": "script", "rescues": 0.3}, capped | {"rescues": 0.6}]
+    given["options"] += [
+        {"name": "=SUM(A1)", "fee_per_task": 0.99, "fee_minimum": 1000, "handoff_minutes": 9} | extras,
+        {"name": "Capped", "steps": [capped], "build_hours": 80, "handoff_share": 0.2, "upkeep_per_month": 9} | extras,
+        {"name": "Two fallbacks", "like": "Capped", "steps": [capped, *fallbacks]},
+        {"name": "Unpriced", "steps": [{"shape": "agent", "model": "none", "max_spend": 1}]},
+        {"name": "Known", "steps": [{"shape": "single_call", "model": "none"}], "run_cost": 0.3},
+    ]
+    return given
+
+
+def running_and_new():
+    given = case("advice-new-product")
+    given["task"] |= {"error_share_by_hand": 0.05, "error_cost": 2}
+    given["options"][0]["running"] = True
+    del given["options"][2]["handoff_minutes"]
+    return given
+
+
+DOCUMENTS = {path.stem: case(path.stem) for path in sorted(CASES.glob("*.toml"))}
+DOCUMENTS |= {"demanding": demanding(), "running-and-new": running_and_new()}
+BUSIER = {"per_month": 2500, "hourly_rate": 55, "builder_rate": 130, "life_months": 30, "tie_margin": 0.2}
+QUIETER = {"per_month": 90, "builder_rate": 150, "flaw_share": 0.1, "error_cost": 3, "tie_margin": 0.5}
+# Each is a document's name, and the changes to its task or to one of its options.
+TRIALS = [(name, None, changes) for name in DOCUMENTS for changes in ({}, BUSIER, QUIETER)] + [
+    ("advice-close-call", None, {"tie_margin": 0}),
+    ("advice-new-product", None, {"value_per_task": 8}),
+    ("advice-new-product", None, {"value_per_task": 0.1}),
+    ("advice-new-product", "Many workers", {"run_cost": 4}),
+    ("advice-new-product", "One call", {"run_cost": 0.5, "error_share": 0.1}),
+    ("advice-like-for-like", "Chaining", {"build_hours": 300, "handoff_share": 0.5, "upkeep_per_month": 10}),
+    ("advice-running-agent", "Our agent", {"handoff_share": 0.2}),
+    ("advice-one-more-branch", "Workflow", {"handoff_share": 0.6, "handoff_minutes": 9}),
+    ("running-and-new", "One call", {"handoff_minutes": 4}),
+    ("demanding", "Capped", {"handoff_share": 0.5, "build_hours": 10, "review_share": 0.9}),
+    ("demanding", "Two fallbacks", {"rescues": 0.9}),
+]
+
+
+def rows_of(sheet):
+    return {row[0].value: row[1:] for row in sheet.iter_rows()}
+
+
+def change(book, given, owner, changes):
+    """In the workbook and in the document alike."""
+    rows = rows_of(book["Costs"])
+    for key, value in changes.items():
+        if owner is None and key in book.defined_names:
+            [(sheet, cell)] = book.defined_names[key].destinations
+            book[sheet][cell.replace("$", "")] = given.setdefault("task", {})[key] = value
+        elif owner:
+            option = next(option for option in given["options"] if option["name"] == owner)
+            column = [cell.value for cell in rows["Results"]].index(owner)
+            if key == "rescues":
+                rows["Fallback 2: share of those that it finishes"][column].value = option["steps"][-1][key] = value
+            else:
+                line = KNOWN_COST if key == "run_cost" else input_line(inputs_of(Option)[key])
+                rows[line.label][column].value = option[key] = value
+
+
+def exported(given, path):
+    path.write_bytes(workbook(proposed(given, parsed(given))))
+    return path
+
+
+@pytest.fixture(scope="module")
+def recomputed(tmp_path_factory, missing_tool):
+    """For each trial, the workbook as LibreOffice recomputed it, and the changed document."""
+    if not shutil.which("soffice"):
+        missing_tool("Needs LibreOffice. On Debian: sudo apt-get install libreoffice-calc")
+    folder, documents = tmp_path_factory.mktemp("workbooks"), {}
+    saved = {name: exported(given, folder / f"{name}.xlsx") for name, given in DOCUMENTS.items()}
+    for number, (name, owner, changes) in enumerate(TRIALS):
+        book, given = openpyxl.load_workbook(saved[name]), copy.deepcopy(DOCUMENTS[name])
+        change(book, given, owner, changes)
+        book.save(folder / f"{number}.xlsx")  # which drops the cached values
+        documents[f"{number}.xlsx"] = given
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "done", *documents]
+    subprocess.run(command, check=True, capture_output=True, timeout=300, cwd=folder)
+    return [(folder / "done" / name, given) for name, given in documents.items()]
+
+
+def assert_matches(path, given):
+    book, found = openpyxl.load_workbook(path, data_only=True), result(given)
+    rows = {label: [cell.value for cell in cells] for label, cells in rows_of(book["Costs"]).items()}
+    entries = [entry for entry in candidates(found) if not lacks_a_fee(entry)]
+
+    def assert_row(label, values):
+        wanted = ["no price" if value is None else value for value in values]
+        assert rows[label][1 : len(entries) + 1] == pytest.approx(wanted, abs=1e-7), label
+
+    def payback(entry):
+        if entry["running"]:
+            return "runs today"
+        return "never" if entry["saving"] is not None and entry["payback_months"] is None else entry["payback_months"]
+
+    for label, key in {"Total a month": "total", "Cash a month": "cash", "People's hours a month": "hours"}.items():
+        assert_row(label, [entry["monthly"][key] for entry in entries])
+    assert_row("Lifetime cost", [entry["lifetime"] for entry in entries])
+    assert_row("Payback, in months", [payback(entry) for entry in entries])
+    assert_row("Gain a month, on today" if is_new(found) else "Saving a month", [entry["saving"] for entry in entries])
+    if is_new(found):
+        assert_row("Earns over its life, net", [entry["lifetime_earned"] for entry in entries])
+    assert rows["Lifetime cost"][0] == pytest.approx(found["today"]["lifetime"])
+    if "tie_margin" in book.defined_names:
+        assert rows["Recommended, on the numbers below"][0] == shown_name(found, found["best"])
+    for entry in references(found):
+        assert rows_of(book["Other shapes"])[entry["name"]][1].value == pytest.approx(entry["monthly"]["model"])
+    return found["best"]
+
+
+def test_the_formulas_agree_with_the_core_on_every_case_and_after_changes(recomputed, subtests):
+    """One test, so that LibreOffice starts once."""
+    bests = {}
+    for (name, owner, changes), (path, given) in zip(TRIALS, recomputed, strict=True):
+        with subtests.test(name=name, owner=owner, changes=changes):
+            bests.setdefault(name, set()).add(assert_matches(path, given))
+    assert bests["advice-close-call"] >= {"Single call", "Agent"}
+    assert bests["advice-new-product"] == {"Many workers", "One call", "today"}
+
+
+@pytest.mark.parametrize("name", DOCUMENTS)
+def test_a_preview_shows_the_cores_figures_and_the_one_winner(name, tmp_path):
+    path = exported(DOCUMENTS[name], tmp_path / "saved.xlsx")
+    assert_matches(path, DOCUMENTS[name])
+    picks_the_best = "Recommended, on the numbers below" in rows_of(openpyxl.load_workbook(path)["Costs"])
+    assert picks_the_best == bool(result(DOCUMENTS[name])["headline"]["winner"])
+
+
+def test_users_text_is_never_a_formula(export):
+    cells = [cell for sheet in openpyxl.load_workbook(export(demanding(), "xlsx")) for row in sheet for cell in row]
+    assert {cell.data_type for cell in cells if cell.value in ("=1+1", "=SUM(A1)")} == {"s"}
