@@ -7,8 +7,6 @@ from advisor.core.report.result import Result
 
 
 def main_charts(result: Result, focus: str | None = None) -> list[Chart]:
-    """`focus` is the option to stress: unless given, the winner, or else the verdict's."""
-    names = [entry["name"] for entry in result["options"]]
-    wanted = (focus, result["headline"]["winner"], result["headline"]["verdict_option"], result["best"])
-    focus = next((name for name in wanted if name in names), None)
+    """`focus` is the option to stress: unless given, the winner. While there is no winner, none is stressed."""
+    focus = focus or result["headline"]["winner"]
     return [monthly_chart(result, focus), payback_chart(result, focus)]

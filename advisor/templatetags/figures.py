@@ -7,8 +7,9 @@ from django import template
 from django.template import Context
 from django.utils.html import format_html, format_html_join
 
+from advisor.charts.colours import option_colour
 from advisor.charts.diagrams import diagram_of
-from advisor.charts.options import able_first, leading_shape
+from advisor.charts.options import able_first
 from advisor.core import display
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
@@ -17,7 +18,7 @@ from advisor.core.report.result import FlipResult, Headline, OptionResult, PeakL
 from advisor.drafts.price_words import price_words
 
 register = template.Library()
-register.filter("leading_shape", leading_shape)
+register.filter("leading_shape", option_colour)  # `entry|leading_shape:result` is the class of its colour
 register.filter("able_first", able_first)
 register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)

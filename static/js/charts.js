@@ -33,16 +33,14 @@
   function draw(plot) {
     if (!plot.clientWidth) return;
     const json = plot.nextElementSibling.textContent;
-    const revealed = plot.parentElement.querySelector(".reveal input")?.checked;
-    const from = [json, revealed, plot.clientWidth, resolved("var(--ink)")].join();
+    const from = [json, plot.clientWidth, resolved("var(--ink)")].join();
     if (drawnFrom.get(plot) === from) return;
     drawnFrom.set(plot, from);
     const { data, layout } = JSON.parse(json, themed);
-    if (revealed) for (const trace of data) trace.visible = true;
     const style = getComputedStyle(plot);
     layout.width = plot.clientWidth;
-    layout.height = Math.max(layout.height ?? 0, parseFloat(style.minHeight));
     const zoom = parseFloat(style.getPropertyValue("--plot-zoom")) || (layout.width < 360 ? 0.85 : 1);
+    layout.height = Math.max((layout.height ?? 0) * Math.max(zoom, 1), parseFloat(style.minHeight));
     layout.font.size *= zoom;
     for (const side in layout.margin) layout.margin[side] *= zoom;
     Plotly.react(plot, data, layout, config);
@@ -72,7 +70,6 @@
 
   drawAll();
   document.addEventListener("htmx:afterSwap", drawAll);
-  document.addEventListener("change", (event) => event.target.closest(".reveal") && drawAll());
   document.addEventListener("themechange", repaint);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
   addEventListener("beforeprint", () => printing(true));

@@ -7,12 +7,14 @@ from pytest import approx
 
 from advisor.charts.actuals import actuals_charts
 from advisor.charts.costs import main_charts
+from advisor.charts.payback import MOST_LABELS
 from advisor.charts.steps import step_charts
 from advisor.charts.tornado import tornado_chart
 from advisor.charts.volume import volume_chart
 from advisor.core.analysis.actuals import Month, so_far
-from advisor.core.display import money
+from advisor.core.display import money, payback
 from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.reading import lacks_a_fee, today_name
 from advisor.drafts.decision_file import loads
 from advisor.examples import EXAMPLES, example
 from tests.helpers import CASES, decision, logged, option, parsed, result
@@ -46,28 +48,38 @@ def step_chart(kind, step, **more):
     return next(chart for chart in charts if chart.id == f"{kind}-0")
 
 
+def drawn_options(found):
+    """The candidates, but for an empty quote."""
+    return [entry for entry in found["options"] if not entry["reference"] and not lacks_a_fee(entry)]
+
+
 @every_document
-def test_each_monthly_bar_is_its_options_parts_beside_its_name_and_total(name):
+def test_each_monthly_bar_is_its_candidates_parts_under_its_name_and_total(name):
     found = result(DOCUMENTS[name])
     chart, _ = main_charts(found)
-    by_hand, *parts = traces(chart, type="bar")
-    labels, layout = trace(chart, mode="text"), chart.figure["layout"]
-    names = dict(zip(layout["yaxis"]["tickvals"], layout["yaxis"]["ticktext"], strict=True))
-    assert (by_hand["x"], names[by_hand["y"][0]]) == ([found["today"]["monthly"]], "By hand")
-    assert layout["barmode"] == "stack"
-    assert layout["xaxis"]["range"][0] == 0
-    assert layout["xaxis"]["range"][1] >= max(labels["x"])
-    for row, entry in enumerate(sorted(found["options"], key=lambda entry: entry["ruled_out"]), 1):
-        assert entry["name"].startswith(names[row].removeprefix("▸ ").removesuffix("…"))
-        lengths = {bar["name"].lower(): bar["x"][bar["y"].index(row)] for bar in parts}
+    layout, entries = chart.figure["layout"], drawn_options(found)
+    parts = [bar for bar in traces(chart, type="bar") if "name" in bar]
+    names, totals = layout["annotations"][1::3], layout["annotations"][2::3]
+    first = len(names) - len(entries)  # after today's row, if it has one
+    assert first == 1 or (first == 0 and found["baseline"]["name"] != "today")
+    assert (layout["barmode"], layout["xaxis"]["range"][0]) == ("stack", 0)
+    for row, entry in enumerate(entries, first):
+        assert entry["name"] in names[row]["text"].replace("-<br>", "-").replace("<br>", " ")
+        assert names[row]["text"].startswith("✕") == (not entry["in_field"])
+        lengths = {bar["name"].lower(): bar["x"][row] for bar in parts}
+        assert all(0 < bar["y"][row] - names[row]["y"] < 1 for bar in parts)
         if entry["lifetime"] is None:
             assert not any(lengths.values())
             continue
-        total, label = entry["monthly"]["total"], labels["y"].index(row)
-        assert lengths == {part: entry["monthly"][part] for part in lengths}
-        assert sum(lengths.values()) == approx(total) == labels["x"][label]
-        assert labels["text"][label].strip(" ✕") == money(total, found["currency"]) == chart.rows[row][-1]
-        assert ("✕" in labels["text"][label]) == bool(entry["excluded"] or entry["ruled_out"])
+        monthly, kept = entry["monthly"], lengths.pop("kept", 0)
+        assert lengths == {part: monthly[part] for part in lengths}
+        assert sum(lengths.values()) == approx(monthly["total"] - monthly["lost"])
+        assert kept == max(monthly.get("net_earned", 0), 0)
+        assert layout["xaxis"]["range"][1] >= (sum(lengths.values()) + kept) * (1 - 1e-9)
+        total = money(monthly.get("net_earned", monthly["total"]), found["currency"])
+        assert totals[row]["text"] == total == chart.rows[row][-1]
+    if first and found["today"]["kind"] == "by_hand":
+        assert chart.figure["data"][0]["x"] == [found["today"]["monthly"]]
 
 
 @every_document
@@ -75,16 +87,20 @@ def test_each_payback_line_starts_at_minus_the_build_and_meets_the_payback_and_t
     found = result(DOCUMENTS[name])
     _, chart = main_charts(found)
     life, horizon, paybacks = found["life_months"], found["horizon_months"], []
-    priced = [entry for entry in found["options"] if entry["lifetime"] is not None]
-    lines = {line["name"].removesuffix("…"): line for line in traces(chart, mode="lines")}
-    assert len(lines) == len(priced)
-    for entry in priced:
-        line = lines.get(entry["name"]) or lines[entry["name"][:19].rstrip()]
+    priced = {entry["name"]: entry for entry in drawn_options(found) if entry["lifetime"] is not None}
+    lines = {line["name"]: line for line in traces(chart, mode="lines")}
+    assert len(lines) == min(len(chart.rows), MOST_LABELS)
+    assert len(chart.rows) - len(priced) in (0, 1)
+    today = {"build": 0, "lifetime": found["today"]["lifetime"], "payback_months": None}
+    low, high = chart.figure["layout"]["yaxis"]["range"]
+    for drawn, line in lines.items():
+        entry = today if drawn == today_name(found) else priced[drawn]
         start, end = line["y"]
         assert (line["x"], start) == ([0, horizon], -entry["build"])
+        assert low < min(start, end) <= max(start, end) < high
         slope = (end - start) / horizon
-        assert start + slope * life == approx(found["today"]["lifetime"] - entry["lifetime"], abs=1e-6)
-        if entry["payback_months"] is not None and entry["payback_months"] <= horizon:
+        assert start + slope * life == approx(found["baseline"]["lifetime"] - entry["lifetime"], abs=1e-6)
+        if entry["payback_months"] is not None and entry["payback_months"] <= horizon and entry["in_field"]:
             assert start + slope * entry["payback_months"] == approx(0, abs=1e-6)
             paybacks.append((entry["payback_months"], 0))
     assert sorted(next(points(dot)) for dot in traces(chart, mode="markers")) == sorted(paybacks)
@@ -100,7 +116,7 @@ def test_the_shaded_band_and_the_payback_label_are_the_stressed_options():
         band = entry["saving_band"]
         edges = [*zip(band["months"], band["low"], strict=True), *zip(band["months"], band["high"], strict=True)]
         assert sorted(points(trace(chart, fill="toself"))) == sorted(edges)
-        assert chart.figure["layout"]["annotations"][-1]["x"] == entry["payback_months"]
+        assert chart.figure["layout"]["annotations"][-1]["text"] == f"Payback: {payback(entry['payback_months'])}"
 
 
 def test_each_tornado_bar_runs_from_the_lead_now_to_the_lead_at_that_end_of_its_input():
