@@ -30,6 +30,11 @@ def test_a_new_product_says_what_it_earns_after_its_costs():
     assert [row["lifetime_earned"] for row in found.options[:3]] == pytest.approx([0, 283_914, 363_600], abs=1)
 
 
+def test_a_new_product_that_costs_more_than_it_earns_loses_money():
+    sentence = recheck("new-product", volume=100, model_bill=2026).sentence
+    assert "Many workers now loses $11,000 over the remaining 11 months, against $0 for not building it." in sentence
+
+
 def test_a_new_product_leaves_tasks_unfinished_rather_than_handing_them_off():
     found = recheck("new-product", volume=5000, handoffs=550)
     assert found.needs_a_look == ["It leaves 11% of tasks unfinished, more than twice the forecast of 5%."]

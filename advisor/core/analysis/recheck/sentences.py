@@ -24,6 +24,8 @@ def outcome_sentence(standing: Standing) -> str:
     def own_amount() -> str:
         if is_new and standing.chosen == BY_HAND:
             return "earns nothing"
+        if is_new and (earned := standing.earned(standing.chosen)) < 0:
+            return f"loses {money(-earned, now.document.task.currency)}"
         return f"earns {amount(standing.chosen)} after its costs" if is_new else f"costs {amount(standing.chosen)}"
 
     chosen, over = name(standing.chosen), f"over the remaining {show(standing.life, 'months')}"
@@ -35,8 +37,8 @@ def outcome_sentence(standing: Standing) -> str:
     rival_is_cheaper = now.cost(rival).lifetime < now.cost(standing.chosen).lifetime * (1 - CLOSE)
     if standing.is_overturned:
         why = "" if rival_is_cheaper else ", which is so close that the smaller build wins"
-        costs = f"{chosen} now {own_amount()} {over}, and {name(rival)} {amount(rival)}"
-        return f"Overturned: {costs}{why}."
+        theirs = f"against {amount(rival)} for {name(rival)}" if is_new else f"and {name(rival)} {amount(rival)}"
+        return f"Overturned: {chosen} now {own_amount()} {over}, {theirs}{why}."
     which = "whose lead is too small for its larger build" if rival_is_cheaper else "the nearest that it beat"
     nearest = f"against {amount(rival)} for {name(rival)}, {which}"
     return f"Still holds: {chosen} {own_amount()} {over}, {nearest}."
