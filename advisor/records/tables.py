@@ -109,7 +109,7 @@ def short_ladder(result: Result) -> Table:
 
 
 def key_figures(result: Result, chosen: str) -> list[Cell]:
-    """The few figures of one option that lead a record, with cash and hours apart."""
+    """The few figures that lead the record of a choice which wasn't the recommendation."""
     entry = option_named(result, chosen)
     if entry is None or is_first_method(result) or lacks_task_numbers(result):
         return []

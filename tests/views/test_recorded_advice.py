@@ -82,10 +82,31 @@ def test_every_figure_of_a_record_opens_its_working(name, client, visit, saved_r
     assert len(figures) > 15 and {client.get(link).status_code for link in figures} == {200}
 
 
+def test_a_record_that_overrules_leads_with_the_figures_of_what_was_chosen(visit, saved_record):
+    record = saved_record(case("advice-close-call"), chosen="Agent", reason="To learn")
+    lead, advice = visit("record", record.pk).text.split("This overrules the advice, which was Single call")
+    assert "Chosen: Agent. Cash a month $23.68" in lead and "Go with" not in lead and "Go with Single call" in advice
+
+
+def test_a_record_whose_baseline_has_no_price_opens_everywhere(client, saved_record):
+    given = case("advice-running-agent")
+    given["models"]["none"] = {}
+    given["options"][0]["steps"][0]["model"] = "none"
+    record = saved_record(given)
+    enter_actuals(record, "2027-01", "", volume=20_000)
+    for page in ("", "actuals/", "export/madr/", "export/xlsx/"):
+        assert client.get(record.get_absolute_url() + page).status_code == 200, page
+
+
 def test_a_new_product_is_never_done_by_hand(visit, saved_record):
     record = saved_record(case("advice-new-product"))
     enter_actuals(record, "2027-01", "", volume=5000, handoffs=250)
-    for page in (visit("save_record", record.decision_id), visit("actuals", record.pk), visit("records")):
+    for page in (
+        visit("record", record.pk),
+        visit("save_record", record.decision_id),
+        visit("actuals", record.pk),
+        visit("records"),
+    ):
         assert "by hand" not in page.text.lower() and "earn" in page.text
 
 
