@@ -154,6 +154,11 @@ def test_a_preview_shows_the_cores_figures_and_the_one_winner(name, tmp_path):
     assert picks_the_best == bool(result(DOCUMENTS[name])["headline"]["winner"])
 
 
+def test_a_new_product_is_never_done_by_hand(export):
+    sheet = openpyxl.load_workbook(export(case("advice-new-product"), "xlsx"))["Costs"]
+    assert not [cell.value for row in sheet for cell in row if "by hand" in str(cell.value).lower()]
+
+
 def test_users_text_is_never_a_formula(export):
     cells = [cell for sheet in openpyxl.load_workbook(export(demanding(), "xlsx")) for row in sheet for cell in row]
     assert {cell.data_type for cell in cells if cell.value in ("=1+1", "=SUM(A1)")} == {"s"}

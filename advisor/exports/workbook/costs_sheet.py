@@ -2,9 +2,8 @@
 
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
-from advisor.core.document.inputs import inputs_of
 from advisor.core.document.like import followed
-from advisor.core.document.schema import TODAY, Task
+from advisor.core.document.schema import TODAY
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.reading import is_in_field, lacks_a_fee, shown_name
 from advisor.exports.workbook import choice, lines
@@ -70,7 +69,7 @@ class CostsSheet:
         self.book.text(self.sheet, _TASK_ROW, _LABEL_COLUMN, "The task", "heading")
         self.book.text(self.sheet, _TASK_ROW, 1, "", "heading")
         for row, key in enumerate(self.task_inputs, _TASK_ROW + 1):
-            line, value = lines.input_line(inputs_of(Task)[key]), getattr(self.document.task, key)
+            line, value = lines.task_line(self.document.task, key), getattr(self.document.task, key)
             self.book.text(self.sheet, row, _LABEL_COLUMN, line.label)
             if value is None:
                 self.sheet.write_blank(row, 1, None, self.book.look("input", line.unit))
@@ -131,7 +130,8 @@ class CostsSheet:
                 remarks = [tag.words for tag in row.tags if tag.look != "good"]
                 if like := row.entry.get("like"):
                     remarks.append(f"like {like['name']}")
-                self.book.text(self.sheet, self.rows[lines.REMARKS], self.columns[row.key], "; ".join(remarks))
+                place = self.rows[lines.REMARKS], self.columns[row.key]
+                self.book.text(self.sheet, *place, "; ".join(remarks), "text", "name")
 
     def _write_best(self) -> None:
         results = self.data.results

@@ -101,6 +101,12 @@ def task_inputs(task: Task) -> list[str]:
     return list(TASK_INPUTS)
 
 
+def task_line(task: Task, key: str) -> Line:
+    if task.is_new and key == "error_share_by_hand":
+        return Line("Errors in the tasks that people finish", "share")
+    return input_line(inputs_of(Task)[key])
+
+
 def formulas(task: Task) -> dict[str, Formula]:
     return FORMULAS | NEW_PRODUCT_FORMULAS if task.is_new else FORMULAS
 
