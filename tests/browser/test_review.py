@@ -168,6 +168,7 @@ def test_a_presentation_runs_on_the_keyboard_and_every_slide_fits(keys, page):
         fits()
         press(page, key)
     fits()
+    field(page, "We choose").select_option("today")  # nothing is advised while the build is a guess
     field(page, "Deciders").focus()
     page.keyboard.type("Eng")
     press(page, "Enter")
