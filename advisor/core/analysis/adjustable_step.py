@@ -5,7 +5,7 @@ from typing import Any
 
 from advisor.core.document.calls import Replay
 from advisor.core.document.paths import with_value
-from advisor.core.document.schema import Path
+from advisor.core.document.schema import Option, Path
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.run import PricedStep, price_step
 
@@ -17,6 +17,11 @@ class AdjustableStep:
     comparison: Comparison
     position: int  # of the option
     at: int  # of the step, within the option
+
+    @property
+    def option(self) -> Option:
+        """With the values that it takes through `like`."""
+        return self.comparison.options[self.position].option
 
     @property
     def priced(self) -> PricedStep:

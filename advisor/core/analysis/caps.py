@@ -1,5 +1,6 @@
 """What long runs cost, and what a cap on turns or workers would do."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from advisor.core.analysis.adjustable_step import GOOD_ENOUGH, AdjustableStep
 from advisor.core.document import counts
 from advisor.core.document.calls import OpenLoop, Workflow
+from advisor.core.pricing.ceiling import known_cost_scale, step_ceiling
 from advisor.core.pricing.meter.loops import Turns, loop_cost
 
 MOST_CAPS = 60
@@ -54,13 +56,14 @@ def at_each_cap(adjustable: AdjustableStep) -> tuple[list[dict[str, float]], int
 
 def _at_cap(adjustable: AdjustableStep, key: str, cap: int) -> dict[str, float]:
     option = adjustable.option_with(**{key: cap})
-    bill: Any = option.run.steps[adjustable.at].bill
+    priced = option.run.steps[adjustable.at]
+    bill: Any = priced.bill
     row = {
         "cap": cap,
         "monthly": option.money.model,
-        "ceiling": bill.ceiling(),
+        "ceiling": step_ceiling(priced, known_cost_scale(option.run) or 1),
         "lifetime": option.money.lifetime,
-        "capped": bill.capped_share,
+        "capped": 1 - math.prod(1 - each.capped_share for each in priced.bills),  # in any of the exchanges
     }
     runs = getattr(adjustable.step, "runs", None)
     if runs and runs.success is not None:

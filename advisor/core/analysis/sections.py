@@ -39,6 +39,7 @@ def guardrails(adjustable: AdjustableStep) -> tuple[list[tuple[int, float]], dic
         for width in _widths(adjustable)
     ]
     one = adjustable.step_with(branches=1, branch_seconds=None, merge="code", tool_cost=0, tool_seconds=0).bill
+    # In a conversation a check counts once, so the saving is that of one exchange.
     blocked = task.flaw_share * step.catch_share + (1 - task.flaw_share) * step.false_flag_share
     saved = blocked * (step.branches - 1) * one.cost
     checking_first = {

@@ -26,6 +26,7 @@ class Swing:
     ends: tuple[float, float]
     leads: tuple[float, float]  # of the best option over the next, at each end
     changes_the_best: bool | None = None  # at either end. With a margin, the lead alone doesn't tell
+    winners: tuple[int, ...] = ()  # the position of the best option at each end
 
     @property
     def width(self) -> float:
@@ -71,8 +72,9 @@ def _swing(comparison: Comparison, stated: Stated, basis: str) -> Swing:
         high = min(high, stated.input.highest)
         varied = [comparison.with_values({stated.path: np.array([low, high])})]
         leads = np.broadcast_to(lead(varied[0], best), 2).tolist()
-    changes_the_best = any(np.any(each.best != best) for each in varied)
-    return Swing(stated, basis, (low, high), (float(leads[0]), float(leads[1])), changes_the_best)
+    winners = tuple(np.broadcast_to(np.ravel([each.best for each in varied]), 2).tolist())
+    changes_the_best = any(winner != best for winner in winners)
+    return Swing(stated, basis, (low, high), (float(leads[0]), float(leads[1])), changes_the_best, winners)
 
 
 def _scaled(value: Counts, by: float) -> Counts:

@@ -6,6 +6,7 @@ import numpy as np
 
 from advisor.core.document.schema import Task
 from advisor.core.figure import Figure, Num, derived, larger, named, raw, total
+from advisor.core.pricing.ceiling import known_cost_scale, step_ceiling
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.distributions import (
     percentile,
@@ -14,7 +15,7 @@ from advisor.core.pricing.distributions import (
     wait_table,
     with_share,
 )
-from advisor.core.pricing.meter.bill import SLACK, Bill, Usage
+from advisor.core.pricing.meter.bill import Usage
 from advisor.core.pricing.run import PricedStep, over_exchanges, over_steps
 from advisor.core.report.ledger import Ledger
 from advisor.core.report.result import PeakLoad, RunResult, StepResult
@@ -101,17 +102,9 @@ def _put_cost_percentile(ledger: Ledger, key: str, label: str, priced: Priced, l
         )
     if priced.option.run_cost is None:
         return ledger.put(key, cost, "" if isinstance(cost, Figure) else label, "money", note)
-    if (scale := _scale(priced)) is None:
+    if (scale := known_cost_scale(priced.run)) is None:
         return ledger.put(key, math.nan, label, "unknown", _NOTHING_TO_SCALE)
     return ledger.put(key, named(cost, f"{label}, from its steps", "money") * scale, label)
-
-
-def _scale(priced: Priced) -> Num:
-    """How many times the known cost of a run is that of its steps. None when they have none."""
-    metered = priced.run.metered_cost
-    if not raw(metered) > 0:
-        return None
-    return named(priced.run.cost / named(metered, "Mean cost, from its steps", "money"), "Scale", "number")
 
 
 def _put_ceiling(ledger: Ledger, priced: Priced) -> float | None:
@@ -120,23 +113,16 @@ def _put_ceiling(ledger: Ledger, priced: Priced) -> float | None:
         how = "An agent needs a turn or spend cap, and an orchestrator a worker cap, to have one."
         return ledger.put(key, math.nan, label, "ceiling", how)
     known_cost = priced.option.run_cost
-    scale = _scale(priced) if raw(known_cost) else 1
+    scale = known_cost_scale(priced.run) if raw(known_cost) else 1
     if scale is None:
         return ledger.put(key, math.nan, label, "unknown", _NOTHING_TO_SCALE)
-    ceilings = []
-    for at, step in enumerate(priced.run.steps, 1):
-        each = (_ceiling(step, bill, scale) for bill in step.bills)
-        ceilings.append(named(over_exchanges(step, each, "Longest run", "money"), f"Longest run of step {at}", "money"))
+    ceilings = [
+        named(step_ceiling(step, scale), f"Longest run of step {at}", "money")
+        for at, step in enumerate(priced.run.steps, 1)
+    ]
     ceiling = total(ceilings) if known_cost is None else larger(total(ceilings), known_cost)
     how = "Every step, the dearest route, and all the votes, rounds and turns that the caps allow."
     return ledger.put(key, ceiling, label, "money", how)
-
-
-def _ceiling(step: PricedStep, bill: Bill, scale: Num) -> Num:
-    """A known cost never lowers a ceiling, and can't raise one that a spend cap sets."""
-    ceiling, max_spend = bill.ceiling(), raw(getattr(step.step, "max_spend", None))
-    is_set_by_spending = max_spend is not None and raw(ceiling) >= max_spend - SLACK
-    return ceiling * scale if raw(scale) > 1 and not is_set_by_spending else ceiling
 
 
 def step_result(priced: PricedStep, flaw_share: Num, ledger: Ledger, key: str) -> StepResult:
