@@ -20,6 +20,10 @@ class AnswerForm(UncheckedForm):
         for name in ("note", "cost_accepted_by"):
             self.fields[name].widget.attrs |= {"hx-post": address, "hx-trigger": "input delay:400ms", "hx-swap": "none"}
 
+    def ask_for_the_name(self) -> None:
+        attributes = {"autofocus": True, "aria-invalid": "true", "aria-describedby": "refusal"}
+        self.fields["cost_accepted_by"].widget.attrs |= attributes
+
     @property
     def chosen(self) -> str | None:
         return self.typed("answer") if self.typed("answer") in ANSWERS else None

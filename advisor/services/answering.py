@@ -10,6 +10,10 @@ from advisor.models import Decision
 from advisor.services.editing import change_draft
 
 
+class NameNeededError(ValueError):
+    """A yes to the cost question would be left without the name of who accepts the bill."""
+
+
 def answer_question(
     decision: Decision, question: str, actor: str, *, answer: str | None, note: str, accepted_by: str | None = None
 ) -> None:
@@ -18,9 +22,12 @@ def answer_question(
     if accepted_by is not None:
         accepted_by = _checked_text("The name", inputs_of(Document)["cost_accepted_by"], accepted_by)
     if question == COST_QUESTION and answer == "yes" and not accepted_by:
-        raise ValueError("A yes needs a name. Who accepts the bill?")
+        raise NameNeededError("A yes needs a name. Who accepts the bill?")
 
     def edit(draft: Draft) -> None:
+        cost_answer = answer if answer and question == COST_QUESTION else draft["answers"].get(COST_QUESTION)
+        if cost_answer == "yes" and accepted_by == "" and (standing := draft.get("cost_accepted_by")):
+            raise NameNeededError(f"A yes needs a name, so {standing} is kept. Type another, or change the answer.")
         write_note(draft, question, note)
         if accepted_by is not None:
             write_who_accepts(draft, accepted_by)

@@ -4,8 +4,10 @@ from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django_htmx.http import trigger_client_event
 
 from advisor.accounts.access import Role, actor_name, requires
+from advisor.charts.tree import decision_tree
 from advisor.core.document.schema import Document, DocumentError
 from advisor.core.figure import workings
 from advisor.core.open_bill import OpenBill, open_bill
@@ -18,7 +20,7 @@ from advisor.forms.questions import AnswerForm
 from advisor.models import Decision
 from advisor.models.decisions import check_draft, parse_draft
 from advisor.server.unsaved import plain
-from advisor.services.answering import answer_question
+from advisor.services.answering import NameNeededError, answer_question
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import in_flow
@@ -47,25 +49,35 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
             accepted_by=form["cost_accepted_by"].data,
         )
     except ValueError as error:
-        return plain(str(error), 400) if page.is_keystroke else _question_page(page, key, str(error))
+        return _refused_keystroke(form, error) if page.is_keystroke else _question_page(page, key, error)
     if page.is_keystroke:
         return HttpResponse(status=204)
     following = _question_after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)
     return redirect(in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk))
 
 
-def _question_page(page: LivePage, key: str, error: str = "") -> HttpResponse:
+def _refused_keystroke(form: AnswerForm, error: ValueError) -> HttpResponse:
+    response = plain(str(error), 400)
+    if isinstance(error, NameNeededError):
+        trigger_client_event(response, "refused", {"field": form["cost_accepted_by"].id_for_label})
+    return response
+
+
+def _question_page(page: LivePage, key: str, error: ValueError | None = None) -> HttpResponse:
     request, decision, draft = page.request, page.decision, page.decision.draft
     stored = {"note": draft.get("notes", {}).get(key, ""), "cost_accepted_by": draft.get("cost_accepted_by", "")}
+    answer_form = AnswerForm(stored | request.POST.dict(), request.get_full_path())
+    if isinstance(error, NameNeededError):
+        answer_form.ask_for_the_name()
     context = {
         "decision": decision,
         "stage": "questions",
         "key": key,
         "words": QUESTION_WORDS[key],
         "answer": draft["answers"].get(key),
-        "answer_form": AnswerForm(stored | request.POST.dict(), request.get_full_path()),
+        "answer_form": answer_form,
         "counts_as": QUESTIONS[key].unsure_counts_as,
-        "error": error,
+        "error": str(error or ""),
         **_path(request, decision, key),
     }
     if key != COST_QUESTION:
@@ -151,4 +163,5 @@ def verdict(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(in_flow(request, "question", pk, found["next_question"]))
     shapes = [(shape, SHAPE_WORDS[shape]) for shape in found["shapes"] or []]
     context = {"decision": decision, "stage": "verdict", "verdict": found, "shapes": shapes}
+    context["tree"] = decision_tree(decision.draft["answers"], lambda key: in_flow(request, "question", pk, key))
     return render(request, "questions/verdict.html", context | _path(request, decision))
