@@ -5,7 +5,7 @@ from typing import Any
 from advisor.charts.chart import Chart
 from advisor.charts.lines import Series, labelled_lines, whole_ticks
 from advisor.charts.options import net_saving_after
-from advisor.charts.style import ACCENT, MUTED, axis, money_axis
+from advisor.charts.style import ACCENT, MUTED, axis, money_axis, signed_money_axis
 from advisor.core.display import money, number, payback
 from advisor.core.report.result import Interval, OptionResult, Result
 
@@ -62,19 +62,23 @@ def _net_saving(result: Result, entry: OptionResult, real: list[Row]) -> Chart:
     currency, latest = result["currency"], real[-1]
     horizon = max(result["horizon_months"], latest["served"])
     forecast = [net_saving_after(entry, 0), net_saving_after(entry, horizon)]
+    band = entry["saving_band"]
+    amounts = [*forecast, *(row["net"] for row in real), *(band["low"] + band["high"] if band else [])]
     figure = labelled_lines(
         [
             Series("Forecast", [0, horizon], forecast, MUTED, "dash"),
             Series("Real", [row["served"] for row in real], [row["net"] for row in real], ACCENT, dots=True),
         ],
         xaxis=axis("Months in service", showgrid=False, **whole_ticks(horizon)),
-        yaxis=money_axis(currency),
+        yaxis=signed_money_axis(currency, amounts),
     )
+    for line in figure["data"]:
+        line |= {"hoverinfo": "text", "hovertext": [money(amount, currency) for amount in line["y"]]}
     # The real line stops short of the right edge, so its label moves to its last point.
     _, real_label = figure["layout"]["annotations"]
     real_label.update(x=latest["served"], xref="x", y=latest["net"], xshift=8)
     lead = "The forecast fills in what wasn't measured."
-    if band := entry["saving_band"]:
+    if band:
         figure["data"].insert(0, _shaded_band(band["months"], band["low"], band["high"]))
         lead += " Shaded: its 90% interval."
     rows = [_net_saving_table_row(row, entry, currency) for row in real]

@@ -10,6 +10,8 @@ from advisor.charts.style import INK, SURFACE, axis, colour, layout, money_axis
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.caps import at_each_cap, cap_key
 from advisor.core.display import money, number, percent
+from advisor.core.pricing.money import handoff_minutes
+from advisor.core.pricing.outcomes import drops_tasks
 
 Row = dict[str, float]  # the figures at one cap
 
@@ -26,11 +28,14 @@ def cap_chart(adjustable: AdjustableStep) -> Chart:
     key, currency = cap_key(adjustable), adjustable.comparison.document.task.currency
     own, caps = getattr(adjustable.step, key), [row["cap"] for row in rows]
     panels = {measure: title for measure, title in _PANEL_TITLES.items() if measure in rows[0]}
+    if not _people_finish(adjustable):
+        panels["capped"] = "Runs cut short"
 
     marked: dict[str, float] = {}
     suggestion = {}
     if _handoffs_are_free(adjustable):
-        lead = "A capped run costs nothing on these numbers, so no cap is suggested. Say what a hand-off takes."
+        wanted = "a good result is worth" if _drops_capped_runs(adjustable) else "a hand-off takes"
+        lead = f"A capped run costs nothing on these numbers, so no cap is suggested. Say what {wanted}."
     else:
         lead = _suggestion_in_words(adjustable, rows[caps.index(suggested)])
         marked[f"suggested {suggested}"] = suggested
@@ -42,28 +47,47 @@ def cap_chart(adjustable: AdjustableStep) -> Chart:
         f"cap-{adjustable.at}",
         "Choosing a cap",
         _figure(adjustable, rows, panels, marked),
-        header=["Cap", *panels.values(), "Lifetime"],
+        header=["Cap", *panels.values(), "Lifetime, with value lost" if _drops_capped_runs(adjustable) else "Lifetime"],
         rows=[_table_row(row, currency) for row in rows],
-        lead=lead,
+        lead=" ".join([lead, *_caveats(adjustable)]),
         suggestion=suggestion,
         wide=True,
     )
 
 
+def _drops_capped_runs(adjustable: AdjustableStep) -> bool:
+    return drops_tasks(adjustable.comparison.document.task, adjustable.option)
+
+
+def _people_finish(adjustable: AdjustableStep) -> bool:
+    """Whether a capped run goes straight to a person, and is not dropped or passed to a fallback."""
+    later_steps = adjustable.option.steps[adjustable.at + 1 :]
+    return not _drops_capped_runs(adjustable) and not any(step.is_fallback for step in later_steps)
+
+
 def _handoffs_are_free(adjustable: AdjustableStep) -> bool:
     """Then the lowest cap would always look best, though it finishes nothing."""
     task = adjustable.comparison.document.task
-    minutes = adjustable.comparison.options[adjustable.position].option.handoff_minutes
-    if minutes is None:
-        minutes = task.minutes_by_hand
-    return bool(task.per_month * task.hourly_rate * minutes == 0)
+    if _drops_capped_runs(adjustable):
+        return not (task.per_month and task.value_per_task)
+    return bool(task.per_month * task.hourly_rate * handoff_minutes(task, adjustable.option) == 0)
+
+
+def _caveats(adjustable: AdjustableStep) -> list[str]:
+    caveats = []
+    if adjustable.priced.earlier:
+        caveats.append("The cap applies afresh to each exchange, and a run here is the whole conversation.")
+    if adjustable.option.run_cost is not None:
+        caveats.append("The model bill is your known cost of a run, which no cap here changes.")
+    return caveats
 
 
 def _suggestion_in_words(adjustable: AdjustableStep, row: Row) -> str:
-    ceiling = money(row["ceiling"], adjustable.comparison.document.task.currency)
+    ceiling, share = money(row["ceiling"], adjustable.comparison.document.task.currency), percent(row["capped"])
+    cut_short = f"hands {share} of runs to a person" if _people_finish(adjustable) else f"cuts {share} of runs short"
     words = (
         f"Suggested: {row['cap']}, the lowest cap whose lifetime cost is within 1% of the best cap's. "
-        f"It holds a run to {ceiling} and hands {percent(row['capped'])} of runs to a person."
+        f"It holds a run to {ceiling} and {cut_short}."
     )
     if "lost" in row:
         successes = np.count_nonzero(adjustable.step.runs.success == 1)

@@ -8,7 +8,6 @@ from advisor.charts.style import INK, LINE_PIXELS, MUTED, letters_wide, wrapped
 _LETTERS_TO_A_LINE = 17
 _LETTER_PIXELS = 7.2
 _LEADER_PIXELS = 14  # from the end of a line to its name
-_LOWEST_PLOT_PIXELS = 150
 _GAP_LINES = 0.15
 
 
@@ -21,12 +20,12 @@ class EndLabel:
     is_faint: bool = False
 
 
-def with_end_labels(arranged: dict[str, Any], labels: list[EndLabel]) -> dict[str, Any]:
+def with_end_labels(arranged: dict[str, Any], labels: list[EndLabel], lowest_plot: int = 150) -> dict[str, Any]:
     """A layout with the labels, and with the margin and the height that they need. Its y axis must state its range."""
     labels = sorted(labels, key=lambda label: -label.y)
     texts = [wrapped(label.words, _LETTERS_TO_A_LINE) for label in labels]
     needed = [(len(lines) + _GAP_LINES) * LINE_PIXELS for lines in texts]
-    plot_pixels = max(sum(needed), _LOWEST_PLOT_PIXELS)
+    plot_pixels = max(sum(needed), lowest_plot)
     low, high = arranged["yaxis"]["range"]
     sizes = [pixels / plot_pixels * (high - low) for pixels in needed]
     heights = _moved_apart([label.y for label in labels], sizes, low, high)

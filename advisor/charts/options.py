@@ -1,7 +1,7 @@
 """What every chart and table reads from an option in the same way."""
 
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.questions.wording import NOT_BUILT_NAME, SHAPE_WORDS
 from advisor.core.report.result import OptionResult
 
 
@@ -22,4 +22,12 @@ def net_saving_after(entry: OptionResult, months: float) -> float:
 
 
 def name_at(comparison: Comparison, position: int) -> str:
-    return "By hand" if position == BY_HAND else comparison.name(position)
+    if position != BY_HAND:
+        return comparison.name(position)
+    return NOT_BUILT_NAME if comparison.document.task.is_new else "By hand"
+
+
+def name_in_a_sentence(comparison: Comparison, position: int) -> str:
+    if position != BY_HAND:
+        return comparison.name(position)
+    return "not building it" if comparison.document.task.is_new else "doing it by hand"

@@ -1,10 +1,12 @@
 """Which charts explain one step of an option."""
 
 import math
+from dataclasses import replace
 
 from advisor.charts import caps, sections, timeline, turns, votes
 from advisor.charts.chart import Chart
 from advisor.core.analysis.adjustable_step import AdjustableStep
+from advisor.core.display import money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay, Workflow
 from advisor.core.document.shapes import Sectioning, Voting
 from advisor.core.pricing.comparison import Comparison
@@ -15,18 +17,42 @@ def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:
     plan, step, check = adjustable.priced.plan, adjustable.step, adjustable.priced.check
     has_price = not math.isnan(comparison.options[position].money.lifetime)
     takes_a_cap = not isinstance(plan, Workflow) or plan.workers is not None
+    one_exchange, known_cost = _one_exchange(adjustable), _known_cost(adjustable)
     if isinstance(plan, Replay):
         charts.append(turns.log_chart(adjustable))
     if isinstance(plan, OpenLoop) and has_price:
-        charts += turns.turn_charts(adjustable)
+        charts += [_noting(chart, one_exchange, known_cost) for chart in turns.turn_charts(adjustable)]
     if takes_a_cap and has_price:
-        charts.append(caps.cap_chart(adjustable))
+        charts.append(_noting(caps.cap_chart(adjustable), _fallback(adjustable)))
     if isinstance(step, Voting) and check:
         charts.append(votes.voting_chart(adjustable))
     if isinstance(step, Sectioning):
-        charts.append(sections.race_chart(adjustable))
+        charts.append(_noting(sections.race_chart(adjustable), one_exchange))
         if check:
-            charts.append(sections.guardrail_chart(adjustable))
+            charts.append(_noting(sections.guardrail_chart(adjustable), one_exchange, known_cost))
     if adjustable.bill.usage and not math.isnan(adjustable.bill.wait):
-        charts.append(timeline.timeline_chart(adjustable))
+        charts.append(_noting(timeline.timeline_chart(adjustable), one_exchange, _fallback(adjustable)))
     return charts
+
+
+def _noting(chart: Chart, *notes: str) -> Chart:
+    return replace(chart, lead=" ".join(filter(None, [chart.lead, *notes])))
+
+
+def _one_exchange(adjustable: AdjustableStep) -> str:
+    exchanges = len(adjustable.priced.bills)
+    return f"This shows one exchange, the last of {number(exchanges)}." if exchanges > 1 else ""
+
+
+def _fallback(adjustable: AdjustableStep) -> str:
+    if not adjustable.step.is_fallback or math.isnan(adjustable.priced.share):
+        return ""
+    return f"As a fallback, it runs on only {percent(adjustable.priced.share)} of tasks."
+
+
+def _known_cost(adjustable: AdjustableStep) -> str:
+    known = adjustable.option.run_cost
+    if known is None:
+        return ""
+    cost = money(known, adjustable.comparison.document.task.currency)
+    return f"These costs come from the token sizes. The comparison uses your known cost of {cost} a run."

@@ -3,7 +3,7 @@
 from typing import Any
 
 from advisor.charts.chart import Chart
-from advisor.charts.style import MUTED, SURFACE, axis, colour, escaped, layout
+from advisor.charts.style import MUTED, SURFACE, axis, colour, layout, wrapped
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.timeline import Span, timeline
 from advisor.core.display import duration
@@ -30,7 +30,7 @@ def timeline_chart(adjustable: AdjustableStep) -> Chart:
             zeroline=False,
             ticklabelstandoff=6,
             tickvals=[*range(len(lanes)), *total_rows],
-            ticktext=[*(escaped(lane, 18) for lane in lanes), "Wait", "Summed time"],
+            ticktext=[*("<br>".join(wrapped(lane, 18)) for lane in lanes), "Wait", "Summed time"],
         ),
     )
     return Chart(

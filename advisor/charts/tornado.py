@@ -4,38 +4,55 @@ import re
 from typing import Any
 
 from advisor.charts.chart import Chart
-from advisor.charts.options import name_at
-from advisor.charts.style import ACCENT, INK, WARN, axis, escaped, layout, money_axis
+from advisor.charts.options import name_at, name_in_a_sentence
+from advisor.charts.style import ACCENT, INK, LINE_PIXELS, WARN, axis, layout, signed_money_axis, wrapped
 from advisor.core.analysis.sensitivity import Swing, lead, most_worth_measuring, swings
 from advisor.core.display import money, show
+from advisor.core.document.paths import Stated
 from advisor.core.pricing.comparison import Comparison
 
-MOST_BARS = 8
+MOST_BARS = 6
 _MOST_ROWS = 40
 _LOWER, _HIGHER = 0, 1  # the two ends of a swing
 _UNIT_WORD = re.compile(" [a-z]{4,}$")  # as in "40 hours": there is no room for it beside a bar
+_FLIP_MARK = "◆"
+# The inputs whose labels don't read well after "the".
+_NOUNS = {
+    "per_month": "volume",
+    "life_months": "time that it stays in use",
+    "build_hours": "build hours",
+    "handoff_share": "hand-off share",
+    "error_share": "error rate",
+    "error_share_by_hand": "error rate of people",
+    "review_share": "reviewed share",
+    "rescues": "rescue rate",
+    "catch_share": "catch rate",
+    "false_flag_share": "false-flag rate",
+    "pass_share": "pass rate",
+    "upkeep_per_month": "upkeep",
+}
 
 
 def tornado_chart(comparison: Comparison) -> Chart | None:
-    found, currency = swings(comparison), comparison.document.task.currency
+    found, currency, best = swings(comparison), comparison.document.task.currency, comparison.best
     to_measure = most_worth_measuring(found)
     if to_measure is None:
         return None
-    shown = found[:MOST_BARS]
-    if to_measure not in shown:
-        shown.append(to_measure)
-    lead_now = float(lead(comparison, comparison.best))
+    # One that changes the answer keeps its place, though a wider one that doesn't must then give way.
+    kept = sorted(found, key=lambda swing: (swing is not to_measure, not swing.can_flip))[:MOST_BARS]
+    shown = [swing for swing in found if swing in kept]
+    lead_now = float(lead(comparison, best))
     figure = {
-        "data": [_bars(shown, end, lead_now, currency) for end in (_LOWER, _HIGHER)],
-        "layout": _layout(shown, lead_now, name_at(comparison, comparison.best), currency),
+        "data": [_bars(shown, end, lead_now, best, currency) for end in (_LOWER, _HIGHER)],
+        "layout": _layout(shown, lead_now, currency),
     }
     return Chart(
         "tornado",
-        "Which inputs matter most",
+        f"What moves the lead of {name_in_a_sentence(comparison, best)}",
         figure,
         header=["Input", "It is a", "Lead when lower", "Lead when higher"],
-        rows=[_table_row(swing, currency) for swing in found[:_MOST_ROWS]],
-        lead=_advice(to_measure),
+        rows=[_table_row(swing, comparison) for swing in found[:_MOST_ROWS]],
+        lead=_advice(to_measure, comparison.document.task.tie_margin > 0 and _holds_though_behind(shown, best)),
     )
 
 
@@ -43,7 +60,9 @@ def _value_at(swing: Swing, end: int, currency: str) -> str:
     return show(swing.ends[end], swing.stated.input.unit, currency)
 
 
-def _bars(shown: list[Swing], end: int, lead_now: float, currency: str) -> dict[str, Any]:
+def _bars(shown: list[Swing], end: int, lead_now: float, best: int, currency: str) -> dict[str, Any]:
+    flips = [swing.winners[end] != best for swing in shown]
+    values = [_UNIT_WORD.sub("", _value_at(swing, end, currency)) for swing in shown]
     return {
         "type": "bar",
         "orientation": "h",
@@ -51,52 +70,62 @@ def _bars(shown: list[Swing], end: int, lead_now: float, currency: str) -> dict[
         "y": list(range(len(shown))),
         "base": lead_now,
         "x": [swing.leads[end] - lead_now for swing in shown],
-        "text": [_UNIT_WORD.sub("", _value_at(swing, end, currency)) for swing in shown],
+        "width": 0.55,
+        "text": [f"{_FLIP_MARK} {value}" if flip else value for value, flip in zip(values, flips, strict=True)],
         "textposition": "outside",
         "constraintext": "none",
         "cliponaxis": False,
         "hoverinfo": "skip",
-        "marker": {"color": [WARN if swing.leads[end] < lead_now else ACCENT for swing in shown]},
+        "marker": {"color": [WARN if flip else ACCENT for flip in flips], "opacity": 1 if end == _HIGHER else 0.7},
     }
 
 
-def _layout(shown: list[Swing], lead_now: float, best: str, currency: str) -> dict[str, Any]:
+def _layout(shown: list[Swing], lead_now: float, currency: str) -> dict[str, Any]:
     leads = [lead_now, *(at_end for swing in shown for at_end in swing.leads)]
-    room_for_text = (max(leads) - min(leads)) * 0.3
+    room_for_text = (max(leads) - min(leads)) * 0.4
+    spanned = [min(leads) - room_for_text, max(leads) + room_for_text]
+    labels = [_input_label(swing.stated) for swing in shown]
+    title = "Lead over its life"
     return layout(
         barmode="overlay",
-        height=70 + 38 * len(shown),
-        xaxis=money_axis(
-            currency,
-            f"Lifetime lead of {escaped(best, 24)}",
-            range=[min(leads) - room_for_text, max(leads) + room_for_text],
-            nticks=5,
-            zerolinecolor=INK,
-            zerolinewidth=2,
-        ),
+        height=70 + (max(map(len, labels)) * LINE_PIXELS + 6) * len(shown),
+        xaxis=signed_money_axis(currency, spanned, title, zerolinecolor=INK, zerolinewidth=2),
         yaxis=axis(
             autorange="reversed",
             showgrid=False,
             zeroline=False,
             tickvals=list(range(len(shown))),
-            ticktext=[_input_label(swing) for swing in shown],
+            ticktext=["<br>".join(lines) for lines in labels],
         ),
     )
 
 
-def _input_label(swing: Swing) -> str:
-    lines = (swing.stated.input.label, swing.stated.owner)
-    return "<br>".join(escaped(line, 24) for line in lines if line)
+def _input_label(stated: Stated) -> list[str]:
+    return wrapped(stated.input.label, 28) + wrapped(f"({stated.owner})" if stated.owner else "", 28)
 
 
-def _table_row(swing: Swing, currency: str) -> list[str]:
-    leads = [f"{money(swing.leads[end], currency)} at {_value_at(swing, end, currency)}" for end in (_LOWER, _HIGHER)]
-    return [swing.stated.label, swing.basis, *leads]
+def _table_row(swing: Swing, comparison: Comparison) -> list[str]:
+    currency, cells = comparison.document.task.currency, [swing.stated.label, swing.basis]
+    for end, winner in enumerate(swing.winners):
+        outcome = "" if winner == comparison.best else f": {name_at(comparison, winner)} wins"
+        cells.append(f"{money(swing.leads[end], currency)} at {_value_at(swing, end, currency)}{outcome}")
+    return cells
 
 
-def _advice(swing: Swing) -> str:
+def _holds_though_behind(shown: list[Swing], best: int) -> bool:
+    ends = [end for swing in shown for end in zip(swing.leads, swing.winners, strict=True)]
+    return any(at_end < 0 and winner == best for at_end, winner in ends)
+
+
+def _in_words(stated: Stated) -> str:
+    size = " size" if stated.input.unit == "tokens" else ""
+    noun = _NOUNS.get(str(stated.path[-1]), stated.input.label.lower() + size)
+    return f"the {noun} of {stated.owner}" if stated.owner else f"the {noun}"
+
+
+def _advice(swing: Swing, holds_though_behind: bool) -> str:
     if swing.can_flip:
-        effect = "could change the answer"
+        words = f"Most worth measuring: {_in_words(swing.stated)}. {_FLIP_MARK} marks a value at which another wins."
     else:
-        effect = "moves it most, though none of these swings changes the answer"
-    return f"Most worth measuring: “{swing.stated.label}”, which {effect}. Below zero, another option wins."
+        words = f"No swing here changes the answer. Most worth measuring: {_in_words(swing.stated)}."
+    return f"{words} It can be a little behind and still win, as the simpler choice." if holds_though_behind else words

@@ -44,7 +44,8 @@ def voting_chart(adjustable: AdjustableStep) -> Chart:
 def _cheapest(rows: list[Row], document: Document) -> Row | None:
     """None until the team has stated what it rests on, since defaults would pick a threshold for them."""
     task = document.task
-    is_stated = task.states("flaw_share") and task.states("error_cost") and not missing_for_voting(document)
+    a_miss_has_a_cost = task.states("error_cost") or task.states("value_per_task")
+    is_stated = task.states("flaw_share") and a_miss_has_a_cost and not missing_for_voting(document)
     has_price = not math.isnan(rows[0]["monthly"])
     return min(rows, key=lambda row: row["monthly"]) if is_stated and has_price else None
 
@@ -75,7 +76,8 @@ def _lead(adjustable: AdjustableStep, now: Row, cheapest: Row | None) -> str:
     ]
     if cheapest:
         cost = money(cheapest["monthly"], currency)
-        sentences.append(f"The cheapest threshold is {cheapest['needed']}, at {cost} a month.")
+        with_lost = " in costs and value not earned" if adjustable.comparison.document.task.is_new else ""
+        sentences.append(f"The cheapest threshold is {cheapest['needed']}, at {cost} a month{with_lost}.")
     else:
         sentences.append("No threshold is marked until the flaws, the errors and their cost are all stated.")
     if not step.hidden_share:

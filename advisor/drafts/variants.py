@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document
-from advisor.core.document.shapes import Agent
+from advisor.core.document.shapes import STEP_CLASSES, Agent
 from advisor.drafts import likes
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
 from advisor.drafts.first_options import add_missing_shapes, add_option
@@ -43,14 +43,33 @@ def with_every_shape(draft: Draft, check: Callable[[Draft], Document]) -> Draft:
 
 
 def on_model(draft: Draft, option: DraftTable, model_id: str) -> Draft:
-    """The option alone. With a `model_id`, every model is replaced by that one from the catalogue."""
+    """The option first, then those that its figures rest on. With a `model_id`, it runs on that catalogue model."""
     variant: Draft = copy.deepcopy(draft)
-    alone = variant["options"][option.path[1]]
-    likes.detach(variant, alone)
-    variant["options"] = [alone]
+    own = variant["options"][option.path[1]]
+    running = next((other for other in variant["options"] if other.get("running")), own)
+    needed = [running, likes.source_of(variant, own), likes.source_of(variant, running)]
+    variant["options"] = [own, *(other for other in variant["options"] if other is not own and other in needed)]
     if model_id:
+        models = variant.get("models", {})
         variant["models"] = {
             name: {"catalogue": model_id} | {key: model[key] for key in _NOT_IN_THE_CATALOGUE if key in model}
-            for name, model in draft.get("models", {}).items()
+            for name, model in models.items()
         }
+        if running is not own:
+            _keep_on_todays_models(variant, running, models)
     return variant
+
+
+def _keep_on_todays_models(variant: Draft, running: Draft, models: Draft) -> None:
+    """Savings are against what runs today, at the prices that it has now."""
+
+    def keep(table: Draft, key: str, name: str) -> None:
+        table[key] = f"{name}, today"
+        variant["models"][table[key]] = models[name]
+
+    for step in running.get("steps", []):
+        if STEP_CLASSES[step["shape"]].calls_a_model:
+            keep(step, "model", step.get("model", "default"))
+        for table, key in [(step, "router_model"), *((route, "model") for route in step.get("routes", []))]:
+            if key in table:
+                keep(table, key, table[key])

@@ -1,5 +1,7 @@
 """What would change the answer."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
@@ -7,6 +9,10 @@ from advisor.accounts.access import Role, requires
 from advisor.charts.tornado import tornado_chart
 from advisor.charts.volume import volume_chart
 from advisor.core.analysis.sensitivity import TRIAL_CACHE_HIT, caching
+from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.notes import plausible_flips
+from advisor.core.report.reading import candidates
+from advisor.core.report.result import Result
 from advisor.views.lookups import decision_or_404
 from advisor.views.results import summary
 
@@ -16,9 +22,18 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     context = summary(decision, explore=True)
     context |= {"decision": decision, "stage": "compare"}
-    if "assessment" in context and not context["missing"]:
-        comparison = context["assessment"].comparison
-        charts = [tornado_chart(comparison), volume_chart(comparison, context["result"])]
-        context |= {"charts": list(filter(None, charts)), "caching": caching(comparison), "trial": TRIAL_CACHE_HIT}
-        context["has_peak"] = comparison.document.task.peak_per_minute is not None
+    if "assessment" in context:
+        context |= _findings(context["assessment"].comparison, context["result"])
     return render(request, "explore/explore.html", context)
+
+
+def _findings(comparison: Comparison, result: Result) -> dict[str, Any]:
+    findings: dict[str, Any] = {
+        "caching": [row for row in caching(comparison) if row["saved"]],
+        "trial": TRIAL_CACHE_HIT,
+        "loaded": [entry for entry in candidates(result) if entry["rate_limits"]],
+    }
+    if result["headline"]["winner"]:  # these all name it
+        charts = [tornado_chart(comparison), volume_chart(comparison, result)]
+        findings |= {"charts": list(filter(None, charts)), "flips": plausible_flips(result)}
+    return findings

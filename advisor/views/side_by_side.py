@@ -11,6 +11,9 @@ from advisor import catalogue
 from advisor.accounts.access import Role, requires
 from advisor.core.assess import Assessment, assess
 from advisor.core.document.schema import DocumentError, Option
+from advisor.core.report.objections import exclusions
+from advisor.core.report.reading import is_new, lacks_a_fee
+from advisor.core.report.result import Result
 from advisor.drafts.draft import DraftTable
 from advisor.drafts.variants import on_model
 from advisor.forms.model_prices import AnotherModelForm, SideBySideForm
@@ -38,18 +41,32 @@ def side_by_side(request: HttpRequest, pk: int, key: str) -> HttpResponse:
             continue
         listing = catalogue.listing(model_id) if model_id else None
         address = f"{reverse('side_by_side', args=[pk, key])}?{urlencode({'on': model_id})}"
-        rows.append({"id": model_id, "listing": listing, "result": assessment.result, "working_url": address})
+        result = assessment.result
+        row = {"id": model_id, "listing": listing, "result": result, "working_url": address}
+        rows.append(row | {"exclusions": exclusions(result["options"][0])})
     context = {
         "decision": decision,
         "stage": "compare",
         "option": option,
         "rows": rows,
+        "columns": _columns(rows[0]["result"]) if rows else [],
         "problems": problems,
         "form": SideBySideForm.showing([row["id"] for row in rows if row["id"]]),
         "another_form": AnotherModelForm(),
         "every_id": catalogue.search("", most=10_000),
     }
     return render(request, "explore/side_by_side.html", context)
+
+
+def _columns(result: Result) -> list[tuple[str, str]]:
+    """Each heading, with the path of its figure. Nobody has estimated a reference, so it has only its bill."""
+    entry, columns = result["options"][0], [("A run", "run.cost"), ("Model bill", "monthly.model")]
+    if entry["reference"] or lacks_a_fee(entry):
+        return columns
+    payback = [] if entry["running"] else [("Payback", "payback_months")]
+    if is_new(result):
+        return [*columns, ("Earns a month", "monthly.net_earned"), *payback, ("Over its life", "lifetime_earned")]
+    return [*columns, ("A month", "monthly.total"), *payback, ("Lifetime", "lifetime")]
 
 
 def _working(request: HttpRequest, decision: Decision, option: DraftTable) -> HttpResponse:

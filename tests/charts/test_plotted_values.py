@@ -126,7 +126,7 @@ def test_each_tornado_bar_runs_from_the_lead_now_to_the_lead_at_that_end_of_its_
 
     chart = tornado_chart(Comparison.of(parsed(decision({"shape": "single_call"}, build_hours="10 to 50"))))
     labels = chart.figure["layout"]["yaxis"]["ticktext"]
-    volume, build = (next(row for row, label in enumerate(labels) if word in label) for word in ("a month", "<br>A"))
+    volume, build = (next(row for row, label in enumerate(labels) if word in label) for word in ("a month", "<br>(A)"))
     for side, per_month, hours in (("Lower", 320, 10), ("Higher", 500, 50)):
         bars = trace(chart, name=side)
         ends = {row: bars["base"] + length for length, row in points(bars)}
@@ -271,3 +271,25 @@ def test_the_charts_of_actuals_show_each_real_month_against_the_stored_forecast(
     forecast = {0: -entry["build"], horizon: horizon * entry["saving"] - entry["build"]}
     assert dict(points(trace(net, name="Forecast"))) == approx(forecast)
     assert trace(net, fill="toself")["y"] == band["low"] + band["high"][::-1]
+
+
+@pytest.mark.parametrize(
+    "more", [{"task": {"exchanges": 3}}, {"run_cost": 0.5}], ids=["a conversation", "a known cost"]
+)
+def test_the_cap_chart_is_that_of_a_whole_run(more):
+    step = {"shape": "agent", "turns": {"median": 4, "p95": 8}}
+    bill, ceiling, capped = step_chart("cap", step, **more).figure["data"]
+    entries = [option(step | {"max_turns": cap}, **more) for cap in bill["x"]]
+    assert bill["y"] == approx([entry["monthly"]["model"] for entry in entries])
+    assert ceiling["y"] == approx([entry["run"]["cost_max"] for entry in entries])
+    assert capped["y"] == approx([entry["steps"][0]["capped_share"] for entry in entries])
+
+
+def test_a_new_products_volume_line_is_what_it_earns_on_each_task():
+    def given(volume):
+        task = {"today": "nothing", "value_per_task": 3, "per_month": volume}
+        return decision({"shape": "single_call"}, task=task, build_hours=40, handoff_share=0.1)
+
+    chart = volume_chart(Comparison.of(parsed(given(400))), result(given(400)))
+    for volume, each in points(trace(chart, name="A")):
+        assert each * volume * 12 == approx(result(given(volume))["options"][0]["lifetime_earned"])

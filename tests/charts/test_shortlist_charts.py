@@ -7,10 +7,15 @@ import pytest
 
 from advisor.charts.colours import candidate_colours, option_colour
 from advisor.charts.costs import main_charts
+from advisor.charts.steps import step_charts
 from advisor.charts.style import signed_money_axis
+from advisor.charts.tornado import tornado_chart
+from advisor.charts.volume import volume_chart
+from advisor.core.pricing.comparison import Comparison
 from advisor.examples import example
-from tests.helpers import CALL, result, shortlist
+from tests.helpers import CALL, decision, parsed, result, shortlist
 
+AGENT = {"shape": "agent", "turns": {"median": 4, "p95": 8}}
 LONG_NAME = "Single call with the larger model and retrieval over the handbook"
 
 
@@ -105,3 +110,45 @@ def test_candidates_of_one_shape_have_colours_of_their_own_which_a_later_one_doe
 )
 def test_the_minus_sign_stands_before_the_currency(currency, amounts, ticks):
     assert signed_money_axis(currency, amounts)["ticktext"] == ticks
+
+
+def test_the_tornado_marks_a_value_only_where_the_winner_really_changes():
+    def given(build_hours):
+        dearer = candidate("B", build_hours=build_hours, handoff_share=0.08)
+        return shortlist(candidate("A"), dearer, tie_margin=0.05)
+
+    chart = tornado_chart(Comparison.of(parsed(given("23 to 40"))))
+    row = chart.figure["layout"]["yaxis"]["ticktext"].index("Build<br>(B)")
+    lower = chart.figure["data"][0]
+    assert lower["base"] + lower["x"][row] < 0  # A is behind, and wins within the margin
+    assert (result(given(23))["best"], lower["text"][row]) == ("A", "23")
+    assert "still win" in chart.lead and "“" not in chart.lead
+
+    chart = tornado_chart(Comparison.of(parsed(given("15 to 60"))))
+    assert (result(given(15))["best"], chart.figure["data"][0]["text"][0]) == ("B", "◆ 15")
+    assert chart.lead.startswith("Most worth measuring: the build hours of B.")
+
+
+def test_the_volume_chart_draws_the_field_and_no_other():
+    given = shortlist(candidate("Ours"), candidate("Agent", "agent"), candidate("Seen", reference=True, build_hours=1))
+    assert volume_chart(Comparison.of(parsed(given)), result(given)).header[1:] == ["By hand", "Ours"]
+
+
+def leads_of_the_last_step(*steps, **more):
+    charts = step_charts(Comparison.of(parsed(decision(*steps, **more))), 0, len(steps) - 1)
+    return {chart.id.partition("-")[0]: chart.lead for chart in charts}
+
+
+def test_a_steps_charts_say_what_they_leave_out():
+    talking = leads_of_the_last_step(AGENT, task={"exchanges": 3})
+    assert all("one exchange, the last of 3" in talking[kind] for kind in ("turns", "length", "timeline"))
+    assert "whole conversation" in talking["cap"]
+    assert "known cost of $0.50 a run" in leads_of_the_last_step(AGENT, run_cost=0.5)["length"]
+    fallback = leads_of_the_last_step(CALL, AGENT | {"rescues": 0.5}, handoff_share=0.2, task={"exchanges": 3})
+    assert "only 20% of tasks" in fallback["cap"] and "exchange" not in fallback["turns"]
+
+
+def test_a_new_products_cap_is_chosen_by_the_value_lost_and_hands_nothing_to_a_person():
+    task = {"today": "nothing", "value_per_task": 3, "minutes_by_hand": 0}
+    lead = leads_of_the_last_step(AGENT, task=task, handoff_share=0.1)["cap"]
+    assert lead.startswith("Suggested") and "person" not in lead
