@@ -40,6 +40,27 @@ def usual_decision() -> dict[str, Any]:
     return given
 
 
+def decision_of(options: list[dict[str, Any]], **task: Any) -> dict[str, Any]:
+    """These options, at a volume that is a range, with the open bill accepted."""
+    return {
+        "format": 1,
+        "answers": {"unbounded_cost_accepted": "yes"},
+        "task": {"per_month": "200 to 800", "minutes_by_hand": 10, "hourly_rate": 30, "builder_rate": 100} | task,
+        "models": {"default": {"input": 2, "output": 8}},
+        "options": options,
+    }
+
+
+def agent_steps(count: int) -> dict[str, Any]:
+    """One option of that many agent steps, each with turns of its own spread."""
+    steps = [
+        {"shape": "agent", "turns": {"median": 8 + at % 5, "p95": 20 + at}, "max_turns": 200} for at in range(count)
+    ]
+    return decision_of(
+        [{"name": "Agents", "build_hours": 40, "handoff_share": 0.1, "steps": steps}], minutes_by_hand=30
+    )
+
+
 def in_turn(times: int, **actions: Callable[[int], object]) -> dict[str, list[float]]:
     """Milliseconds for each action. They take turns, so that a slow moment hits all alike. The first round warms up."""
     taken: dict[str, list[float]] = {name: [] for name in actions}
@@ -47,7 +68,8 @@ def in_turn(times: int, **actions: Callable[[int], object]) -> dict[str, list[fl
         for name, action in actions.items():
             start = time.perf_counter()
             action(number)
-            taken[name] += [(time.perf_counter() - start) * 1000] * bool(number)
+            if number:
+                taken[name].append((time.perf_counter() - start) * 1000)
     return taken
 
 
@@ -56,7 +78,7 @@ def p95(values: list[float]) -> float:
 
 
 def report(what: str, value: float, limit: float, unit: str = "") -> None:
-    print(f"{what}: {value:,.2f}{unit} (target {limit:g}{unit}: {'met' if value <= limit else 'MISSED'})")
+    print(f"{what}: {value:,.2f}{unit} (target {limit:.3g}{unit}: {'met' if value <= limit else 'MISSED'})")
 
 
 @contextmanager

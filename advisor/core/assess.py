@@ -1,5 +1,6 @@
 """Document to assessment: every option priced, with the result and its workings."""
 
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
@@ -55,8 +56,11 @@ class Assessment:
         }
 
 
-def assess(document: Document, explore: bool = True) -> Assessment:
-    """Without `explore`, the result leaves out the draws and the flips, which take most of the time."""
+def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bool] | None = None) -> Assessment:
+    """Without `explore`, the result leaves out the draws and the flips, which take most of the time.
+
+    With `time_is_up`, those stop once it is true, and the result says what was left out.
+    """
     comparison, task = Comparison.of(document), document.task
     options = [option_result(comparison, priced, None) for priced in comparison.options]
     for position, entry in enumerate(options):
@@ -80,7 +84,7 @@ def assess(document: Document, explore: bool = True) -> Assessment:
         "close_call": close_call(comparison),
     }
     if explore:
-        findings = explored(findings, comparison)
+        findings = explored(findings, comparison, time_is_up)
     return Assessment(document, comparison, {**findings, "headline": headline(comparison, findings)})
 
 

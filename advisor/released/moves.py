@@ -63,7 +63,7 @@ MOVES = {
         {"Plain": "drafts.draft:Draft"},
     ),
     "core.steps": Move(["core.document.steps"]),
-    "core.tables": Move(["core.pricing.distributions"]),
+    "core.tables": Move(["core.pricing.distributions", "core.pricing.percentiles"]),
     "core.token_estimate": Move(["core.document.token_estimate"]),
     "core.typed": Move(["core.document.typed_numbers"]),
     "core.uncertainty": Move(["core.analysis.uncertainty", "released.method"]),

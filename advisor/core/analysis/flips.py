@@ -1,7 +1,7 @@
 """For each stated number, the nearest value at which another option becomes best."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,6 +10,7 @@ import numpy as np
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.paths import Stated, stated_numbers
+from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.comparison import Comparison
 
 REACH = 100
@@ -34,15 +35,27 @@ class Flip:
 
 def flips(comparison: Comparison) -> list[Flip]:
     """Nearest first."""
-    found = []
-    for stated in stated_numbers(comparison.document):
+    return nearest_first(each_flip(comparison))
+
+
+def nearest_first(found: Iterable[Flip]) -> list[Flip]:
+    return sorted(found, key=lambda flip: (flip.distance, flip.stated.key))
+
+
+def each_flip(comparison: Comparison) -> Iterator[Flip]:
+    """Those of the task and of the options' own numbers come first: they matter most, and are the quickest to find."""
+    for stated in sorted(stated_numbers(comparison.document), key=_is_metered):
         if stated.input.fixed or not bears_on_the_choice(comparison, stated):
             continue
+        stop_if_out_of_time()
         if isinstance(stated.value, Counts):
-            found += [min(sides, key=_distance) for sides in _counts_flips(comparison, stated) if sides]
+            yield from (min(sides, key=_distance) for sides in _counts_flips(comparison, stated) if sides)
         elif sides := flips_of(comparison, stated):
-            found.append(min(sides, key=_distance))
-    return sorted(found, key=lambda flip: (flip.distance, flip.stated.key))
+            yield min(sides, key=_distance)
+
+
+def _is_metered(stated: Stated) -> bool:
+    return stated.path[0] == "models" or "steps" in stated.path[2:3] or stated.input.unit in ("tokens", "count")
 
 
 def bears_on_the_choice(comparison: Comparison, stated: Stated) -> bool:
@@ -85,7 +98,43 @@ def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
                 found.append(Flip(stated, float(far), int(winners[first])))
                 break
             side = np.linspace(near, far, _POINTS + 1)[1:]
+    if found and _is_searched_on_a_sample(comparison, stated):
+        return list(filter(None, (_on_the_whole_log(comparison, flip) for flip in found)))
     return found
+
+
+def _is_searched_on_a_sample(comparison: Comparison, stated: Stated) -> bool:
+    """A number that moves where a large log's runs are cut is tried on a sample of that log."""
+    steps = (step for at in comparison.candidates for step in comparison.options[at].option.steps)
+    has_large_log = any(runs.sample is not runs for step in steps if (runs := getattr(step, "runs", None)))
+    return has_large_log and (
+        stated.path[0] == "models" or stated.path[-1] in ("max_spend", "tool_cost", "dollar_rate")
+    )
+
+
+def _on_the_whole_log(comparison: Comparison, flip: Flip) -> Flip | None:
+    """Step out from the sample's flip until the whole log's is bracketed, and halve to a part in a thousand."""
+    stated, start = flip.stated, float(flip.stated.value)
+
+    def best_at(value: float) -> int:
+        return int(comparison.with_values({stated.path: value}).best)
+
+    near, far, best = start, None, flip.best
+    outwards = 1.02 if flip.value > start else 1 / 1.02
+    for value in (flip.value * outwards**power for power in (-1, 1, 4, 16)):
+        if (value - start) * (outwards - 1) <= 0 or value > stated.input.highest:
+            continue
+        if (best := best_at(value)) != comparison.best:
+            far = value
+            break
+        near = value
+    while far is not None and abs(far - near) > far / 1000:
+        middle = (near + far) / 2
+        if (there := best_at(middle)) == comparison.best:
+            near = middle
+        else:
+            far, best = middle, there
+    return None if far is None else Flip(stated, far, best)
 
 
 def _sides(stated: Stated) -> list[Any]:

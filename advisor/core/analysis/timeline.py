@@ -7,7 +7,7 @@ import numpy as np
 
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.document.calls import Loop, Replay, Workflow
-from advisor.core.pricing.distributions import percentile_index
+from advisor.core.pricing.percentiles import percentile_index
 
 MOST_SPANS = 120
 MOST_LANES = 8

@@ -26,7 +26,7 @@ def handoff_to_win(comparison: Comparison, position: int) -> float | None:
 
     def wins_at(shares: np.ndarray) -> np.ndarray:
         option = with_value(priced.option, ("handoff_share",), shares)
-        run = price_run(document, option, comparison.rates) if option.has_fallback else priced.run
+        run = price_run(document, option, comparison.rates, priced.run) if option.has_fallback else priced.run
         money = price_option(document, option, run).money
         costs = [*listed_before, Cost(money.lifetime, money.build), *listed_after]
         return np.broadcast_to(best_among(costs, document.task.tie_margin) == len(listed_before), shares.shape)

@@ -1,7 +1,7 @@
 """Measured runs: the numbers that a log leaves, and the form in which a decision file holds them."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -12,6 +12,7 @@ MAX_CALLS = 5_000_000
 MAX_CALL_TOKENS = 1_000_000_000
 
 Whole = NDArray[np.int64]
+SAMPLE_CALLS = 15_000
 _CALL_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 
 
@@ -43,6 +44,19 @@ class Runs:
         """Of the runs that state how they ended. None when none does."""
         stated = np.zeros(0) if self.success is None else self.success[self.success != 2]
         return float(stated.mean()) if len(stated) else None
+
+    @cached_property
+    def sample(self) -> "Runs":
+        """About SAMPLE_CALLS calls, in runs picked evenly from the smallest to the largest. A small log is its own."""
+        count = max(len(self.turns) * SAMPLE_CALLS // len(self.input_tokens), 1)
+        if count * 2 > len(self.turns):
+            return self
+        by_size = np.argsort(np.add.reduceat(self.input_tokens + self.output_tokens, self.starts), kind="stable")
+        picked = np.zeros(len(self.turns), bool)
+        picked[by_size[((np.arange(count) + 0.5) * len(by_size) / count).astype(int)]] = True
+        calls = np.repeat(picked, self.turns)
+        columns = {name: getattr(self, name)[calls] for name in _CALL_COLUMNS}
+        return replace(self, turns=self.turns[picked], success=None, **columns)
 
     def turns_percentile(self, share: float) -> int:
         """The smallest turn count whose cumulative share of the runs reaches `share`."""

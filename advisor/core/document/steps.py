@@ -110,6 +110,11 @@ class Step(Sizes):
     def is_fallback(self) -> bool:
         return self.rescues is not None
 
+    @property
+    def runs_once(self) -> bool:
+        """However many exchanges a conversation has. A log holds whole conversations already."""
+        return self.is_fallback or getattr(self, "runs", None) is not None
+
     def in_conversation(self, task: Sizes, exchanges_before: int) -> Self:
         """The step at a later exchange, for a shape whose parts have requests of their own."""
         return self

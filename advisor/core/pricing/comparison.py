@@ -16,6 +16,7 @@ from advisor.core.document.schema import TODAY, Document, Option, Path
 from advisor.core.document.shortlist import Role, roles_of
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.figure import raw
+from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.money import TIE, Money, Today, by_hand, money
 from advisor.core.pricing.run import Run, price_run
 from advisor.core.pricing.ties import Cost, best_among
@@ -93,15 +94,16 @@ class Comparison:
         """
 
         def allowed(position: int) -> Any:
-            return np.logical_not(self.options[position].run.excluded_but_for(despite))
+            run = self.options[position].run
+            return np.logical_not(run.excluded_but_for(despite)) if despite else run.is_allowed
 
         competing = [position for position in positions if self.roles[position].may_compete]
         field = {position: allowed(position) for position in competing if self.roles[position].confirmed}
         needs_stand_ins = np.logical_not(reduce(or_, field.values(), False))
-        for position in competing:
+        for position in [position for position in competing if position not in field]:
             if position == self.baseline:  # confirmed or not, nothing may win without beating what runs today
                 field[position] = allowed(position)
-            elif position not in field and np.any(needs_stand_ins):
+            elif np.any(needs_stand_ins):
                 field[position] = allowed(position) & needs_stand_ins
         return dict(sorted(field.items()))
 
@@ -131,18 +133,20 @@ class Comparison:
         changes_prices = "dollar_rate" in task_keys or any(path[0] == "models" for path in values)
         rates = rates_of(document) if changes_prices else self.rates
         edited, reruns = self._edited_by(values), self._rerun_by(values)
+        changes_options_alone = not changes_prices and not task_keys & _CHANGES_EVERY_RUN
         touched = set(range(len(self.options))) if task_keys else edited | reruns
 
         def repriced(position: int) -> Priced:
             before = self.options[position]
             if position not in touched:
                 return before
-            option = before.option
+            stop_if_out_of_time()
+            option, run = before.option, before.run
             if position in edited:
                 option = with_taken_values(document, document.options[position])
-            return price_option(
-                document, option, price_run(document, option, rates) if position in reruns else before.run
-            )
+            if position in reruns:
+                run = price_run(document, option, rates, earlier=run if changes_options_alone else None)
+            return price_option(document, option, run)
 
         options = _PricedOnDemand(len(self.options), repriced)
         today = by_hand(document.task) if task_keys else self.today

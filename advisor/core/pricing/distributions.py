@@ -1,19 +1,22 @@
-"""Tables of values with their chances: percentiles of a run of several steps, and the sum of many runs."""
+"""Tables of values with their chances: a run's wait in each draw, and the sum of many runs."""
 
 import math
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from advisor.core.figure import raw
+from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.meter import Bill
 from advisor.core.pricing.meter.bill import SLACK
-
-Table = tuple[Any, Any]  # values, and their chances
+from advisor.core.pricing.percentiles import Table, mean_and_variance, percentile, percentile_bounds, percentile_index
 
 _MOST_PAIRS = 1_000_000
 _GRID = 8192
+# A search for a flip asks about the same bills again and again, with one of them changed.
+_WAITS: WeakKeyDictionary[Bill, tuple[Table, tuple[float, float]]] = WeakKeyDictionary()
 _LEVELS = np.concatenate([np.linspace(0.03, 0.9, 30), np.linspace(0.9025, 1, 40)])
 
 
@@ -24,61 +27,6 @@ def with_share(values: Any, chances: Any, share: Any) -> Table:
     chances = chances * share
     skipped = np.broadcast_to(1 - share, (1, *chances.shape[1:]))
     return np.concatenate([values, np.zeros((1, *values.shape[1:]))]), np.concatenate([chances, skipped])
-
-
-def percentile_index(table: Table, level: float) -> int:
-    """Where the smallest value whose cumulative chance reaches `level` stands."""
-    values, chances = table
-    order = np.argsort(values, kind="stable")
-    return int(order[min(int(np.searchsorted(np.cumsum(chances[order]), level - SLACK)), len(order) - 1)])
-
-
-def percentile(tables: Sequence[Table], level: float) -> float:
-    """Of the sum of one independent value from each table."""
-    if any(np.isnan(values).any() for values, _ in tables):
-        return math.nan
-    # The answer is at most this, so larger sums needn't be told apart.
-    bound = sum(table[0][percentile_index(table, 1 - (1 - level) / len(tables))] for table in tables) * 1.000001
-    values, chances = np.zeros(1), np.ones(1)
-    for table in tables:
-        more, their_chances = _merged(np.minimum(table[0], bound), table[1], 4000 if len(values) > 250 else _MOST_PAIRS)
-        values, chances = _merged(values, chances, _MOST_PAIRS // len(more))
-        values = np.minimum(np.add.outer(values, more).ravel(), bound)
-        chances = np.multiply.outer(chances, their_chances).ravel()
-    return float(values[percentile_index((values, chances), level)])
-
-
-def percentile_of_many(tables: Sequence[Table], level: float) -> float:
-    """As `percentile`, for the many tables of a conversation. Once their pairs are too many, they meet on a grid."""
-    if any(np.isnan(values).any() for values, _ in tables):
-        return math.nan
-    varying = [table for table in tables if np.ptp(table[0]) > 0]
-    fixed = float(sum(values[0] for values, _ in tables if np.ptp(values) == 0))
-    if math.prod(len(values) for values, _ in varying) <= _MOST_PAIRS // 10:
-        return fixed + percentile(varying, level)
-    least = float(sum(values.min() for values, _ in varying))
-    varying = [(values - values.min(), chances) for values, chances in varying]
-    mean = sum(values @ chances for values, chances in varying)
-    variance = sum((values - values @ chances) ** 2 @ chances for values, chances in varying)
-    # By Cantelli's inequality the answer lies below this, so larger sums needn't be kept.
-    width = (mean + math.sqrt(variance * level / (1 - level))) * 1.01 / _GRID
-    reached = np.ones(1)
-    for values, chances in varying:
-        below, past = np.divmod(np.minimum(values / width, _GRID), 1)
-        cells = below.astype(int)
-        grid = np.bincount(cells, chances * (1 - past), _GRID + 2) + np.bincount(cells + 1, chances * past, _GRID + 2)
-        reached = np.fft.irfft(np.fft.rfft(reached, 2 * _GRID) * np.fft.rfft(grid[:_GRID], 2 * _GRID))[:_GRID]
-    return fixed + least + float(np.argmax(np.cumsum(reached) >= level - SLACK)) * width
-
-
-def _merged(values: Any, chances: Any, most: int) -> Table:
-    """Join equal values and, only when more than `most` are left, near ones at their mean."""
-    distinct, group = np.unique(values, return_inverse=True)
-    if len(distinct) <= most:
-        return distinct, np.bincount(group, chances)
-    group = np.rint((values - distinct[0]) / (distinct[-1] - distinct[0]) * (most - 1)).astype(int)
-    weights = np.bincount(group, chances)
-    return np.bincount(group, values * chances)[weights > 0] / weights[weights > 0], weights[weights > 0]
 
 
 def wait_table(bill: Bill, thinned: bool = False) -> Table:
@@ -97,12 +45,16 @@ def wait_table(bill: Bill, thinned: bool = False) -> Table:
 def p95_wait_exceeds(bills: Sequence[Bill], limit: Any) -> Any:
     """For each draw, whether the p95 wait is above the limit."""
     draws = max((np.size(raw(figure)) for bill in bills for figure in (bill.wait, bill.terms.share)), default=1)
-    tables = [wait_table(bill, thinned=draws * len(bill.chances()) > _MOST_PAIRS) for bill in bills]
     if draws == 1:
-        return percentile([(waits[:, 0], chances[:, 0]) for waits, chances in tables], 0.95) > limit + SLACK
+        return _p95_wait_exceeds_once(bills, limit)
+    tables = []
+    for bill in bills:
+        stop_if_out_of_time()
+        tables.append(wait_table(bill, thinned=draws * len(bill.chances()) > _MOST_PAIRS))
     tables.sort(key=lambda table: len(table[0]))
     waits, chances = np.zeros((1, draws)), np.ones((1, draws))
     for more, their_chances in tables[:-1]:
+        stop_if_out_of_time()
         waits, chances = _added(waits, chances, more, their_chances)
     last, last_chances = tables[-1]
     within = sum(
@@ -110,6 +62,19 @@ def p95_wait_exceeds(bills: Sequence[Bill], limit: Any) -> Any:
         for wait, chance in zip(waits, chances, strict=True)
     )
     return (within < 0.95 - SLACK) & ~np.isnan(waits[0] + last[0])
+
+
+def _p95_wait_exceeds_once(bills: Sequence[Bill], limit: Any) -> Any:
+    """Most limits are far enough from the wait to be settled without its percentile."""
+    for bill in bills:
+        if bill not in _WAITS:
+            waits, chances = wait_table(bill)
+            table = (waits[:, 0], chances[:, 0])
+            _WAITS[bill] = table, mean_and_variance(table)
+    low, high = percentile_bounds([_WAITS[bill][1] for bill in bills], 0.95 - SLACK)
+    if np.all((limit >= high) | (limit + 2 * SLACK < low)):
+        return limit < low - SLACK
+    return percentile([_WAITS[bill][0] for bill in bills], 0.95) > limit + SLACK
 
 
 def _added(waits: Any, chances: Any, more: Any, their_chances: Any) -> Table:

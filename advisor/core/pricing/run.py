@@ -13,6 +13,7 @@ from advisor.core.document.prices import Rates
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.steps import Step
 from advisor.core.figure import Num, named, raw, total
+from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.distributions import p95_wait_exceeds
 from advisor.core.pricing.meter import Bill, Cache, Terms, meter
 from advisor.core.pricing.outcomes import Gate, finished_share
@@ -36,7 +37,16 @@ class PricedStep:
         """Of all tasks. For a fallback, that depends on how many the steps before it leave."""
         return self.bill.terms.share
 
-    @property
+    @cached_property
+    def cost(self) -> Num:
+        """For a task that runs the step."""
+        return over_exchanges(self, (bill.cost for bill in self.bills), "Cost", "money")
+
+    @cached_property
+    def overflows(self) -> Any:
+        return reduce(or_, (bill.overflows for bill in self.bills))
+
+    @cached_property
     def gates(self) -> list[Gate]:
         """A cap can end any exchange, but a check counts once."""
         caps = [Gate(self.step.share, bill.capped_share, None) for bill in self.earlier]
@@ -62,6 +72,10 @@ class Run:
     def is_excluded(self) -> Any:
         return self.excluded_but_for("")
 
+    @cached_property
+    def is_allowed(self) -> Any:
+        return np.logical_not(self.is_excluded)
+
     def excluded_but_for(self, overlooked: str) -> Any:
         return reduce(or_, (holds for cause, holds in self.excluded.items() if cause != overlooked))
 
@@ -72,13 +86,13 @@ def price_step(document: Document, step: Step, rates: Mapping[str, Rates], reach
     share = named(reaching * step.share, "Tasks that reach the fallback", "share") if step.is_fallback else step.share
 
     def priced_at(exchanges_before: int, has_run: bool) -> tuple[Plan, Bill]:
+        stop_if_out_of_time()
         plan = step.in_conversation(task, exchanges_before).plan(task.at_exchange(step, exchanges_before))
         warm = step.cache_hit if has_run else step.warm_share
         cache = None if step.cache_hit is None else Cache(step.cache_hit, warm)
         return plan, meter(plan, rates, Terms(share, step.tool_cost, step.tool_seconds, cache))
 
-    runs_once = step.is_fallback or getattr(step, "runs", None) is not None
-    earlier = () if runs_once else tuple(priced_at(before, has_run=before > 0)[1] for before in range(last))
+    earlier = () if step.runs_once else tuple(priced_at(before, has_run=before > 0)[1] for before in range(last))
     plan, bill = priced_at(last, has_run=bool(earlier))
     check = step.check()
     if check:
@@ -103,32 +117,34 @@ def over_steps(steps: list[PricedStep], figures: Iterable[Num], label: str, unit
     return named(total(parts), label, unit)
 
 
-def price_run(document: Document, option: Option, rates: Mapping[str, Rates]) -> Run:
+def price_run(document: Document, option: Option, rates: Mapping[str, Rates], earlier: Run | None = None) -> Run:
+    """`earlier` is the option's run at the same task and rates. Steps that haven't changed keep their bills."""
     steps: list[PricedStep] = []
-    for step in option.steps:
-        reaching = 1
+    for position, step in enumerate(option.steps):
         if step.is_fallback:
             reaching = 1 - finished_share(option.handoff_share, [gate for priced in steps for gate in priced.gates])
-        steps.append(price_step(document, step, rates, reaching))
-    costs = (over_exchanges(priced, (bill.cost for bill in priced.bills), "Cost", "money") for priced in steps)
-    metered = over_steps(steps, costs, "Mean cost of a run", "money")
+            steps.append(price_step(document, step, rates, reaching))
+        elif earlier and earlier.steps[position].step is step:
+            steps.append(earlier.steps[position])
+        else:
+            steps.append(price_step(document, step, rates))
+    metered = over_steps(steps, (priced.cost for priced in steps), "Mean cost of a run", "money")
     cost = metered if option.run_cost is None else named(option.run_cost, "Mean cost of a run", "money")
     return Run(steps, cost, _exclusions(document, option, steps, cost), metered)
 
 
 def _exclusions(document: Document, option: Option, steps: list[PricedStep], cost: Num) -> dict[str, Any]:
-    bills = [bill for priced in steps for bill in priced.bills]
-    bounded = all(bill.bounded for bill in bills)
+    bounded = all(priced.bill.bounded for priced in steps)
     needs_acceptance = "agent" in option.shapes or not bounded
     accepted = (
         document.answers.get(COST_QUESTION) == "yes" or option.running or (bounded and option.ceiling_accepted_by)
     )
     limit = raw(document.task.wait_limit_seconds)
     # Under a spend cap, even the share of capped runs needs a price, so a known cost of a run is not enough.
-    needing_a_price = [cost, *(bill.capped_share for bill in bills if bill.capped_share is not None)]
+    needing_a_price = [cost, *(step.bill.capped_share for step in steps if step.bill.capped_share is not None)]
     return {
         "cost_not_accepted": needs_acceptance and not accepted,
         "too_slow": limit is not None and p95_wait_exceeds([priced.bill for priced in steps], limit),
-        "context_overflow": reduce(or_, (bill.overflows for bill in bills), False),
+        "context_overflow": reduce(or_, (priced.overflows for priced in steps), False),
         "no_price": np.isnan(sum(raw(figure) for figure in needing_a_price)),
     }

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from advisor.core.figure import where
 from advisor.core.pricing.money import TIE
 
 
@@ -22,9 +23,10 @@ def best_among(costs: Sequence[Cost], margin: float = 0) -> Any:
     An option is close when it costs more than the lowest by no more than `margin` times the lowest, and by no more
     than the build that it avoids. Of the close ones and the lowest, the smallest build is best, and then the cheaper.
     """
-    columns = np.broadcast_arrays(*(part for cost in costs for part in cost))
-    lifetimes, builds, allowed = (np.array(columns[part::3]) for part in range(3))
-    lifetimes = np.where(allowed, lifetimes, np.inf)
+    draws = max(getattr(part, "shape", ()) for cost in costs for part in cost)
+    lifetimes, builds = np.empty((2, len(costs), *draws))
+    for row, (lifetime, build, allowed) in enumerate(costs):
+        lifetimes[row], builds[row] = where(allowed, lifetime, np.inf), build
 
     lowest = lifetimes.min(axis=0)
     rounding = lowest * TIE

@@ -1,17 +1,65 @@
 """The part of the result that takes most of the time: the draws and the flips."""
 
-from advisor.core.analysis.flips import Flip, flips
+from collections.abc import Callable
+from typing import Literal
+
+from advisor.core.analysis.flips import Flip, each_flip, nearest_first
 from advisor.core.analysis.plausibility import is_plausible, surprise
-from advisor.core.analysis.uncertainty import chance_best, drawn, has_ranges, interval, model_range, saving_band
+from advisor.core.analysis.uncertainty import chance_best, drawn, has_ranges, interval, model_range, ranges, saving_band
 from advisor.core.figure import known
+from advisor.core.pricing.allowance import OutOfTime, stop_if_out_of_time, stopping_when
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.flip_sentences import flip_sentence
 from advisor.core.report.result import Findings, FlipResult, OptionResult
 
+MOST_RANGES = 200  # each is drawn 10,000 times, and all are held at once
+_LEFT_OUT_WORDS = {
+    "ranges": "The ranges were left out, since this decision is too large to draw in time. Each counts at its middle.",
+    "flips": "This decision is too large to search in time, so more numbers than those listed may change the answer.",
+}
 
-def explored(findings: Findings, comparison: Comparison) -> Findings:
-    found = [_flip_result(comparison, flip) for flip in flips(comparison)]
-    return {**with_uncertainty(findings, comparison), "flips": found}
+
+def explored(findings: Findings, comparison: Comparison, time_is_up: Callable[[], bool] | None = None) -> Findings:
+    """Once `time_is_up`, what hasn't been worked out is left out, and the result says so."""
+    left_out: list[Literal["ranges", "flips"]] = []
+    found: list[Flip] = []
+    with stopping_when(time_is_up):
+        try:
+            if time_is_up and len(ranges(comparison)) > MOST_RANGES:
+                raise OutOfTime
+            findings = with_uncertainty(findings, comparison)
+        except OutOfTime:
+            findings = _without_draws(findings)
+            left_out.append("ranges")
+        try:
+            for flip in each_flip(comparison):
+                found.append(flip)  # one by one, so that those found in time are kept
+        except OutOfTime:
+            left_out.append("flips")
+    return {
+        **findings,
+        "flips": [_flip_result(comparison, flip) for flip in nearest_first(found)],
+        "left_out": left_out,
+        "warnings": [*(_LEFT_OUT_WORDS[part] for part in left_out), *findings["warnings"]],
+    }
+
+
+def _without_draws(findings: Findings) -> Findings:
+    return {
+        **findings,
+        "today": {**findings["today"], "lifetime_range": None, "chance_best": None},
+        "options": [
+            {
+                **entry,
+                "monthly": {**entry["monthly"], "model_range": None},
+                "lifetime_range": None,
+                "chance_best": None,
+                "saving_band": None,
+            }
+            for entry in findings["options"]
+        ],
+        "has_ranges": False,
+    }
 
 
 def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
@@ -34,6 +82,7 @@ def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
 def _with_draws(
     entry: OptionResult, position: int, comparison: Comparison, draws: Comparison, horizon: float
 ) -> OptionResult:
+    stop_if_out_of_time()
     at_medians, in_draws = comparison.options[position], draws.options[position]
     volume, volumes = comparison.document.task.per_month, draws.document.task.per_month
     band = saving_band(draws, in_draws, horizon)

@@ -36,8 +36,8 @@ def _chances(result: Findings) -> dict[str, float]:
     if not result.get("has_ranges"):
         return {}
     return {
-        "today": result["today"]["chance_best"],
-        **{entry["name"]: entry["chance_best"] for entry in result["options"]},
+        "today": result["today"]["chance_best"] or 0,
+        **{entry["name"]: entry["chance_best"] or 0 for entry in result["options"]},
     }
 
 
@@ -54,7 +54,7 @@ def too_close_to_call(result: Findings) -> list[str]:
 
 
 def sureness(result: Findings) -> str | None:
-    if "has_ranges" not in result:
+    if "has_ranges" not in result or "ranges" in result["left_out"]:
         return None
     if not result["has_ranges"]:
         return "No number is given as a range, so this doesn't say how sure it is."

@@ -134,7 +134,7 @@ class OptionResult(TypedDict):
     to_win: NotRequired[ToWin]  # every option but the best has it
     lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
     lifetime_range: NotRequired[Interval]  # explored
-    chance_best: NotRequired[Number]  # explored
+    chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
     saving_band: NotRequired[Annotated[Band, AfterValidator(_lines_up)] | None]  # explored
 
 
@@ -156,7 +156,7 @@ class TodayResult(TypedDict):
     hours: NotRequired[Number]  # method 2
     kind: NotRequired[Literal["by_hand", "nothing"]]  # method 2
     lifetime_range: NotRequired[Interval]  # explored
-    chance_best: NotRequired[Number]  # explored
+    chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
 
 
 class Baseline(TypedDict):
@@ -231,6 +231,7 @@ class Findings(TypedDict):
     close_call: NotRequired[CloseCall | None]
     has_ranges: NotRequired[bool]  # explored
     flips: NotRequired[list[FlipResult]]  # explored
+    left_out: NotRequired[list[Literal["ranges", "flips"]]]  # explored, method 2: what there wasn't time for
 
 
 class Result(Findings):

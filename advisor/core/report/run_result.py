@@ -8,14 +8,9 @@ from advisor.core.document.schema import Task
 from advisor.core.figure import Figure, Num, derived, larger, named, raw, total
 from advisor.core.pricing.ceiling import known_cost_scale, step_ceiling
 from advisor.core.pricing.comparison import Comparison, Priced
-from advisor.core.pricing.distributions import (
-    percentile,
-    percentile_index,
-    percentile_of_many,
-    wait_table,
-    with_share,
-)
+from advisor.core.pricing.distributions import wait_table, with_share
 from advisor.core.pricing.meter.bill import Usage
+from advisor.core.pricing.percentiles import Table, percentile, percentile_index
 from advisor.core.pricing.run import PricedStep, over_exchanges, over_steps
 from advisor.core.report.ledger import Ledger
 from advisor.core.report.result import PeakLoad, RunResult, StepResult
@@ -34,13 +29,14 @@ def run_result(task: Task, priced: Priced, ledger: Ledger) -> RunResult:
     def used(key: str, label: str, unit: str) -> float | None:
         return mean(key, label, unit, [_used(step, key, label, unit) for step in steps])
 
+    costs = [with_share(bill.costs(), bill.chances()[:, 0], raw(step.share)) for step in steps for bill in step.bills]
     run: RunResult = {
         "calls": used("calls", "Calls in a run", "number"),
         "input_tokens": used("input_tokens", "Input tokens of a run", "tokens"),
         "output_tokens": used("output_tokens", "Output tokens of a run", "tokens"),
         "cost": ledger.put("run.cost", priced.run.cost),
-        "cost_p50": _put_cost_percentile(ledger, "run.cost_p50", "Cost of a typical run", priced, 0.5),
-        "cost_p95": _put_cost_percentile(ledger, "run.cost_p95", "Cost of a p95 run", priced, 0.95),
+        "cost_p50": _put_cost_percentile(ledger, "run.cost_p50", "Cost of a typical run", priced, costs, 0.5),
+        "cost_p95": _put_cost_percentile(ledger, "run.cost_p95", "Cost of a p95 run", priced, costs, 0.95),
         "cost_max": _put_ceiling(ledger, priced),
         "wait_seconds": mean("wait_seconds", "Mean wait", "seconds", [step.bill.wait for step in steps]),
         "wait_p95_seconds": _put_p95_wait(ledger, steps),
@@ -88,15 +84,16 @@ def _put_p95_wait(ledger: Ledger, steps: list[PricedStep]) -> float | None:
     return ledger.put("run.wait_p95_seconds", wait, "" if isinstance(wait, Figure) else label, "seconds", note)
 
 
-def _put_cost_percentile(ledger: Ledger, key: str, label: str, priced: Priced, level: float) -> float | None:
+def _put_cost_percentile(
+    ledger: Ledger, key: str, label: str, priced: Priced, tables: list[Table], level: float
+) -> float | None:
     steps, note = priced.run.steps, f"The smallest that {level:.0%} of runs stay within."
     bills = [bill for step in steps for bill in step.bills]
-    tables = [with_share(bill.costs(), bill.chances()[:, 0], raw(bill.terms.share)) for bill in bills]
     if len(bills) == 1 and _is_one_bill(steps) and not np.isnan(tables[0][0]).any():
         cost, _ = bills[0].outcome(percentile_index(tables[0], level))
         cost = named(cost, label, "money", note)
     else:
-        value = percentile(tables, level) if len(bills) == len(steps) else percentile_of_many(tables, level)
+        value = percentile(tables, level)
         cost = _combined(
             value, label, "money", note, steps, [total(bill.cost for bill in step.bills) for step in steps]
         )

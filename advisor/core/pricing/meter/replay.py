@@ -112,7 +112,7 @@ def _groups(runs: Runs, rates: Rates, tool_cost: Any, max_spend: Any) -> tuple[A
     """A draw to stand for each group of draws that cut the runs alike, and each draw's group."""
     deciding = [rates.window, rates.above]
     if max_spend is not None:
-        means = [kind.mean() for kind in _layout(runs)[1]]
+        means = [kind.mean() for kind in _layout(runs.sample)[1]]
         call = rates.base.cost(*means) + tool_cost + (rates.long.cost(*means) * 1e-9 if rates.long else 0)
         deciding.append(np.nan_to_num(call) / max_spend)
     varying = [values for values in deciding if np.ndim(values)]
@@ -131,14 +131,16 @@ def _groups(runs: Runs, rates: Rates, tool_cost: Any, max_spend: Any) -> tuple[A
 
 class ReplayBill(Bill):
     def __init__(self, plan: Replay, rates: Rates, terms: Terms) -> None:
+        bare = (plain(rates), raw(terms.tool_cost), raw(plan.max_spend))
+        chosen, self.group = _groups(plan.runs, *bare)
+        if len(chosen) > 2:  # each cut goes through every call, which is too slow for hundreds of them
+            plan = replace(plan, runs=plan.runs.sample)
         runs = plan.runs
         if terms.cache is None and (runs.cache_read_tokens.any() or runs.cache_write_tokens.any()):
             terms = replace(terms, cache=Cache(runs.cache_share, 0))  # for the ceiling
         self.plan, self.rates, self.terms = plan, rates, terms
         self.bounded = plan.max_turns is not None or plan.max_spend is not None
         self.caps = (plan.max_turns, plan.max_spend, rates.window)
-        bare = (plain(rates), raw(terms.tool_cost), raw(plan.max_spend))
-        chosen, self.group = _groups(runs, *bare)
         self.cuts = [_cut(runs, *(_in_draw(part, draw) for part in bare)) for draw in chosen]
         longest = runs.turns.max()
         self.cap = longest if plan.max_turns is None else np.minimum(raw(plan.max_turns), longest).astype(int)

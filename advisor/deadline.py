@@ -1,0 +1,12 @@
+"""How long the draws and flips of one assessment may take."""
+
+import time
+from collections.abc import Callable
+
+SECONDS = 1.8
+
+
+def deadline(seconds: float = SECONDS) -> Callable[[], bool]:
+    """For `assess(..., time_is_up=)`. It counts this thread's own work, so a busy machine leaves out no more."""
+    end = time.thread_time() + seconds
+    return lambda: time.thread_time() > end
