@@ -9,8 +9,10 @@ from pathlib import Path
 
 from advisor.core.assess import assess
 from advisor.core.document.schema import DocumentError
+from advisor.core.document.workload import refuse_if_too_large
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.core.report.result import Result
+from advisor.deadline import deadline
 from advisor.drafts.decision_file import FileError, open_decision
 from advisor.records.tables import Table, baseline_words, flips_to_show, lacks_task_numbers, short_ladder, shortlist
 
@@ -18,6 +20,9 @@ from advisor.records.tables import Table, baseline_words, flips_to_show, lacks_t
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a decision file, in TOML or JSON")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for each file")
+    parser.add_argument(
+        "--no-limits", action="store_true", help="price a very large decision whole, however long it takes"
+    )
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -25,11 +30,13 @@ def run(arguments: argparse.Namespace) -> int:
     for path in arguments.files:
         try:
             _, document, log_warnings = open_decision(path)
+            if not arguments.no_limits:
+                refuse_if_too_large(document)
         except (FileError, DocumentError) as error:
             print(textwrap.indent(str(error), f"{path}: "), file=sys.stderr)
             status = 2
             continue
-        result = assess(document).result
+        result = assess(document, time_is_up=None if arguments.no_limits else deadline()).result
         result["warnings"] += log_warnings
         print(json.dumps(result, allow_nan=False) if arguments.json else report(result))
     return status

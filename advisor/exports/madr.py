@@ -232,7 +232,7 @@ def _spread(entry: OptionResult, result: Result) -> Iterator[str]:
     competed = tables.is_first_method(result) or (is_in_field(entry) and not tables.awaits_a_winner(result))
     if not (result["has_ranges"] and entry["lifetime_range"] and competed):
         return
-    chance = f"it is best in {percent(entry['chance_best'], 2)} of draws"
+    chance = f"it is best in {percent(entry['chance_best'] or 0, 2)} of draws"
     low, high = (_amount(end, result) for end in entry["lifetime_range"])
     interval = "" if is_new(result) else f"its lifetime cost lies from {low} to {high} (90%), and "
     yield f"Neutral, because {interval}{chance}."

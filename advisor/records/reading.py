@@ -9,6 +9,7 @@ from pydantic import ValidationError
 from advisor.core.assess import METHOD_VERSION, assess
 from advisor.core.document.schema import TODAY
 from advisor.core.report.result import Result
+from advisor.deadline import deadline
 from advisor.drafts.decision_file import FileError, loads
 from advisor.drafts.draft import without_keys
 from advisor.records.data import RECORD_FORMAT, RecordFile
@@ -69,13 +70,14 @@ def recomputed_differences(record: RecordFile) -> list[str]:
     """Where a revision's stored figures aren't what its own document and prices give."""
     told = []
     for revision in record.revisions:
-        fresh = assess(revision.as_saved(), explore=revision.method_version == METHOD_VERSION)
+        is_whole = revision.method_version == METHOD_VERSION and not revision.results.get("left_out")
+        fresh = assess(revision.as_saved(), explore=is_whole, time_is_up=deadline())
         ours, theirs = (
             {key: workings["lines"][line]["value"] for key, line in workings["index"].items()}
             for workings in (fresh.workings(), revision.workings)
         )
         results: Any = revision.results
-        if revision.method_version != METHOD_VERSION:
+        if not is_whole or fresh.result.get("left_out"):
             results = _costs_only(revision.results)
             theirs = {key: value for key, value in theirs.items() if not key.endswith(".extra_payback.months")}
         found = [

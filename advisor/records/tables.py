@@ -202,4 +202,4 @@ def _spread(result: Result, figures: OptionResult | TodayResult) -> list[str]:
         return []
     low, high = (show(end, "money", result["currency"]) for end in interval)
     told = [f"{low} to {high}"] if low != high and not is_new(result) else []
-    return told if figures.get("excluded") else [*told, f"best in {percent(figures['chance_best'], 2)} of draws"]
+    return told if figures.get("excluded") else [*told, f"best in {percent(figures['chance_best'] or 0, 2)} of draws"]

@@ -4,8 +4,10 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 
+from advisor.core.document.workload import refuse_if_too_large
 from advisor.drafts import decision_file
 from advisor.models import Decision, Record
+from advisor.models.decisions import check_draft
 from advisor.records.data import Import, RecordFile
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
 from advisor.services.decisions import begin_decision
@@ -16,7 +18,10 @@ def import_file(upload: UploadedFile, actor: str) -> Decision | Record:
     """Raises FileError or DocumentError, and then stores nothing."""
     given = load_either(upload.read(decision_file.MAX_BYTES + 1))
     if not is_record(given):
-        return begin_decision(given, actor)
+        with transaction.atomic():
+            decision = begin_decision(given, actor)
+            refuse_if_too_large(check_draft(decision.draft))
+        return decision
     return import_record(read_record(given), actor)
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from advisor.cli import main
-from tests.helpers import CASES
+from tests.helpers import CASES, shortlist
 
 
 def assert_agrees(expected, got, path=""):
@@ -98,3 +98,12 @@ def test_a_log_is_found_beside_the_decision_file(tmp_path, capsys):
     )
     assert main(["assess", str(tmp_path / "d.toml"), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["options"][0]["run"]["cost"] == pytest.approx((5000 * 2 + 300 * 8) / 2e6)
+
+
+def test_a_decision_past_the_limit_is_refused_unless_limits_are_lifted(tmp_path, capsys):
+    path = tmp_path / "large.json"
+    path.write_text(json.dumps(shortlist({"name": "A", "steps": [{"shape": "script"}] * 13}, exchanges=50)))
+    assert main(["assess", str(path)]) == 2
+    assert "650 steps to price between them, and the limit is 600" in capsys.readouterr().err
+    assert main(["assess", str(path), "--json", "--no-limits"]) == 0
+    assert json.loads(capsys.readouterr().out)["left_out"] == []
