@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable
 
-SECONDS = 1.8
+SECONDS = 1.5
 
 
 def deadline(seconds: float = SECONDS) -> Callable[[], bool]:
