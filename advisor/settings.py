@@ -107,7 +107,7 @@ MIDDLEWARE = [
     "advisor.accounts.access.AccessMiddleware",  # ahead of the CSRF check, so that the signed-out are told just that
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "advisor.server.storage_trouble.StorageTroubleMiddleware",
+    "advisor.server.storage_middleware.StorageTroubleMiddleware",
 ]
 CSRF_FAILURE_VIEW = "advisor.server.csrf.csrf_failure"
 ROOT_URLCONF = "advisor.urls"

@@ -13,8 +13,8 @@ from django.urls import reverse
 
 from advisor.accounts.models import Account, Role
 from advisor.server.middleware import Handler, Middleware
-from advisor.server.storage_trouble import storage_trouble
-from advisor.server.unsaved import keep_typed, plain
+from advisor.server.storage_middleware import storage_trouble
+from advisor.server.unsaved import keep_typed, text_response
 
 __all__ = ["Role", "actor_name", "is_alone", "requires", "role_of"]
 
@@ -111,9 +111,9 @@ def no_account_guard(get_response: Handler) -> Handler:
         if settings.ADVISOR_URL:
             if request.path == reverse("health"):
                 return get_response(request)
-            return plain(f"Shape Advisor has no account yet. {MAKE_AN_ADMIN}", 503)
+            return text_response(f"Shape Advisor has no account yet. {MAKE_AN_ADMIN}", 503)
         if not _is_from_this_machine(request):
-            return plain(
+            return text_response(
                 "Shape Advisor has no account yet, so it answers only on its own machine, at localhost. "
                 f"To share it, set ADVISOR_URL. {MAKE_AN_ADMIN}",
                 403,
@@ -147,13 +147,13 @@ class AccessMiddleware(Middleware):
             return _ask_to_sign_in(request, reading)
         reason = f"Only an {needed.label.lower()} can do this. Ask an admin to change your role."
         if request.htmx:  # type: ignore[attr-defined]
-            return plain(reason, 403)
+            return text_response(reason, 403)
         raise PermissionDenied(reason)
 
 
 def _ask_to_sign_in(request: HttpRequest, reading: bool) -> HttpResponse:
     if request.htmx:  # type: ignore[attr-defined]
-        return plain("You are signed out, so this was not saved. Sign in again in another tab.", 401)
+        return text_response("You are signed out, so this was not saved. Sign in again in another tab.", 401)
     if reading:
         return redirect_to_login(request.get_full_path())
     return keep_typed(request, "You are signed out.", 401)

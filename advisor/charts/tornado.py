@@ -8,7 +8,7 @@ from advisor.charts.options import name_at, name_in_a_sentence
 from advisor.charts.style import ACCENT, INK, LINE_PIXELS, WARN, axis, layout, signed_money_axis, wrapped
 from advisor.core.analysis.sensitivity import Swing, lead, most_worth_measuring, swings
 from advisor.core.display import money, show
-from advisor.core.document.paths import Stated
+from advisor.core.document.stated_numbers import Stated
 from advisor.core.pricing.comparison import Comparison
 
 MOST_BARS = 6

@@ -15,8 +15,8 @@ from advisor.core.analysis.flips import Flip
 from advisor.core.analysis.plausibility import is_plausible
 from advisor.core.analysis.sensitivity import by_volume
 from advisor.core.display import money, number
-from advisor.core.document.paths import stated_numbers
 from advisor.core.document.schema import Task
+from advisor.core.document.stated_numbers import stated_numbers
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.result import Result
 

@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any
 
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.paths import traced
 from advisor.core.document.schema import Document
+from advisor.core.document.stated_numbers import traced
 from advisor.core.figure import Figure, workings
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.questions.verdict import verdict

@@ -7,11 +7,11 @@ from advisor.core.assess import assess
 from advisor.core.document.counts import MOST
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.like import with_taken_values
-from advisor.core.document.paths import traced, with_value
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.shapes import Agent
 from advisor.core.document.shortlist import roles_of
 from advisor.core.document.starting import RUNAWAY_TURNS
+from advisor.core.document.stated_numbers import traced, with_value
 from advisor.core.figure import Figure, Num, known, named, raw
 from advisor.core.pricing.comparison import rates_of
 from advisor.core.pricing.run import price_run

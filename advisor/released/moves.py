@@ -45,8 +45,15 @@ MOVES = {
     "core.meter.loops": Move(["core.pricing.meter.loops"]),
     "core.meter.replay": Move(["core.pricing.meter.replay"]),
     "core.meter.workflows": Move(["core.pricing.meter.workflows"]),
-    "core.money": Move(["core.pricing.money", "core.pricing.outcomes"]),
-    "core.paths": Move(["core.document.paths"]),
+    "core.money": Move(
+        ["core.pricing.money", "core.pricing.outcomes"],
+        {
+            "payback": "core.pricing.money:months_to_repay",
+            "money": "core.pricing.money:option_costs",
+            "by_hand": "core.pricing.money:without_a_system",
+        },
+    ),
+    "core.paths": Move(["core.document.stated_numbers"]),
     "core.prices": Move(["core.document.prices"]),
     "core.probes": Move(
         ["core.analysis.adjustable_step", "core.analysis.caps", "core.analysis.timeline", "core.analysis.votes"],
@@ -82,7 +89,7 @@ MOVES = {
     "forms.spelling": Move(["drafts.field_text"]),
     "forms.tables": Move(["forms.field_state", "released.table_form"]),
     "health": Move(["server.health"]),
-    "middleware": Move(["server.middleware", "server.storage_trouble"]),
+    "middleware": Move(["server.middleware", "server.storage_middleware"]),
     "models.decisions": Move(
         ["services.editing"],
         {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"},
@@ -90,7 +97,8 @@ MOVES = {
     ),
     "records.schema": Move(["released.result_models"]),
     "refusals": Move(
-        ["server.unsaved", "server.storage_errors", "server.storage_trouble", "server.csrf", "released.htmx"]
+        ["server.unsaved", "server.storage_errors", "server.storage_middleware", "server.csrf", "released.htmx"],
+        {"plain": "server.unsaved:text_response"},
     ),
     "runlogs.tables": Move(["runlogs.call_table"], {"Table": "runlogs.call_table:CallTableReader"}),
     "startup": Move(["server.startup"]),

@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from advisor.server.middleware import Middleware
 from advisor.server.storage_errors import UNREACHABLE, storage_problem
-from advisor.server.unsaved import keep_typed, plain
+from advisor.server.unsaved import keep_typed, text_response
 
 logger = logging.getLogger(__name__)
 
@@ -21,12 +21,14 @@ def storage_trouble(request: HttpRequest, error: Exception) -> HttpResponse:
     problem = storage_problem(error) or UNREACHABLE
     logger.error("%s (%s)", problem, error)
     if request.htmx:  # type: ignore[attr-defined]
-        response = plain(f"{problem} Your last change was not saved. What you typed is still on this page.", 503)
+        response = text_response(
+            f"{problem} Your last change was not saved. What you typed is still on this page.", 503
+        )
     elif request.method == "POST":
         response = keep_typed(request, problem, 503)
     elif "text/html" in request.headers.get("Accept", ""):
         response = render(request, "503.html", {"problem": problem}, status=503)
     else:
-        response = plain(problem, 503)
+        response = text_response(problem, 503)
     response["Retry-After"] = "10"
     return response

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 
-def plain(sentence: str, status: int) -> HttpResponse:
+def text_response(sentence: str, status: int) -> HttpResponse:
     return HttpResponse(sentence, status=status, content_type="text/plain; charset=utf-8")
 
 
@@ -15,7 +15,7 @@ def keep_typed(request: HttpRequest, problem: str, status: int) -> HttpResponse:
     """A page that holds the posted values in a form that can be sent again."""
     # Values that another site has posted must never be offered in a form that carries our token.
     if not is_from_our_page(request):
-        return plain(f"{problem} Nothing was saved. Go back and try again.", status)
+        return text_response(f"{problem} Nothing was saved. Go back and try again.", status)
     posted = [(name, value) for name, values in request.POST.lists() for value in values]
     context = {
         "problem": problem,

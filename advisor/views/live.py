@@ -17,7 +17,7 @@ from advisor.drafts.inputs import inputs_named
 from advisor.forms.field_state import FieldState
 from advisor.forms.live import read_live_fields
 from advisor.models import Decision
-from advisor.server.unsaved import plain
+from advisor.server.unsaved import text_response
 from advisor.services.live_edits import Edits, save_edits
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
@@ -71,7 +71,7 @@ class LivePage:
         context["open_rows"] = [int(row) for row in re.findall(r"row-([0-9]{1,3})", request.POST.get("open_rows", ""))]
         if request.htmx:  # type: ignore[attr-defined]
             if self.edits.gone:
-                return plain(REMOVED, 409)
+                return text_response(REMOVED, 409)
             response = render(request, "decision/_live.html", context | {"states": self._changed_states()})
         elif request.method == "POST" and self.edits.all_saved:
             return redirect(request.get_full_path())

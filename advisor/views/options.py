@@ -15,7 +15,7 @@ from advisor.core.document.steps import Step
 from advisor.drafts.draft import Draft, DraftTable, find_table, tables_of_kind
 from advisor.forms.options import AddOptionForm, AddStepForm, OptionForm
 from advisor.models import Decision
-from advisor.server.unsaved import plain
+from advisor.server.unsaved import text_response
 from advisor.services import restructuring
 from advisor.views.live import REMOVED, LivePage
 from advisor.views.lookups import decision_or_404, removed_table_as_404, table_or_404
@@ -52,7 +52,7 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     page = LivePage(request, decision)
     page.save()
     if page.edits.gone and find_table(decision.draft, key) is None:
-        return plain(REMOVED, 409)
+        return text_response(REMOVED, 409)
     if "do" in request.POST and page.edits.all_saved:
         try:
             with removed_table_as_404():

@@ -19,7 +19,7 @@ from advisor.forms.main_numbers import AgentBillForm
 from advisor.forms.questions import AnswerForm
 from advisor.models import Decision
 from advisor.models.decisions import check_draft, parse_draft
-from advisor.server.unsaved import plain
+from advisor.server.unsaved import text_response
 from advisor.services.answering import NameNeededError, answer_question
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
@@ -57,7 +57,7 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
 
 
 def _refused_keystroke(form: AnswerForm, error: ValueError) -> HttpResponse:
-    response = plain(str(error), 400)
+    response = text_response(str(error), 400)
     if isinstance(error, NameNeededError):
         trigger_client_event(response, "refused", {"field": form["cost_accepted_by"].id_for_label})
     return response

@@ -7,9 +7,9 @@ from typing import Any
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.like import detached, taken_keys
-from advisor.core.document.paths import with_value
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Path
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, price_option
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.document.calls import Replay
-from advisor.core.document.paths import with_value
 from advisor.core.document.schema import Option, Path
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.run import PricedStep, price_step
 

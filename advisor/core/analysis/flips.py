@@ -9,7 +9,7 @@ import numpy as np
 
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
-from advisor.core.document.paths import Stated, stated_numbers
+from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.comparison import Comparison
 

@@ -9,8 +9,8 @@ import numpy as np
 from advisor.core.analysis.flips import REACH, bears_on_the_choice
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
-from advisor.core.document.paths import Stated, stated_numbers
 from advisor.core.document.schema import Path
+from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.document.typed_numbers import Range
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from advisor.core.document.paths import with_value
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known, raw
 from advisor.core.pricing.comparison import BY_HAND, Comparison, price_option
 from advisor.core.pricing.money import TIE

@@ -9,8 +9,8 @@ import numpy as np
 
 from advisor.core.analysis.flips import bears_on_the_choice
 from advisor.core.document.calls import Replay
-from advisor.core.document.paths import Stated, stated_numbers
 from advisor.core.document.schema import Path
+from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.document.typed_numbers import Range
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.distributions import spread_of_mean, with_share

@@ -36,7 +36,7 @@ class Stage:
     work: Call | Loop
     copies: Num = 1
     together: bool = False  # the copies run at once
-    each: Any = None  # how many times each of the plan's outcomes runs the stage; None for once in all
+    each: Any = None  # an array: how many times each of the workflow's outcomes runs the stage. None for always once
     turns: Num = 1  # a loop's length
     seconds: list[Num] | None = None  # measured times, one for each copy
 
@@ -46,7 +46,7 @@ class Workflow:
     """Stages in running order. A run has one of several outcomes: a route, a count of rounds, a count of workers."""
 
     stages: list[Stage]
-    chances: Any = field(default_factory=lambda: [1])  # a list of Num, or an array beside `workers`
+    chances: Any = field(default_factory=lambda: [1])  # of each outcome: a list, or an array with `workers`
     workers: Any = None  # each outcome's count of workers, from 1 up
     rests_on: tuple[Num, ...] = ()  # the inputs behind an array of chances
     capped_share: Num = None

@@ -1,9 +1,9 @@
 """`like`: an option takes the numbers that it doesn't state from another, so that the two are compared fairly."""
 
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.paths import with_value
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.starting import starting_hours
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import Figure, Num, named
 
 AS_THEY_ARE = (

@@ -106,6 +106,7 @@ class Routing(Step):
     def plan(self, sizes: Sizes) -> Plan:
         takes = sizes.brief_tokens + sizes.request_tokens
         stages = [Stage(sizes.call("Router", self.router_model or self.model, takes, self.label_tokens, helper=True))]
+        # Each route is one outcome, and runs in that outcome alone: its row of the identity matrix says so.
         for index, (route, taken) in enumerate(zip(self.routes, np.eye(len(self.routes)), strict=True)):
             own = sizes.under(route)
             call = own.call(
@@ -296,6 +297,7 @@ class Orchestrator(Step):
 
 @offered
 class Agent(Step):
+    ends_itself = True
     first_settings = {"turns": 8, "max_turns": RUNAWAY_TURNS}
 
     shape: Literal["agent"]

@@ -91,6 +91,7 @@ class Step(Sizes):
 
     calls_a_model: ClassVar[bool] = True
     checks_for_flaws: ClassVar[bool] = False
+    ends_itself: ClassVar[bool] = False  # the model says when a run is over, so someone must accept its bill
     first_settings: ClassVar[dict[str, Any]] = {}  # what a new step states, as guesses
 
     shape: str

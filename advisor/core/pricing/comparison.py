@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.like import with_taken_values
-from advisor.core.document.paths import with_value
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import TODAY, Document, Option, Path
 from advisor.core.document.shortlist import Role, roles_of
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.figure import raw
 from advisor.core.pricing.allowance import stop_if_out_of_time
-from advisor.core.pricing.money import TIE, Money, Today, by_hand, money
+from advisor.core.pricing.money import TIE, Money, Today, option_costs, without_a_system
 from advisor.core.pricing.run import Run, price_run
 from advisor.core.pricing.ties import Cost, best_among
 
@@ -37,7 +37,7 @@ def rates_of(document: Document) -> dict[str, Rates]:
 
 
 def price_option(document: Document, option: Option, run: Run) -> Priced:
-    return Priced(option, run, money(document.task, option, run.cost, run.gates))
+    return Priced(option, run, option_costs(document.task, option, run.cost, run.gates))
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ class Comparison:
         options = [with_taken_values(document, option) for option in document.options]
         priced = [price_option(document, option, price_run(document, option, rates)) for option in options]
         contenders = [position for position, role in enumerate(roles) if role.may_compete]
-        return cls(document, rates, by_hand(document.task), priced, contenders, roles)
+        return cls(document, rates, without_a_system(document.task), priced, contenders, roles)
 
     @cached_property
     def roles(self) -> list[Role]:
@@ -149,7 +149,7 @@ class Comparison:
             return price_option(document, option, run)
 
         options = _PricedOnDemand(len(self.options), repriced)
-        today = by_hand(document.task) if task_keys else self.today
+        today = without_a_system(document.task) if task_keys else self.today
         return Comparison(document, rates, today, options, self._contenders_after(touched), self.roles)
 
     def _edited_by(self, paths: Iterable[Path]) -> set[int]:

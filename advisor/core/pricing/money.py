@@ -40,7 +40,7 @@ class Money:
         return named(self.model + self.fees, "Cash a month", "money")
 
 
-def by_hand(task: Task) -> Today:
+def without_a_system(task: Task) -> Today:
     """What the task costs with no system: people's time, or for a new product the value that nobody earns."""
     if task.is_new:
         monthly = named(task.per_month * _value(task), "Worth of every task a month", "money")
@@ -61,7 +61,7 @@ def handoff_minutes(task: Task, option: Option) -> Num:
     return task.minutes_by_hand if option.handoff_minutes is None else option.handoff_minutes
 
 
-def money(task: Task, option: Option, run_cost: Num, gates: Sequence[Gate]) -> Money:
+def option_costs(task: Task, option: Option, run_cost: Num, gates: Sequence[Gate]) -> Money:
     shares, volume = outcomes(task, option, gates), task.per_month
     handed, good = shares.handed, shares.good
     reviewing = (1 - handed) * option.review_share * option.review_minutes
@@ -102,7 +102,7 @@ def saving(before: Num, after: Num, label: str = "Saving a month", unit: str = "
     return saved
 
 
-def payback(outlay: Num, saved: Num, label: str = "Payback") -> Num:
+def months_to_repay(outlay: Num, saved: Num, label: str = "Payback") -> Num:
     """In months, or NaN for never. Not for draws."""
     if raw(saved) > 0:
         return named(outlay / saved, label, "payback")

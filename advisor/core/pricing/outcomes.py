@@ -20,12 +20,12 @@ class Gate:
 
 @dataclass(frozen=True)
 class Outcomes:
-    """The first two are shares of the flawed and of the sound tasks, and the rest of all tasks."""
+    """Each is a share of all tasks, unless it says otherwise."""
 
-    flaws_passing: Num
-    sound_passing: Num
-    missed: Num
-    sound: Num
+    flaws_passing: Num  # of the flawed tasks, those that no check flags
+    sound_passing: Num  # of the sound tasks, those that no check flags
+    missed: Num  # finished, with a flaw that passed
+    sound: Num  # finished, with no flaw
     handed: Num  # all that it doesn't finish
     wrong: Num  # of its own results, after any review
     to_people: Num  # `handed`, or 0 when those tasks are dropped

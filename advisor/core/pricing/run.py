@@ -135,7 +135,7 @@ def price_run(document: Document, option: Option, rates: Mapping[str, Rates], ea
 
 def _exclusions(document: Document, option: Option, steps: list[PricedStep], cost: Num) -> dict[str, Any]:
     bounded = all(priced.bill.bounded for priced in steps)
-    needs_acceptance = "agent" in option.shapes or not bounded
+    needs_acceptance = any(step.ends_itself for step in option.steps) or not bounded
     accepted = (
         document.answers.get(COST_QUESTION) == "yes" or option.running or (bounded and option.ceiling_accepted_by)
     )

@@ -6,10 +6,10 @@ from collections.abc import Collection, Iterator
 
 from advisor.core.display import listed, money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay
-from advisor.core.document.paths import with_value
 from advisor.core.document.prices import FURTHER_TIERS, Model
 from advisor.core.document.schema import Document
 from advisor.core.document.shapes import Voting
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.document.typed_numbers import Z95
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.meter.replay import takes_unread_as_written

@@ -5,7 +5,7 @@ import re
 
 from advisor.core.analysis.flips import Flip
 from advisor.core.display import show
-from advisor.core.document.paths import Stated
+from advisor.core.document.stated_numbers import Stated
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 
 # By the input's key. {owner} is its option or model, and {amount} is such as "more than 10.2%".

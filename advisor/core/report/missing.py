@@ -2,7 +2,7 @@
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document, Task
-from advisor.core.pricing.money import by_hand
+from advisor.core.pricing.money import without_a_system
 from advisor.core.questions.rule import walk
 from advisor.core.report.result import Wanted
 
@@ -36,7 +36,7 @@ def missing_numbers(document: Document) -> list[Wanted]:
     """What the task must state before any option can be named."""
     task = document.task
     # A file that was written by hand may leave a number out to mean 0, as long as the task still costs something.
-    is_held_to_all = bool(document.guesses) or not by_hand(task).monthly
+    is_held_to_all = bool(document.guesses) or not without_a_system(task).monthly
     paths = [InputPath.task() / key for key in required(task) if is_held_to_all and not task.states(key)]
     if not paths and costs_nothing_today(document):
         paths = [InputPath.task() / "value_per_task"]
@@ -49,7 +49,7 @@ def costs_nothing_today(document: Document) -> bool:
     """A task that takes people no time is most likely one that nobody does."""
     task = document.task
     takes_no_time = task.states("minutes_by_hand") and not task.minutes_by_hand
-    return takes_no_time and not task.is_new and task.per_month > 0 and not by_hand(task).monthly
+    return takes_no_time and not task.is_new and task.per_month > 0 and not without_a_system(task).monthly
 
 
 def missing_for_voting(document: Document) -> list[str]:

@@ -8,7 +8,7 @@ from advisor.core.document.schema import TODAY
 from advisor.core.document.starting import starting_hours
 from advisor.core.figure import Figure, Num, derived, known, named, raw
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
-from advisor.core.pricing.money import cost_per_good_result, payback, saving
+from advisor.core.pricing.money import cost_per_good_result, months_to_repay, saving
 from advisor.core.pricing.ties import best_among
 from advisor.core.questions.rule import walk
 from advisor.core.report.ledger import Ledger
@@ -135,7 +135,7 @@ def _like(comparison: Comparison, position: int, ledger: Ledger) -> Like | None:
 def _put_payback(ledger: Ledger, key: str, outlay: Num, saved: Num, label: str) -> float | None:
     if math.isnan(raw(saved)):
         return ledger.put(key, derived(math.nan, label, "months", "A model has no price.", outlay, saved))
-    return ledger.put(key, payback(outlay, saved, label))
+    return ledger.put(key, months_to_repay(outlay, saved, label))
 
 
 def _extra_payback(comparison: Comparison, priced: Priced, ledger: Ledger) -> ExtraPayback:
