@@ -10,8 +10,8 @@ from advisor.drafts import first_options, guesses, likes, memo
 from advisor.drafts.draft import KEY, Draft, add_keys, require_table, without_keys
 from advisor.drafts.shortlist import candidates
 
-RUNNING_NAME = "What we run today"
-RESCUES = 0.5
+RUNNING_NAME = "Our current system"
+RESCUES = "0.3 to 0.7"  # nobody knows until it is tried
 
 
 class Fallback(NamedTuple):

@@ -108,10 +108,18 @@ def add_quote(given: Draft) -> Draft:
     return option
 
 
+def missing_shapes(given: Draft) -> list[str]:
+    """Those that no option to build has as its only step."""
+    to_build = [
+        option for option in given.get("options", []) if not likes.is_quote(option) and not option.get("running")
+    ]
+    present = [likes.shapes_of(option) for option in to_build]
+    return [shape for shape in STEP_CLASSES if [shape] not in present]
+
+
 def add_missing_shapes(given: Draft) -> list[Draft]:
-    """A reference for each shape that no option has as its only step."""
-    present = [likes.shapes_of(option) for option in given.get("options", []) if not likes.is_quote(option)]
-    missing = [shape for shape in STEP_CLASSES if [shape] not in present]
+    """A reference for each."""
+    missing = missing_shapes(given)
     room = MAX_OPTIONS - len(given.get("options", []))
     return [add_option(given, [shape], reference=True) for shape in missing[:room]]
 

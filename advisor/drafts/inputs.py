@@ -65,7 +65,9 @@ class DraftInput:
     @property
     def taken(self) -> Any:
         """What it takes from another option while it is blank, as a draft stores it. Else None."""
-        return likes.taken_value(self.draft, self.owner.table, self.key) if self.owner.kind is Option else None
+        if self.owner.kind is not Option:
+            return None
+        return likes.taken_value(self.draft, self.owner.table, self.key, whole_from=100)
 
     @property
     def picks_a_model(self) -> bool:

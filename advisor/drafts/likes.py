@@ -3,6 +3,7 @@
 The option that others are like is their source. A source has steps, and is like no other.
 """
 
+import math
 from typing import Any
 
 from advisor.core.document.input_path import InputPath
@@ -69,27 +70,33 @@ def hours_ratio(option: Draft, source: Draft) -> float:
     return starting_hours(shapes_of(option)) / starting_hours(shapes_of(source))
 
 
-def scaled(draft: Draft, key: str, stored: Any, times: float, plus: float = 0) -> Any:
-    """An option's stored amount, as a draft stores it after the sum. A range stays a range."""
+def scaled(draft: Draft, key: str, stored: Any, times: float, plus: float = 0, whole_from: float = math.inf) -> Any:
+    """An option's stored amount, as a draft stores it after the sum. A range stays a range.
+
+    It is rounded to the cent, or from `whole_from` upwards to a whole number.
+    """
     described = inputs_of(Option)[key]
     amount = described.check(stored, stated_currency(draft))
 
     def moved(end: float) -> float:
-        return min(round(end * times + plus, 2), described.highest)
+        value = end * times + plus
+        return min(round(value, 0 if value >= whole_from else 2), described.highest)
 
     if isinstance(amount, Range):
         return " to ".join(spell(moved(end), described.unit) for end in (amount.low, amount.high))
     return moved(amount)
 
 
-def taken_value(draft: Draft, option: Draft, key: str) -> Any:
+def taken_value(draft: Draft, option: Draft, key: str, whole_from: float = math.inf) -> Any:
     """What the option takes through `like` while it doesn't state this key, as a draft stores it. Else None."""
     source = source_of(draft, option)
     if source is None or key not in TAKEN:
         return None
     if key not in source:
         return starting_hours(shapes_of(option)) if key == "build_hours" else None
-    return scaled(draft, key, source[key], hours_ratio(option, source)) if key in SCALED else source[key]
+    if key not in SCALED:
+        return source[key]
+    return scaled(draft, key, source[key], hours_ratio(option, source), whole_from=whole_from)
 
 
 def detach(draft: Draft, option: Draft) -> None:

@@ -12,6 +12,7 @@ from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import NAME, Option
 from advisor.core.document.shapes import STEP_CLASSES, Agent
 from advisor.core.document.steps import Step
+from advisor.core.document.typed_numbers import Range, spell
 from advisor.drafts import additions, first_options, guesses, likes, memo, shortlist
 from advisor.drafts.draft import (
     KEY,
@@ -23,6 +24,7 @@ from advisor.drafts.draft import (
     require_table,
     without_keys,
 )
+from advisor.drafts.field_text import from_text
 from advisor.drafts.guesses import keeping_guesses
 
 QUOTE, RUNNING = "quote", "running"
@@ -62,6 +64,24 @@ def shortlist_shape(draft: Draft, shape: str) -> str:
     option = min(alone, key=likes.is_reference)
     shortlist.shortlist(draft, option)
     return str(option[KEY])
+
+
+def bring_back(draft: Draft, option: DraftTable, handles: str) -> None:
+    described = inputs_of(Option)["handoff_share"]
+    try:
+        handled = from_text(described, handles)
+    except ValueError as error:
+        raise ValueError(f"The share that it handles {str(error).rstrip('.')}.") from None
+    if handled is None:
+        raise ValueError("Say what share of the tasks it does handle.")
+    share = described.check(handled)
+    if isinstance(share, Range):
+        left: float | str = f"{spell(round(1 - share.high, 12))} to {spell(round(1 - share.low, 12))}"
+    else:
+        left = round(1 - share, 12)
+    if not likes.is_reference(option.table):
+        raise ValueError(f"{option.table['name']} is on the shortlist already. Change its hand-offs there.")
+    shortlist.shortlist(draft, option.table, left)
 
 
 def copy_option(draft: Draft, original: DraftTable) -> str:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from advisor.core.display import rounded
-from advisor.core.document.counts import P95_RATIO
+from advisor.core.document.counts import MOST, P95_RATIO
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.kinds import KINDS
@@ -32,13 +32,17 @@ def refresh(given: Draft, document: Document, before: Draft | None = None) -> No
     document = _with_the_tasks_guesses(given, document)
     must_act = walk(document.answers).taken.get("needs_to_act") == "yes"
     basis = GuessBasis(document.task, document.start.typical_turns, typical_turns(document), must_act, guessed=())
+    # The typical turns are those of one exchange, and a fallback does the whole conversation's work in one run.
+    at_once = replace(basis, turns=typical_turns(document, times=document.task.exchanges))
     _pass_on_notes(given, before)
     guessed_paths = guesses.guessed_paths(given)
     for table, option in zip(given.get("options", []), document.options, strict=True):
         _refresh_numbers(given, table, option, document)
         for position, step in enumerate(option.steps):
             path = InputPath.option(option.name) / "steps" / position
-            step_basis = replace(basis, guessed=_guessed_keys(step, path, guessed_paths))
+            step_basis = replace(
+                at_once if step.is_fallback else basis, guessed=_guessed_keys(step, path, guessed_paths)
+            )
             _refresh_step(given, table["steps"][position], step, path, step_basis)
     if before is not None:
         share_check_rates(given, before)
@@ -96,9 +100,10 @@ def _guessed_keys(table: Step, path: InputPath, guessed_paths: frozenset[str]) -
     return {key for key in inputs_of(type(table)) if prefix + key in guessed_paths}
 
 
-def typical_turns(document: Document) -> int | Draft:
+def typical_turns(document: Document, times: int = 1) -> int | Draft:
     start = document.start
-    typical, ratio = start.typical_turns, KINDS[start.kind].p95_ratio if start.kind else P95_RATIO
+    typical = min(start.typical_turns * times, MOST)
+    ratio = KINDS[start.kind].p95_ratio if start.kind else P95_RATIO
     return typical if start.exact_turns else {"median": typical, "p95": round(typical * ratio, 1)}
 
 

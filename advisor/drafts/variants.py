@@ -8,7 +8,7 @@ from advisor.core.document.schema import Document
 from advisor.core.document.shapes import STEP_CLASSES, Agent
 from advisor.drafts import likes
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
-from advisor.drafts.first_options import add_missing_shapes, add_option
+from advisor.drafts.first_options import add_missing_shapes, add_option, missing_shapes
 from advisor.drafts.refreshing import refresh
 
 _NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_minimum")
@@ -27,17 +27,17 @@ def with_an_agent(draft: Draft, check: Callable[[Draft], Document]) -> Draft:
 
 def with_every_shape(draft: Draft, check: Callable[[Draft], Document]) -> Draft:
     """For the ladder: the draft, with a reference for each shape that it lacks. That changes no advice."""
+    if not missing_shapes(draft):
+        return draft
     variant: Draft = copy.deepcopy(draft)
     added = add_missing_shapes(variant)
-    if not added:
-        return draft
     refresh(variant, check(variant), before=draft)
     own = tuple(str(InputPath.option(option["name"]) / "") for option in added)
     # Only a draft that has guesses is asked for every number, so one without must stay without.
-    guessed = [path for path in variant["guesses"] if path.startswith(own)] if draft.get("guesses") else []
+    guessed = [path for path in variant.get("guesses", []) if path.startswith(own)] if draft.get("guesses") else []
     return draft | {
         "guesses": [*draft.get("guesses", []), *guessed],
-        "models": draft.get("models") or variant["models"],
+        "models": draft.get("models") or variant.get("models", {}),
         "options": [*draft.get("options", []), *added],
     }
 

@@ -7,19 +7,33 @@ from functools import cached_property
 from typing import Any
 
 from advisor import catalogue
-from advisor.core.display import symbol
+from advisor.core.display import number, percent, rounded, symbol
 from advisor.core.document.counts import Counts
+from advisor.core.document.kinds import WORDS_A_PAGE
+from advisor.core.document.like import SCALED
 from advisor.core.document.prices import BATCH_SECONDS, LongContext, Model
-from advisor.core.document.schema import Task
+from advisor.core.document.schema import Option, Task
 from advisor.core.document.shapes import Route
+from advisor.core.document.shortlist import DECIDING
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
+from advisor.drafts import likes
 from advisor.drafts.field_text import to_text
-from advisor.drafts.inputs import DraftInput
+from advisor.drafts.inputs import WHO, DraftInput
+from advisor.drafts.kind_guesses import TASK_KEYS, USUAL_KIND, kind_of
 from advisor.services.live_edits import Edits
 
 _AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "seconds": "s", "price": "/M"}
+_WHILE_BLANK = {
+    "handoff_minutes": "as by hand",
+    "cache_read": "as input",
+    "cache_write": "as input",
+    "cache_hit": "off",
+    "run_cost": "from its steps",
+    "flags_needed": "over half",
+    "ceiling_accepted_by": "a name",
+}
 
 
 @dataclass(frozen=True)
@@ -67,7 +81,7 @@ class FieldState:
     @property
     def is_wide(self) -> bool:
         described = self.draft_input.input
-        is_name = self.draft_input.key in ("title", "catalogue") or (
+        is_name = self.draft_input.key in ("title", "catalogue", "kind", WHO, "like", "value_per_task") or (
             self.draft_input.key == "name" and described.positive
         )
         return is_name or described.unit == "counts" or described.many
@@ -80,8 +94,12 @@ class FieldState:
     def placeholder(self) -> str:
         """What applies while the field is blank."""
         shown, value = self.draft_input, self.draft_input.default
-        if shown.owner.key == "task" and shown.key in REQUIRED:
+        if shown.owner.key == "task" and shown.key in (*REQUIRED, "value_per_task"):
             return ""
+        if shown.taken is not None:
+            return to_text(shown.input, shown.taken, shown.currency)
+        if shown.key == "reads":
+            return _usual_reading(shown)
         if (shown.owner.key, shown.key) in VOTING_INPUTS and "voting" in (walk(shown.draft["answers"]).shapes or ()):
             return ""
         if shown.key in SIZE_KEYS:
@@ -91,15 +109,58 @@ class FieldState:
         if isinstance(value, Counts):
             value = value.percentile(0.5)
         if value is None:
-            return "not set" if shown.input.is_number else ""
+            return _WHILE_BLANK.get(shown.key, "not set" if shown.input.is_number else "")
         return to_text(shown.input, value, shown.currency)
+
+    @cached_property
+    def origin(self) -> str:
+        """Where a value that the team didn't type here comes from."""
+        shown, table = self.draft_input, self.draft_input.owner.table
+        if not shown.is_stated:
+            source = likes.source_of(shown.draft, table) if shown.owner.kind is Option else None
+            if source is None or (shown.taken is None and shown.key not in DECIDING):
+                return ""
+            if shown.key not in source and shown.key == "build_hours":
+                return "our starting guess"
+            ratio = likes.hours_ratio(table, source) if shown.key in SCALED else 1
+            return f"as {source['name']}" if ratio == 1 else f"{source['name']} × {number(ratio)}"
+        if not shown.is_guess:
+            return ""
+        if shown.key == "error_share":
+            return "as the others" if table[shown.key] else ""
+        if shown.key == "cache_read":
+            return "a tenth of the input price"
+        kind = kind_of(shown.draft)
+        if kind and shown.key == "handoff_share" and table[shown.key] == kind.handoff_share and kind.finished_rightly:
+            return f"benchmark agents finish {percent(kind.finished_rightly)}"
+        is_the_kinds = shown.owner.key in ("task", "start") and shown.key in (*TASK_KEYS, "typical_turns")
+        return "for this kind of work" if kind and is_the_kinds else ""
+
+    @property
+    def can_be_confirmed(self) -> bool:
+        """A build or a hand-off share that is taken from another option is unconfirmed too."""
+        shown = self.draft_input
+        return shown.is_guess or (shown.key in DECIDING and not shown.is_stated and shown.taken is not None)
+
+    @property
+    def awaits_a_currency(self) -> bool:
+        """The rate is asked for afresh with a new currency. The one that the field shows may be the answer."""
+        return (
+            self.draft_input.key == "dollar_rate" and self.draft_input.is_stated and "task-currency" in self.edits.held
+        )
 
     @property
     def digest(self) -> str:
         """The page posts it back, so that the server knows what the page is showing."""
         theirs = self.in_conflict and self.draft_input.text
-        parts = (self.was, self.error, theirs, self.draft_input.is_guess, self.placeholder, self.before)
+        parts = (self.was, self.error, theirs, self.draft_input.is_guess, self.placeholder, self.before, self.origin)
         return f"{zlib.crc32(repr(parts).encode()):x}"
+
+
+def _usual_reading(shown: DraftInput) -> str:
+    words = (kind_of(shown.draft) or USUAL_KIND).usual_words
+    in_words = shown.owner.table.get("reads_in") == "words"
+    return number(rounded(words if in_words else words / WORDS_A_PAGE, 2))
 
 
 def _inherited_size(shown: DraftInput, default: Any) -> Any:

@@ -1,5 +1,6 @@
 """The base of the forms whose fields are a draft's inputs, and are saved as they are typed in."""
 
+import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -7,14 +8,23 @@ from crispy_forms.layout import Div
 from django import forms
 
 from advisor import catalogue
+from advisor.core.document.kinds import KINDS
 from advisor.drafts.draft import DraftTable, require_table
 from advisor.drafts.inputs import DraftInput, draft_input
+from advisor.drafts.likes import can_be_a_source
 from advisor.forms.field_state import FieldState
 from advisor.forms.layout import Fold, laid_out
 from advisor.models import Decision
 from advisor.services.live_edits import Edits, LiveFields
 
 WAS = "was-"
+_CHOICE_WORDS = {
+    "people": "People, by hand",
+    "system": "A system that we run",
+    "nobody": "Nobody: it is new",
+    "by_hand": "People do it by hand",
+    "nothing": "Nobody does it",
+}
 
 
 def read_live_fields(posted: Mapping[str, Any]) -> LiveFields:
@@ -70,6 +80,22 @@ class LiveForm(forms.Form):
         self.states |= states
         return list(states)
 
+    def reword(self, name: str, label: str = "", help_text: str = "") -> None:
+        field = self.fields[name]
+        field.label, field.help_text = label or field.label, help_text or field.help_text
+
+    def is_on_the_page(self, table: DraftTable, key: str) -> bool:
+        """Whether the page that sent this edit has the field. One that is being typed in must not vanish."""
+        return f"{table.key}-{key}" in self.edits.was
+
+    def outline(self) -> list[Any]:
+        """What a live edit can't update field by field. When it changes, the fields are drawn again."""
+        return [(name, field.label, field.help_text) for name, field in self.fields.items()]
+
+    @property
+    def outline_digest(self) -> str:
+        return f"{zlib.crc32(repr(self.outline()).encode()):x}"
+
     def has_trouble(self, names: list[str]) -> bool:
         return any(self.states[name].error or self.states[name].in_conflict for name in names)
 
@@ -106,7 +132,12 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
     if shown.input.unit == "model":
         inherited = [("", "The step's")] if shown.default is None else []
         return inherited + _with_stored(shown.draft.get("models", {}), shown)
-    return [(choice, choice) for choice in shown.input.choices]
+    if shown.key == "like":
+        others = [option for option in shown.draft["options"] if option is not shown.owner.table]
+        return [("", "No other"), *_with_stored((other["name"] for other in others if can_be_a_source(other)), shown)]
+    if shown.key == "kind":
+        return [("", "Choose one…"), *((key, kind.name) for key, kind in KINDS.items())]
+    return [(choice, _CHOICE_WORDS.get(choice, choice)) for choice in shown.input.choices]
 
 
 def _with_stored(usual: Iterable[str], shown: DraftInput) -> list[tuple[str, str]]:

@@ -10,6 +10,7 @@ from advisor.core.document.shapes import STEP_CLASSES, Route
 from advisor.core.document.steps import Sizes, Step
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import DraftTable, tables_of_kind
+from advisor.drafts.guesses import is_guess
 from advisor.drafts.operations import QUOTE
 from advisor.forms.live import LiveForm, Section, grid
 from advisor.forms.unchecked import UncheckedForm
@@ -19,7 +20,10 @@ from advisor.services.live_edits import Edits
 _SHAPES = [(shape, words.name) for shape, words in SHAPE_WORDS.items()]
 _FEES = ["fee_per_task", "fee_minimum"]
 _MAIN = ["build_hours", "handoff_share", "upkeep_per_month", "handoff_minutes"]
-_OTHERS = [key for key in inputs_of(Option) if key not in ("name", *_MAIN, *_FEES)]
+_ROLE = ["reference", "running", "like"]
+_BILL = ["run_cost", "ceiling_accepted_by"]
+_OTHERS = [key for key in inputs_of(Option) if key not in ("name", *_MAIN, *_FEES, *_ROLE, *_BILL)]
+_REPEATING = ("evaluator", "orchestrator", "agent")  # one run sends the same instructions more than once
 
 
 def _shape_field(label: str, choices: list[tuple[str, str]]) -> forms.ChoiceField:
@@ -47,6 +51,7 @@ class OptionForm(LiveForm):
         parts = [grid(*self.inputs(option, main)), self.fold("Errors and review", option, _OTHERS)]
         if not self.has_fees:
             parts.append(self.fold("A vendor's fees", option, _FEES))
+        parts += [self.fold("Its bill", option, _BILL), self.fold("Its place on the shortlist", option, _ROLE)]
         steps = tables_of_kind(self.draft, Step, within=option)
         return parts + [self.step(step, number, len(steps) == 1) for number, step in enumerate(steps, start=1)]
 
@@ -55,10 +60,18 @@ class OptionForm(LiveForm):
         shape = step.table["shape"]
         kind = STEP_CLASSES[shape]
         groups = kind.field_groups(step.table)
+        folded = dict(groups.folded)
+        if "Caching" in folded and not self.asks_for_cache_hits(step):
+            folded["Caching"] = ["warm_share"]
+        if number > 1 or "rescues" in step.table:
+            folded = {"As a fallback": ["rescues"]} | folded
         parts: list[Any] = [self.main_inputs(step, groups.main)]
         if "routes" in kind.model_fields:
             parts.append(self.routes(step))
-        parts += [self.fold(title, step, keys) for title, keys in groups.folded.items()]
+        parts += [self.fold(title, step, keys) for title, keys in folded.items()]
+        if folded.get("Caching") == ["warm_share"]:
+            hint = "It saves only when a run finds its instructions still cached. Blank is no caching."
+            self.reword(f"{step.key}-warm_share", help_text=hint)
         is_vendors = self.has_fees and is_alone and not kind.calls_a_model
         return Section(
             "option/_step.html",
@@ -69,9 +82,16 @@ class OptionForm(LiveForm):
             title="The vendor's wait" if is_vendors else SHAPE_WORDS[shape].name,
             number=number,
             is_alone=is_alone,
+            is_vendors=is_vendors,
             takes_a_log="runs" in kind.model_fields,
             has_a_log="runs" in step.table,
         )
+
+    def asks_for_cache_hits(self, step: DraftTable) -> bool:
+        """They count where a run repeats itself. Anywhere else they only pay to write the cache."""
+        repeats = step.table["shape"] in _REPEATING or self.draft.get("task", {}).get("exchanges", 1) != 1
+        is_typed = "cache_hit" in step.table and not is_guess(self.draft, step.path_of("cache_hit"))
+        return repeats or is_typed or self.is_on_the_page(step, "cache_hit")
 
     def routes(self, step: DraftTable) -> Section:
         routes = tables_of_kind(self.draft, Route, within=step)

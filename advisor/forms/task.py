@@ -5,16 +5,26 @@ from typing import Any
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.steps import Sizes
 from advisor.core.report.missing import REQUIRED
-from advisor.forms.live import LiveForm, grid
+from advisor.drafts.kind_guesses import kind_of
+from advisor.forms.layout import Fold
+from advisor.forms.live import LiveForm, Section, grid
 
 
 class TaskForm(LiveForm):
     def layout(self) -> list[Any]:
         about = self.inputs("decision", ["title", "example"] if "example" in self.draft else ["title"])
+        worth = ["today", "value_per_task"]
+        conversation = self.inputs("task", ["exchanges"]) + self.inputs("start", ["typical_turns", "exact_turns"])
+        sizes = self.fold("Token sizes", "task", inputs_of(Sizes))
+        if kind := kind_of(self.draft):
+            sizes.fields.insert(0, Section("compare/_basis.html", kind=kind))
         return [
             grid(*about, *self.inputs("task", [*REQUIRED, "builder_rate", "life_months", "counted_as"])),
-            self.fold("Wait limit and peak", "task", ["wait_limit_seconds", "peak_per_minute"]),
+            self.fold("If nobody does it today", "task", worth),
             self.fold("Errors and flaws", "task", ["error_cost", "error_share_by_hand", "flaw_share"]),
-            self.fold("Token sizes", "task", inputs_of(Sizes)),
+            sizes,
+            Fold("Turns and conversations", grid(*conversation), is_open=self.has_trouble(conversation)),
+            self.fold("Wait limit and peak", "task", ["wait_limit_seconds", "peak_per_minute"]),
+            self.fold("Close calls", "task", ["tie_margin"]),
             self.fold("Currency", "task", ["currency", "dollar_rate"]),
         ]

@@ -13,18 +13,42 @@ from advisor.core.document.prices import Model
 from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Route
 from advisor.core.document.steps import Step
-from advisor.drafts import operations
+from advisor.drafts import memo, operations
+from advisor.drafts import shortlist as roles
 from advisor.drafts.draft import Draft, DraftTable, require_table
 from advisor.models import Decision
 from advisor.services.editing import change_draft
 
 T = TypeVar("T")
-_CHANGING_MODELS = "Changing the models"
+_CHANGING_MODELS, _SHORTLISTING = "Changing the models", "Shortlisting an option"
 
 
 def add_option(decision: Decision, shape: str, actor: str) -> str:
     """Returns the new option's key."""
     return change_draft(decision, "Adding an option", actor, lambda draft: operations.add_option(draft, shape))
+
+
+def shortlist_shape(decision: Decision, shape: str, actor: str) -> str:
+    """Returns the option's key."""
+    return change_draft(decision, _SHORTLISTING, actor, lambda draft: operations.shortlist_shape(draft, shape))
+
+
+def shortlist(decision: Decision, key: str, actor: str) -> None:
+    _change_table(decision, _SHORTLISTING, actor, key, Option, lambda draft, found: roles.shortlist(draft, found.table))
+
+
+def set_aside(decision: Decision, key: str, actor: str) -> None:
+    label = "Setting an option aside"
+    _change_table(decision, label, actor, key, Option, lambda draft, found: roles.set_aside(draft, found.table))
+
+
+def bring_back(decision: Decision, key: str, handles: str, actor: str) -> None:
+    """An option that the answers rule out. `handles` is the percentage of tasks that it can do, as typed."""
+    _change_table(decision, "Bringing it back", actor, key, Option, partial(operations.bring_back, handles=handles))
+
+
+def dismiss_notices(decision: Decision, actor: str) -> None:
+    change_draft(decision, "Dismissing a notice", actor, memo.dismiss_notices)
 
 
 def copy_option(decision: Decision, key: str, actor: str) -> str:

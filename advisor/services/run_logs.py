@@ -3,18 +3,25 @@
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import Agent
 from advisor.drafts import operations
-from advisor.drafts.draft import Draft, find_table
+from advisor.drafts.draft import Draft, find_table, require_table
 from advisor.models import Decision, Record, RunLog
+from advisor.models.run_logs import stored_runs
 from advisor.services.actuals import enter_actuals
 from advisor.services.editing import change_draft
+
+HANDED_OFF, GO_OUT_WRONG = "handed_off", "go_out_wrong"
+FAILURES = (HANDED_OFF, GO_OUT_WRONG)  # what becomes of the runs that a log shows to fail
 
 
 class StepRemoved(LookupError):
     """The decision no longer has that agent step."""
 
 
-def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str) -> None:
-    """Raises StepRemoved or DocumentError, and then the draft is unchanged."""
+def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str, failures: str = "") -> None:
+    """`failures` is one of FAILURES, or empty to leave the option's shares as they are.
+
+    Raises StepRemoved or ValueError, and then the draft is unchanged.
+    """
     stored = RunLog.keep(runs)  # slow for a large log, so before the decision is locked
 
     def edit(draft: Draft) -> None:
@@ -22,8 +29,23 @@ def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str) 
         if step is None or not issubclass(step.kind, Agent):
             raise StepRemoved(step_key)
         operations.use_log(draft, step, stored, int(runs.turns.max()))
+        if failures in FAILURES and runs.success_share is not None:
+            operations.write_failures(draft, step, runs.success_share, go_out_wrong=failures == GO_OUT_WRONG)
 
     change_draft(decision, "Importing a log", actor, edit)
+
+
+def price_failures(decision: Decision, step_key: str, failures: str, actor: str) -> None:
+    """For a log that is in use already. Raises TableRemoved, or ValueError with a sentence."""
+
+    def edit(draft: Draft) -> None:
+        step = require_table(draft, step_key, Agent)
+        succeeded = stored_runs(step.table["runs"]).success_share if "runs" in step.table else None
+        if succeeded is None:
+            raise ValueError("That step has no log that says which runs succeeded.")
+        operations.write_failures(draft, step, succeeded, go_out_wrong=failures == GO_OUT_WRONG)
+
+    change_draft(decision, "Pricing the log's failures", actor, edit)
 
 
 def use_log_as_actuals(record: Record, month: str, runs: Runs, actor: str) -> None:

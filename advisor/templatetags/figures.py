@@ -1,5 +1,6 @@
 """Figures on a page. Tags take the currency from `result`, and the address of the workings from `working_url`."""
 
+import math
 from typing import Any
 from urllib.parse import quote
 
@@ -9,22 +10,25 @@ from django.utils.html import format_html, format_html_join
 
 from advisor.charts.colours import option_colour
 from advisor.charts.diagrams import diagram_of
-from advisor.charts.options import able_first
 from advisor.core import display
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
-from advisor.core.report.result import FlipResult, Headline, OptionResult, PeakLoad, Result, option_named
+from advisor.core.report.ladder import Rung
+from advisor.core.report.objections import objections
+from advisor.core.report.reading import lacks_a_fee
+from advisor.core.report.result import Headline, OptionResult, PeakLoad, option_named
 from advisor.drafts.price_words import price_words
 
 register = template.Library()
 register.filter("leading_shape", option_colour)  # `entry|leading_shape:result` is the class of its colour
-register.filter("able_first", able_first)
 register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
 register.filter("diagram", diagram_of)
 register.filter("price", price_words)
 register.filter("option_named", option_named)
+register.filter("lacks_a_fee", lacks_a_fee)
+register.filter("objections", objections)
 register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
@@ -34,6 +38,7 @@ _UNITS = {
     "payback_months": "payback",
     "months": "payback",
     "cost_max": "ceiling",
+    "hours": "hours",
     **dict.fromkeys(("calls", "token_multiple", "input_tokens", "output_tokens"), "number"),
 }
 
@@ -92,6 +97,20 @@ def forecast(context: Context, entry: OptionResult, path: str) -> str:
     return _working_link(context, shown, InputPath.option(entry["name"]) / path)
 
 
+@register.simple_tag(takes_context=True)
+def multiple(context: Context, rung: Rung) -> str:
+    """A rung's cost of a run, as a multiple of a single call's."""
+    shown = f"{display.number(rung.times_a_call or 0, 2)}×"
+    return _working_link(context, shown, InputPath.option(rung.entry["name"]) / "times_a_call")
+
+
+@register.simple_tag(takes_context=True)
+def share_to_win(context: Context, entry: OptionResult) -> str:
+    """Rounded down, so that any share under it does win."""
+    shown = display.percent(display.rounded(entry["to_win"]["handoff_share"] or 0, 3, math.floor))
+    return _working_link(context, shown, InputPath.option(entry["name"]) / "to_win" / "handoff_share")
+
+
 def _working_link(context: Context, shown: str, *key: object) -> str:
     base = context["working_url"]
     address = f"{base}{'&' if '?' in base else '?'}figure={quote('.'.join(map(str, key)), safe='')}"
@@ -114,22 +133,6 @@ def table_row(cells: list[str]) -> str:
 @register.filter
 def lookup(table: dict[str, Any], key: str) -> Any:
     return table.get(key)
-
-
-@register.filter
-def leading_flips(result: Result) -> list[FlipResult]:
-    """The volume's flip, which every room asks for, then the nearest. Settings and our own guesses come last."""
-    on_guesses = {entry["name"] for entry in result["options"] if not entry["confirmed"]}
-    names = [entry["name"] for entry in result["options"]]
-
-    def lateness(flip: FlipResult) -> tuple[bool, bool, bool]:
-        path = InputPath.parse(flip["input"], names)
-        is_a_steps_setting = path.option_name is not None and path.parts[2] == "steps"
-        return flip["best"] in on_guesses, path != InputPath.task() / "per_month", is_a_steps_setting
-
-    flips = sorted(result["flips"], key=lateness)
-    firm = [flip for flip in flips if flip["best"] not in on_guesses]
-    return firm[: 1 if result["headline"]["worth_checking"] else 2] or flips[:1]
 
 
 @register.filter

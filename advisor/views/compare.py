@@ -1,17 +1,27 @@
-"""The comparison, beside the few numbers that it rests on."""
+"""The comparison: a short start, and then the recommendation, the shortlist and the ladder."""
 
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
 
-from advisor.accounts.access import Role, requires
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.document.schema import DocumentError
+from advisor.core.report.missing import missing_numbers
 from advisor.core.report.result import Result
+from advisor.drafts.additions import fallback_base, running_option
+from advisor.drafts.draft import TableRemoved
 from advisor.drafts.first_options import fill_if_empty
-from advisor.forms.main_numbers import MainNumbersForm
-from advisor.forms.options import AddOptionForm
+from advisor.forms.comparison import ComparisonForm
+from advisor.forms.start import StartForm
+from advisor.models import Decision
+from advisor.services import restructuring
+from advisor.views.ladder import ladder_context
 from advisor.views.live import LivePage, one_follow_up_at_a_time
 from advisor.views.lookups import decision_or_404
-from advisor.views.results import summary_and_charts
+from advisor.views.results import summary, summary_and_charts
 
 
 @requires(Role.VIEWER)
@@ -19,14 +29,71 @@ from advisor.views.results import summary_and_charts
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save(also=fill_if_empty)
-    context = summary_and_charts(page.decision, explore=not page.is_keystroke)
-    context |= {"stage": "compare"}
+    if "do" in request.POST and page.edits.all_saved:
+        return _restructure(request, page.decision)
+    # The page keeps its form while it is typed in. Only opening it again moves on from the start.
+    is_open_already = request.method == "POST" or request.htmx  # type: ignore[attr-defined]
+    is_starting = "starting" in request.POST if is_open_already else _needs_a_start(page.decision)
+    return _start(page) if is_starting else _comparison(page)
+
+
+def _needs_a_start(decision: Decision) -> bool:
+    try:
+        document = decision.parsed()
+    except DocumentError:
+        return False  # the comparison lists the problems
+    missing = {wanted["input"] for wanted in missing_numbers(document)}
+    # Without the worth of a result there is still a break-even to show.
+    return bool(missing - {"task.value_per_task"} if document.task.is_new else missing)
+
+
+def _start(page: LivePage) -> HttpResponse:
+    context = summary(page.decision, explore=False)
+    context["stage"] = "compare"
 
     def forms() -> dict[str, Any]:
-        return {"form": main_numbers_form(page, context.get("result")), "add_option_form": AddOptionForm()}
+        return {"form": main_numbers_form(page, context.get("result"))}
 
-    return page.respond("compare/compare.html", "compare/_results.html", context, forms)
+    return page.respond("compare/start.html", "compare/_started.html", context, forms, redraws=True)
 
 
-def main_numbers_form(page: LivePage, result: Result | None) -> MainNumbersForm:
-    return MainNumbersForm(page.decision, page.edits, result["headline"]["verdict_option"] if result else None)
+def main_numbers_form(page: LivePage, result: Result | None) -> StartForm:
+    return StartForm(page.decision, page.edits, result["headline"]["subject"] if result else None)
+
+
+def _comparison(page: LivePage) -> HttpResponse:
+    draft = page.decision.draft
+    context = summary_and_charts(page.decision, explore=not page.is_keystroke, every_shape=True)
+    context |= {"stage": "compare", "is_running": bool(running_option(draft)), "fallback_base": fallback_base(draft)}
+    if "result" in context:
+        context |= ladder_context(draft, context["result"])
+    # Figures that follow a keystroke go under the page's fields only if nobody has changed its columns since.
+    context["column_keys"] = keys = "-".join(column.option.key for column in context["columns"])
+    context["fits_the_grid"] = page.request.GET.get("columns", keys) == keys
+
+    def forms() -> dict[str, Any]:
+        return {"form": ComparisonForm(page.decision, page.edits, context["columns"])}
+
+    return page.respond("compare/compare.html", "compare/_comparison.html", context, forms, redraws=True)
+
+
+def _restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
+    """A button's value is what to do, and the shape or the key of the option to do it to."""
+    verb, _, named = request.POST["do"].partition(":")
+    actor = actor_name(request)
+    try:
+        if verb == "add":
+            restructuring.add_option(decision, named, actor)
+        elif verb == "shortlist_shape":
+            restructuring.shortlist_shape(decision, named, actor)
+        elif verb == "shortlist":
+            restructuring.shortlist(decision, named, actor)
+        elif verb == "set_aside":
+            restructuring.set_aside(decision, named, actor)
+        elif verb == "bring_back":
+            restructuring.bring_back(decision, named, request.POST.get("handles", ""), actor)
+        elif verb == "dismiss":
+            restructuring.dismiss_notices(decision, actor)
+    except (ValueError, TableRemoved) as error:
+        messages.error(request, str(error))
+    return redirect(reverse("compare", args=[decision.pk]))

@@ -1,6 +1,5 @@
 """Pages whose fields are saved as they are typed in, with results that follow."""
 
-import re
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -12,8 +11,10 @@ from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
 
 from advisor.accounts.access import actor_name
-from advisor.drafts.draft import Draft
+from advisor.drafts.draft import KEY, Draft
 from advisor.drafts.inputs import inputs_named
+from advisor.drafts.memo import notices
+from advisor.drafts.shortlist import lately_ruled_out
 from advisor.forms.field_state import FieldState
 from advisor.forms.live import read_live_fields
 from advisor.models import Decision
@@ -43,6 +44,10 @@ def one_follow_up_at_a_time(view: Callable[..., HttpResponse]) -> Callable[..., 
     return sparing
 
 
+def _lately_ruled_out(draft: Draft) -> list[dict[str, str]]:
+    return [{"key": option[KEY], "name": option["name"]} for option in lately_ruled_out(draft)]
+
+
 @dataclass
 class LivePage:
     request: HttpRequest
@@ -59,20 +64,32 @@ class LivePage:
         return self.request.method == "POST" and bool(self.request.htmx)  # type: ignore[attr-defined]
 
     def respond(
-        self, page: str, fragment: str, results: dict[str, Any], forms: Callable[[], dict[str, Any]]
+        self,
+        page: str,
+        fragment: str,
+        results: dict[str, Any],
+        forms: Callable[[], dict[str, Any]],
+        redraws: bool = False,
     ) -> HttpResponse:
         """The whole page, or for htmx its results and whatever has changed about its fields.
 
-        `forms` gives the rest of the whole page's context. It is a function, since a keystroke's answer needs no form.
+        `forms` gives the rest of the whole page's context. On a page that `redraws`, an edit can change which fields
+        there are. Its answer is then the whole page, from which htmx takes the fields as well as the results.
         """
         request = self.request
         context = results | {"decision": self.decision, "fragment": fragment, "keystroke": self.is_keystroke}
-        # A keystroke's answer fills in only the rows that are open. Its follow-up brings the rest.
-        context["open_rows"] = [int(row) for row in re.findall(r"row-([0-9]{1,3})", request.POST.get("open_rows", ""))]
+        context |= {"notices": notices(self.decision.draft), "ruled_out": _lately_ruled_out(self.decision.draft)}
         if request.htmx:  # type: ignore[attr-defined]
             if self.edits.gone:
                 return text_response(REMOVED, 409)
-            response = render(request, "decision/_live.html", context | {"states": self._changed_states()})
+            shown = request.POST.get("outline") if redraws else None
+            made = forms() if shown else {}
+            if shown and shown != made["form"].outline_digest:
+                response = render(request, page, context | made | {"redraw": True})
+                response["HX-Reselect"] = "#results > *"
+            else:
+                states = self._changed_states()
+                response = render(request, "decision/_live.html", context | {"states": states, "in_parts": True})
         elif request.method == "POST" and self.edits.all_saved:
             return redirect(request.get_full_path())
         else:

@@ -11,12 +11,14 @@ from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.steps import step_charts
 from advisor.core.assess import Assessment
 from advisor.core.document.schema import Option
+from advisor.core.document.shapes import Agent
 from advisor.core.document.steps import Step
 from advisor.drafts.draft import Draft, DraftTable, find_table, tables_of_kind
 from advisor.forms.options import AddOptionForm, AddStepForm, OptionForm
 from advisor.models import Decision
 from advisor.server.unsaved import text_response
-from advisor.services import restructuring
+from advisor.services import restructuring, run_logs
+from advisor.services.run_logs import FAILURES
 from advisor.views.live import REMOVED, LivePage
 from advisor.views.lookups import decision_or_404, removed_table_as_404, table_or_404
 from advisor.views.results import summary
@@ -69,7 +71,7 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     def forms() -> dict[str, Any]:
         return {"form": OptionForm(decision, page.edits, shown), "add_step_form": AddStepForm()}
 
-    return page.respond("option/option.html", "option/_results.html", context, forms)
+    return page.respond("option/option.html", "option/_results.html", context, forms, redraws=True)
 
 
 def _explanations(assessment: Assessment, draft: Draft, option: DraftTable) -> dict[str, Any]:
@@ -80,7 +82,17 @@ def _explanations(assessment: Assessment, draft: Draft, option: DraftTable) -> d
         {"key": step.key, "result": entry["steps"][at], "charts": step_charts(assessment.comparison, position, at)}
         for at, step in enumerate(tables_of_kind(draft, Step, within=option))
     ]
-    return {"entry": entry, "explained": explained}
+    return {"entry": entry, "explained": explained, "logs": _logged_outcomes(assessment, draft, option)}
+
+
+def _logged_outcomes(assessment: Assessment, draft: Draft, option: DraftTable) -> list[dict[str, Any]]:
+    """Each step whose log says that some runs failed."""
+    steps = assessment.document.options[int(option.path[1])].steps
+    return [
+        {"key": table.key, "succeeded": step.runs.success_share, "is_fallback": step.is_fallback}
+        for table, step in zip(tables_of_kind(draft, Step, within=option), steps, strict=True)
+        if isinstance(step, Agent) and step.runs and step.runs.success_share not in (None, 1)
+    ]
 
 
 def _restructure(request: HttpRequest, decision: Decision, option_key: str) -> HttpResponse:
@@ -95,6 +107,10 @@ def _restructure(request: HttpRequest, decision: Decision, option_key: str) -> H
         return redirect("compare", decision.pk)
     if verb == "add_step":
         restructuring.add_step(decision, key, AddStepForm(request.POST).typed("shape"), actor)
+    elif verb == "add_wait":
+        restructuring.add_step(decision, key, "script", actor)
+    elif verb in FAILURES:
+        run_logs.price_failures(decision, key, verb, actor)
     elif verb in _STEP_AND_ROUTE_SERVICES:
         _STEP_AND_ROUTE_SERVICES[verb](decision, key, actor)
     anchor = f"#step-{named_key}" if verb in ("add_route", "move_up") else ""

@@ -14,6 +14,7 @@ from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import Agent
 from advisor.drafts.draft import KEY
+from advisor.drafts.inputs import is_new
 from advisor.forms.run_logs import ColumnsForm, LogMonthForm, UploadForm
 from advisor.runlogs import TEMPLATE_CSV, LogError, UnknownColumns, read_logs
 from advisor.services.run_logs import StepRemoved, use_log_as_actuals, use_log_for_step
@@ -27,15 +28,18 @@ PROGRESS_STEP = 2  # percent. Each report is a write to the disk
 @requires(Role.EDITOR)
 def import_log(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     decision = decision_or_404(pk)
-    option = decision.draft["options"][table_or_404(decision.draft, key, Agent).path[1]]
+    step = table_or_404(decision.draft, key, Agent)
+    option = decision.draft["options"][step.path[1]]
 
     def use(runs: Runs) -> None:
         try:
-            use_log_for_step(decision, key, runs, actor_name(request))
+            use_log_for_step(decision, key, runs, actor_name(request), request.POST.get("failures", ""))
         except StepRemoved:
             raise Http404("That part of the decision has been removed.") from None
 
-    return _importing(request, use, {"subject": option["name"], "back": reverse("option", args=[pk, option[KEY]])})
+    context = {"subject": option["name"], "back": reverse("option", args=[pk, option[KEY]])}
+    context |= {"asks_about_failures": True, "is_fallback": "rescues" in step.table, "is_new": is_new(decision.draft)}
+    return _importing(request, use, context)
 
 
 @requires(Role.EDITOR)

@@ -26,7 +26,11 @@ def slide(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     result: Result | None = context.get("result")
     if name == "numbers":
         return page.respond(
-            "present/numbers.html", "present/_numbers.html", context, lambda: {"form": main_numbers_form(page, result)}
+            "present/numbers.html",
+            "present/_numbers.html",
+            context,
+            lambda: {"form": main_numbers_form(page, result)},
+            redraws=True,
         )
     chart = main_charts(result)[_CHART_SLIDES.index(name)] if result else None
     return render(request, "present/chart.html", context | {"decision": page.decision, "chart": chart})

@@ -1,5 +1,7 @@
 """Every input of the task, beside the comparison."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 
 from advisor.accounts.access import Role, requires
@@ -15,6 +17,8 @@ def task(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save()
     context = summary_and_charts(page.decision, explore=not page.is_keystroke) | {"stage": "compare"}
-    return page.respond(
-        "compare/task.html", "compare/_results.html", context, lambda: {"form": TaskForm(page.decision, page.edits)}
-    )
+
+    def forms() -> dict[str, Any]:
+        return {"form": TaskForm(page.decision, page.edits)}
+
+    return page.respond("compare/task.html", "compare/_beside_the_task.html", context, forms, redraws=True)

@@ -11,7 +11,11 @@ from advisor.core.assess import assess
 from advisor.core.display import show
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import DocumentError
+from advisor.core.figure import workings
 from advisor.core.questions.wording import BY_HAND_NAME
+from advisor.core.report.ladder import multiples, rungs_to_build
+from advisor.drafts.variants import with_every_shape
+from advisor.models.decisions import check_draft, parse_draft
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import render_dialog
 
@@ -85,7 +89,8 @@ def _filled(formula: str, operands: list[str]) -> str:
 def working(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     try:
-        assessment = assess(decision.parsed(), explore=False)
+        assessment = assess(parse_draft(with_every_shape(decision.draft, check_draft)), explore=False)
     except DocumentError:
         raise Http404("The decision can't be priced as it stands.") from None
-    return render_working(request, assessment.workings(), assessment.result["currency"], decision.get_absolute_url())
+    figures = assessment.figures | multiples(rungs_to_build(assessment.result), assessment.figures)
+    return render_working(request, workings(figures), assessment.result["currency"], decision.get_absolute_url())

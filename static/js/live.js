@@ -6,7 +6,7 @@
   function announceSoon() {
     clearTimeout(timer);
     timer = setTimeout(() => {
-      const words = document.querySelector(".inputs .invalid-feedback")?.textContent ?? headline();
+      const words = document.querySelector("#live .invalid-feedback")?.textContent ?? headline();
       if (words && words !== announced) document.getElementById("announcement").textContent = announced = words;
     }, 1200);
   }
@@ -22,6 +22,7 @@
   const send = () => htmx.trigger(form, "send");
 
   let pressed = {};
+  let sent = new Map();
   form.addEventListener("submit", (event) => {
     if (!event.submitter?.matches("[data-send]")) return;
     event.preventDefault();
@@ -36,7 +37,19 @@
     for (const name of ["do", "confirm", "keep_mine", "take_theirs"]) event.detail.formData.delete(name);
     for (const name in pressed) event.detail.formData.set(name, pressed[name]);
     pressed = {};
-    event.detail.formData.set("open_rows", [...document.querySelectorAll(".opener[open]")].map((row) => row.id).join());
+    sent = new Map(event.detail.formData);
+  });
+
+  // An edit can change which fields there are. The new ones take over open folds, and anything typed meanwhile.
+  document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+    for (const fresh of detail.fragment.querySelectorAll("input[id], select[id]")) {
+      const old = document.getElementById(fresh.id);
+      if (!old) continue;
+      if (old.closest("details")?.open) fresh.closest("details")?.setAttribute("open", "");
+      if (valueOf(old) === (sent.get(old.name) ?? "")) continue;
+      fresh.value = old.value;
+      fresh.checked = old.checked;
+    }
   });
 
   document.addEventListener("htmx:oobBeforeSwap", (event) => {

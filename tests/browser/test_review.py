@@ -19,16 +19,16 @@ def test_from_the_home_page_to_a_saved_record(page):
     expect(page.get_by_role("heading", level=1)).to_have_text("Single call fits")
     click(page, "link", "Does it pay?")
     five_numbers(page)
-    field(page, "Always exactly this many").check()
-    expect(page.locator(".options")).to_contain_text("$0.0592")
+    click(page, "button", "See the comparison")
     expect(page.locator("#chart-monthly")).to_contain_text("$215.49")
     page.get_by_role("link", name="$0.0054").first.click()
     expect(page.get_by_role("dialog")).to_contain_text("Mean cost of a run: $0.0054")
     page.keyboard.press("Escape")
-    type_in(page, "Build (h)", "12")
+    type_in(page, "Build, Single call", "12")
     expect(field(page, "Upkeep a month")).to_have_value("10")
     page.get_by_role("button", name="Confirm handed to a person").click()
-    expect(page.locator(".headline")).to_contain_text("And it pays")
+    expect(page.locator(".headline")).to_contain_text("Go with Single call")
+    click(page, "button", "Shortlist Chaining")
     click(page, "link", "Decide, and save")
     field(page, "We choose").select_option("Chaining")
     field(page, "Why overrule").fill("Easier to test")
@@ -49,14 +49,35 @@ def test_typing_keeps_its_focus_marks_bad_input_and_is_announced_once(page):
     volume = field(page, "Tasks a month")
     volume.clear()
     volume.press_sequentially("200 to 8000", delay=200)
-    expect(page.locator("#announcement")).to_contain_text("Single call fits")
+    expect(page.locator("#announcement")).to_contain_text("Go with")
     assert len(page.evaluate("said")) == 1
     expect(volume).to_be_focused()
     expect(volume).to_have_value("200 to 8000")
-    expect(page.locator(".options")).to_contain_text("best in")
+    expect(page.locator("#shortlist")).to_contain_text("best in")
     type_in(page, "Tasks a month", "lots")
     expect(page.locator(".invalid-feedback")).to_contain_text("can't be read as a number")
     assert "Out of date" in page.locator("#results").evaluate("node => getComputedStyle(node, '::before').content")
+
+
+def test_fields_that_an_edit_brings_come_without_a_loss_of_focus_or_text(page):
+    open_example(page, "Replying to leads")
+    reviewed = field(page, "Reviewed by a person, Agent")
+    reviewed.press_sequentially("12.5 to 30", delay=160)
+    expect(field(page, "Minutes for a review, Agent")).to_be_visible()
+    expect(reviewed).to_be_focused()
+    expect(reviewed).to_have_value("12.5 to 30")
+    field(page, "Who does it today").select_option("nobody")
+    type_in(page, "Worth of a good result", "4")
+    expect(page.locator(".headline")).to_contain_text("earns about")
+    assert Decision.objects.get().draft["options"][2]["review_share"] == "0.125 to 0.3"
+
+
+@pytest.mark.parametrize("name", ["Replying to leads", "Research reports", "Tickets that the workflow"])
+def test_the_recommendation_both_charts_and_the_first_rows_fit_a_projector(name, page):
+    open_example(page, name)
+    expect_charts_drawn(page)
+    for part in (page.locator(".recommendation"), *page.locator(".plot").all(), page.locator(".typed tr").nth(1)):
+        expect(part).to_be_in_viewport(ratio=0.99)
 
 
 def test_the_last_keystroke_is_saved_when_the_page_is_left_at_once(page):
@@ -73,7 +94,7 @@ def test_what_is_typed_offline_stays_and_is_saved_on_return(page, browser_proble
     field(page, "Tasks a month").fill("900")
     expect(page.get_by_role("alert")).to_contain_text("can't be reached")
     page.context.set_offline(False)
-    expect(page.locator(".options")).to_contain_text("$4,500", timeout=15_000)
+    expect(page.locator("#shortlist")).to_contain_text("$4,500", timeout=15_000)
     assert all("ERR_INTERNET" in problem or "htmx:" in problem for problem in browser_problems)
     browser_problems.clear()
 

@@ -263,9 +263,9 @@ def test_a_fallback_adds_its_own_cost_to_the_known_cost_of_what_runs_today():
     review = Review(AGENT)
     review.type("start", who="system")
     review.add("agent_for_misses")
-    review.type("What we run today", run_cost="0.5", handoff_share="20")
+    review.type("Our current system", run_cost="0.5", handoff_share="20")
     review.add("agent_for_misses")
-    review.type("What we run today", run_cost="0.3")
+    review.type("Our current system", run_cost="0.3")
     agent = review.entry("Agent")["run"]["cost"]
     for name in ("An agent for the misses", "An agent for the misses 2"):
         assert review.entry(name)["run"]["cost"] == pytest.approx(0.3 + 0.2 * agent)

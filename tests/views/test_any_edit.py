@@ -37,6 +37,10 @@ TEXTS += [
     "default",
     "model 2",
     "EUR",
+    "system",
+    "nobody",
+    "coding_task",
+    "Single call",
     "openai/gpt-4o",
     "google/gemini-3.1-pro-preview",
 ]
@@ -55,7 +59,7 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
     for _ in range(25):
         decision.refresh_from_db()
         options = [("option", decision.pk, option["_key"]) for option in decision.draft["options"][-3:]]
-        page = sound(visit(*luck.choice([("task", decision.pk), ("models", decision.pk), *options])))
+        page = sound(visit(*luck.choice([("compare", decision.pk), ("task", decision.pk), ("models", decision.pk), *options])))
         names = re.findall(r'name="was-([^"]+)"', page.html)
         changes = {name: luck.choice(TEXTS) for name in luck.sample(names, min(len(names), luck.choice([1, 4, 9])))}
         sound(page.send(**changes))
@@ -65,7 +69,7 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
                 sound(page.send(do=luck.choice(buttons), **({"shape": shape} if "/options/" in page.url else {})))
     sound(visit("explore", decision.pk))
     sound(visit("question", decision.pk, "unbounded_cost_accepted"))
-    sound(visit("save_record", decision.pk).send(deciders="Eng", cost_accepted_by="Finance"))
+    sound(visit("save_record", decision.pk).send(deciders="Eng", chosen="today", reason="For now"))
     record = Record.objects.get()
     sound(visit("actuals", record.pk).send(month="2027-01", volume=luck.choice(["0", "300"])))
     for kind in ("madr", "xlsx"):

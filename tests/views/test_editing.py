@@ -20,7 +20,7 @@ def test_a_keystroke_gets_results_alone_and_the_draws_follow(visit, leads):
     response = visit("compare", leads.pk).type(per_month="200 to 800")
     answer = response.content.decode()
     assert "<html" not in answer and "HX-Request" in response["Vary"]
-    assert answer.count("hx-swap-oob") == 1 and "Working out what would change" in answer
+    assert answer.count("data-for=") == 1 and "Working out what would change" in answer
     assert "best in" in visit("compare", leads.pk).text
 
 
@@ -71,7 +71,7 @@ def test_twin_names_are_refused_beside_the_field(visit, leads):
 
 
 def test_guesses_follow_their_sources_until_confirmed_and_survive_a_rename_or_copy(reviewed, visit):
-    page = reviewed("yes", "yes", "yes").send(typical_turns="20", builder_rate="150")
+    page = reviewed("no", "no", "yes", "yes").send(typical_turns="20", builder_rate="150")
     assert (named("Agent")["steps"][0]["max_turns"], named("Agent")["upkeep_per_month"]) == (132, 100)
     option = visit("option", Decision.objects.get().pk, named("Agent")["_key"])
     option.send(confirm=option.name("turns")).send(name="Loop").send(do="copy")
@@ -102,8 +102,11 @@ def test_an_option_can_be_built_from_steps_routes_and_several_models(visit, lead
 @pytest.mark.parametrize("shape", STEP_CLASSES)
 def test_every_input_of_a_shape_has_a_field(shape, client, visit, leads):
     visit("models", leads.pk).send(do="add")
-    page = Page(client, client.post(f"/decisions/{leads.pk}/options/", {"shape": shape}, follow=True))
-    *_, option, step = draft_tables(draft())
+    visit("task", leads.pk).send(exchanges="3")
+    page = Page(client, client.post(f"/decisions/{leads.pk}/options/", {"shape": "routing"}, follow=True))
+    page = page.send(do="add_step", shape=shape)
+    tables = {table.key: table for table in draft_tables(draft())}
+    option, step = tables[named("Routing")["_key"]], tables[named("Routing")["steps"][1]["_key"]]
     wanted = [(option, inputs_of(option.kind))] + [(step, inputs_of(step.kind))] * (shape != "script")
     assert [key for table, keys in wanted for key in keys if f'name="{table.key}-{key}"' not in page.html] in (
         [],

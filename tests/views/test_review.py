@@ -15,23 +15,24 @@ def draft():
 
 
 def test_the_lead_reply_case_typed_in(reviewed):
-    page = reviewed("yes", "yes", "yes", typical_turns="8", exact_turns="on")
+    page = reviewed("yes", "yes", "yes").follow("/task/").send(exact_turns="on").follow("/compare/")
     assert all(figure in page.text for figure in ("$0.0054", "$0.0592", "$2.16", "$23.68"))
-    assert "Single call fits. It pays back within 12 months if you can build it in under 196 hours." in page.text
-    assert "pays best" not in page.text
+    assert "pays back within 12 months if it takes under" in page.text
+    assert "recommended" not in page.text.replace("can be recommended", "")
     confirmed = page.send(build_hours="12").send(confirm=page.name("handoff_share"))
-    assert "And it pays" in confirmed.text
+    assert "Go with Single call" in confirmed.text
 
 
 def test_the_unmatched_payments_case_typed_in(reviewed):
     page = reviewed("no", "no", "yes", "yes", per_month="15", minutes_by_hand="12", input="0", output="0")
     page = page.send(build_hours="16", handoff_share="0", upkeep_per_month="0")
-    assert "Agent fits. But it doesn't pay: payback takes 18 months, and it lives for 12. Don't build it" in page.text
+    assert "Keep doing it by hand" in page.text
+    assert "it would take 18 months to repay its build, and is to last 12" in page.text
 
 
 def test_a_blank_is_never_priced_as_zero(reviewed):
     page = reviewed("yes", "no", hourly_rate="")
-    assert "Fill in the hourly rate" in page.text
+    assert "fill in the hourly rate" in page.text
     assert "Build is blank. Type 0 if you mean none." in page.send(build_hours="").text
 
 
@@ -56,7 +57,7 @@ def test_the_cost_question_shows_three_bills_and_needs_a_name(visit):
 
 def test_a_voting_verdict_is_not_priced_until_its_five_numbers_are_in(reviewed):
     page = reviewed("yes", "yes", "no", "no", "no", "no", "yes", "no")
-    assert "needs five more numbers" in page.text and "Cost a month" not in page.text
+    assert "fill in how many tasks have a flaw" in page.text and "Cost a month" not in page.text
     assert "No threshold is marked" not in page.text
     page = page.send(flaw_share="5", error_cost="2k", catch_share="70", false_flag_share="5", missed_by_hand_share="10")
     assert draft()["task"]["error_share_by_hand"] == pytest.approx(0.005)

@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+from advisor.core.document.input_path import InputPath
+from advisor.core.figure import Figure, named
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.report.result import Findings, OptionResult
 
@@ -29,3 +31,25 @@ def ladder(result: Findings) -> list[Rung]:
         cost = entry["run"]["cost"]
         rungs.append(Rung(shape, entry, cost / a_call if a_call and cost is not None else None))
     return sorted(rungs, key=lambda rung: math.inf if rung.entry["run"]["cost"] is None else rung.entry["run"]["cost"])
+
+
+def rungs_to_build(result: Findings) -> list[Rung]:
+    """Without what runs today, whose cost may be a known one that says nothing of its shape."""
+    return ladder({**result, "options": [entry for entry in result["options"] if not entry.get("running")]})
+
+
+def multiples(rungs: list[Rung], figures: dict[str, Figure]) -> dict[str, Figure]:
+    """The working of each `times_a_call`, by keys such as "options.Agent.times_a_call"."""
+
+    def cost(rung: Rung) -> Figure:
+        name = rung.entry["name"]
+        return named(figures[str(InputPath.option(name) / "run" / "cost")], f"A run of {name}", "money")
+
+    a_call = next((rung for rung in rungs if rung.shape == "single_call"), None)
+    return {
+        str(InputPath.option(rung.entry["name"]) / "times_a_call"): named(
+            cost(rung) / cost(a_call), "Times the cost of a single call", "number"
+        )
+        for rung in rungs
+        if a_call and rung.times_a_call is not None
+    }

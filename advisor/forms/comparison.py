@@ -1,0 +1,138 @@
+"""The comparison's fields: the task's numbers, and the shortlist's grid."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from django.forms import BoundField
+
+from advisor.core.document.shapes import Agent
+from advisor.core.document.steps import Step
+from advisor.core.questions.rule import walk
+from advisor.core.report.result import OptionResult
+from advisor.drafts import likes
+from advisor.drafts.draft import DraftTable, tables_of_kind
+from advisor.drafts.guesses import is_guess
+from advisor.drafts.inputs import is_new
+from advisor.forms.start import TaskNumbers, handoff_label
+from advisor.models import Decision
+from advisor.services.live_edits import Edits
+
+
+@dataclass(frozen=True)
+class Column:
+    """A candidate: its table in the draft, and its figures."""
+
+    option: DraftTable
+    entry: OptionResult
+    bill_is_accepted: bool  # by a yes to the cost question
+
+    @property
+    def asks_for_acceptance(self) -> bool:
+        has_a_bill_to_accept = "agent" in self.entry["shapes"] or not self.entry["bounded"]
+        return has_a_bill_to_accept and not self.bill_is_accepted and not self.entry["running"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    column: Column
+    field: BoundField | None
+    instead: str = ""  # what stands where there is no field
+
+
+@dataclass(frozen=True)
+class Row:
+    key: str
+    label: str
+    cells: list[Cell]
+    hint: str = ""
+    today: BoundField | None = None
+
+
+Owner = Callable[[Column], DraftTable | str]  # the table that a cell edits, or else what the cell says
+
+
+class ComparisonForm(TaskNumbers):
+    def __init__(self, decision: Decision, edits: Edits, columns: list[Column]) -> None:
+        self.columns = columns
+        self.rows: list[Row] = []
+        super().__init__(decision, edits)
+
+    def layout(self) -> list[Any]:
+        is_voting = "voting" in (walk(self.draft["answers"]).shapes or [])
+        sections = self.task_sections(with_error_cost=not is_voting)
+        self.add_the_deciding_rows()
+        self.add_the_rows_of_quality(asks_for_errors_by_hand=not is_voting and not is_new(self.draft))
+        self.add_row("upkeep_per_month", "Upkeep a month")
+        return [*sections, self.part("Building", self.inputs("task", ["builder_rate", "life_months"], brief=True))]
+
+    def add_the_deciding_rows(self) -> None:
+        def if_it_has_fees(column: Column) -> DraftTable | str:
+            return column.option if {"fee_per_task", "fee_minimum"} & column.option.table.keys() else ""
+
+        def if_its_cost_is_known(column: Column) -> DraftTable | str:
+            is_known = column.entry["running"] or likes.is_own(self.draft, column.option.table, "run_cost")
+            return column.option if is_known or self.is_on_the_page(column.option, "run_cost") else ""
+
+        self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
+        self.add_row("handoff_share", handoff_label(self.draft))
+        self.add_row("rescues", "Misses that it rescues", self.its_fallback)
+        self.add_row("fee_per_task", "Fee for a finished task", if_it_has_fees)
+        self.add_row("fee_minimum", "Minimum fee a month", if_it_has_fees)
+        self.add_row("run_cost", "Known cost of a run", if_its_cost_is_known)
+        self.add_row("ceiling_accepted_by", "Who accepts its ceiling", self.if_it_needs_acceptance)
+        self.add_row("turns", "Agent turns", self.its_agent)
+
+    def add_the_rows_of_quality(self, asks_for_errors_by_hand: bool) -> None:
+        by_hand = self.inputs("task", ["error_share_by_hand"], brief=True)[0] if asks_for_errors_by_hand else None
+        counts = is_new(self.draft) or self.draft.get("task", {}).get("error_cost")
+        hint = "" if counts else "once an error has a cost"
+        self.add_row("error_share", "Wrong results", hint=hint, today=self[by_hand] if by_hand else None)
+        self.add_row("review_share", "Reviewed by a person")
+        if any(self.is_reviewed(column.option) for column in self.columns):
+            self.add_row("review_minutes", "Minutes for a review")
+            self.add_row("review_catch_share", "Errors that a review catches")
+
+    def is_reviewed(self, option: DraftTable) -> bool:
+        share = option.table.get("review_share", likes.taken_value(self.draft, option.table, "review_share"))
+        return bool(share) or self.is_on_the_page(option, "review_minutes")
+
+    def its_fallback(self, column: Column) -> DraftTable | str:
+        steps = tables_of_kind(self.draft, Step, within=column.option)
+        return next((step for step in steps if "rescues" in step.table or self.is_on_the_page(step, "rescues")), "")
+
+    def its_agent(self, column: Column) -> DraftTable | str:
+        """Unless its turns follow the typical ones beside the grid, or come from a log."""
+        for step in tables_of_kind(self.draft, Agent, within=column.option):
+            if "runs" not in step.table and not is_guess(self.draft, step.path_of("turns")):
+                return step
+        return ""
+
+    def if_it_needs_acceptance(self, column: Column) -> DraftTable | str:
+        if not column.asks_for_acceptance:
+            return ""
+        return column.option if column.entry["bounded"] else "no ceiling"
+
+    def add_row(
+        self,
+        key: str,
+        label: str,
+        owner_of: Owner = lambda column: column.option,
+        hint: str = "",
+        today: BoundField | None = None,
+    ) -> None:
+        """A row that would be empty is left out."""
+        cells = []
+        for column in self.columns:
+            owner = owner_of(column)
+            if isinstance(owner, str):
+                cells.append(Cell(column, None, owner))
+            else:
+                (name,) = self.inputs(owner, [key], brief=True)
+                self.reword(name, f"{label}, {column.entry['name']}")
+                cells.append(Cell(column, self[name]))
+        if any(cell.field is not None or cell.instead for cell in cells):
+            self.rows.append(Row(key, label, cells, hint, today))
+
+    def outline(self) -> list[Any]:
+        return [*super().outline(), *((row.hint, [cell.instead for cell in row.cells]) for row in self.rows)]

@@ -1,0 +1,139 @@
+"""The short start: the few numbers that a comparison rests on."""
+
+from typing import Any
+
+from advisor.core.display import percent
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import Option
+from advisor.core.document.shapes import Agent, Orchestrator, Voting
+from advisor.core.document.starting import HANDOFF_SHARE, starting_hours
+from advisor.core.document.steps import Step
+from advisor.core.questions.rule import walk
+from advisor.drafts import likes
+from advisor.drafts.check_rates import RATES, has_own_rate
+from advisor.drafts.draft import DraftTable, tables_of_kind
+from advisor.drafts.guesses import is_guess
+from advisor.drafts.inputs import WHO, is_new
+from advisor.drafts.kind_guesses import USUAL_KIND, kind_of
+from advisor.forms.live import LiveForm, Section, grid
+from advisor.models import Decision
+from advisor.services.live_edits import Edits
+
+
+class TaskNumbers(LiveForm):
+    """What the start asks about the task. It stays beside the comparison afterwards."""
+
+    def task_sections(self, with_error_cost: bool) -> list[Section]:
+        sections = [self.the_work(), self.today(with_error_cost), self.the_model()]
+        if "voting" in (walk(self.draft["answers"]).shapes or []):
+            sections.append(self.the_vote())
+        return [section for section in sections if section]
+
+    def part(self, title: str, names: list[str], **values: Any) -> Section:
+        return Section("compare/_part.html", grid(*names), title=title, **values)
+
+    @property
+    def candidates(self) -> list[DraftTable]:
+        return [option for option in tables_of_kind(self.draft, Option) if not likes.is_reference(option.table)]
+
+    def steps_of_candidates(self, kind: type[Step]) -> list[DraftTable]:
+        steps, positions = tables_of_kind(self.draft, kind), {option.path[1] for option in self.candidates}
+        return [step for step in steps if step.path[1] in positions]
+
+    def the_work(self) -> Section:
+        kind = kind_of(self.draft)
+        names = self.inputs("start", ["kind"], brief=True)
+        size = (kind or USUAL_KIND).reads_into
+        size_is_typed = size in self.draft.get("task", {}) and not is_guess(self.draft, f"task.{size}")
+        if not size_is_typed:  # a typed size wins, so the answer would change nothing
+            names += self.inputs("start", ["reads", "reads_in"], brief=True)
+            self.reword(names[-1], "Counted in")
+        names += self.inputs("task", ["per_month"], brief=True)
+        if self.a_candidate_follows_the_turns():
+            names += self.inputs("start", ["typical_turns"], brief=True)
+            if "exchanges" in self.draft.get("task", {}):
+                self.reword(names[-1], "Turns for a reply")
+        return self.part("The work", names, kind=kind, decision=self.decision)
+
+    def a_candidate_follows_the_turns(self) -> bool:
+        must_act = walk(self.draft["answers"]).taken.get("needs_to_act") == "yes"
+        paths = [step.path_of("turns") for step in self.steps_of_candidates(Agent)]
+        paths += [step.path_of("worker_turns") for step in self.steps_of_candidates(Orchestrator) if must_act]
+        return any(is_guess(self.draft, path) for path in paths)
+
+    def today(self, with_error_cost: bool) -> Section:
+        names = self.inputs("start", [WHO])
+        if is_new(self.draft):
+            names += self.inputs("task", ["value_per_task"], brief=True)
+            uses_people = any({"review_share", "handoff_minutes"} & option.table.keys() for option in self.candidates)
+            names += self.inputs("task", ["hourly_rate"] if uses_people else [], brief=True)
+        else:
+            names += self.inputs("task", ["minutes_by_hand", "hourly_rate"], brief=True)
+        if with_error_cost:
+            names += self.inputs("task", ["error_cost"], brief=True)
+        return self.part("Today", names)
+
+    def the_model(self) -> Section | None:
+        models = tables_of_kind(self.draft, Model)
+        if not models:
+            return None
+        main = next((model for model in models if model.path[1] == "default"), models[0])
+        return self.part("The model", self.inputs(main, ["catalogue", "input", "output"], brief=True))
+
+    def the_vote(self) -> Section:
+        """What a voting verdict needs besides. A rate that the vote has of its own is edited there."""
+        start, task = self.draft.get("start", {}), self.draft.get("task", {})
+        votes = [vote for vote in self.steps_of_candidates(Voting) if "rescues" not in vote.table]
+        names = self.inputs("task", ["flaw_share", "error_cost"], brief=True)
+        for key in RATES:
+            none_follows = votes and all(has_own_rate(self.draft, vote.table, key) for vote in votes)
+            stays = none_follows or (votes and self.is_on_the_page(votes[0], key))
+            names += self.inputs(votes[0] if stays else "start", [key], brief=True)
+        if self.asks_for_missed_flaws(start, task):
+            names += self.inputs("start", ["missed_by_hand_share"], brief=True)
+        elif not is_new(self.draft):
+            names += self.inputs("task", ["error_share_by_hand"], brief=True)
+        return self.part("What the vote looks for", names)
+
+    def asks_for_missed_flaws(self, start: dict[str, Any], task: dict[str, Any]) -> bool:
+        return not is_new(self.draft) and ("missed_by_hand_share" in start or "error_share_by_hand" not in task)
+
+
+class StartForm(TaskNumbers):
+    """With the two numbers that only the team knows, for the option that the headline is about."""
+
+    def __init__(self, decision: Decision, edits: Edits, subject: str | None) -> None:
+        self.subject = subject
+        super().__init__(decision, edits)
+
+    def layout(self) -> list[Any]:
+        parts = self.task_sections(with_error_cost=False)
+        parts += [self.running(option) for option in self.candidates if option.table.get("running")]
+        to_build = [option for option in self.candidates if not option.table.get("running")]
+
+        def rank(option: DraftTable) -> tuple[bool, bool]:
+            # The option stays while it is typed in, even if that makes another the winner.
+            return not self.is_on_the_page(option, "build_hours"), option.table["name"] != self.subject
+
+        return [*parts, self.building(min(to_build, key=rank))] if to_build else parts
+
+    def running(self, option: DraftTable) -> Section:
+        cost, handoffs = self.inputs(option, ["run_cost", "handoff_share"])
+        self.reword(cost, "Its cost for one task", "Last month's bill, over the tasks that it ran.")
+        self.reword(handoffs, "What it hands to a person", "They finish those by hand.")
+        return self.part(option.table["name"], [cost, handoffs])
+
+    def building(self, option: DraftTable) -> Section:
+        build, handoffs = self.inputs(option, ["build_hours", "handoff_share"])
+        hours, kind = starting_hours(likes.shapes_of(option.table)), kind_of(self.draft)
+        self.reword(build, help_text=f"We start from {hours} hours. Count the integration and the tests too.")
+        usual = f"Tasks that it can't do. We start from {percent(HANDOFF_SHARE)}."
+        if kind and kind.finished_rightly is not None:
+            usual = f"Public benchmark agents finished {percent(kind.finished_rightly)} of such tasks rightly."
+        self.reword(handoffs, handoff_label(self.draft), usual)
+        rate = self.inputs("task", ["builder_rate"])
+        return self.part(f"Building {option.table['name']}", [build, handoffs, *rate], is_the_teams=True)
+
+
+def handoff_label(draft: dict[str, Any]) -> str:
+    return "Left unfinished" if is_new(draft) else "Handed to a person"
