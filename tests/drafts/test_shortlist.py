@@ -278,3 +278,14 @@ def test_the_ladders_references_change_no_advice(name):
     whole = assess(check_draft(with_every_shape(review.draft, check_draft)), explore=False).result
     assert len({entry["shapes"][0] for entry in whole["options"] if len(entry["shapes"]) == 1}) == 9
     assert (whole["headline"], whole["warnings"]) == (review.result["headline"], review.result["warnings"])
+
+
+def test_our_guess_at_a_fallbacks_rescues_never_picks_the_winner(estimated):
+    estimated.add("branch")
+    estimated.type("One more branch", build_hours="90", handoff_share="8")
+    assert estimated.winner == "Single call"
+    assert [wanted["input"] for wanted in estimated.result["headline"]["to_fill_in"]] == [
+        "options.One more branch.steps.1.rescues"
+    ]
+    estimated.type(estimated.option("One more branch")["steps"][1], confirm="rescues")
+    assert estimated.winner == "One more branch"

@@ -59,7 +59,9 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
     for _ in range(25):
         decision.refresh_from_db()
         options = [("option", decision.pk, option["_key"]) for option in decision.draft["options"][-3:]]
-        page = sound(visit(*luck.choice([("compare", decision.pk), ("task", decision.pk), ("models", decision.pk), *options])))
+        page = sound(
+            visit(*luck.choice([("compare", decision.pk), ("task", decision.pk), ("models", decision.pk), *options]))
+        )
         names = re.findall(r'name="was-([^"]+)"', page.html)
         changes = {name: luck.choice(TEXTS) for name in luck.sample(names, min(len(names), luck.choice([1, 4, 9])))}
         sound(page.send(**changes))

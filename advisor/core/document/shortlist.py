@@ -7,7 +7,7 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document, Option
 from advisor.core.questions.rule import walk
 
-Deciding = Literal["fee_per_task", "build_hours", "handoff_share"]
+Deciding = Literal["fee_per_task", "build_hours", "handoff_share", "rescues"]
 DECIDING: tuple[Deciding, ...] = ("build_hours", "handoff_share")  # our guess at either must never pick the winner
 FEES = ("fee_per_task", "fee_minimum")
 
@@ -39,8 +39,17 @@ def roles_of(document: Document) -> list[Role]:
         lacks_a_fee = option.has_fees and all(key in guessed for key in FEES if option.states(key))
         unconfirmed: list[Deciding] = ["fee_per_task"] if lacks_a_fee else []
         unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key, key in guessed)]
+        if guessed_fallback(document, option) is not None:
+            unconfirmed.append("rescues")
         roles.append(Role(bool(reference) and not option.running, tuple(unconfirmed), lacks_a_fee and option.is_quote))
     return roles
+
+
+def guessed_fallback(document: Document, option: Option) -> InputPath | None:
+    """The path of a share of rescues that is still our guess. It sets the hand-offs as much as `handoff_share` does."""
+    fallbacks = (position for position, step in enumerate(option.steps) if step.is_fallback)
+    paths = (InputPath.option(option.name) / "steps" / position / "rescues" for position in fallbacks)
+    return next((path for path in paths if document.is_guess(path)), None)
 
 
 def _is_unconfirmed(document: Document, option: Option, key: str, is_guess: bool) -> bool:

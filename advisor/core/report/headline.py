@@ -8,7 +8,7 @@ import math
 from advisor.core.display import listed
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
-from advisor.core.document.shortlist import has_shapes
+from advisor.core.document.shortlist import guessed_fallback, has_shapes
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import cost_per_good_result
@@ -18,7 +18,12 @@ from advisor.core.report.reading import is_new
 from advisor.core.report.recommendation import recommendation, spending, why_not_the_verdict
 from advisor.core.report.result import Findings, Headline, OptionResult, Wanted
 
-_UNCONFIRMED_WORDS = {"fee_per_task": "fee", "build_hours": "build hours", "handoff_share": "hand-off share"}
+_UNCONFIRMED_WORDS = {
+    "fee_per_task": "fee",
+    "build_hours": "build hours",
+    "handoff_share": "hand-off share",
+    "rescues": "share of misses rescued",
+}
 
 
 def headline(comparison: Comparison, result: Findings) -> Headline:
@@ -43,7 +48,8 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         "break_even_value": None,
         "worth_checking": None,
         "subject": entry["name"] if entry else TODAY,
-        "to_fill_in": missing + [wanted for at in _unconfirmed(comparison) for wanted in _wanted_of(options[at])],
+        "to_fill_in": missing
+        + [wanted for at in _unconfirmed(comparison) for wanted in _wanted_of(comparison, options[at], at)],
         "recommendation": "",
         "spending": spending(result, entry) if entry and not missing else None,
         "why": why_not_the_verdict(result, None if own is None else options[own]) if differs else None,
@@ -125,10 +131,14 @@ def _most_promising(comparison: Comparison, own: int | None) -> int:
     return BY_HAND if own is None else own
 
 
-def _wanted_of(entry: OptionResult) -> list[Wanted]:
-    name = entry["name"]
+def _wanted_of(comparison: Comparison, entry: OptionResult, position: int) -> list[Wanted]:
+    name, document = entry["name"], comparison.document
+    paths = {"rescues": guessed_fallback(document, document.options[position])}
     return [
-        {"input": str(InputPath.option(name) / key), "words": f"the {_UNCONFIRMED_WORDS[key]} of {name}"}
+        {
+            "input": str(paths.get(key, InputPath.option(name) / key)),
+            "words": f"the {_UNCONFIRMED_WORDS[key]} of {name}",
+        }
         for key in entry["unconfirmed"]
     ]
 
