@@ -71,7 +71,12 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
                 sound(page.send(do=luck.choice(buttons), **({"shape": shape} if "/options/" in page.url else {})))
     sound(visit("explore", decision.pk))
     sound(visit("question", decision.pk, "unbounded_cost_accepted"))
-    sound(visit("save_record", decision.pk).send(deciders="Eng", chosen="today", reason="For now"))
+    visit("task", decision.pk).send(per_month="400", minutes_by_hand="10", hourly_rate="30", value_per_task="5")
+    page = sound(visit("save_record", decision.pk))
+    if 'name="reason"' in page.html:
+        sound(page.send(deciders="Eng", chosen="today", reason="For now"))
+    else:
+        sound(page.send(deciders="Eng", chosen="today"))
     record = Record.objects.get()
     sound(visit("actuals", record.pk).send(month="2027-01", volume=luck.choice(["0", "300"])))
     for kind in ("madr", "xlsx"):
