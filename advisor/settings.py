@@ -108,6 +108,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "advisor.server.storage_middleware.StorageTroubleMiddleware",
+    "advisor.server.once.OnceMiddleware",
 ]
 CSRF_FAILURE_VIEW = "advisor.server.csrf.csrf_failure"
 ROOT_URLCONF = "advisor.urls"
@@ -117,11 +118,12 @@ TEMPLATES = [
         "DIRS": [BASE_DIR / "templates"],
         "APP_DIRS": True,  # with no loaders named, Django caches compiled templates
         "OPTIONS": {
+            "builtins": ["advisor.templatetags.once"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.messages.context_processors.messages",
                 "advisor.accounts.access.permissions",
-            ]
+            ],
         },
     }
 ]

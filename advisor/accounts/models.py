@@ -113,9 +113,9 @@ class Invitation(models.Model):
     def __str__(self) -> str:
         return self.name
 
-    def issue(self) -> str:
+    def issue(self, token: str = "") -> str:
         """Save, and return the link's token. Only its hash is kept, so a backup holds no working link."""
-        token = secrets.token_urlsafe(32)
+        token = token or secrets.token_urlsafe(32)
         self.token_hash = fingerprint(token)
         self.expires_at = timezone.now() + (self.RESET_LIFE if self.account else self.LIFE)
         self.save()

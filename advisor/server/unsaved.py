@@ -6,6 +6,9 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+ONCE = "once"  # the field that holds a form's token
+_TOKENS = ("csrfmiddlewaretoken", ONCE)
+
 
 def text_response(sentence: str, status: int) -> HttpResponse:
     return HttpResponse(sentence, status=status, content_type="text/plain; charset=utf-8")
@@ -22,7 +25,7 @@ def keep_typed(request: HttpRequest, problem: str, status: int) -> HttpResponse:
         "signed_out": status == 401,
         # Storage can fail before the CSRF cookie is read, when a fresh token would match nothing.
         "token": status == 503 and request.POST.get("csrfmiddlewaretoken"),
-        "typed": [(name, value) for name, value in posted if name != "csrfmiddlewaretoken" and "password" not in name],
+        "typed": [(name, value) for name, value in posted if name not in _TOKENS and "password" not in name],
         "passwords": [name for name, _ in posted if "password" in name],
         "uploads": list(request.FILES),
     }

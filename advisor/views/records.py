@@ -24,7 +24,7 @@ from advisor.records.details import detail_changes
 from advisor.services import sharing
 from advisor.services.records import NotSaved, amend_record
 from advisor.services.superseding import start_successor
-from advisor.views.responses import download
+from advisor.views.responses import download, kept_for_back
 from advisor.views.workings import render_working
 
 
@@ -95,6 +95,7 @@ def frozen_working(request: HttpRequest, data: RevisionData, back: str) -> HttpR
 
 
 @requires(Role.EDITOR)
+@kept_for_back
 def amend(request: HttpRequest, pk: int) -> HttpResponse:
     """A new revision with another status or other details, and the same figures."""
     found, stale = record_or_404(pk), ""

@@ -7,6 +7,10 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
+from django.views.decorators.cache import cache_control
+
+# For a page whose long text is saved only when it is sent. Back then restores the page, and doesn't fetch it afresh.
+kept_for_back = cache_control(private=True, no_cache=True)
 
 
 def in_flow(request: HttpRequest, name: str, *arguments: object) -> str:

@@ -15,10 +15,12 @@ from advisor.records.freezing import advice, ceilings_accepted
 from advisor.services import records
 from advisor.views.lookups import decision_or_404
 from advisor.views.records import tables_context
+from advisor.views.responses import kept_for_back
 from advisor.views.results import priced
 
 
 @requires(Role.VIEWER)
+@kept_for_back
 def save_record(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     record = Record.objects.filter(decision=decision).first()

@@ -1,4 +1,4 @@
-// What any page may use: the dialog, single-key shortcuts, folds that survive a swap, and word of a failed request.
+// What any page may use: the dialog, single-key shortcuts, forms sent once, folds that survive a swap, and word of a failed request.
 (() => {
   const dialog = document.getElementById("dialog");
   const trouble = document.getElementById("trouble");
@@ -25,6 +25,17 @@
     if (!control) return;
     event.preventDefault();
     control.click();
+  });
+
+  // A page that Back restores has used its forms' tokens, so what is sent from it next would be taken for a repeat.
+  addEventListener("pageshow", ({ persisted }) => {
+    if (!persisted && performance.getEntriesByType("navigation")[0]?.type !== "back_forward") return;
+    for (const token of document.getElementsByName("once")) token.value = crypto.getRandomValues(new Uint32Array(4)).join("");
+  });
+  // The second half of a double click may land on the next page, whose token is new.
+  document.addEventListener("click", (event) => {
+    const button = event.target.closest("button");
+    if (event.detail > 1 && button?.type === "submit" && button.form?.method === "post") event.preventDefault();
   });
 
   let openFolds = [];

@@ -46,7 +46,7 @@ def test_a_stale_page_never_freezes_figures_that_its_author_did_not_see(visit, l
     warned = stale.send(deciders="Eng")
     assert "figures have changed" in warned.text and "$2,050" in warned.text and not Record.objects.exists()
     warned.send(deciders="Eng")
-    assert "Someone has saved this record" in warned.send(deciders="Eng").text
+    assert "Someone has saved this record" in warned.send(deciders="Finance").text
     assert Revision.objects.get().data().results["per_month"] == 410
 
 

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST
 from advisor.accounts.access import Role, account_of, requires
 from advisor.accounts.forms import InviteForm, RoleForm
 from advisor.accounts.models import Account, Invitation, LastAdminError
+from advisor.server.once import secret_to_show
 
 
 def full_address(request: HttpRequest, path: str) -> str:
@@ -48,7 +49,6 @@ def person(request: HttpRequest, pk: int) -> HttpResponse:
 @never_cache
 def make_reset_link(request: HttpRequest, pk: int) -> HttpResponse:
     account = get_object_or_404(Account, pk=pk)
-    account.reset_links.all().delete()
     link = Invitation(account=account, name=str(account)[:100], role=account.role, made_by_id=request.user.pk)
     return _show_link(request, link)
 
@@ -77,5 +77,14 @@ def withdraw(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _show_link(request: HttpRequest, invitation: Invitation) -> HttpResponse:
-    link = full_address(request, reverse("invitation", args=[invitation.issue()]))
-    return render(request, "accounts/link.html", {"invitation": invitation, "link": link})
+    token, is_repeat = secret_to_show(request)
+    if not is_repeat:
+        if invitation.account:
+            invitation.account.reset_links.all().delete()
+        invitation.issue(token)
+    issued = Invitation.objects.for_token(token).first()
+    if issued is None:
+        messages.info(request, "That link was already used or withdrawn.")
+        return redirect("people")
+    link = full_address(request, reverse("invitation", args=[token]))
+    return render(request, "accounts/link.html", {"invitation": issued, "link": link})
