@@ -17,7 +17,9 @@ def is_adopted(draft: Draft) -> bool:
 def adopt(draft: Draft, document: Document) -> None:
     """`document` is the draft, parsed."""
     draft[MEMO] = {}
-    _hold_values_that_are_not_ours(draft, document)
+    # In this order, since an option's guesses are made from the task's.
+    _hold_values_that_are_not_ours(draft, document, of_options=False)
+    _hold_values_that_are_not_ours(draft, document, of_options=True)
     converted = []
     for option, role in zip(draft.get("options", []), roles_of(document), strict=True):
         is_untouched = all(guesses.is_guess(draft, likes.path_of(option, key)) for key in DECIDING)
@@ -41,12 +43,14 @@ def adopt(draft: Draft, document: Document) -> None:
         )
 
 
-def _hold_values_that_are_not_ours(draft: Draft, document: Document) -> None:
+def _hold_values_that_are_not_ours(draft: Draft, document: Document, of_options: bool) -> None:
     """Someone may have changed a value in the file, and left it listed as a guess."""
     ours = copy.deepcopy(draft)
     refresh(ours, document)
     guessed = guesses.guessed_paths(draft)
     for found, refreshed in zip(draft_tables(draft), draft_tables(ours), strict=True):
+        if of_options != (found.path[:1] == ("options",)):
+            continue
         for key, value in found.table.items():
             was_our_start = key == "handoff_share" and value == HANDOFF_SHARE
             if found.path_of(key) in guessed and value != refreshed.table.get(key) and not was_our_start:

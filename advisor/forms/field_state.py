@@ -20,7 +20,7 @@ from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
 from advisor.drafts import likes
 from advisor.drafts.field_text import to_text
-from advisor.drafts.inputs import WHO, DraftInput
+from advisor.drafts.inputs import WHO, DraftInput, is_new
 from advisor.drafts.kind_guesses import TASK_KEYS, USUAL_KIND, kind_of
 from advisor.services.live_edits import Edits
 
@@ -98,6 +98,8 @@ class FieldState:
             return ""
         if shown.taken is not None:
             return to_text(shown.input, shown.taken, shown.currency)
+        if shown.key == "handoff_minutes" and is_new(shown.draft):
+            return "dropped"
         if shown.key == "reads":
             return _usual_reading(shown)
         if (shown.owner.key, shown.key) in VOTING_INPUTS and "voting" in (walk(shown.draft["answers"]).shapes or ()):

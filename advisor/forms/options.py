@@ -11,6 +11,7 @@ from advisor.core.document.steps import Sizes, Step
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import DraftTable, tables_of_kind
 from advisor.drafts.guesses import is_guess
+from advisor.drafts.inputs import is_new
 from advisor.drafts.operations import QUOTE
 from advisor.forms.live import LiveForm, Section, grid
 from advisor.forms.unchecked import UncheckedForm
@@ -49,6 +50,9 @@ class OptionForm(LiveForm):
         option = self.option
         main = ["name", *_FEES, *_MAIN] if self.has_fees else ["name", *_MAIN]
         parts = [grid(*self.inputs(option, main)), self.fold("Errors and review", option, _OTHERS)]
+        if is_new(self.draft):
+            self.reword(f"{option.key}-handoff_share", "Left unfinished")
+            self.reword(f"{option.key}-handoff_minutes", help_text="Only if a person finishes those.")
         if not self.has_fees:
             parts.append(self.fold("A vendor's fees", option, _FEES))
         parts += [self.fold("Its bill", option, _BILL), self.fold("Its place on the shortlist", option, _ROLE)]

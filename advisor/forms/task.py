@@ -5,6 +5,7 @@ from typing import Any
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.steps import Sizes
 from advisor.core.report.missing import REQUIRED
+from advisor.drafts.inputs import is_new
 from advisor.drafts.kind_guesses import kind_of
 from advisor.forms.layout import Fold
 from advisor.forms.live import LiveForm, Section, grid
@@ -13,15 +14,18 @@ from advisor.forms.live import LiveForm, Section, grid
 class TaskForm(LiveForm):
     def layout(self) -> list[Any]:
         about = self.inputs("decision", ["title", "example"] if "example" in self.draft else ["title"])
-        worth = ["today", "value_per_task"]
+        basics, errors = [*REQUIRED], ["error_cost", "error_share_by_hand", "flaw_share"]
+        if is_new(self.draft):  # nobody does it by hand
+            basics.remove("minutes_by_hand")
+            errors.remove("error_share_by_hand")
         conversation = self.inputs("task", ["exchanges"]) + self.inputs("start", ["typical_turns", "exact_turns"])
         sizes = self.fold("Token sizes", "task", inputs_of(Sizes))
         if kind := kind_of(self.draft):
             sizes.fields.insert(0, Section("compare/_basis.html", kind=kind))
         return [
-            grid(*about, *self.inputs("task", [*REQUIRED, "builder_rate", "life_months", "counted_as"])),
-            self.fold("If nobody does it today", "task", worth),
-            self.fold("Errors and flaws", "task", ["error_cost", "error_share_by_hand", "flaw_share"]),
+            grid(*about, *self.inputs("task", [*basics, "builder_rate", "life_months", "counted_as"])),
+            self.fold("If nobody does it today", "task", ["today", "value_per_task"]),
+            self.fold("Errors and flaws", "task", errors),
             sizes,
             Fold("Turns and conversations", grid(*conversation), is_open=self.has_trouble(conversation)),
             self.fold("Wait limit and peak", "task", ["wait_limit_seconds", "peak_per_minute"]),

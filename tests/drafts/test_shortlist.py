@@ -177,6 +177,17 @@ def test_a_value_that_is_listed_as_a_guess_and_is_not_ours_survives_the_conversi
     assert "handoff_share" not in review.option("Agent")
 
 
+def test_a_released_draft_in_euros_keeps_its_builders_rate_and_converts_its_upkeep_too():
+    given = without_keys(Review(SINGLE_CALL).draft)
+    given["task"] |= {"currency": "EUR", "dollar_rate": 0.9}
+    numbers = {"build_hours": 80, "handoff_share": 0.1, "upkeep_per_month": 66.67}
+    given["options"][1:] = [{"name": "Agent", "steps": [{"shape": "agent"}], **numbers}]
+    given["guesses"] += [f"options.Agent.{key}" for key in numbers]
+    review = Review(given=given)
+    review.type("task", per_month="9")
+    assert review.draft["task"]["builder_rate"] == 100 and not numbers.keys() & review.option("Agent").keys()
+
+
 @pytest.mark.parametrize("answers", [SINGLE_CALL, AGENT])
 @pytest.mark.parametrize(
     ("kind", "logged"), [("support_conversation", 0.170), ("coding_task", 0.416), ("searching_documents", 0.292)]
