@@ -6,18 +6,18 @@ from advisor.core.document.prices import Model
 from advisor.core.document.shapes import Agent
 from advisor.drafts.draft import tables_of_kind
 from advisor.drafts.guesses import is_guess
+from advisor.drafts.likes import is_reference
 from advisor.forms.live import LiveForm
 
 
 class _NumbersForm(LiveForm):
-    def turns(self, ask_without_agent: bool) -> list[str]:
-        """The typical turns while a guess follows them, and after that the agent's own."""
-        agents = tables_of_kind(self.draft, Agent)
-        a_guess_follows = any(is_guess(self.draft, agent.path_of("turns")) for agent in agents)
-        if a_guess_follows or (ask_without_agent and not agents):
+    def turns(self) -> list[str]:
+        """Those of the agent whose bill is shown: the typical turns while its guess follows them, or else its own."""
+        agents, options = tables_of_kind(self.draft, Agent), self.draft.get("options", [])
+        agent = min(agents, key=lambda step: is_reference(options[step.path[1]]), default=None)
+        if agent is None or is_guess(self.draft, agent.path_of("turns")):
             return self.inputs("start", ["typical_turns", "exact_turns"], brief=True)
-        without_log = [agent for agent in agents if "runs" not in agent.table]
-        return self.inputs(without_log[0], ["turns"], brief=True) if without_log else []
+        return [] if "runs" in agent.table else self.inputs(agent, ["turns"], brief=True)
 
     def main_model(self) -> list[str]:
         models = tables_of_kind(self.draft, Model)
@@ -30,4 +30,4 @@ class _NumbersForm(LiveForm):
 class AgentBillForm(_NumbersForm):
     def layout(self) -> list[Any]:
         volume = self.inputs("task", ["per_month"], brief=True)
-        return [*volume, *self.turns(ask_without_agent=True), *self.main_model()]
+        return [*volume, *self.turns(), *self.main_model()]

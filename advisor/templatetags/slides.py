@@ -26,8 +26,10 @@ def slide_links(decision: Decision, stage: str) -> list[SlideLink]:
         "questions": ("Questions", reverse("question", args=[pk, FIRST_QUESTION]) + "?present=1"),
         "verdict": ("Verdict", reverse("verdict", args=[pk]) + "?present=1"),
         "numbers": ("Numbers", reverse("slide", args=[pk, "numbers"])),
+        "shortlist": ("Shortlist", reverse("slide", args=[pk, "shortlist"])),
         "cost": ("Cost", reverse("slide", args=[pk, "cost"])),
         "payback": ("Payback", reverse("slide", args=[pk, "payback"])),
+        "advice": ("Advice", reverse("slide", args=[pk, "advice"])),
         "record": ("Save", reverse("save_record", args=[pk]) + "?present=1"),
     }
     stages = list(slides)

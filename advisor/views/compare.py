@@ -5,7 +5,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
@@ -30,7 +29,7 @@ def compare(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     page.save(also=fill_if_empty)
     if "do" in request.POST and page.edits.all_saved:
-        return _restructure(request, page.decision)
+        return restructure(request, page.decision)
     # The page keeps its form while it is typed in. Only opening it again moves on from the start.
     is_open_already = request.method == "POST" or request.htmx  # type: ignore[attr-defined]
     is_starting = "starting" in request.POST if is_open_already else _needs_a_start(page.decision)
@@ -62,11 +61,17 @@ def main_numbers_form(page: LivePage, result: Result | None) -> StartForm:
 
 
 def _comparison(page: LivePage) -> HttpResponse:
-    draft = page.decision.draft
     context = summary_and_charts(page.decision, explore=not page.is_keystroke, every_shape=True)
-    context |= {"stage": "compare", "is_running": bool(running_option(draft)), "fallback_base": fallback_base(draft)}
+    context["stage"] = "compare"
     if "result" in context:
-        context |= ladder_context(draft, context["result"])
+        context |= ladder_context(page.decision.draft, context["result"])
+    return respond_with_the_grid(page, "compare/compare.html", "compare/_comparison.html", context)
+
+
+def respond_with_the_grid(page: LivePage, template: str, fragment: str, context: dict[str, Any]) -> HttpResponse:
+    """`context` is from `summary_and_charts`."""
+    draft = page.decision.draft
+    context |= {"is_running": bool(running_option(draft)), "fallback_base": fallback_base(draft)}
     # Figures that follow a keystroke go under the page's fields only if nobody has changed its columns since.
     context["column_keys"] = keys = "-".join(column.option.key for column in context["columns"])
     context["fits_the_grid"] = page.request.GET.get("columns", keys) == keys
@@ -74,10 +79,10 @@ def _comparison(page: LivePage) -> HttpResponse:
     def forms() -> dict[str, Any]:
         return {"form": ComparisonForm(page.decision, page.edits, context["columns"])}
 
-    return page.respond("compare/compare.html", "compare/_comparison.html", context, forms, redraws=True)
+    return page.respond(template, fragment, context, forms, redraws=True)
 
 
-def _restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
+def restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
     """A button's value is what to do, and the shape or the key of the option to do it to."""
     verb, _, named = request.POST["do"].partition(":")
     actor = actor_name(request)
@@ -96,4 +101,4 @@ def _restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
             restructuring.dismiss_notices(decision, actor)
     except (ValueError, TableRemoved) as error:
         messages.error(request, str(error))
-    return redirect(reverse("compare", args=[decision.pk]))
+    return redirect(request.path)

@@ -43,6 +43,9 @@
     layout.height = Math.max((layout.height ?? 0) * Math.max(zoom, 1), parseFloat(style.minHeight));
     layout.font.size *= zoom;
     for (const side in layout.margin) layout.margin[side] *= zoom;
+    for (const label of layout.annotations ?? []) {
+      for (const shift of ["xshift", "yshift"]) label[shift] &&= label[shift] * zoom;
+    }
     Plotly.react(plot, data, layout, config);
   }
 

@@ -42,7 +42,7 @@ def addresses(saved_record):
         *((name, pk) for name in ("answers", "verdict", "compare", "task", "models", "explore", "save_record")),
         *((name, record.pk) for name in ("record", "amend", "compare_revisions", "actuals", "import_actual_log")),
         *(("question", pk, key) for key in ("noisy_verdict", "unbounded_cost_accepted")),
-        *(("slide", pk, name) for name in ("numbers", "payback")),
+        *(("slide", pk, name) for name in ("numbers", "shortlist", "payback", "advice")),
         *(("option", pk, option["_key"]) for option in (first, mixed)),
         ("compare", blank),
         ("side_by_side", pk, first["_key"]),

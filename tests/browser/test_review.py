@@ -185,11 +185,17 @@ def test_a_presentation_runs_on_the_keyboard_and_every_slide_fits(keys, page):
         len(keys) > 4
     ):
         type_in(page, label, "20")
+    fits()
+    press(page, "PageDown")
+    type_in(page, "Build,", "30 to 60")
+    type_in(page, "Handed to a person,", "12")
     for key in ("PageDown", "ArrowRight", "ArrowRight"):
         fits()
         press(page, key)
     fits()
-    field(page, "We choose").select_option("today")  # nothing is advised while the build is a guess
+    expect(page.locator(".recommendation:not(.unsettled)")).to_be_visible()
+    press(page, "ArrowRight")
+    fits()
     field(page, "Deciders").focus()
     page.keyboard.type("Eng")
     press(page, "Enter")

@@ -89,3 +89,11 @@ def test_the_bill_is_that_of_the_agent_on_the_shortlist_before_a_reference():
     given = decision(AGENT, reference=True)
     given["options"].append({"name": "B", "steps": [{"shape": "agent", "turns": 3}]})
     assert bill_of(given)["typical"]["turns"] == 3
+
+
+def test_the_turns_beside_the_bill_are_those_of_its_agent(visit, db):
+    given = decision(AGENT, reference=True) | {"guesses": ["options.A.steps.0.turns"]}
+    given["options"].append({"name": "B", "steps": [{"shape": "agent", "turns": 3}]})
+    page = visit("question", begin_decision(given).pk, COST_QUESTION)
+    assert page.value("turns") == "3"
+    assert "Typical 5 " in page.send(turns="5").text
