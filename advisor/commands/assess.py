@@ -14,7 +14,14 @@ from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.core.report.result import Result
 from advisor.deadline import deadline
 from advisor.drafts.decision_file import FileError, open_decision
-from advisor.records.tables import Table, baseline_words, flips_to_show, lacks_task_numbers, short_ladder, shortlist
+from advisor.records.result_tables import (
+    Table,
+    baseline_words,
+    flips_to_show,
+    lacks_task_numbers,
+    short_ladder,
+    shortlist,
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

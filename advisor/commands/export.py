@@ -14,7 +14,7 @@ from advisor.exports import FORMATS, file_name
 from advisor.records.data import RecordFile
 from advisor.records.freezing import proposed
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
-from advisor.records.tables import is_first_method
+from advisor.records.result_tables import is_first_method
 
 _NUMBERED = re.compile(r"(?!\d{4}-\d\d-\d\d\D)([0-9]{4,6})[-_.]")  # as 0007-title.md is, and a date is not
 

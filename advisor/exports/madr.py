@@ -13,7 +13,7 @@ from advisor.core.report.result import OptionResult, Result
 from advisor.drafts.answers import answered
 from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
-from advisor.records import tables
+from advisor.records import result_tables
 from advisor.records.data import RecordFile, RevisionData
 
 
@@ -101,8 +101,8 @@ def _outcome(data: RevisionData) -> Iterator[str]:
         inline(f"Unsure: {doubt['text']} {doubt['gives']} To settle it: {doubt['measure']}")
         for doubt in verdict["unsure"]
     )
-    yield _figures_table(tables.shortlist(result), "Option")
-    yield inline(f"Savings and payback are against {tables.baseline_words(result)}.")
+    yield _figures_table(result_tables.shortlist(result), "Option")
+    yield inline(f"Savings and payback are against {result_tables.baseline_words(result)}.")
     yield "### Consequences"
     yield prose(data.consequences)
     if data.entry:
@@ -116,8 +116,8 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
 
 
-def _figures_table(table: tables.Table, first_heading: str) -> str:
-    def name(row: tables.Row) -> str:
+def _figures_table(table: result_tables.Table, first_heading: str) -> str:
+    def name(row: result_tables.Row) -> str:
         return f"{row.name} ({'; '.join(tag.words for tag in row.tags)})" if row.tags else row.name
 
     rows = ([name(row), *(cell.text for cell in row.cells)] for row in table.rows)
@@ -162,7 +162,7 @@ def _because(data: RevisionData) -> str:
     )
     if not data.advised:
         return f"it was put forward while no option could be recommended.{basis}"
-    if not tables.is_first_method(data.results):
+    if not result_tables.is_first_method(data.results):
         return _why_recommended(data.results)
     if data.chosen == data.results["best"]:
         return f"it has the lowest lifetime cost of the options that are allowed.{basis}"
@@ -182,7 +182,7 @@ def _merits(entry: OptionResult, result: Result) -> Iterator[str]:
     if lacks_a_fee(entry):
         yield "Neutral, because it has no fee yet, and so no figures."
         return
-    if entry["lifetime"] is not None and not tables.lacks_task_numbers(result):
+    if entry["lifetime"] is not None and not result_tables.lacks_task_numbers(result):
         yield from _gain(entry, result)
         yield from _running_costs(entry, result)
         yield from _spread(entry, result)
@@ -229,7 +229,9 @@ def _running_costs(entry: OptionResult, result: Result) -> Iterator[str]:
 
 
 def _spread(entry: OptionResult, result: Result) -> Iterator[str]:
-    competed = tables.is_first_method(result) or (is_in_field(entry) and not tables.awaits_a_winner(result))
+    competed = result_tables.is_first_method(result) or (
+        is_in_field(entry) and not result_tables.awaits_a_winner(result)
+    )
     if not (result["has_ranges"] and entry["lifetime_range"] and competed):
         return
     chance = f"it is best in {percent(entry['chance_best'] or 0, 2)} of draws"
@@ -244,12 +246,12 @@ def _more_information(data: RevisionData) -> Iterator[str]:
     if lost := result["verdict"]["lost"]:
         yield "### Why each other shape lost"
         yield _bullets(inline(f"{SHAPE_WORDS[shape].name}: {why}") for shape, why in lost.items())
-    if (ladder := tables.short_ladder(result)).rows:
+    if (ladder := result_tables.short_ladder(result)).rows:
         yield "### Other shapes, for reference only"
         yield _figures_table(ladder, "Shape")
         yield _bullets(inline(sentence) for row in ladder.rows for sentence in row.remarks)
     for heading, sentences in (
-        ("What would change the answer", [flip["sentence"] for flip in tables.flips_to_show(result)[:8]]),
+        ("What would change the answer", [flip["sentence"] for flip in result_tables.flips_to_show(result)[:8]]),
         ("Warnings", result["warnings"]),
     ):
         if sentences:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from advisor.models import Decision, Record
-from advisor.records.tables import is_first_method
+from advisor.records.result_tables import is_first_method
 from advisor.services.decisions import begin_decision, start_from_actuals
 from advisor.services.records import recheck
 

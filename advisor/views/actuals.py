@@ -9,7 +9,7 @@ from advisor.core.analysis.actuals import agent_step, so_far
 from advisor.core.document.schema import TODAY
 from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, today_name
 from advisor.forms.actuals import ActualForm
-from advisor.records.tables import baseline_words
+from advisor.records.result_tables import baseline_words
 from advisor.services.actuals import enter_actuals, remove_month
 from advisor.services.records import NotSaved, recheck
 from advisor.views.records import record_or_404

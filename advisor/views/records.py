@@ -18,7 +18,7 @@ from advisor.drafts.stated_inputs import stated_inputs
 from advisor.exports import FORMATS, file_name
 from advisor.forms.records import CompareRevisionsForm, DetailsForm, ShareForm, saved_values
 from advisor.models import Record, Revision, ShareLink
-from advisor.records import tables
+from advisor.records import result_tables
 from advisor.records.data import RevisionData
 from advisor.records.details import detail_changes
 from advisor.services import sharing
@@ -41,18 +41,18 @@ def _revision_or_404(pk: int, number: Any) -> Revision:
 def tables_context(result: Result) -> dict[str, Any]:
     """What records/_shortlist.html and records/_ladder.html need, beside the result."""
     return {
-        "shortlist": tables.shortlist(result),
-        "ladder": tables.short_ladder(result),
-        "baseline_words": tables.baseline_words(result),
+        "shortlist": result_tables.shortlist(result),
+        "ladder": result_tables.short_ladder(result),
+        "baseline_words": result_tables.baseline_words(result),
     }
 
 
 def frozen_context(data: RevisionData, working_url: str) -> dict[str, Any]:
     """What records/_revision.html needs."""
     return tables_context(data.results) | {
-        "key_figures": tables.key_figures(data.results, data.chosen),
-        "flips": tables.flips_to_show(data.results)[:5],
-        "is_first_method": tables.is_first_method(data.results),
+        "key_figures": result_tables.key_figures(data.results, data.chosen),
+        "flips": result_tables.flips_to_show(data.results)[:5],
+        "is_first_method": result_tables.is_first_method(data.results),
         "data": data,
         "result": data.results,
         "verdict": data.results["verdict"],

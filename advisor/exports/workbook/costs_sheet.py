@@ -9,7 +9,7 @@ from advisor.core.report.reading import is_in_field, lacks_a_fee, shown_name
 from advisor.exports.workbook import choice, lines
 from advisor.exports.workbook.book import Book
 from advisor.exports.workbook.columns import Cell, Cells, options_cells, todays_cells
-from advisor.records import tables
+from advisor.records import result_tables
 from advisor.records.data import RevisionData
 
 LEGEND = (
@@ -30,7 +30,9 @@ class CostsSheet:
         self.options = [self.document.options[position] for position in self.positions]
         self.columns = {name: at for at, name in enumerate([TODAY, *(o.name for o in self.options)], _TODAY_COLUMN)}
         # The first method chose by another rule, and a formula must not name a winner where the record names none.
-        self.picks_the_best = not tables.is_first_method(data.results) and not tables.awaits_a_winner(data.results)
+        self.picks_the_best = not result_tables.is_first_method(data.results) and not result_tables.awaits_a_winner(
+            data.results
+        )
         self.task_inputs = lines.task_inputs(self.document.task) + (["tie_margin"] if self.picks_the_best else [])
         self.rows: dict[str, int] = {}  # by each line's key
         self.units: dict[str, str] = {}
@@ -57,7 +59,7 @@ class CostsSheet:
         data = self.data
         about = (
             f"{data.status.title()}, {data.saved_at.date()}. Chosen: {data.chosen_name}. "
-            f"Amounts are in {data.results['currency']}, and savings against {tables.baseline_words(data.results)}."
+            f"Amounts are in {data.results['currency']}, and savings against {result_tables.baseline_words(data.results)}."
         )
         self.book.text(self.sheet, 0, 0, data.title, "title")
         self.book.text(self.sheet, 1, 0, about, "formula")  # the plain look, which doesn't wrap
@@ -125,7 +127,7 @@ class CostsSheet:
     def _write_remarks(self) -> None:
         """As they were saved. The winner's tag is left to the formula that picks it."""
         self.sheet.set_row(self.rows[lines.REMARKS], 46)
-        for row in tables.shortlist(self.data.results).rows:
+        for row in result_tables.shortlist(self.data.results).rows:
             if row.entry and row.key in self.columns:
                 remarks = [tag.words for tag in row.tags if tag.look != "good"]
                 if like := row.entry.get("like"):
@@ -139,7 +141,7 @@ class CostsSheet:
             self.book.text(self.sheet, _BEST_ROW, _LABEL_COLUMN, "Recommended, on the numbers below", "result")
             spelled, best = choice.BEST.format(**self._addresses(TODAY)), shown_name(results, results["best"])
             self.sheet.write_formula(_BEST_ROW, 1, f"={spelled}", self.book.look("result"), best)
-        elif tables.awaits_a_winner(results):
+        elif result_tables.awaits_a_winner(results):
             self.book.text(self.sheet, _BEST_ROW, _LABEL_COLUMN, results["headline"]["recommendation"], "result")
 
     def _addresses(self, name: str) -> dict[str, str]:

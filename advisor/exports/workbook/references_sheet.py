@@ -4,7 +4,7 @@ from xlsxwriter.utility import xl_rowcol_to_cell
 
 from advisor.core.report.result import Result
 from advisor.exports.workbook.book import Book
-from advisor.records.tables import short_ladder
+from advisor.records.result_tables import short_ladder
 
 
 def write_references_sheet(book: Book, results: Result) -> None:
