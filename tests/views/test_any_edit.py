@@ -71,7 +71,9 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
                 sound(page.send(do=luck.choice(buttons), **({"shape": shape} if "/options/" in page.url else {})))
     sound(visit("explore", decision.pk))
     sound(visit("question", decision.pk, "unbounded_cost_accepted"))
-    visit("task", decision.pk).send(per_month="400", minutes_by_hand="10", hourly_rate="30", value_per_task="5")
+    page = visit("task", decision.pk).send(per_month="400", hourly_rate="30", value_per_task="5")
+    if "task-minutes_by_hand" in page.html:
+        page.send(minutes_by_hand="10")
     page = sound(visit("save_record", decision.pk))
     if 'name="reason"' in page.html:
         sound(page.send(deciders="Eng", chosen="today", reason="For now"))
