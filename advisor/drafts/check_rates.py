@@ -7,7 +7,7 @@ from advisor.drafts.draft import KEY, Draft
 RATES = ("catch_share", "false_flag_share")
 
 
-def share_check_rates(draft: Draft, before: Draft) -> None:
+def copy_check_rates(draft: Draft, before: Draft) -> None:
     """`before` is the draft before the last edit. Only a changed rate, or changed steps, are followed."""
     steps_before = {option.get(KEY): option.get("steps") for option in before.get("options", [])}
     for key in RATES:

@@ -20,7 +20,7 @@ class ReleasedDecision:
         return moved_to("services.editing:change_draft")(self, label, actor, edit, fields)
 
     def store(self, label: str, actor: str, working: Any, document: Any, fields: str = "") -> None:
-        moved_to("services.editing:store_draft")(self, label, actor, working, document, fields)
+        moved_to("services.editing:refresh_and_save")(self, label, actor, working, document, fields)
 
     def start_from(self, measured: Any, actor: str) -> bool:
         return moved_to("services.decisions:start_from_actuals")(self, measured, actor)

@@ -68,6 +68,7 @@ MOVES = {
     "core.starter": Move(
         ["drafts.first_options", "drafts.refreshing", "core.document.starting", "core.report.missing"],
         {"Plain": "drafts.draft:Draft"},
+        arguments={"given": "draft"},
     ),
     "core.steps": Move(["core.document.steps"]),
     "core.tables": Move(["core.pricing.distributions", "core.pricing.percentiles"]),

@@ -27,7 +27,7 @@ def change_draft(decision: Decision, label: str, actor: str, edit: Callable[[Dra
         draft = copy.deepcopy(ready)
         outcome = edit(draft)
         if draft != ready:
-            store_draft(decision, label, actor, draft, check_draft(draft), fields)
+            refresh_and_save(decision, label, actor, draft, check_draft(draft), fields)
     return outcome
 
 
@@ -41,17 +41,19 @@ def ready_to_edit(draft: Draft) -> Draft:
     return ready
 
 
-def store_draft(decision: Decision, label: str, actor: str, draft: Draft, document: Document, fields: str = "") -> None:
+def refresh_and_save(
+    decision: Decision, label: str, actor: str, draft: Draft, document: Document, fields: str = ""
+) -> None:
     """Inside `locked`: save a checked draft, with its guesses updated. `document` is the draft, parsed."""
     add_keys(draft)
     lead_with_the_teams_numbers(draft)
     refresh(draft, document, before=decision.draft)
     with suppress(DocumentError):  # a step waits for its log, so nothing can be priced yet
         carry_known_costs(draft, parse_draft)
-    record_edit(decision, label, actor, draft, fields)
+    save_with_undo(decision, label, actor, draft, fields)
 
 
-def record_edit(decision: Decision, label: str, actor: str, draft: Draft, fields: str = "") -> None:
+def save_with_undo(decision: Decision, label: str, actor: str, draft: Draft, fields: str = "") -> None:
     """Inside `locked`: save a draft just as it is, and keep the one before it for undo."""
     if draft == decision.draft:
         return

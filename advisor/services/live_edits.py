@@ -13,7 +13,7 @@ from advisor.core.document.schema import DocumentError, Problem
 from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import DraftInput, inputs_named, write_inputs
 from advisor.models.decisions import Decision, check_draft
-from advisor.services.editing import ready_to_edit, store_draft
+from advisor.services.editing import ready_to_edit, refresh_and_save
 
 
 @dataclass(frozen=True)
@@ -75,7 +75,7 @@ def save_edits(
             else:
                 labels = [shown[name].input.label for name in dict.fromkeys([*values, *confirmed])]
                 label = ", ".join(labels) or "The starting options"
-                store_draft(decision, label, actor, draft, document, fields=" ".join(values))
+                refresh_and_save(decision, label, actor, draft, document, fields=" ".join(values))
                 break
     edits.held = {name for name in sent.changed if name not in values}
     return edits

@@ -1,7 +1,7 @@
 """A what-if sets the draft aside, so that later edits can be compared with it, and then kept or discarded."""
 
 from advisor.models import Decision
-from advisor.services.editing import record_edit
+from advisor.services.editing import save_with_undo
 
 
 def start_what_if(decision: Decision, afresh: bool = False) -> None:
@@ -15,6 +15,6 @@ def start_what_if(decision: Decision, afresh: bool = False) -> None:
 def end_what_if(decision: Decision, actor: str, discard: bool) -> None:
     with decision.locked():
         if discard and decision.draft_before_what_if is not None:
-            record_edit(decision, "Discarding the what-if", actor, decision.draft_before_what_if)
+            save_with_undo(decision, "Discarding the what-if", actor, decision.draft_before_what_if)
         decision.draft_before_what_if = None
         decision.save(update_fields=["draft_before_what_if"])
