@@ -12,7 +12,7 @@ def fill_to(count: int, model: Any) -> None:
 
     first = model.latest()
     listed = Record.objects.filter(pk=model.pk).values()[0]
-    kept = {key: getattr(first, key) for key in ("number", "status", "saved_at", "content")}
+    kept = {key: getattr(first, key) for key in ("number", "status", "saved_at", "whole")}
     while (missing := min(count - Record.objects.count(), 200)) > 0:
         decisions = Decision.objects.bulk_create(Decision(draft=model.decision.draft) for _ in range(missing))
         records = Record.objects.bulk_create(Record(**listed | {"id": None, "decision_id": d.pk}) for d in decisions)

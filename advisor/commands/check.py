@@ -11,10 +11,10 @@ from advisor.core.analysis.actuals import agent_step
 from advisor.core.document.runs import Runs
 from advisor.drafts.decision_file import FileError, read_bytes
 from advisor.records.reading import load_either, read_record
+from advisor.records.statuses import RETIRED
 from advisor.runlogs import LogError
 
 HOLDS, OVERTURNED, BAD_INPUT = 0, 1, 2
-RETIRED = ("rejected", "deprecated", "superseded")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

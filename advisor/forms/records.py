@@ -18,7 +18,8 @@ from advisor.forms.typed_field import TypedField
 from advisor.models import Record
 from advisor.records.data import STATUSES, RevisionData, Safeguard
 from advisor.records.freezing import advice, safeguards_of
-from advisor.services.records import NotSaved, refuse_a_circle
+from advisor.services.chains import refuse_a_circle
+from advisor.services.refusals import NotSaved
 
 _STILL_GUESSED = "Its build hours or hand-off share are still our guesses. The record will say so."
 

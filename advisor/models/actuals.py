@@ -1,8 +1,11 @@
 """What an accepted record's months really came to."""
 
+from typing import Any, Self
+
 from django.db import models
 
 from advisor.models.records import Record
+from advisor.models.run_logs import RunLog
 from advisor.records.data import ActualData
 from advisor.released.moved_methods import moved_to
 
@@ -23,3 +26,38 @@ class Actual(models.Model):
         return ActualData.model_validate(self.content)
 
     enter = staticmethod(moved_to("services.actuals:enter_actuals"))  # as released
+
+
+class ActualChange(models.Model):
+    """One month before and after a change. A log's numbers are stored apart, and named here."""
+
+    record = models.ForeignKey(Record, models.PROTECT, related_name="actual_changes")
+    month = models.CharField(max_length=7)  # the one that it left changed, or removed
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+    actor = models.CharField(max_length=200, blank=True)
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return f"A change to {self.month}"
+
+    @classmethod
+    def between(cls, before: ActualData | None, after: ActualData | None, record: Record, actor: str) -> Self:
+        changed = after or before
+        assert changed is not None
+        return cls(record=record, month=changed.month, before=_named(before), after=_named(after), actor=actor[:200])
+
+    def month_before(self) -> ActualData | None:
+        if self.before is None:
+            return None
+        log = self.before["runs"]
+        return ActualData.model_validate(self.before | {"runs": log and RunLog.inline(log)})
+
+
+def _named(month: ActualData | None) -> dict[str, Any] | None:
+    if month is None:
+        return None
+    return month.model_dump(mode="json") | {"runs": RunLog.keep_inline(month.runs) if month.runs else None}

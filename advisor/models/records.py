@@ -1,7 +1,7 @@
 """Records, their immutable revisions, and the links that share one."""
 
 import secrets
-from typing import Any
+from typing import Any, Self
 
 import orjson
 from django.db import models
@@ -11,11 +11,13 @@ from django.utils import timezone
 
 from advisor.core.document.schema import TODAY, UNTITLED
 from advisor.core.report import reading
+from advisor.models import packing
 from advisor.models.decisions import Decision
-from advisor.records.data import RecordFile, Reference, RevisionData
+from advisor.records.data import Later, RecordFile, Reference, RevisionData
+from advisor.records.search import searched_words
+from advisor.records.statuses import IN_FORCE
 from advisor.released.moved_methods import moved_to
 
-SEARCHED_CHARACTERS = 20_000
 _LISTED = Q(archived=False)
 
 
@@ -90,27 +92,70 @@ class Record(models.Model):
         if entry:
             kinds = ["quote"] if entry["quote"] else list(dict.fromkeys(entry["shapes"]))
         self.shapes = f" {' '.join(kinds)} "
-        names = [data.title, data.chosen, *data.deciders, data.cost_accepted_by]
-        prose = [data.reason, data.context, data.consequences]
-        self.words = " ".join(names + prose).casefold()[:SEARCHED_CHARACTERS]
+        self.words = searched_words(dict(data))
+
+    def ancestors(self) -> list["Record"]:
+        """All that it supersedes, nearest first."""
+        found, record = [self], self.supersedes
+        while record and record not in found:
+            found.append(record)
+            record = record.supersedes
+        return found[1:]
 
     def lineage(self) -> set[int]:
         """This record and all that it supersedes, at any remove."""
-        found, record = {self.pk}, self.supersedes
-        while record and record.pk not in found:
-            found.add(record.pk)
-            record = record.supersedes
+        return {record.pk for record in (self, *self.ancestors())}
+
+    def descendants(self) -> list["Record"]:
+        """All that name it as what they supersede, at any remove and whatever their status. Nearest first."""
+        found: list[Record] = []
+        generation = [self]
+        while generation:
+            successors = Record.objects.filter(supersedes__in=generation).defer("words").order_by("-pk")
+            generation = [record for record in successors if record != self and record not in found]
+            found += generation
         return found
+
+    def chain(self) -> list["Record"]:
+        """Every record that is linked to it by superseding, and itself."""
+        first = [self, *self.ancestors()][-1]
+        return [first, *first.descendants()]
+
+    def replacement(self) -> "Record | None":
+        """The record that superseded it. None when it isn't superseded, or its successor has been withdrawn."""
+        if self.status != "superseded":
+            return None
+        later = self.descendants()
+        if in_force := [record for record in later if record.status == IN_FORCE]:
+            later = [record for record in later if record.pk in in_force[0].lineage()]
+        standing = (record for record in later if record.status not in ("proposed", "rejected"))
+        return next((record for record in standing if record.revisions.filter(status=IN_FORCE).exists()), None)
+
+    def can_be_restored(self) -> bool:
+        """It is superseded, and by nothing that is known."""
+        return self.status == "superseded" and not self.origin.get("superseded_by") and self.replacement() is None
+
+    def status_before_it_was_superseded(self) -> str:
+        earlier = self.revisions.exclude(status="superseded").order_by("-number")
+        return earlier.values_list("status", flat=True).first() or IN_FORCE
+
+    def later_than(self, revision: "Revision") -> Later | None:
+        """What has become of the record since that revision."""
+        number = self.latest_number()
+        if revision.number == number:
+            return None
+        return Later.model_validate({"number": number, "status": self.status, "chosen": self.chosen})
 
     def to_file(self, only: "Revision | None" = None) -> RecordFile:
         """The whole record, or the record with `only` one revision."""
-        successor = self.successors.exclude(status__in=["proposed", "rejected"]).order_by("pk").last()
-        links = {"supersedes": self.supersedes, "superseded_by": successor}
+        links = {"supersedes": self.supersedes, "superseded_by": self.replacement()}
         local = {key: Reference(number=other.pk, title=other.title) for key, other in links.items() if other}
         revisions = [only] if only else list(self.revisions.order_by("number"))
         return RecordFile(
             **self.origin | local,
             number=self.pk,
+            overturned=self.overturned and self.status == IN_FORCE,
+            later=self.later_than(only) if only else None,
             revisions=[revision.data() for revision in revisions],
             actuals=[actual.data() for actual in self.actuals.all()],
         )
@@ -119,7 +164,7 @@ class Record(models.Model):
     add = moved_to("services.records:add_revision")
     amend = moved_to("services.records:add_amendment")
     retire_predecessor = moved_to("services.records:retire_predecessor")
-    recheck = moved_to("services.records:recheck")
+    recheck = moved_to("services.records:recheck_and_note")
 
 
 def stamp(number: int, actor: str) -> dict[str, Any]:
@@ -133,7 +178,13 @@ class Revision(models.Model):
     status = models.CharField(max_length=12)
     saved_at = models.DateTimeField()
     saved_by = models.CharField(max_length=200, blank=True)
-    content = models.TextField()  # JSON, as text, since PostgreSQL's own type would reorder its keys
+    supersedes = models.ForeignKey(Record, models.PROTECT, null=True, related_name="+")  # as the record did then
+
+    # Its content is `whole`, or else a `difference` from the `base`, which is whole: see `packing`.
+    whole = models.TextField(db_column="content")  # JSON, as text, since PostgreSQL's own type would reorder its keys
+    base = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+    difference = models.BinaryField(null=True)
+    CONTENT = ("whole", "difference")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["record", "number"], name="one_revision_for_each_number")]
@@ -149,8 +200,38 @@ class Revision(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("revision", args=[self.record_id, self.number])
 
+    @classmethod
+    def holding(cls, data: RevisionData, record: Record) -> Self:
+        """The record's next revision, not yet saved."""
+        told = {key: getattr(data, key) for key in ("number", "status", "saved_at", "saved_by")}
+        revision = cls(record=record, supersedes_id=record.supersedes_id, **told)
+        text = packing.with_logs_named(data)
+        base = record.revisions.filter(base=None).order_by("-number").first()
+        if base and len(base.whole) < 4 * len(text):  # one of the first release may hold a whole log
+            revision.base, revision.difference = base, packing.difference(text, base.whole)
+        else:
+            revision.whole = text
+        return revision
+
     def data(self) -> RevisionData:
-        return RevisionData.model_validate(orjson.loads(self.content))
+        """Its time is in the site's zone, so that every export has the date that its page has."""
+        data = RevisionData.model_validate(self._unpacked())
+        data.saved_at = timezone.localtime(data.saved_at)
+        return data
+
+    @property
+    def content(self) -> str:
+        """All of it, as JSON."""
+        return orjson.dumps(self._unpacked()).decode()
+
+    @content.setter
+    def content(self, text: str) -> None:
+        self.whole, self.base, self.difference = text, None, None
+
+    def _unpacked(self) -> dict[str, Any]:
+        if self.base is None:
+            return packing.with_logs_inline(self.whole)
+        return packing.with_logs_inline(packing.applied(bytes(self.difference or b""), self.base.whole))
 
 
 def new_token() -> str:

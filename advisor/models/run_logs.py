@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 from django.db import models
 
-from advisor.core.document.runs import Runs
+from advisor.core.document.runs import INLINE_KEYS, Runs
 from advisor.core.document.typed_numbers import quoted
 
 PREFIX = "stored:"
@@ -27,7 +27,12 @@ class RunLog(models.Model):
     @classmethod
     def keep(cls, runs: Runs) -> str:
         """Store the runs, and return what a draft's `runs` holds in their place."""
-        numbers = runs.to_inline()
+        return cls.keep_inline(runs.to_inline())
+
+    @classmethod
+    def keep_inline(cls, inline: dict[str, Any]) -> str:
+        """`inline` is valid. Its keys may be in any order, since PostgreSQL has one of its own."""
+        numbers = {key: inline[key] for key in INLINE_KEYS if key in inline}
         digest = hashlib.sha256(orjson.dumps(numbers)).hexdigest()
         if not cls.objects.filter(digest=digest).exists():
             RunLog.objects.bulk_create([RunLog(digest=digest, numbers=numbers)], ignore_conflicts=True)

@@ -1,6 +1,8 @@
 """A record as data: what a revision freezes, and the JSON file that holds a whole record."""
 
 import datetime
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
@@ -11,7 +13,8 @@ from advisor.core.analysis.recheck import Recheck, recheck
 from advisor.core.document.inputs import Input
 from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
-from advisor.core.document.schema import Document, Sources, parse
+from advisor.core.document.schema import Document, Sources, Task, parse
+from advisor.core.questions.rule import MODEL_LED
 from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
 
@@ -19,6 +22,7 @@ RECORD_FORMAT = 1
 MONTH_PATTERN = r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$"
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded"]
 STATUSES = get_args(Status)
+_OF_THE_CURRENCY = ("currency", "dollar_rate")
 
 
 def _text(unit: str) -> AfterValidator:
@@ -30,6 +34,11 @@ Prose = Annotated[str, _text("prose")]
 Amount = Annotated[float, Field(ge=0, le=1e12)]
 # A stored result is kept key for key. It is validated once, when it comes from outside.
 _AS_GIVEN = GetPydanticSchema(lambda _, handler: handler(dict[str, Any]))
+
+
+def _left_out_when_unset(**limits: Any) -> Any:
+    """A key that the first format lacks is written only when it says something."""
+    return Field(exclude_if=lambda value: not value, **limits)
 
 
 class Data(BaseModel):
@@ -78,6 +87,24 @@ class RevisionData(Data):
     @property
     def overrules(self) -> bool:
         return bool(self.advised) and self.chosen != self.advised
+
+    @property
+    def currency(self) -> str:
+        return self.results["currency"]
+
+    @property
+    def dollar_rate(self) -> float:
+        task = Task.model_validate(
+            {key: value for key, value in (self.document.get("task") or {}).items() if key in _OF_THE_CURRENCY}
+        )
+        return float(task.dollar_rate)
+
+    def without_a_needless_acceptance(self) -> Self:
+        """Only a bill that a model can run up needs someone to accept it."""
+        entry = self.entry
+        if entry and (not entry["bounded"] or set(MODEL_LED) & set(entry["shapes"])):
+            return self
+        return self.model_copy(update={"cost_accepted_by": ""})
 
     @property
     def bill_accepted(self) -> str:
@@ -142,6 +169,10 @@ class ActualData(Data):
     build_hours: Amount | None = None  # spent in that month
     runs: dict[str, Any] | None = None  # a log's numbers, inline
     entered_by: Name = ""
+    # What the figures are of. A month that doesn't say is of the latest revision's choice, and in its currency.
+    option: Annotated[Name | None, _left_out_when_unset()] = None
+    currency: Annotated[str | None, _left_out_when_unset(pattern="^[A-Z]{3}$")] = None
+    dollar_rate: Annotated[float | None, _left_out_when_unset(gt=1e-9, le=1e12)] = None
 
     @model_validator(mode="after")
     def _handoffs_are_tasks(self) -> Self:
@@ -149,9 +180,35 @@ class ActualData(Data):
             raise ValueError("has more hand-offs than tasks")
         return self
 
+    @property
+    def has_an_options_figures(self) -> bool:
+        """Any but the volume, which is the task's."""
+        return any(figure is not None for figure in (self.model_bill, self.handoffs, self.build_hours, self.runs))
+
+    def is_of_another_than(self, chosen: str) -> bool:
+        return self.has_an_options_figures and self.option not in (None, chosen)
+
+    def is_like(self, revision: RevisionData) -> bool:
+        """Whether figures that are meant for that revision can be added to it."""
+        in_its_currency = self.currency in (None, revision.currency) or not self.has_an_options_figures
+        return in_its_currency and not self.is_of_another_than(revision.chosen)
+
+    def measured_under(self, revision: RevisionData) -> Self:
+        """With that revision's choice and currency, unless it has its own."""
+        theirs = {"option": revision.chosen, "currency": revision.currency, "dollar_rate": revision.dollar_rate}
+        return self.model_copy(update={key: value for key, value in theirs.items() if getattr(self, key) is None})
+
     def measured(self) -> Month:
         runs = Runs.from_inline(self.runs) if self.runs else None
         return Month(self.month, self.volume, self.model_bill, self.handoffs, self.build_hours, runs)
+
+    def measured_for(self, revision: RevisionData) -> Month:
+        """What it says of that revision's choice, in that revision's currency."""
+        if self.option not in (None, revision.chosen):
+            return Month(self.month, self.volume, is_of_another_option=True)
+        if self.model_bill is None or self.currency in (None, revision.currency):
+            return self.measured()
+        return replace(self.measured(), model_bill=self.model_bill / (self.dollar_rate or 1) * revision.dollar_rate)
 
 
 class Reference(Data):
@@ -166,11 +223,21 @@ class Import(Data):
     differences: list[Prose]  # between its results and a recomputation
 
 
+class Later(Data):
+    """A record's latest revision, as told beside an earlier one."""
+
+    number: int
+    status: Status
+    chosen: Name
+
+
 class RecordFile(Data):
     record_format: Literal[1] = 1
     number: int | None = None
     supersedes: Reference | None = None
     superseded_by: Reference | None = None
+    overturned: Annotated[bool, _left_out_when_unset()] = False  # by its last recheck
+    later: Annotated[Later | None, _left_out_when_unset()] = None  # when the file has only an earlier revision
     imports: list[Import] = []
     revisions: list[RevisionData] = Field(min_length=1)  # oldest first
     actuals: list[ActualData] = []
@@ -182,7 +249,16 @@ class RecordFile(Data):
     def recheck(self, newest_log: Runs | None = None) -> Recheck:
         revision = self.latest
         today, notes = revision.at_todays_prices()
-        months = [actual.measured() for actual in self.actuals]
+        months = [actual.measured_for(revision) for actual in self.actuals]
         found = recheck(revision.as_saved(), today, revision.results, revision.chosen, months, newest_log)
-        found.notes.extend(dict.fromkeys(notes))
+        found.notes.extend(dict.fromkeys([*notes, *self._notes_on_the_actuals()]))
         return found
+
+    def _notes_on_the_actuals(self) -> Iterator[str]:
+        revision = self.latest
+        for actual in self.actuals:
+            if actual.is_of_another_than(revision.chosen):
+                earlier = shown_name(revision.results, str(actual.option))
+                yield f"What was measured of {earlier} stays with it: only those months' volume counts here."
+            elif actual.model_bill is not None and actual.currency not in (None, revision.currency):
+                yield f"Bills in {actual.currency} are converted to {revision.currency} at the record's dollar rates."

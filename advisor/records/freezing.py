@@ -6,7 +6,7 @@ from typing import Any
 from advisor.core.assess import METHOD_VERSION, Assessment, assess
 from advisor.core.document.schema import Document
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.core.report.result import Result, option_named
+from advisor.core.report.result import OptionResult, Result, option_named
 from advisor.drafts.decision_file import with_runs
 from advisor.records.data import RecordFile, RevisionData, Safeguard
 
@@ -33,6 +33,20 @@ def safeguards_of(results: Result, chosen: str) -> list[str]:
     return [text for shape in shapes for text in SHAPE_WORDS[shape].safeguards]
 
 
+def renamed_options(before: Result, after: Result) -> dict[str, str]:
+    """Old names to new. A revision knows an option only by name, so a rename is told by its shapes."""
+
+    def only_in(one: Result, other: Result) -> list[OptionResult]:
+        return [entry for entry in one["options"] if option_named(other, entry["name"]) is None]
+
+    gone, new, names = only_in(before, after), only_in(after, before), {}
+    for entry in gone:
+        alike = [other["name"] for other in new if other["shapes"] == entry["shapes"]]
+        if len(alike) == 1 and sum(other["shapes"] == entry["shapes"] for other in gone) == 1:
+            names[entry["name"]] = alike[0]
+    return names
+
+
 def frozen(given: dict[str, Any], assessment: Assessment) -> dict[str, Any]:
     """The part of a revision that comes from the decision. `given` is its document, with any logs inline."""
     return {
@@ -56,9 +70,9 @@ def proposed(given: dict[str, Any], document: Document) -> RecordFile:
     revision = RevisionData(
         **frozen(inline, assessment),
         number=1,
-        saved_at=datetime.datetime.now(datetime.UTC).replace(microsecond=0),
+        saved_at=datetime.datetime.now().astimezone().replace(microsecond=0),
         chosen=best,
         cost_accepted_by=ceilings_accepted(assessment).get(best) or document.cost_accepted_by or "",
         safeguards=[Safeguard(text=text, ticked=False) for text in safeguards_of(assessment.result, best)],
     )
-    return RecordFile(revisions=[revision])
+    return RecordFile(revisions=[revision.without_a_needless_acceptance()])

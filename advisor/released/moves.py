@@ -96,6 +96,7 @@ MOVES = {
         {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"},
         _DRAFT,
     ),
+    "models.records": Move(["records.search"]),
     "records.schema": Move(["released.result_models"]),
     "refusals": Move(
         ["server.unsaved", "server.storage_errors", "server.storage_middleware", "server.csrf", "released.htmx"],

@@ -1,40 +1,144 @@
-"""Enter and remove what a record's months really came to. Each change rechecks the record."""
+"""Enter, move, remove and restore what a record's months really came to.
 
-from collections.abc import Iterator
+Each change is kept in the record's history, from which it can be taken back, and rechecks the record.
+"""
+
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
 from pydantic import ValidationError
 
-from advisor.models import Record
-from advisor.records.data import ActualData
-from advisor.services.records import NotSaved, recheck
+from advisor.models import ActualChange, Record
+from advisor.records.data import ActualData, RevisionData
+from advisor.services.records import recheck_and_note
+from advisor.services.refusals import NotSaved, Stale
+
+
+class MonthChanged(Stale):
+    """`stored` is the month as it is now, and `keys` the figures on which it and the author differ."""
+
+    def __init__(self, stored: ActualData, keys: list[str]) -> None:
+        super().__init__(f"{stored.month} has other figures already, so nothing was saved.")
+        self.stored, self.keys = stored, keys
+
+
+class MonthTaken(NotSaved):
+    def __init__(self, stored: ActualData) -> None:
+        super().__init__(f"{stored.month} has figures already, so nothing was moved onto it.")
+        self.stored = stored
 
 
 def enter_actuals(record: Record, month: str, actor: str, **figures: Any) -> None:
-    """Set these figures of a month, and keep its others. Raises NotSaved."""
-    with _changing_actuals(record):
-        before = record.actuals.filter(month=month).values_list("content", flat=True).first() or {}
-        try:
-            data = ActualData.model_validate(before | figures | {"month": month, "entered_by": actor})
-        except ValidationError as error:
-            cause = error.errors()[0]["msg"].removeprefix("Value error, ")
-            raise NotSaved(f"That month {cause}.") from None
-        record.actuals.update_or_create(month=month, defaults={"content": data.model_dump(mode="json")})
+    """Set these figures of a month, whatever they were, and keep its others. Raises NotSaved."""
+    with _changing_actuals(record) as latest:
+        before = _stored(record, month)
+        if before and before.is_of_another_than(latest.chosen) and figures.keys() - {"volume"}:
+            raise NotSaved(f"{month} holds the figures of {before.option}, which was the choice then.")
+        _replace(record, before, _with_figures(before, month, figures, latest, actor), actor)
 
 
-def remove_month(record: Record, month: str) -> None:
-    """Raises NotSaved."""
+def save_month(
+    record: Record,
+    month: str,
+    figures: Mapping[str, float | None],
+    actor: str,
+    *,
+    shown: ActualData | None = None,
+    seen_revision: int | None = None,
+) -> None:
+    """Write the figures that differ from `shown`: the month that its author opened, or None for a new one.
+
+    When `month` is not the one that was shown, that one is moved. Raises MonthChanged, MonthTaken, Stale or NotSaved.
+    """
+    with _changing_actuals(record) as latest:
+        before = _stored(record, shown.month if shown else month)
+        if shown and before is None:
+            raise Stale(f"Someone has moved or removed {shown.month}, so nothing was saved. Save again to add it anew.")
+        if before and before.month != month and (occupant := _stored(record, month)):
+            raise MonthTaken(occupant)
+        was = {key: getattr(shown, key, None) for key in figures}
+        changed = {key: value for key, value in figures.items() if value != was[key]}
+        if before and (keys := [key for key in changed if getattr(before, key) not in (was[key], changed[key])]):
+            raise MonthChanged(before, keys)
+        if before and shown is None and not before.is_like(latest) and changed.keys() - {"volume"}:
+            raise MonthChanged(before, [])  # its author meant another option or currency than the month has
+        if seen_revision not in (None, latest.number) and not (before and before.has_an_options_figures):
+            _refuse_if_it_meant_another_choice(record, seen_revision, latest)
+        if changed or (before and before.month != month):
+            _replace(record, before, _with_figures(before, month, changed, latest, actor), actor)
+
+
+def remove_month(record: Record, month: str, actor: str = "") -> ActualData | None:
+    """What was removed, or None when it had gone already. Raises NotSaved."""
     with _changing_actuals(record):
-        record.actuals.filter(month=month).delete()
+        if before := _stored(record, month):
+            _replace(record, before, None, actor)
+    return before
+
+
+def restore_month(record: Record, change_number: int, actor: str, *, seen_change: int | None = None) -> ActualData:
+    """Put a month back as it was before that change. `seen_change` is the last that its author saw. Raises NotSaved."""
+    with _changing_actuals(record):
+        change = record.actual_changes.filter(pk=change_number).first()
+        if change is None or (wanted := change.month_before()) is None:
+            raise NotSaved("There is no such change to take back.")
+        current = _stored(record, change.month)
+        if _stored(record, wanted.month) == wanted:
+            return wanted
+        if seen_change is not None and record.actual_changes.filter(pk__gt=seen_change, month=change.month).exists():
+            raise Stale(f"Someone has changed {change.month} since you opened this page, so nothing was restored.")
+        if wanted.month != change.month and (occupant := _stored(record, wanted.month)):
+            raise MonthTaken(occupant)
+        _replace(record, current, wanted, actor)
+    return wanted
 
 
 @contextmanager
-def _changing_actuals(record: Record) -> Iterator[None]:
+def _changing_actuals(record: Record) -> Iterator[RevisionData]:
     with record.decision.locked():
-        # A colleague may just have changed these.
-        record.refresh_from_db(fields=["status", "overturned", "reasons_to_look"])
+        record.refresh_from_db(fields=["status"])  # a colleague may just have changed it
         if record.status != "accepted":
             raise NotSaved("Only an accepted record takes actuals.")
-        yield
-    recheck(record)
+        yield record.latest().data()
+    recheck_and_note(record)
+
+
+def _stored(record: Record, month: str) -> ActualData | None:
+    actual = record.actuals.filter(month=month).first()
+    return actual.data() if actual else None
+
+
+def _refuse_if_it_meant_another_choice(record: Record, seen_revision: int | None, latest: RevisionData) -> None:
+    seen = record.revisions.filter(number=seen_revision or 0).first()
+    if seen is None or ((then := seen.data()).chosen, then.currency) != (latest.chosen, latest.currency):
+        raise Stale(
+            f"The record now chooses {latest.chosen_name}, in {latest.currency}, so nothing was saved. "
+            "Check the figures, then save again."
+        )
+
+
+def _with_figures(
+    before: ActualData | None, month: str, figures: Mapping[str, Any], latest: RevisionData, actor: str
+) -> ActualData:
+    kept = before.model_dump() if before else {}
+    if not (before and before.has_an_options_figures):  # a volume is the task's, and has no currency
+        kept |= {"option": None, "currency": None, "dollar_rate": None}
+    try:
+        data = ActualData.model_validate(kept | dict(figures) | {"month": month, "entered_by": actor})
+    except ValidationError as error:
+        cause = error.errors()[0]["msg"].removeprefix("Value error, ")
+        raise NotSaved(f"That month {cause}.") from None
+    return data.measured_under(latest)
+
+
+def _replace(record: Record, before: ActualData | None, after: ActualData | None, actor: str) -> None:
+    if before == after:
+        return
+    if before:
+        record.actuals.filter(month=before.month).delete()
+        if before.option is None:  # so that it is still that option's when it is restored
+            before = before.measured_under(record.latest().data())
+    if after:
+        record.actuals.create(month=after.month, content=after.model_dump(mode="json"))
+    ActualChange.between(before, after, record, actor).save()

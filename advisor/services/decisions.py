@@ -13,7 +13,7 @@ from advisor.drafts.decision_file import with_runs
 from advisor.drafts.draft import new_draft, with_title
 from advisor.drafts.first_options import new_document
 from advisor.drafts.measured import write_measured
-from advisor.models import Decision, Record
+from advisor.models import Decision, Record, ShareLink
 from advisor.models.decisions import NO_RUNS_YET
 from advisor.models.run_logs import RunLog
 from advisor.services.editing import change_draft
@@ -60,8 +60,10 @@ def copy_decision(original: Decision, actor: str) -> Decision:
 
 
 def set_archived(decision: Decision, archived: bool) -> None:
-    """Its record goes, and comes back, with it."""
+    """Its record goes, and comes back, with it. Its share links end for good."""
     with decision.locked():
+        if archived or decision.archived:  # the first release kept them while it was archived
+            ShareLink.objects.filter(revision__record__decision=decision).delete()
         decision.archived = archived
         decision.save(update_fields=["archived"])
         Record.objects.filter(decision=decision).update(archived=archived)

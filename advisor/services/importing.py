@@ -27,7 +27,7 @@ def import_file(upload: UploadedFile, actor: str) -> Decision | Record:
 
 def import_record(file: RecordFile, actor: str) -> Record:
     """Its revisions and actuals are history, so they are stored as they came, whatever its status is now."""
-    now = timezone.now().replace(microsecond=0)
+    now = timezone.localtime().replace(microsecond=0)
     this_import = Import(by=actor, at=now, number_before=file.number, differences=recomputed_differences(file))
     file = file.model_copy(update={"imports": [*file.imports, this_import]})
     origin = file.model_dump(mode="json", include={"imports", "supersedes", "superseded_by"})

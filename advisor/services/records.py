@@ -6,8 +6,13 @@ from advisor.core.analysis.recheck import Recheck
 from advisor.core.assess import Assessment
 from advisor.models import Decision, Record, Revision
 from advisor.models.records import stamp
+from advisor.records import merging
 from advisor.records.data import RevisionData
-from advisor.records.freezing import frozen
+from advisor.records.freezing import frozen, renamed_options
+from advisor.records.statuses import IN_FORCE
+from advisor.services.chains import chains_locked, refuse_a_wrong_move
+from advisor.services.refusals import NotSaved as NotSaved
+from advisor.services.refusals import Stale
 
 FIGURES_CHANGED = (
     "The figures have changed since you opened this page, so nothing was saved. Check them, then save again."
@@ -15,10 +20,6 @@ FIGURES_CHANGED = (
 RECORD_CHANGED = (
     "Someone has saved this record since you opened this page, so nothing was saved. Check it, then save again."
 )
-
-
-class NotSaved(ValueError):
-    """Nothing was written. The message is a sentence for the page."""
 
 
 def save_record(
@@ -36,81 +37,137 @@ def save_record(
     """
     assessed_draft = decision.draft
     data = RevisionData(**frozen(decision.portable(), assessment), **details, **stamp(seen_revision + 1, actor))
-    with decision.locked():
+    with chains_locked(decision):
         if decision.draft != assessed_draft:
-            raise NotSaved(FIGURES_CHANGED)
+            raise Stale(FIGURES_CHANGED)
         record = Record.objects.filter(decision=decision).first()
-        _refuse_if_saved_since(record, seen_revision)
-        refuse_a_circle(record, supersedes)
+        if (record.latest_number() if record else 0) != seen_revision:
+            raise Stale(RECORD_CHANGED)
+        supersedes = _reloaded(supersedes)
+        refuse_a_wrong_move(record, data.status, supersedes)
+        if record:
+            _keep_actuals_with_what_ran(record, data)
         record = record or Record(decision=decision, archived=decision.archived)
         record.supersedes, record.overturned, record.reasons_to_look = supersedes, False, ""
-        add_revision(record, data)
+        add_revision(record, data.without_a_needless_acceptance())
         retire_predecessor(record, actor)
     if record.actuals.exists():
-        recheck(record)
+        recheck_and_note(record)
     return record
 
 
 def amend_record(
     record: Record, details: dict[str, Any], actor: str, *, seen_revision: int, supersedes: Record | None
 ) -> Revision:
-    """A new revision with another status or other details, and the same figures. Raises NotSaved."""
-    with record.decision.locked():
+    """A new revision with another status or other details, and the same figures. Raises NotSaved.
+
+    What is as it was in `seen_revision` is not written, so a colleague's later changes stay. Raises Stale when both
+    changed one detail, or the figures are no longer those that were seen.
+    """
+    with chains_locked(record.decision):
         record.refresh_from_db()
-        _refuse_if_saved_since(record, seen_revision)
-        refuse_a_circle(record, supersedes)
+        seen, latest = record.revisions.filter(number=seen_revision).first(), record.latest()
+        if seen is None:
+            raise Stale(RECORD_CHANGED)
+        changed = _own_changes(details, seen, latest)
+        supersedes = _reloaded(supersedes if seen == latest else _merged_predecessor(supersedes, seen, record))
+        refuse_a_wrong_move(record, changed.get("status", record.status), supersedes)
         record.supersedes = supersedes
-        revision = add_amendment(record, actor, **details)
+        revision = add_amendment(record, actor, **changed)
         retire_predecessor(record, actor)
     return revision
 
 
-def recheck(record: Record) -> Recheck:
+def restore_record(record: Record, actor: str) -> None:
+    """Give a superseded record back the status that it had before. Done twice, it is done once. Raises NotSaved."""
+    with chains_locked(record.decision):
+        record.refresh_from_db()
+        if record.status == "superseded":
+            status = record.status_before_it_was_superseded()
+            refuse_a_wrong_move(record, status, record.supersedes)
+            add_amendment(record, actor, status=status)
+            retire_predecessor(record, actor)
+
+
+def recheck_and_note(record: Record) -> Recheck:
     """Whether the record still holds. The answer is noted for the decision log, and the revisions are untouched."""
-    found = record.to_file(record.latest()).recheck()
-    reasons = " ".join(found.needs_a_look)
-    if (found.overturned, reasons) != (record.overturned, record.reasons_to_look):
-        record.overturned, record.reasons_to_look = found.overturned, reasons
-        Record.objects.filter(pk=record.pk).update(overturned=found.overturned, reasons_to_look=reasons)
-    return found
-
-
-def refuse_a_circle(record: Record | None, supersedes: Record | None) -> None:
-    if record and supersedes and record.pk in supersedes.lineage():
-        raise NotSaved("A record can't supersede itself, or one that supersedes it.")
-
-
-def _refuse_if_saved_since(record: Record | None, seen_revision: int) -> None:
-    latest = record.latest_number() if record else 0
-    if latest != seen_revision:
-        raise NotSaved(RECORD_CHANGED)
+    while True:
+        checked = _what_a_recheck_reads(record)
+        found = record.to_file(record.latest()).recheck()
+        record.overturned, record.reasons_to_look = found.overturned, " ".join(found.needs_a_look)
+        noted = {"overturned": record.overturned, "reasons_to_look": record.reasons_to_look}
+        if Record.objects.filter(pk=record.pk, **noted).exists():
+            return found
+        with record.decision.locked():
+            if checked == _what_a_recheck_reads(record):  # or a colleague has just made the answer an old one
+                Record.objects.filter(pk=record.pk).update(**noted)
+                return found
 
 
 def add_revision(record: Record, data: RevisionData) -> Revision:
     """Inside its decision's `locked`. It saves the record too, which may be new."""
     record.list_as(data)
     record.save()
-    return record.revisions.create(
-        number=data.number,
-        status=data.status,
-        saved_at=data.saved_at,
-        saved_by=data.saved_by,
-        content=data.model_dump_json(),
-    )
+    revision = Revision.holding(data, record)
+    revision.save()
+    return revision
 
 
 def add_amendment(record: Record, actor: str, **changed: Any) -> Revision:
     """Inside its decision's `locked`: the latest revision again, with these keys changed."""
     last = record.latest().data()
-    return add_revision(record, last.model_copy(update=changed | stamp(last.number + 1, actor)))
+    amended = last.model_copy(update=changed | stamp(last.number + 1, actor))
+    return add_revision(record, amended.without_a_needless_acceptance())
 
 
 def retire_predecessor(record: Record, actor: str) -> None:
-    """Inside a transaction. A record is superseded once its successor is accepted."""
-    older = record.supersedes
-    if record.status != "accepted" or older is None:
+    """Inside `chains_locked`. An accepted record retires its predecessor, and any before that which is in force."""
+    if record.status != IN_FORCE:
         return
-    with older.decision.locked():
-        older.refresh_from_db()
-        if older.status != "superseded":
-            add_amendment(older, actor, status="superseded")
+    for older in record.ancestors():
+        with older.decision.locked():
+            older.refresh_from_db()
+            if older.status == IN_FORCE or (older.pk == record.supersedes_id and older.status != "superseded"):
+                add_amendment(older, actor, status="superseded")
+
+
+def _reloaded(record: Record | None) -> Record | None:
+    return Record.objects.get(pk=record.pk) if record else None
+
+
+def _own_changes(details: dict[str, Any], seen: Revision, latest: Revision) -> dict[str, Any]:
+    if seen == latest:
+        return details
+    then, now = seen.data(), latest.data()
+    changed = merging.own_changes(details, then, now)
+    if merging.has_other_figures(then, now) or merging.clashes(changed, then, now):
+        raise Stale(RECORD_CHANGED)
+    return changed
+
+
+def _merged_predecessor(told: Record | None, seen: Revision, record: Record) -> Record | None:
+    told_number = told.pk if told else None
+    if told_number == seen.supersedes_id:
+        return record.supersedes
+    if record.supersedes_id not in (seen.supersedes_id, told_number):
+        raise Stale(RECORD_CHANGED)
+    return told
+
+
+def _what_a_recheck_reads(record: Record) -> tuple[int, int]:
+    """Two counts that only grow: of the revisions, and of the changes to the actuals."""
+    return record.latest_number(), record.actual_changes.count()
+
+
+def _keep_actuals_with_what_ran(record: Record, new: RevisionData) -> None:
+    """Before a revision that may choose another option, rename one, or change the currency."""
+    if not (record.actuals.exists() or record.actual_changes.exists()):
+        return
+    last = record.latest().data()
+    for actual in record.actuals.all():
+        if (data := actual.data()).option is None:
+            record.actuals.filter(pk=actual.pk).update(content=data.measured_under(last).model_dump(mode="json"))
+    for old_name, new_name in renamed_options(last.results, new.results).items():
+        for rows, column in ((record.actuals, "content"), (record.actual_changes, "before")):
+            for pk, month in list(rows.filter(**{f"{column}__option": old_name}).values_list("pk", column)):
+                rows.filter(pk=pk).update(**{column: month | {"option": new_name}})

@@ -5,22 +5,20 @@ from typing import NamedTuple
 from django.db import transaction
 
 from advisor.models import Decision, Record
-from advisor.records.result_tables import is_first_method
 from advisor.services.decisions import begin_decision, start_from_actuals
-from advisor.services.records import recheck
+from advisor.services.records import recheck_and_note
 
 
 class Successor(NamedTuple):
     decision: Decision
     starts_from_actuals: bool
     running: str = ""  # the chosen option, when it is in service and so the successor's baseline
-    leaves_out_the_bill: bool = False  # the recheck of a record of the first method hands on no model bill
 
 
 def start_successor(record: Record, actor: str) -> Successor:
     """A new decision from the record's own document, with what has been measured since."""
     data = record.latest().data()
-    measured = recheck(record).values if record.actuals.exists() else None  # slow, so before the transaction
+    measured = recheck_and_note(record).values if record.actuals.exists() else None  # slow, so before the transaction
     with transaction.atomic():
         decision = begin_decision(data.document, actor, data.saved_listing)
         decision.supersedes = record
@@ -29,6 +27,4 @@ def start_successor(record: Record, actor: str) -> Successor:
     if not (measured and starts_from_actuals):
         return Successor(decision, False)
     is_running = any(path[-1] == "running" and value for path, value in measured.items())
-    has_a_bill = any(actual.data().model_bill is not None for actual in record.actuals.all())
-    leaves_out_the_bill = has_a_bill and is_first_method(data.results)
-    return Successor(decision, True, data.chosen if is_running else "", leaves_out_the_bill)
+    return Successor(decision, True, data.chosen if is_running else "")

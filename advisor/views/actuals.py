@@ -11,7 +11,7 @@ from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fe
 from advisor.forms.actuals import ActualForm
 from advisor.records.result_tables import baseline_words
 from advisor.services.actuals import enter_actuals, remove_month
-from advisor.services.records import NotSaved, recheck
+from advisor.services.records import NotSaved, recheck_and_note
 from advisor.views.records import record_or_404
 
 
@@ -34,7 +34,7 @@ def actuals(request: HttpRequest, pk: int) -> HttpResponse:
     # What was kept as it is has nothing to pay back, and nothing saves on a system that has no price.
     can_pay_back = data.chosen != baseline(data.results)["name"] and data.monthly_gain is not None
     rows = so_far(document, data.chosen, [month.measured() for month in months]) if can_pay_back else []
-    found = recheck(record)
+    found = recheck_and_note(record)
     shortlisted = {TODAY, *(entry["name"] for entry in candidates(data.results) if not lacks_a_fee(entry))}
     context = {
         "record": record,

@@ -12,7 +12,7 @@ from advisor.accounts.access import Role, requires
 from advisor.forms.decision_log import LogFilterForm
 from advisor.models import Record
 from advisor.records.data import STATUSES
-from advisor.services.records import recheck
+from advisor.services.records import recheck_and_note
 
 PER_PAGE = 25
 
@@ -24,7 +24,7 @@ def records(request: HttpRequest) -> HttpResponse:
     page = Paginator(found.defer("words", "origin").order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
     if request.method == "POST":
         accepted = [record for record in page if record.status == "accepted"]
-        overturned = [record for record in accepted if recheck(record).overturned]
+        overturned = [record for record in accepted if recheck_and_note(record).overturned]
         holding = len(accepted) - len(overturned)
         told = f"Rechecked at today's prices: {holding} still hold, {len(overturned)} overturned."
         if far_off := sum(bool(record.reasons_to_look) for record in accepted):

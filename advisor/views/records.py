@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -67,7 +68,7 @@ def frozen_context(data: RevisionData, working_url: str) -> dict[str, Any]:
 @requires(Role.VIEWER)
 def record(request: HttpRequest, pk: int, number: int | None = None) -> HttpResponse:
     found = record_or_404(pk)
-    history = list(found.revisions.defer("content").order_by("-number"))
+    history = list(found.revisions.defer(*Revision.CONTENT).order_by("-number"))
     revision = _revision_or_404(pk, history[0].number if number is None else number)
     context = frozen_context(revision.data(), reverse("revision_working", args=[pk, revision.number])) | {
         "record": found,
@@ -76,7 +77,7 @@ def record(request: HttpRequest, pk: int, number: int | None = None) -> HttpResp
         "history": history,
         "is_latest": revision.number == history[0].number,
         "successors": found.successors.filter(archived=False),
-        "links": ShareLink.objects.filter(revision__in=history).select_related("revision").defer("revision__content"),
+        "links": ShareLink.objects.filter(revision__record=found).annotate(revision_number=F("revision__number")),
         "share_form": ShareForm(initial={"revision": revision.number}),
         "site": request.build_absolute_uri("/")[:-1],
         "alone": is_alone(request),
@@ -155,8 +156,6 @@ def supersede(request: HttpRequest, pk: int) -> HttpResponse:
         words += f" It starts from what was measured, with {successor.running} as what runs today."
     elif successor.starts_from_actuals:
         words += " It starts from the measured volume, hand-offs and log, with the build so far as sunk."
-    if successor.leaves_out_the_bill:
-        words += " The measured model bill is not carried over: type it as the known cost of a run."
     messages.info(request, words)
     return redirect("compare", successor.decision.pk)
 

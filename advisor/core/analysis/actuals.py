@@ -24,6 +24,7 @@ class Month:
     handoffs: float | None = None
     build_hours: float | None = None
     runs: Runs | None = None
+    is_of_another_option: bool = False  # then only its volume is given
 
     @property
     def position(self) -> int:
@@ -33,7 +34,7 @@ class Month:
     def in_service(self) -> bool:
         """A month with build hours and nothing but a volume is still a month of building."""
         has_run = any(measure is not None for measure in (self.model_bill, self.handoffs, self.runs))
-        return has_run or (self.volume is not None and not self.build_hours)
+        return not self.is_of_another_option and (has_run or (self.volume is not None and not self.build_hours))
 
 
 @dataclass(frozen=True)
@@ -141,6 +142,7 @@ def so_far(as_saved: Document, chosen_name: str, months: Sequence[Month]) -> lis
     chosen = next((at for at, option in enumerate(as_saved.options) if option.name == chosen_name), None)
     if chosen is None or known(saved.options[chosen].money.total) is None:
         return []
+    months = [month for month in months if not month.is_of_another_option]
     has_hours = any(month.build_hours is not None for month in months)
     net, served = 0.0 if has_hours else -saved.options[chosen].money.build, 0
     for month in sorted(months, key=lambda month: month.month):

@@ -14,6 +14,7 @@ MAX_CALL_TOKENS = 1_000_000_000
 Whole = NDArray[np.int64]
 SAMPLE_CALLS = 15_000
 _CALL_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
+INLINE_KEYS = ("turns", *_CALL_COLUMNS, "success", "models", "spread")  # in the order that they are written
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,9 +77,8 @@ class Runs:
     @classmethod
     def from_inline(cls, inline: dict[str, Any]) -> "Runs":
         """Raises ValueError, naming the column and the cause."""
-        known = ("turns", *_CALL_COLUMNS, "success", "models", "spread")
-        if unknown := [key for key in inline if key not in known]:
-            raise ValueError(f"has the unknown key '{unknown[0]}'. The keys are {', '.join(known)}")
+        if unknown := [key for key in inline if key not in INLINE_KEYS]:
+            raise ValueError(f"has the unknown key '{unknown[0]}'. The keys are {', '.join(INLINE_KEYS)}")
         turns = _column(inline, "turns", None)
         if not len(turns) or turns.min() < 1:
             raise ValueError("turns needs at least one run, and every run at least one turn")

@@ -64,10 +64,8 @@ def recheck(
 
 
 def _for_a_successor(standing: Standing) -> dict[Path, Any]:
-    """What was measured. Since method 2, an option in service is what the next decision is compared with."""
+    """What was measured. An option in service is what the next decision is compared with."""
     values, chosen, saved = dict(standing.repricing[1]), standing.chosen, standing.saved
-    if standing.results["method_version"] == 1:
-        return values
     if standing.is_built and saved.baseline not in (BY_HAND, chosen):
         values["options", saved.baseline, "running"] = False
         values["options", saved.baseline, "build_hours"] = 0
@@ -81,6 +79,8 @@ def _for_a_successor(standing: Standing) -> dict[Path, Any]:
         if standing.measured.build_hours:
             values["options", chosen, "build_hours"] = standing.measured.build_hours
         values["options", chosen, "running"] = True
+        if saved.document.options[chosen].reference:
+            values["options", chosen, "reference"] = False
     return values
 
 

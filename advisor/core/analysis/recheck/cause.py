@@ -12,7 +12,7 @@ REMAINING_LIFE = "remaining_life"
 def cause_of(standing: Standing, changes: Sequence[str]) -> str | None:
     """One of `changes`, which are fields of Measured, or REMAINING_LIFE. None while the decision holds."""
     rival = standing.rival
-    if rival is None or not standing.is_overturned:
+    if not standing.is_overturned:
         return None
 
     def with_only(change: str) -> Comparison:
@@ -20,6 +20,7 @@ def cause_of(standing: Standing, changes: Sequence[str]) -> str | None:
         return standing.priced_with(Measured(**only))
 
     def lead_with_only(change: str) -> float:
+        assert rival is not None  # only an exclusion overturns a choice that has none
         priced = with_only(change)
         return priced.cost(rival).lifetime - priced.cost(standing.chosen).lifetime
 

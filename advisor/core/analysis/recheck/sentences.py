@@ -29,11 +29,12 @@ def outcome_sentence(standing: Standing) -> str:
         return f"earns {amount(standing.chosen)} after its costs" if is_new else f"costs {amount(standing.chosen)}"
 
     chosen, over = name(standing.chosen), f"over the remaining {show(standing.life, 'months')}"
-    if rival is None:
-        return f"Still holds: {chosen} beat no other option when it was saved, so none can overturn it."
     if exclusions := standing.new_exclusions(now):
         why = listed([EXCLUSION_WORDS[cause] for cause in exclusions])
-        return f"Overturned: {chosen} is now excluded ({why}), so it loses to {name(rival)}."
+        loses = "" if rival is None else f", so it loses to {name(rival)}"
+        return f"Overturned: {chosen} is now excluded ({why}){loses}."
+    if rival is None:
+        return f"Still holds: {chosen} beat no other option when it was saved, so none can overturn it."
     rival_is_cheaper = now.cost(rival).lifetime < now.cost(standing.chosen).lifetime * (1 - CLOSE)
     if standing.is_overturned:
         why = "" if rival_is_cheaper else ", which is so close that the smaller build wins"

@@ -115,10 +115,10 @@ class Standing:
 
     @property
     def is_overturned(self) -> bool:
-        if self.rival is None:
-            return False
         if self.new_exclusions(self.now):
             return True
+        if self.rival is None:
+            return False
         own, theirs = self.now.cost(self.chosen), self.now.cost(self.rival)
         is_a_dead_heat = math.isclose(own.lifetime, theirs.lifetime, rel_tol=CLOSE)  # which is no reason to change
         return self._winner != self.chosen and not is_a_dead_heat
