@@ -26,7 +26,7 @@ def edit_for_a_while(editor: Editor, seed: int) -> list[tuple[float, bool]]:
         time.sleep(FOLLOW_UP_DELAY)
         while not (followed := editor.follow_up()) and time.monotonic() + RETRY_DELAY < due:
             time.sleep(RETRY_DELAY)
-        taken.append((milliseconds, followed))
+        taken.append((milliseconds, followed and time.monotonic() <= due))
     return taken
 
 
@@ -42,4 +42,4 @@ if __name__ == "__main__":
     together, followed = p95([edit[0] for edit in edits]), statistics.fmean(edit[1] for edit in edits)
     print(f"No error. An edit's p95: {alone:.0f} ms alone, {together:.0f} ms among 20.")
     print(f"The draws and flips of {followed:.0%} of their edits came before the next edit.")
-    report("20 editors against one", together / alone, 5, "×")
+    report("20 editors against one", together / alone, 3, "×")

@@ -51,7 +51,7 @@ def run(arguments: argparse.Namespace) -> int:
     server = create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=8,
+        threads=32,  # a room that opens one slow decision together must leave some free
         connection_limit=400,  # a browser keeps up to six open
         ident="Shape Advisor",
         max_request_body_size=settings.MAX_REQUEST_BYTES,

@@ -47,7 +47,7 @@ def _needs_a_start(decision: Decision) -> bool:
 
 
 def _start(page: LivePage) -> HttpResponse:
-    context = summary(page.decision, explore=False)
+    context = summary(page.decision, explore=False, with_references=False)
     context["stage"] = "compare"
 
     def forms() -> dict[str, Any]:
@@ -61,10 +61,12 @@ def main_numbers_form(page: LivePage, result: Result | None) -> StartForm:
 
 
 def _comparison(page: LivePage) -> HttpResponse:
-    context = summary_and_charts(page.decision, explore=not page.is_keystroke, every_shape=True)
+    context = summary_and_charts(page.decision, explore=not page.is_keystroke)
     context["stage"] = "compare"
-    if "result" in context:
-        context |= ladder_context(page.decision.draft, context["result"])
+    # The ladder is most of the work, so after a keystroke it comes with the draws and flips.
+    context["ladder_follows"] = page.is_keystroke and "result" in context and not context["missing"]
+    if "result" in context and not context["ladder_follows"]:
+        context |= ladder_context(page.decision.draft)
     return respond_with_the_grid(page, "compare/compare.html", "compare/_comparison.html", context)
 
 

@@ -20,7 +20,7 @@ from advisor.views.results import summary
 @requires(Role.VIEWER)
 def explore(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
-    context = summary(decision, explore=True)
+    context = summary(decision, explore=True, with_references=False)
     context |= {"decision": decision, "stage": "compare"}
     if "assessment" in context:
         context |= _findings(context["assessment"].comparison, context["result"])

@@ -5,15 +5,21 @@ from typing import Any
 from advisor.core.document.schema import Option
 from advisor.core.report.ladder import rungs_to_build
 from advisor.core.report.reading import references
-from advisor.core.report.result import Result
 from advisor.drafts.draft import Draft, tables_of_kind
+from advisor.drafts.variants import with_every_shape
+from advisor.models.decisions import check_draft
+from advisor.server.precedence import give_way
+from advisor.views.results import assessed
 
 
-def ladder_context(draft: Draft, result: Result) -> dict[str, Any]:
-    """`result` has every shape. A reference that is no rung, such as a quote, is listed as set aside."""
+def ladder_context(draft: Draft) -> dict[str, Any]:
+    """Every shape is priced, whether the draft has it or not. A reference that is no rung is listed as set aside."""
+    give_way()
+    result = assessed(with_every_shape(draft, check_draft)).result
     rungs = rungs_to_build(result)
     keys = {option.table["name"]: option.key for option in tables_of_kind(draft, Option)}
     on_a_rung = {rung.entry["name"] for rung in rungs}
+    give_way()
     return {
         "rungs": rungs,
         "dearest_run": max((rung.entry["run"]["cost"] or 0 for rung in rungs), default=0),

@@ -18,12 +18,14 @@ from advisor.drafts.shortlist import lately_ruled_out
 from advisor.forms.field_state import FieldState
 from advisor.forms.live import read_live_fields
 from advisor.models import Decision
+from advisor.server.precedence import answering_a_keystroke
 from advisor.server.unsaved import text_response
 from advisor.services.live_edits import Edits, save_edits
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
 
 
+LONGEST_QUEUE = 1.0  # seconds. After that the page asks again, and the thread is free for others
 _following_up = threading.Lock()
 
 
@@ -32,9 +34,12 @@ def one_follow_up_at_a_time(view: Callable[..., HttpResponse]) -> Callable[..., 
 
     @wraps(view)
     def sparing(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        if request.method != "GET" or not request.htmx:  # type: ignore[attr-defined]
+        if not request.htmx:  # type: ignore[attr-defined]
             return view(request, **arguments)
-        if not _following_up.acquire(blocking=False):
+        if request.method == "POST":
+            with answering_a_keystroke():
+                return view(request, **arguments)
+        if not _following_up.acquire(timeout=LONGEST_QUEUE):
             return HttpResponse(status=204, headers={"HX-Trigger": "busy", "Cache-Control": "no-store"})
         try:
             return view(request, **arguments)

@@ -2,56 +2,69 @@
 
 from typing import Any
 
+import orjson
 from django.urls import reverse
 
 from advisor.charts.costs import main_charts
 from advisor.core.analysis.votes import cheaper_threshold
-from advisor.core.assess import assess
+from advisor.core.assess import Assessment, assess
 from advisor.core.document.schema import DocumentError, Option
+from advisor.core.document.shortlist import without_references
 from advisor.core.questions.rule import COST_QUESTION
 from advisor.core.report.missing import missing_numbers
-from advisor.core.report.reading import is_new, today_name
+from advisor.core.report.reading import candidates, is_new, today_name
 from advisor.core.report.result import Result
+from advisor.deadline import deadline
 from advisor.drafts.differences import Change, document_changes, result_changes
-from advisor.drafts.draft import tables_of_kind, without_keys
-from advisor.drafts.variants import with_every_shape
+from advisor.drafts.draft import Draft, tables_of_kind, without_keys
 from advisor.forms.comparison import Column
-from advisor.models.decisions import Decision, check_draft, parse_draft
+from advisor.models.decisions import Decision, parse_draft
+from advisor.server.precedence import give_way
+from advisor.server.shared_work import shared
 
 
-def priced(decision: Decision, explore: bool = False, every_shape: bool = False) -> dict[str, Any]:
-    """Template context: `assessment`, `result` and `working_url`, or else the `problems` that stop the pricing.
+def assessed(draft: Draft, explore: bool = False, with_references: bool = True) -> Assessment:
+    """Raises DocumentError. People who open one decision together share the work, so don't change what it gives."""
 
-    With `every_shape`, the result has a reference for each shape that the draft lacks.
-    """
+    def work() -> Assessment:
+        document, time_is_up = parse_draft(draft), deadline()
+
+        def between_pieces() -> bool:
+            give_way()
+            return time_is_up()
+
+        return assess(document if with_references else without_references(document), explore, between_pieces)
+
+    return shared((orjson.dumps(draft), explore, with_references), work)
+
+
+def priced(decision: Decision, explore: bool = False, with_references: bool = True) -> dict[str, Any]:
+    """Template context: `assessment`, `result` and `working_url`, or else the `problems` that stop the pricing."""
     try:
-        draft = with_every_shape(decision.draft, check_draft) if every_shape else decision.draft
-        assessment = assess(parse_draft(draft), explore)
+        assessment = assessed(decision.draft, explore, with_references)
     except DocumentError as error:
         return {"problems": error.problems}
     working_url = reverse("working", args=[decision.pk])
     return {"assessment": assessment, "result": assessment.result, "working_url": working_url}
 
 
-def summary(decision: Decision, explore: bool, every_shape: bool = False) -> dict[str, Any]:
+def summary(decision: Decision, explore: bool, with_references: bool = True) -> dict[str, Any]:
     """What results/_summary.html needs. With `explore`, the result has its draws and flips."""
-    context = priced(decision, explore, every_shape)
+    context = priced(decision, explore, with_references)
     context["explore_url"] = reverse("explore", args=[decision.pk])
-    context["option_links"] = links = {
+    context["option_links"] = {
         option.table["name"]: reverse("option", args=[decision.pk, option.key])
         for option in tables_of_kind(decision.draft, Option)
     }
     if "assessment" in context:
-        result: Result = context["result"]
         context["missing"] = [wanted["words"] for wanted in missing_numbers(context["assessment"].document)]
-        stored = [entry for entry in result["options"] if entry["name"] in links]
-        context["changes"] = _what_if_changes(decision, {**result, "options": stored})
+        context["changes"] = _what_if_changes(decision, context["result"], with_references)
     return context
 
 
-def summary_and_charts(decision: Decision, explore: bool, every_shape: bool = False) -> dict[str, Any]:
-    """What compare/_results.html needs."""
-    context = summary(decision, explore, every_shape)
+def summary_and_charts(decision: Decision, explore: bool) -> dict[str, Any]:
+    """What compare/_results.html needs, which is the shortlist alone."""
+    context = summary(decision, explore, with_references=False)
     context["columns"] = []
     if "assessment" in context:
         result: Result = context["result"]
@@ -63,9 +76,9 @@ def summary_and_charts(decision: Decision, explore: bool, every_shape: bool = Fa
 
 def _shortlist(decision: Decision, result: Result) -> dict[str, Any]:
     """A column for each candidate, with what runs today first, and which rows of figures have something to say."""
-    paired = zip(tables_of_kind(decision.draft, Option), result["options"], strict=False)  # added references come last
+    tables = {option.table["name"].strip(): option for option in tables_of_kind(decision.draft, Option)}
     is_accepted = decision.draft["answers"].get(COST_QUESTION) == "yes"
-    columns = [Column(option, entry, is_accepted) for option, entry in paired if not entry["reference"]]
+    columns = [Column(tables[entry["name"]], entry, is_accepted) for entry in candidates(result)]
     entries = [column.entry for column in columns]
     return {
         "columns": sorted(columns, key=lambda column: not column.entry["running"]),
@@ -77,13 +90,13 @@ def _shortlist(decision: Decision, result: Result) -> dict[str, Any]:
     }
 
 
-def _what_if_changes(decision: Decision, result: Result) -> dict[str, list[Change]] | None:
+def _what_if_changes(decision: Decision, result: Result, with_references: bool) -> dict[str, list[Change]] | None:
     before = decision.draft_before_what_if
     if before is None:
         return None
     inputs = document_changes(without_keys(before), without_keys(decision.draft))
     try:
-        result_before = assess(parse_draft(before), explore=False).result
+        result_before = assessed(before, with_references=with_references).result
     except DocumentError:
         return {"inputs": inputs, "results": []}
     return {"inputs": inputs, "results": result_changes(result_before, result)}

@@ -75,3 +75,12 @@ def _verdicts_own(document: Document) -> set[str]:
 def is_confirmed(document: Document, name: str) -> bool:
     roles = zip(document.options, roles_of(document), strict=True)
     return all(role.confirmed for option, role in roles if option.name == name)
+
+
+def without_references(document: Document) -> Document:
+    """For a page that shows only the shortlist. It gives the same advice, and keeps a reference that lends numbers."""
+    candidates = [
+        option for option, role in zip(document.options, roles_of(document), strict=True) if not role.reference
+    ]
+    needed = {name for option in candidates for name in (option.name, option.like)}
+    return document.model_copy(update={"options": [option for option in document.options if option.name in needed]})

@@ -1,0 +1,33 @@
+"""Typing comes before the draws and flips that follow it. One process does both, a thread at a time."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+LONGEST_PAUSE = 0.1  # seconds, so that steady typing can't hold other work off for good
+
+_change = threading.Condition()
+_keystrokes = 0
+_own = threading.local()
+
+
+@contextmanager
+def answering_a_keystroke() -> Iterator[None]:
+    global _keystrokes
+    with _change:
+        _keystrokes += 1
+    _own.is_keystroke = True
+    try:
+        yield
+    finally:
+        _own.is_keystroke = False
+        with _change:
+            _keystrokes -= 1
+            _change.notify_all()
+
+
+def give_way() -> None:
+    """Slow work calls this between its pieces, and waits while anyone's keystroke is being answered."""
+    if _keystrokes and not getattr(_own, "is_keystroke", False):
+        with _change:
+            _change.wait_for(lambda: not _keystrokes, LONGEST_PAUSE)
