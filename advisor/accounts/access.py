@@ -12,6 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 
 from advisor.accounts.models import Account, Role
+from advisor.models.actors import Actor
 from advisor.server.middleware import Handler, Middleware
 from advisor.server.storage_middleware import storage_trouble
 from advisor.server.unsaved import keep_typed, text_response
@@ -68,7 +69,7 @@ def role_of(request: HttpRequest) -> Role:
 
 def actor_name(request: HttpRequest) -> str:
     account = account_of(request)
-    return str(account) if account else ""
+    return Actor.of_account(account.pk, str(account)) if account else ""
 
 
 def permissions(request: HttpRequest) -> dict[str, Any]:

@@ -111,6 +111,8 @@ def remove(draft: Draft, found: DraftTable) -> None:
     """An option, a step or a route. The routes that are left share out the removed one's tasks."""
     option = draft["options"][found.path[1]]
     loses_its_steps = found.path[-2] == "steps" and len(option["steps"]) == 1
+    if found.path[-2] == "routes" and len(parent_of(draft, found)) == 1:
+        raise ValueError("It is now the step's only route, and routing needs one.")
     if found.table is option or loses_its_steps:
         _release_followers(draft, option)
         likes.detach(draft, option)

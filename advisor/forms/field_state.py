@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.utils.text import Truncator
+
 from advisor import catalogue
 from advisor.core.display import number, percent, rounded, symbol
 from advisor.core.document.counts import Counts
@@ -62,6 +64,16 @@ class FieldState:
     @property
     def error(self) -> str:
         return self.edits.errors.get(self.draft_input.name, "")
+
+    @property
+    def is_unreadable(self) -> bool:
+        return self.draft_input.name in self.edits.unreadable
+
+    @property
+    def word_if_left(self) -> str:
+        """What to say when a refused value is given up."""
+        typed = f"“{Truncator(self.posted).chars(40)}”" if self.posted.strip() else "A blank"
+        return f"{typed} was not saved. {self.error} It is back at {self.was or 'its default'}."
 
     @property
     def in_conflict(self) -> bool:
@@ -155,7 +167,8 @@ class FieldState:
     def digest(self) -> str:
         """The page posts it back, so that the server knows what the page is showing."""
         theirs = self.in_conflict and self.draft_input.text
-        parts = (self.was, self.error, theirs, self.draft_input.is_guess, self.placeholder, self.before, self.origin)
+        refusal = self.error and self.word_if_left
+        parts = (self.was, refusal, theirs, self.draft_input.is_guess, self.placeholder, self.before, self.origin)
         return f"{zlib.crc32(repr(parts).encode()):x}"
 
 

@@ -1,5 +1,6 @@
 """The base of the forms whose fields are a draft's inputs, and are saved as they are typed in."""
 
+import re
 import zlib
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -14,10 +15,11 @@ from advisor.drafts.inputs import DraftInput, draft_input
 from advisor.drafts.likes import can_be_a_source
 from advisor.forms.field_state import FieldState
 from advisor.forms.layout import Fold, laid_out
+from advisor.forms.typed_field import keypad_for
 from advisor.models import Decision
 from advisor.services.live_edits import Edits, LiveFields
 
-WAS = "was-"
+WAS, BURST = "was-", "burst-"
 _CHOICE_WORDS = {
     "people": "People, by hand",
     "system": "A system that we run",
@@ -40,7 +42,14 @@ def read_live_fields(posted: Mapping[str, Any]) -> LiveFields:
         keep_mine=posted.get("keep_mine"),
         take_theirs=posted.get("take_theirs"),
         confirm=posted.get("confirm"),
+        bursts=read_bursts(posted),
     )
+
+
+def read_bursts(posted: Mapping[str, Any]) -> dict[str, str]:
+    """What static/js/typing.js calls the latest burst of typing in each field."""
+    bursts = {key.removeprefix(BURST): str(posted[key]) for key in posted if key.startswith(BURST)}
+    return {name: burst for name, burst in bursts.items() if re.fullmatch("[0-9a-f]{8}", burst)}
 
 
 class Section(Div):
@@ -114,9 +123,8 @@ def _field(state: FieldState, brief: bool) -> forms.Field:
     elif choices := _choices(state.draft_input):
         field = forms.ChoiceField(choices=choices, widget=forms.Select({"class": "form-select"}))
     else:
-        is_one_number = described.is_number and described.unit != "counts" and not described.many
         field = forms.CharField(widget=forms.TextInput({"class": "form-control", "placeholder": state.placeholder}))
-        field.widget.attrs["inputmode"] = "decimal" if is_one_number else "text"
+        field.widget.attrs["inputmode"] = keypad_for(described)
     field.label, field.help_text = described.label, "" if brief else described.help
     field.initial, field.required = state.value, False
     field.widget.attrs |= {"autocomplete": "off", "aria-describedby": f"about-{state.draft_input.name}"}

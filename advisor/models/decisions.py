@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from typing import Self
 
 import orjson
 from django.db import models, transaction
@@ -14,6 +15,7 @@ from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
 from advisor.drafts.decision_file import with_runs
 from advisor.drafts.draft import Draft, without_keys
+from advisor.models.actors import identity, is_an_account
 from advisor.models.run_logs import MissingLog, RunLog, stored_runs
 from advisor.released.decisions import ReleasedDecision
 
@@ -43,6 +45,8 @@ class Decision(ReleasedDecision, models.Model):
     title = models.CharField(max_length=200)
     draft = models.JSONField(db_column="working")
     draft_before_what_if = models.JSONField(db_column="pinned", null=True, blank=True)
+    what_if_author = models.CharField(max_length=210, blank=True)  # the identity of whoever started it
+    what_if_token = models.CharField(max_length=16, blank=True)  # tells a stale page's what-if from a later one
     archived = models.BooleanField(default=False)
     supersedes = models.ForeignKey("Record", models.PROTECT, null=True, blank=True, related_name="+")  # once saved
     created_by = models.CharField(max_length=200, blank=True)
@@ -77,13 +81,27 @@ class Decision(ReleasedDecision, models.Model):
             yield
 
 
+class EditQuerySet(models.QuerySet["Edit"]):
+    def standing(self) -> Self:
+        return self.filter(after__isnull=True)
+
+    def undone(self) -> Self:
+        return self.filter(after__isnull=False)
+
+
 class Edit(models.Model):
     decision = models.ForeignKey(Decision, models.CASCADE, related_name="edits")
     number = models.PositiveIntegerField()
     label = models.CharField(max_length=200)
     fields = models.TextField(blank=True)
     actor = models.CharField(max_length=200, blank=True)
+    author = models.CharField(max_length=210, blank=True)  # the actor's identity. Earlier releases kept none
+    made_at = models.DateTimeField(null=True, blank=True)  # its last keystroke
+    in_what_if = models.BooleanField(default=False)  # in the one that is under way
     before = models.JSONField()
+    after = models.JSONField(null=True, blank=True)  # kept only while it is undone, for a redo
+
+    objects = EditQuerySet.as_manager()
 
     class Meta:
         ordering = ["-number"]
@@ -91,3 +109,10 @@ class Edit(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    def is_open_to(self, actor: str) -> bool:
+        """Whether they may undo or redo it. One that was made before there were accounts is anyone's."""
+        if not self.actor or self.author == identity(actor):
+            return True
+        # Unless both are known by an account, the name is all that there is to go by.
+        return self.actor == actor and not (is_an_account(self.author) and is_an_account(identity(actor)))

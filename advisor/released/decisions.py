@@ -26,10 +26,10 @@ class ReleasedDecision:
         return moved_to("services.decisions:start_from_actuals")(self, measured, actor)
 
     def undo(self, actor: str) -> str:
-        return moved_to("services.editing:undo")(self, actor)
+        return moved_to("services.undoing:undo")(self, actor)
 
     def pin(self) -> None:
         moved_to("services.what_if:start_what_if")(self, afresh=True)
 
     def unpin(self, actor: str, discard: bool) -> None:
-        moved_to("services.what_if:end_what_if")(self, actor, discard)
+        moved_to("services.what_if:end_what_if")(self, actor, discard, everyones=True)

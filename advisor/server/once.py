@@ -17,6 +17,7 @@ from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from advisor.accounts.access import View
 from advisor.accounts.models import Account
 from advisor.models import Submission
 from advisor.server.middleware import Middleware
@@ -26,7 +27,7 @@ from advisor.services import submissions
 
 logger = logging.getLogger(__name__)
 # What a live page rewrites by itself, which it may do between two clicks.
-_BOOKKEEPING = ("was-", "seen-", "csrfmiddlewaretoken")
+_BOOKKEEPING = ("was-", "seen-", "burst-", "csrfmiddlewaretoken")
 _STILL_AT_WORK = "That was sent a moment ago, and is still being done. Reload this page in a minute to see the result."
 
 
@@ -69,6 +70,12 @@ class OnceMiddleware(Middleware):
         return _replay(request, submission)
 
 
+def never_twice(view: View) -> View:
+    """For a view whose repeat would do more work, even when htmx sends it."""
+    view.never_twice = True  # type: ignore[attr-defined]
+    return view
+
+
 def first_result(request: HttpRequest) -> HttpResponse | None:
     """The answer to a repeat. None when this request is not one."""
     try:
@@ -92,8 +99,10 @@ def secret_to_show(request: HttpRequest) -> tuple[str, bool]:
 
 
 def _has_a_token(request: HttpRequest) -> bool:
-    """A program may send none. htmx only sets values and asks for previews, which is safe to do twice."""
-    return request.method == "POST" and not request.htmx and bool(request.POST.get(ONCE))  # type: ignore[attr-defined]
+    """A program may send none. htmx mostly sets values and asks for previews, which is safe to do twice."""
+    view = request.resolver_match.func if request.resolver_match else None
+    is_safe_twice = request.htmx and not getattr(view, "never_twice", False)  # type: ignore[attr-defined]
+    return request.method == "POST" and not is_safe_twice and bool(request.POST.get(ONCE))
 
 
 def _digest(request: HttpRequest) -> str:

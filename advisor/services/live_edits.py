@@ -14,17 +14,19 @@ from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import DraftInput, inputs_named, write_inputs
 from advisor.models.decisions import Decision, check_draft
 from advisor.services.editing import ready_to_edit, refresh_and_save
+from advisor.services.keystrokes import edited_fields, take_back_burst
 
 
 @dataclass(frozen=True)
 class LiveFields:
-    """What a page sent, by the names of its fields. Each of the last three names the field whose button was pressed."""
+    """What a page sent, by the names of its fields. Each optional name is of the field whose button was pressed."""
 
     typed: dict[str, str]
     was: dict[str, str]
     keep_mine: str | None = None
     take_theirs: str | None = None
     confirm: str | None = None
+    bursts: dict[str, str] = field(default_factory=dict)  # see keystrokes.py
 
     @property
     def changed(self) -> list[str]:
@@ -39,6 +41,7 @@ class Edits:
     was: dict[str, str] = field(default_factory=dict)
     held: set[str] = field(default_factory=set)  # typed, and not saved
     errors: dict[str, str] = field(default_factory=dict)
+    unreadable: set[str] = field(default_factory=set)  # errors that no change to another field could mend
     conflicts: set[str] = field(default_factory=set)
     gone: bool = False  # an edited table has been removed
 
@@ -51,7 +54,7 @@ def save_edits(
     decision: Decision, sent: LiveFields, actor: str, also: Callable[[Draft], object] | None = None
 ) -> Edits:
     """Save every edit that can be saved, and hold the rest. `also` is a further change to make along with them."""
-    edits = Edits(sent.typed, sent.was)
+    edits = Edits(sent.typed, dict(sent.was))
     with decision.locked():
         shown = inputs_named(decision.draft, list(sent.was))
         edits.gone = any(name not in shown for name in sent.changed)
@@ -65,18 +68,20 @@ def save_edits(
                 also(draft)
             if draft == ready:
                 break
+            labels = [shown[name].input.label for name in dict.fromkeys([*values, *confirmed])]
+            label, fields = ", ".join(labels) or "The starting options", edited_fields(values, sent.bursts)
             try:
-                document = check_draft(draft)
+                refresh_and_save(decision, label, actor, draft, check_draft(draft), fields)
+                break
             except DocumentError as error:
                 if not values:
                     break  # the draft was invalid before these edits, and the page lists its problems
                 for name in _blame(error.problems[0], [shown[name] for name in values], shown, edits.errors):
                     del values[name]
-            else:
-                labels = [shown[name].input.label for name in dict.fromkeys([*values, *confirmed])]
-                label = ", ".join(labels) or "The starting options"
-                refresh_and_save(decision, label, actor, draft, document, fields=" ".join(values))
-                break
+        refused = [name for name in sent.changed if name in edits.errors and name in sent.bursts]
+        for name in refused:
+            if take_back_burst(decision, name, sent.bursts[name], actor):
+                edits.was |= {key: restored.text for key, restored in inputs_named(decision.draft, [name]).items()}
     edits.held = {name for name in sent.changed if name not in values}
     return edits
 
@@ -90,6 +95,7 @@ def _read_values(changed: list[DraftInput], sent: LiveFields, edits: Edits) -> d
             value = edited.read(sent.typed[name])
         except ValueError as error:
             edits.errors[name] = _sentence(f"{edited.input.label} {error}")
+            edits.unreadable.add(name)
             continue
         # A guess follows other numbers by itself, so a change to one is nobody's edit.
         undisputed = edited.is_guess or edited.holds(sent.was[name]) or edited.holds(sent.typed[name])

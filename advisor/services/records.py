@@ -13,6 +13,7 @@ from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
 from advisor.services.refusals import Stale
+from advisor.services.what_if import STILL_TRYING, has_trial_numbers
 
 FIGURES_CHANGED = (
     "The figures have changed since you opened this page, so nothing was saved. Check them, then save again."
@@ -40,6 +41,8 @@ def save_record(
     with chains_locked(decision):
         if decision.draft != assessed_draft:
             raise Stale(FIGURES_CHANGED)
+        if has_trial_numbers(decision):
+            raise NotSaved(STILL_TRYING)
         record = Record.objects.filter(decision=decision).first()
         if (record.latest_number() if record else 0) != seen_revision:
             raise Stale(RECORD_CHANGED)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from advisor.core.document.inputs import Table
 from advisor.core.document.prices import Model
-from advisor.core.document.schema import Option
+from advisor.core.document.schema import DocumentError, Option, Problem
 from advisor.core.document.shapes import Route
 from advisor.core.document.steps import Step
 from advisor.drafts import memo, operations
@@ -25,12 +25,12 @@ _CHANGING_MODELS, _SHORTLISTING = "Changing the models", "Shortlisting an option
 
 def add_option(decision: Decision, shape: str, actor: str) -> str:
     """Returns the new option's key."""
-    return change_draft(decision, "Adding an option", actor, lambda draft: operations.add_option(draft, shape))
+    return _change(decision, "Adding an option", actor, lambda draft: operations.add_option(draft, shape))
 
 
 def shortlist_shape(decision: Decision, shape: str, actor: str) -> str:
     """Returns the option's key."""
-    return change_draft(decision, _SHORTLISTING, actor, lambda draft: operations.shortlist_shape(draft, shape))
+    return _change(decision, _SHORTLISTING, actor, lambda draft: operations.shortlist_shape(draft, shape))
 
 
 def shortlist(decision: Decision, key: str, actor: str) -> None:
@@ -87,10 +87,27 @@ def remove_route(decision: Decision, key: str, actor: str) -> None:
 def _change_table(
     decision: Decision, label: str, actor: str, key: str, kind: type[Table], operation: Callable[[Draft, DraftTable], T]
 ) -> T:
+    return _change(decision, label, actor, lambda draft: operation(draft, require_table(draft, key, kind)))
+
+
+def _change(decision: Decision, label: str, actor: str, edit: Callable[[Draft], T]) -> T:
     try:
-        return change_draft(decision, label, actor, lambda draft: operation(draft, require_table(draft, key, kind)))
+        return change_draft(decision, label, actor, edit)
+    except DocumentError as error:
+        raise ValueError(f"{label} didn't work. {_in_words(error.problems[0], decision.draft)}") from error
     except ValueError as error:
         raise ValueError(f"{label} didn't work. {error}") from error
+
+
+def _in_words(problem: Problem, draft: Draft) -> str:
+    """A page offers only what can be done, so most of these come of a colleague's change to the same option."""
+    if problem.path == ("options",):
+        return f"The {problem}"
+    option = draft["options"][problem.path[1]]["name"] if problem.key.endswith(".steps") else ""
+    if option and problem.cause.startswith("is missing"):
+        return f"It is now the only step of {option}, which needs one. Remove the option instead."
+    subject = {"steps": "The list of steps", "routes": "The list of routes", "rescues": "A share rescued"}
+    return f"{subject.get(str(problem.path[-1]), problem.key)} {problem.cause.rstrip('.')}."
 
 
 def add_model(decision: Decision, actor: str) -> None:

@@ -40,6 +40,7 @@ one_decision = [
     path("copy/", decisions.copy_decision, name="copy_decision"),
     path("archive/", decisions.archive_decision, name="archive_decision"),
     path("undo/", decisions.undo, name="undo"),
+    path("redo/", decisions.redo, name="redo"),
     path("what-if/", decisions.what_if, name="what_if"),
 ]
 

@@ -18,7 +18,7 @@ from advisor.forms.start import StartForm
 from advisor.models import Decision
 from advisor.services import restructuring
 from advisor.views.ladder import ladder_context
-from advisor.views.live import LivePage, one_follow_up_at_a_time
+from advisor.views.live import ALREADY_REMOVED, LivePage, one_follow_up_at_a_time
 from advisor.views.lookups import decision_or_404
 from advisor.views.results import summary, summary_and_charts
 
@@ -101,6 +101,8 @@ def restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
             restructuring.bring_back(decision, named, request.POST.get("handles", ""), actor)
         elif verb == "dismiss":
             restructuring.dismiss_notices(decision, actor)
-    except (ValueError, TableRemoved) as error:
+    except TableRemoved:
+        messages.error(request, ALREADY_REMOVED)
+    except ValueError as error:
         messages.error(request, str(error))
     return redirect(request.path)

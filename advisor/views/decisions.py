@@ -3,7 +3,6 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from advisor.accounts.access import Role, actor_name, requires
@@ -11,10 +10,11 @@ from advisor.core.questions.rule import walk
 from advisor.drafts.decision_file import dumps
 from advisor.exports.file_names import slug
 from advisor.models import Decision
-from advisor.services import decisions, editing
-from advisor.services.what_if import end_what_if, start_what_if
+from advisor.server.once import never_twice
+from advisor.services import decisions, undoing
+from advisor.services.what_if import WhatIfNotEnded, end_what_if, has_trial_numbers, start_what_if
 from advisor.views.lookups import decision_or_404
-from advisor.views.responses import download, in_flow
+from advisor.views.responses import download, in_flow, is_our_address
 
 
 @requires(Role.VIEWER)
@@ -37,9 +37,12 @@ def download_decision(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.EDITOR)
 @require_POST
+@never_twice
 def copy_decision(request: HttpRequest, pk: int) -> HttpResponse:
-    copy = decisions.copy_decision(decision_or_404(pk), actor_name(request))
-    messages.success(request, "This is a copy. The original is unchanged.")
+    original = decision_or_404(pk)
+    copy = decisions.copy_decision(original, actor_name(request))
+    with_trial = ", with the what-if's numbers" if has_trial_numbers(original) else ""
+    messages.success(request, f"This is a copy{with_trial}. The original is unchanged.")
     return redirect(copy)
 
 
@@ -53,24 +56,38 @@ def archive_decision(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.EDITOR)
 @require_POST
+@never_twice
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     found = decision_or_404(pk)
-    messages.info(request, editing.undo(found, actor_name(request)))
+    messages.info(request, undoing.undo(found, actor_name(request)))
     return _back(request, found)
 
 
 @requires(Role.EDITOR)
 @require_POST
+@never_twice
+def redo(request: HttpRequest, pk: int) -> HttpResponse:
+    found = decision_or_404(pk)
+    messages.info(request, undoing.redo(found, actor_name(request)))
+    return _back(request, found)
+
+
+@requires(Role.EDITOR)
+@require_POST
+@never_twice
 def what_if(request: HttpRequest, pk: int) -> HttpResponse:
-    found, wanted = decision_or_404(pk), request.POST.get("do")
-    if wanted in ("keep", "discard"):
-        end_what_if(found, actor_name(request), discard=wanted == "discard")
-    else:
-        start_what_if(found)
+    found, wanted, actor = decision_or_404(pk), request.POST.get("do"), actor_name(request)
+    if wanted not in ("keep", "discard", "discard_all"):
+        start_what_if(found, actor=actor)
+        return _back(request, found)
+    seen = request.POST.get("what_if")
+    try:
+        messages.info(request, end_what_if(found, actor, wanted != "keep", seen, everyones=wanted == "discard_all"))
+    except WhatIfNotEnded as error:
+        messages.error(request, str(error))
     return _back(request, found)
 
 
 def _back(request: HttpRequest, found: Decision) -> HttpResponse:
     address = request.POST.get("back", "")
-    is_ours = address.startswith("/") and url_has_allowed_host_and_scheme(address, allowed_hosts=None)
-    return redirect(address if is_ours else found.get_absolute_url())
+    return redirect(address if is_our_address(address) else found.get_absolute_url())

@@ -23,6 +23,7 @@ from advisor.server.unsaved import text_response
 from advisor.services.live_edits import Edits, save_edits
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
+ALREADY_REMOVED = "Someone had already removed that, so nothing was changed. This is the decision as it stands."
 
 
 LONGEST_QUEUE = 1.0  # seconds. After that the page asks again, and the thread is free for others

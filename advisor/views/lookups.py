@@ -1,8 +1,5 @@
 """Find what an address names, or answer 404."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
@@ -16,13 +13,7 @@ def decision_or_404(pk: int) -> Decision:
 
 
 def table_or_404(draft: Draft, key: str, kind: type[Table]) -> DraftTable:
-    with removed_table_as_404():
-        return require_table(draft, key, kind)
-
-
-@contextmanager
-def removed_table_as_404() -> Iterator[None]:
     try:
-        yield
+        return require_table(draft, key, kind)
     except TableRemoved as error:
         raise Http404(str(error)) from None

@@ -5,16 +5,18 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import reverse
 
 from advisor import catalogue
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.prices import Model
+from advisor.drafts.draft import TableRemoved, find_table
 from advisor.forms.model_prices import CatalogueSearchForm, ModelPricesForm, RenameModelForm
 from advisor.models import Decision
 from advisor.services import restructuring
-from advisor.views.live import LivePage, one_follow_up_at_a_time
-from advisor.views.lookups import decision_or_404, removed_table_as_404, table_or_404
-from advisor.views.responses import render_either
+from advisor.views.live import ALREADY_REMOVED, LivePage, one_follow_up_at_a_time
+from advisor.views.lookups import decision_or_404, table_or_404
+from advisor.views.responses import render_either, slide_to_return_to
 from advisor.views.results import summary_and_charts
 
 
@@ -26,6 +28,8 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
     if "do" in request.POST and page.edits.all_saved:
         try:
             _restructure(request, page.decision)
+        except TableRemoved:
+            messages.error(request, ALREADY_REMOVED)
         except ValueError as error:
             messages.error(request, str(error))
         return redirect("models", pk)
@@ -43,19 +47,23 @@ def _restructure(request: HttpRequest, decision: Decision) -> None:
     """A button's value is what to do, and the key of the model to do it to."""
     verb, _, key = request.POST["do"].partition(":")
     actor = actor_name(request)
-    with removed_table_as_404():
-        if verb == "add":
-            restructuring.add_model(decision, actor)
-        elif verb == "rename":
-            restructuring.rename_model(decision, key, RenameModelForm(key, request.POST).typed("name"), actor)
-        elif verb == "remove":
-            restructuring.remove_model(decision, key, actor)
+    if verb == "add":
+        restructuring.add_model(decision, actor)
+    elif verb == "rename":
+        restructuring.rename_model(decision, key, RenameModelForm(key, request.POST).typed("name"), actor)
+    elif verb == "remove":
+        restructuring.remove_model(decision, key, actor)
 
 
 @requires(Role.VIEWER)
 def pick_model(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     """A choice is posted as an edit of the model's catalogue field, which is all that a page without scripts has."""
     page = LivePage(request, decision_or_404(pk))
+    slide = slide_to_return_to(request)
+    back = slide or reverse("models", args=[pk])
+    if request.method == "POST" and find_table(page.decision.draft, key) is None:
+        messages.error(request, ALREADY_REMOVED)
+        return redirect(back)
     model = table_or_404(page.decision.draft, key, Model)
     if request.method == "POST":
         page.save()
@@ -63,7 +71,7 @@ def pick_model(request: HttpRequest, pk: int, key: str) -> HttpResponse:
             messages.error(request, error)
         if page.edits.conflicts:
             messages.error(request, "Someone has just picked another model, so yours was not saved. Pick it again.")
-        return redirect("models", pk)
+        return redirect(back)
     form = CatalogueSearchForm(request.GET)
     words = form.typed("q")
     found = [(model_id, catalogue.listing(model_id)) for model_id in catalogue.search(words)]
@@ -71,6 +79,8 @@ def pick_model(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         "decision": page.decision,
         "stage": "compare",
         "model": model,
+        "back": back,
+        "presenting": bool(slide),
         "found": found,
         "words": words,
         "form": form,

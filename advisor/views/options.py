@@ -13,16 +13,17 @@ from advisor.core.assess import Assessment
 from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Agent
 from advisor.core.document.steps import Step
-from advisor.drafts.draft import Draft, DraftTable, find_table, tables_of_kind
+from advisor.drafts.draft import Draft, DraftTable, TableRemoved, find_table, tables_of_kind
 from advisor.forms.options import AddOptionForm, AddStepForm, OptionForm
 from advisor.models import Decision
 from advisor.server.unsaved import text_response
 from advisor.services import restructuring, run_logs
 from advisor.services.run_logs import FAILURES
-from advisor.views.live import REMOVED, LivePage
-from advisor.views.lookups import decision_or_404, removed_table_as_404, table_or_404
+from advisor.views.live import ALREADY_REMOVED, REMOVED, LivePage
+from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.results import summary
 
+_OPTION_REMOVED = "Someone had already removed that option, so nothing was changed. Their Undo brings it back."
 _STEP_AND_ROUTE_SERVICES = {
     "remove_step": restructuring.remove_step,
     "move_up": restructuring.move_step_up,
@@ -53,14 +54,16 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         return redirect("compare", pk)
     page = LivePage(request, decision)
     page.save()
-    if page.edits.gone and find_table(decision.draft, key) is None:
-        return text_response(REMOVED, 409)
+    if find_table(decision.draft, key) is None:
+        if page.is_keystroke:
+            return text_response(REMOVED, 409)
+        messages.error(request, _OPTION_REMOVED)
+        return redirect("compare", pk)
     if "do" in request.POST and page.edits.all_saved:
         try:
-            with removed_table_as_404():
-                return _restructure(request, decision, key)
-        except ValueError as error:
-            messages.error(request, str(error))
+            return _restructure(request, decision, key)
+        except (TableRemoved, ValueError) as error:
+            messages.error(request, ALREADY_REMOVED if isinstance(error, TableRemoved) else str(error))
             return redirect("option", pk, key)
     shown = table_or_404(decision.draft, key, Option)
     context = summary(decision, explore=False)

@@ -1,5 +1,6 @@
 """The questionnaire: one question to a page, the answers so far, and the verdict."""
 
+from collections.abc import Collection
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -15,12 +16,13 @@ from advisor.core.questions.rule import COST_QUESTION, QUESTIONS, walk
 from advisor.core.questions.verdict import verdict as verdict_of
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
 from advisor.drafts.variants import with_an_agent
+from advisor.forms.live import read_bursts
 from advisor.forms.main_numbers import AgentBillForm
-from advisor.forms.questions import AnswerForm
+from advisor.forms.questions import TEXTS, AnswerForm
 from advisor.models import Decision
 from advisor.models.decisions import check_draft, parse_draft
 from advisor.server.unsaved import text_response
-from advisor.services.answering import NameNeededError, answer_question
+from advisor.services.answering import WHO, NameNeededError, answer_question, stored_values
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import in_flow
@@ -35,38 +37,54 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
     if "note" not in request.POST:
         page.save()
-        return _question_page(page, key)
+        return _question_page(page, key, AnswerForm({}, request.get_full_path()))
     form = AnswerForm(request.POST, request.get_full_path())
     decision = page.decision
     is_repeated = decision.draft["answers"].get(key) == form["answer"].data
     try:
-        answer_question(
+        conflicts = answer_question(
             decision,
             key,
             actor_name(request),
             answer=form.chosen,
             note=form.typed("note"),
-            accepted_by=form["cost_accepted_by"].data,
+            accepted_by=form[WHO].data,
+            shown=form.shown,
+            bursts=read_bursts(request.POST),
         )
     except ValueError as error:
-        return _refused_keystroke(form, error) if page.is_keystroke else _question_page(page, key, error)
+        return (
+            _refused_keystroke(decision, form, error) if page.is_keystroke else _question_page(page, key, form, error)
+        )
+    if page.is_keystroke and conflicts:
+        return render(request, "questions/_conflicts.html", {"conflicts": _theirs(decision, key, conflicts)})
     if page.is_keystroke:
         return HttpResponse(status=204)
+    if conflicts:
+        return _question_page(page, key, form, conflicts=conflicts)
+    if request.POST.keys() & {"keep_mine", "take_theirs", "keep_both"}:
+        return redirect(request.get_full_path())
     following = _question_after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)
     return redirect(in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk))
 
 
-def _refused_keystroke(form: AnswerForm, error: ValueError) -> HttpResponse:
+def _theirs(decision: Decision, key: str, conflicts: Collection[str]) -> dict[str, str]:
+    return {name: value for name, value in stored_values(decision.draft, key).items() if name in conflicts}
+
+
+def _refused_keystroke(decision: Decision, form: AnswerForm, error: ValueError) -> HttpResponse:
     response = text_response(str(error), 400)
     if isinstance(error, NameNeededError):
-        trigger_client_event(response, "refused", {"field": form["cost_accepted_by"].id_for_label})
+        trigger_client_event(response, "refused", {"field": form[WHO].id_for_label})
+        trigger_client_event(response, "name-kept", {"name": decision.draft.get(WHO, "")})
     return response
 
 
-def _question_page(page: LivePage, key: str, error: ValueError | None = None) -> HttpResponse:
+def _question_page(
+    page: LivePage, key: str, sent: AnswerForm, error: ValueError | None = None, conflicts: Collection[str] = ()
+) -> HttpResponse:
     request, decision, draft = page.request, page.decision, page.decision.draft
-    stored = {"note": draft.get("notes", {}).get(key, ""), "cost_accepted_by": draft.get("cost_accepted_by", "")}
-    answer_form = AnswerForm(stored | request.POST.dict(), request.get_full_path())
+    answer_form = sent.redrawn(stored_values(draft, key), unsaved=TEXTS if error else conflicts)
     if isinstance(error, NameNeededError):
         answer_form.ask_for_the_name()
     context = {
@@ -78,6 +96,8 @@ def _question_page(page: LivePage, key: str, error: ValueError | None = None) ->
         "answer_form": answer_form,
         "counts_as": QUESTIONS[key].unsure_counts_as,
         "error": str(error or ""),
+        "conflicts": _theirs(decision, key, conflicts),
+        "my_answer": sent.chosen,
         **_path(request, decision, key),
     }
     if key != COST_QUESTION:
@@ -87,7 +107,7 @@ def _question_page(page: LivePage, key: str, error: ValueError | None = None) ->
     def forms() -> dict[str, Any]:
         return {"form": AgentBillForm(decision, page.edits)}
 
-    if error:
+    if error or conflicts:
         return render(request, "questions/cost.html", context | forms())
     return page.respond("questions/cost.html", "questions/_bill.html", context, forms)
 

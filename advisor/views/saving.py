@@ -13,6 +13,7 @@ from advisor.forms.records import SaveForm, saved_values
 from advisor.models import Decision, Record
 from advisor.records.freezing import advice, ceilings_accepted
 from advisor.services import records
+from advisor.services.what_if import STILL_TRYING, has_trial_numbers
 from advisor.views.lookups import decision_or_404
 from advisor.views.records import tables_context
 from advisor.views.responses import kept_for_back
@@ -40,8 +41,9 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
     current = {"fingerprint": decision.fingerprint(assessment.document), "revision": initial["revision"]}
     posted = request.POST.copy() if request.method == "POST" else None
     form = SaveForm(posted, assessment.result, record, initial | current, ceilings)
+    context["stale"] = STILL_TRYING if has_trial_numbers(decision) else ""
     if posted is not None:
-        context["stale"] = _why_stale(posted, current)
+        context["stale"] = context["stale"] or _why_stale(posted, current)
         if not context["stale"] and form.is_valid():
             try:
                 saved = records.save_record(

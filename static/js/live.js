@@ -100,19 +100,51 @@
     send();
   });
 
+  // A field that is left with text that can't be read goes back to its saved value. One that waits for another field stays.
+  const tell = (refusals) => {
+    const detail = refusals.map((refusal) => refusal.dataset.ifLeft).join(" ");
+    if (detail) document.dispatchEvent(new CustomEvent("not-saved", { detail }));
+  };
+  const isSending = () => form.matches(".htmx-request");
+  const refusals = () => [...form.querySelectorAll("[data-if-left]")].filter(({ dataset }) => {
+    const input = form.elements[dataset.field];
+    return valueOf(input) !== form.elements[`was-${input.name}`].value && valueOf(input) === (sent.get(input.name) ?? input.defaultValue);
+  });
+  function putBackUnreadable() {
+    if (isSending()) return;
+    const left = refusals().filter(({ dataset }) => "unreadable" in dataset && document.activeElement.name !== dataset.field);
+    for (const { dataset } of left) form.elements[dataset.field].value = form.elements[`was-${dataset.field}`].value;
+    tell(left);
+    if (left.length) send();
+  }
+  // Not while a button is held down, or what it is pressing would move from under it.
+  let isPressing = false;
+  const putBackSoon = () => setTimeout(() => isPressing || putBackUnreadable());
+  document.addEventListener("pointerdown", () => (isPressing = true));
+  for (const end of ["pointerup", "pointercancel"]) {
+    document.addEventListener(end, () => {
+      isPressing = false;
+      putBackSoon();
+    });
+  }
+  form.addEventListener("focusout", putBackSoon);
+
   // A link or a button that leaves the page waits for the last keystrokes to be saved.
-  let waiting;
-  document.addEventListener("click", (event) => {
-    const leaving = event.target.closest("a[href]:not([data-dialog]), button");
-    if (!leaving || leaving === waiting || leaving.form === form || leaving.type === "button" || event.ctrlKey || event.metaKey) return;
-    if (!hasUnsaved() || bench.matches(".failed, :has(.invalid-feedback, .conflict)")) return;
-    event.preventDefault();
-    waiting = leaving;
+  const waiting = [];
+  const isUnanswered = () => isSending() || (hasUnsaved() && [...form.querySelectorAll("[name^=was-]")].some((was) => {
+    const input = form.elements[was.name.slice(4)];
+    return valueOf(input) !== was.value && valueOf(input) !== (sent.get(input.name) ?? "");
+  }));
+  document.addEventListener("leaving", ({ detail: { control, saves } }) => {
+    if (control.form === form || !hasUnsaved() || bench.matches(".failed") || !isUnanswered()) return;
+    saves.push(new Promise((resume) => waiting.push(resume)));
     send();
-  }, true);
-  form.addEventListener("htmx:afterRequest", () => setTimeout(() => {
-    if (waiting && !hasUnsaved()) waiting.click();
-    if (!form.matches(".htmx-request")) waiting = null;
+  });
+  form.addEventListener("htmx:afterRequest", ({ target }) => target === form && setTimeout(() => {
+    if (isSending()) return;
+    if (!waiting.length) return putBackSoon();
+    const needsAnAnswer = bench.matches(".failed, :has(.conflict, .invalid-feedback:not([data-unreadable]))");
+    for (const resume of waiting.splice(0)) resume(!needsAnAnswer);
   }));
 
   let submitting = false;
@@ -121,7 +153,9 @@
     if (bench.matches(".failed") && hasUnsaved() && !submitting) event.preventDefault();
   });
   addEventListener("pagehide", () => {
-    if (hasUnsaved() && !submitting) navigator.sendBeacon(location.href, new FormData(form));
+    if (!hasUnsaved() || submitting) return;
+    tell(refusals());
+    if (isUnanswered() || bench.matches(".failed")) navigator.sendBeacon(location.href, new FormData(form));
   });
   // A page restored by Back would show old figures beside fields that have moved on.
   addEventListener("pageshow", (event) => event.persisted && location.reload());

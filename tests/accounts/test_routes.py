@@ -37,7 +37,7 @@ RULES = {
     **dict.fromkeys(["option", "side_by_side", "explore", "slide", "save_record", "download_decision"], TEAM),
     **dict.fromkeys(["working", "bill_working", "revision_working"], TEAM),
     **dict.fromkeys(["record", "revision", "compare_revisions", "export", "actuals"], TEAM),
-    **dict.fromkeys(["add_option", "copy_decision", "archive_decision", "undo", "what_if"], EDITORS),
+    **dict.fromkeys(["add_option", "copy_decision", "archive_decision", "undo", "redo", "what_if"], EDITORS),
     **dict.fromkeys(["amend", "supersede", "share", "import_log", "import_actual_log", "import_progress"], EDITORS),
     "estimate": SIGNED_IN,
     "shared": ANYONE,

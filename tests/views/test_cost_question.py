@@ -50,7 +50,7 @@ def test_a_cleared_name_under_a_yes_is_refused_and_the_focus_goes_to_it(asked, c
     asked.send(answer="yes", cost_accepted_by="Finance")
     page = Page.at(client, asked.url)
     typed = page.type(cost_accepted_by=" ")
-    assert (typed.status_code, json.loads(typed["HX-Trigger"])) == (400, {"refused": {"field": "who"}})
+    assert (typed.status_code, json.loads(typed["HX-Trigger"])["refused"]) == (400, {"field": "who"})
     for sent in (page.send(cost_accepted_by=""), page.send(answer="yes", cost_accepted_by="")):
         assert "A yes needs a name" in re.search(r'role="alert">(.*?)<', sent.html)[1]
         assert "autofocus" in re.search(r'<input[^>]*id="who"[^>]*>', sent.html)[0]

@@ -60,3 +60,28 @@ def test_an_edit_from_before_there_were_accounts_is_anyones_to_undo(client, clie
     edit(client, leads, per_month="900")
     assert "Undone" in undo(client_as(Role.EDITOR), leads)
     assert volume_and_rate(leads) == (400, 30)
+
+
+@pytest.mark.parametrize("headers", [{}, {"HX-Request": "true"}], ids=["without scripts", "by htmx"])
+def test_an_undo_that_is_sent_twice_takes_back_one_edit_and_offers_redo(ada, ben, leads, headers):
+    edit(ada, leads, per_month="900")
+    edit(ada, leads, hourly_rate="45")
+    address = reverse("compare", args=[leads.pk])
+    action, values = Page.at(ada, address).filled(back=address)
+    for _ in range(2):
+        ada.post(action, values, headers=headers)
+    assert volume_and_rate(leads) == (900, 30)
+    assert ["Redo" in Page.at(person, address).text for person in (ada, ben)] == [True, False]
+    ada.post(reverse("redo", args=[leads.pk]))
+    assert volume_and_rate(leads) == (900, 45)
+
+
+def test_a_what_if_is_on_every_page_and_slide_and_stops_a_save(ada, leads):
+    ada.post(reverse("what_if", args=[leads.pk]))
+    edit(ada, leads, per_month="1200")
+    pages = ["answers/", "verdict/?present=1", "task/", "present/numbers/", "present/advice/", "save/?present=1"]
+    for page in (Page.at(ada, f"/decisions/{leads.pk}/{name}") for name in pages):
+        assert "What if. Tasks a month: 400 → 1,200" in page.text and "Undo" in page.text, page.url
+    refused = page.send(deciders="Eng")
+    assert "Keep or discard its changes" in refused.text and refused.value("deciders") == "Eng"
+    assert not hasattr(leads, "record")

@@ -1,0 +1,100 @@
+"""Make one edit again on another state of the draft, changing only what that edit changed."""
+
+import copy
+from dataclasses import dataclass
+from typing import Any
+
+from advisor.core.document.inputs import inputs_of
+from advisor.drafts import guesses
+from advisor.drafts.draft import KEY, Draft, draft_tables
+
+_MODEL_NAME = "_name"
+
+
+@dataclass(frozen=True)
+class _Value:
+    """An input's value moves whole, and takes with it whether it is a guess."""
+
+    stored: Any
+    is_guess: bool
+
+
+def replayed(before: Draft, after: Draft, onto: Draft) -> Draft:
+    """`onto`, with what differs between `before` and `after`. It may not be valid, and its guesses need refreshing."""
+    return _as_a_draft(_replay(_comparable(before), _comparable(after), _comparable(onto)))
+
+
+def _comparable(original: Draft) -> Draft:
+    """A copy in which nothing hangs on a name or a position."""
+    draft = copy.deepcopy(original)
+    guessed = guesses.guessed_paths(draft)
+    guesses.settle(draft, guessed)
+    for found in list(draft_tables(draft)):
+        for key in found.table.keys() & inputs_of(found.kind).keys():
+            found.table[key] = _Value(found.table[key], found.path_of(key) in guessed)
+    draft["models"] = [table | {_MODEL_NAME: name} for name, table in draft.get("models", {}).items()]
+    return draft
+
+
+def _as_a_draft(draft: Draft) -> Draft:
+    guessed = set()
+
+    def unwrap(node: Any) -> None:
+        for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
+            if isinstance(value, _Value):
+                node[key] = value.stored
+                if value.is_guess:
+                    guessed.add((id(node), key))
+            elif isinstance(value, dict | list):
+                unwrap(value)
+
+    unwrap(draft)
+    draft["models"] = {table.pop(_MODEL_NAME): table for table in draft["models"]}
+    tables = list(draft_tables(draft))
+    guesses.mark(draft, [one.path_of(key) for one in tables for key in one.table if (id(one.table), key) in guessed])
+    return draft
+
+
+def _replay(before: Any, after: Any, onto: Any) -> Any:
+    if before == after:
+        return onto
+    if isinstance(after, dict):
+        return _replay_keys(*(node if isinstance(node, dict) else {} for node in (before, after, onto)))
+    if not isinstance(after, list):
+        return after
+    before, onto = before or [], onto or []
+    if all(isinstance(item, dict) for item in [*before, *after, *onto]):
+        return _replay_tables(*({table[KEY]: table for table in tables} for tables in (before, after, onto)))
+    added = [item for item in after if item not in before and item not in onto]
+    return [item for item in onto if item in after or item not in before] + added
+
+
+def _replay_keys(before: Draft, after: Draft, onto: Draft) -> Draft:
+    kept = {key: value for key, value in onto.items() if key in after or key not in before}
+    changed = [key for key in after if before.get(key) != after[key]]
+    return kept | {key: _replay(before.get(key), after[key], onto.get(key)) for key in changed}
+
+
+def _replay_tables(before: dict[str, Draft], after: dict[str, Draft], onto: dict[str, Draft]) -> list[Draft]:
+    """Each is by its key. A table that `onto` lacks comes whole, if the edit added it or typed in it."""
+    tables = {key: table for key, table in onto.items() if key in after or key not in before}
+    for key, table in after.items():
+        if key in onto:
+            tables[key] = _replay(before.get(key), table, onto[key])
+        elif _without_guesses(before.get(key)) != _without_guesses(table):
+            tables[key] = table
+    is_reordered = [key for key in after if key in before] != [key for key in before if key in after]
+    order = [key for key in (after if is_reordered else onto) if key in tables]
+    previous = None
+    for key in dict.fromkeys([*after, *onto]):  # any other goes behind the one that it followed
+        if key in tables:
+            if key not in order:
+                order.insert(order.index(previous) + 1 if previous else 0, key)
+            previous = key
+    return [tables[key] for key in order]
+
+
+def _without_guesses(node: Any) -> Any:
+    if isinstance(node, dict):
+        return {key: _without_guesses(value) for key, value in node.items() if not getattr(value, "is_guess", False)}
+    return [_without_guesses(item) for item in node] if isinstance(node, list) else node

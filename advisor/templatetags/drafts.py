@@ -1,0 +1,28 @@
+"""What every page of a decision shows of its draft's history."""
+
+from typing import Any
+
+from django import template
+
+from advisor.accounts.access import actor_name
+from advisor.drafts.differences import document_changes
+from advisor.drafts.draft import without_keys
+from advisor.models import Decision
+from advisor.services import undoing, what_if
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def can_redo(context: template.Context, decision: Decision) -> bool:
+    return undoing.can_redo(decision, actor_name(context["request"]))
+
+
+@register.simple_tag(takes_context=True)
+def what_if_so_far(context: template.Context, decision: Decision) -> dict[str, Any]:
+    """Its `changes`, with guesses that merely followed last, and the `colleagues` who have edited during it."""
+    changes = document_changes(without_keys(decision.draft_before_what_if), without_keys(decision.draft))
+    return {
+        "changes": sorted(changes, key=lambda change: change.after.endswith("(a guess)")),
+        "colleagues": what_if.colleagues_in_what_if(decision, actor_name(context["request"])),
+    }
