@@ -7,6 +7,7 @@ from advisor.charts.lines import Series, labelled_lines, whole_ticks
 from advisor.charts.options import net_saving_after
 from advisor.charts.style import ACCENT, MUTED, axis, money_axis, signed_money_axis
 from advisor.core.display import money, number, payback
+from advisor.core.report.reading import is_new
 from advisor.core.report.result import Interval, OptionResult, Result
 
 Row = dict[str, Any]  # one month
@@ -23,7 +24,8 @@ def actuals_charts(result: Result, entry: OptionResult | None, months: list[Row]
         assert bill is not None and handoff_share is not None
         interval = entry["monthly"]["model_range"]
         charts.append(_by_month("model_bill", "Model bill", months, bill, interval, result["currency"]))
-        charts.append(_by_month("handoffs", "Tasks handed to a person", months, handoff_share * result["per_month"]))
+        unfinished = "Tasks that it didn't finish" if is_new(result) else "Tasks handed to a person"
+        charts.append(_by_month("handoffs", unfinished, months, handoff_share * result["per_month"]))
     return [chart for chart in charts if chart]
 
 

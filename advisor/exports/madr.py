@@ -15,6 +15,9 @@ from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
 from advisor.records import result_tables
 from advisor.records.data import RecordFile, RevisionData
+from advisor.records.still_standing import links_to_others, status_of
+
+_HALF_A_CENT = 0.005  # less than this a month is the rounding of two equal costs
 
 
 def inline(text: str) -> str:
@@ -37,12 +40,12 @@ def _table(header: list[str], rows: Iterable[Iterable[str]], align: str = "--:")
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (header, rule, *(map(inline, row) for row in rows)))
 
 
-def _front_matter(data: RevisionData) -> str:
+def _front_matter(data: RevisionData, status: str) -> str:
     # A JSON string is a YAML string, once YAML's own line breaks and unprintables are escaped too.
     names = re.sub(
         "[\x7f-\x9f\u2028\u2029\ufeff]", lambda c: f"\\u{ord(c[0]):04x}", json.dumps(data.deciders, ensure_ascii=False)
     )
-    lines = [f"status: {data.status}", f"date: {data.saved_at.date()}"]
+    lines = [f"status: {status}", f"date: {data.saved_at.date()}"]
     if data.deciders:
         lines.append(f"decision-makers: {names}")
     return "\n".join(["---", *lines, "---"])
@@ -55,7 +58,7 @@ def madr(record: RecordFile) -> str:
 def _blocks(record: RecordFile) -> Iterator[str]:
     """The headings, paragraphs, lists and tables, in order. An empty one is dropped."""
     data = record.latest
-    yield _front_matter(data)
+    yield _front_matter(data, status_of(record).status)
     yield f"# {inline(data.title or UNTITLED)}"
     yield _bullets(_about(record))
     yield from _context(data)
@@ -95,7 +98,8 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     result, verdict = data.results, data.results["verdict"]
     yield "## Decision Outcome"
     yield f'Chosen option: "{inline(data.chosen_name)}", because {_because(data)}'
-    yield inline(" ".join([result["headline"]["fits"], result["headline"]["pays"]]))
+    advice = ["The advice read:"] if data.overrules else []
+    yield inline(" ".join([*advice, result["headline"]["fits"], result["headline"]["pays"]]))
     yield inline(" ".join([*verdict["reasons"], *verdict["advice"]]))
     yield _bullets(
         inline(f"Unsure: {doubt['text']} {doubt['gives']} To settle it: {doubt['measure']}")
@@ -135,7 +139,10 @@ def _pros_and_cons(result: Result) -> Iterator[str]:
 
 def _about(record: RecordFile) -> Iterator[str]:
     data = record.latest
-    yield f"Status: {data.status}"
+    now = status_of(record)
+    yield f"Status: {now.status}"
+    if now.caveat:
+        yield inline(now.caveat)
     if record.number:
         yield f"Date: {data.saved_at.date()} (record {record.number}, revision {data.number})"
     else:
@@ -144,9 +151,8 @@ def _about(record: RecordFile) -> Iterator[str]:
         yield f"Deciders: {inline(', '.join(data.deciders))}"
     if data.cost_accepted_by:
         yield f"{data.bill_accepted.capitalize()} accepted by: {inline(data.cost_accepted_by)}"
-    for words, other in (("Supersedes", record.supersedes), ("Superseded by", record.superseded_by)):
-        if other:
-            yield f"{words}: record {other.number}, {inline(other.title)}"
+    for label, other in links_to_others(record).items():
+        yield f"{label}: {inline(other)}"
     if data.document.get("example"):
         yield "The numbers are an example."
     yield from (
@@ -161,7 +167,7 @@ def _because(data: RevisionData) -> str:
         " Its build hours or hand-off share are still guesses." if data.entry and not data.entry["confirmed"] else ""
     )
     if not data.advised:
-        return f"it was put forward while no option could be recommended.{basis}"
+        return f"it was put forward while no option could be recommended.{basis} {inline(data.reason)}".rstrip()
     if not result_tables.is_first_method(data.results):
         return _why_recommended(data.results)
     if data.chosen == data.results["best"]:
@@ -199,13 +205,13 @@ def _gain(entry: OptionResult, result: Result) -> Iterator[str]:
         yield "Good, because it runs today, and has no build to repay."
     elif saving is None:  # what runs today has no price
         return
-    elif months is not None:
+    elif months is not None and saving >= _HALF_A_CENT:
         side = "Good" if months <= result["life_months"] else "Bad"
         amount = _amount(saving, result)
         gain = f"earns {amount} a month after its costs" if earns else f"saves {amount} a month"
         build = _amount(entry["build"], result)
         yield f"{side}, because it {gain}, for a build of {build} (payback: {payback(months)})."
-    elif saving < 0:
+    elif saving <= -_HALF_A_CENT:
         than = "it earns" if earns else "today"
         yield f"Bad, because it costs {_amount(-saving, result)} a month more than {than}, and never pays back."
     else:

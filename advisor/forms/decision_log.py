@@ -7,6 +7,7 @@ from django import forms
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.forms.layout import laid_out
 from advisor.records.data import STATUSES
+from advisor.records.search import folded
 
 KINDS = {shape: words.name for shape, words in SHAPE_WORDS.items()} | {"quote": "A vendor", "today": "No system"}
 _ANY = ("", "Any")
@@ -18,7 +19,7 @@ class WordsField(forms.Field):
     widget = forms.SearchInput
 
     def to_python(self, value: str | None) -> list[str]:
-        return (value or "")[:200].replace("\0", "").casefold().split()
+        return folded((value or "")[:200].replace("\0", "")).split()
 
 
 class LogFilterForm(forms.Form):

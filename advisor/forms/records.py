@@ -1,4 +1,4 @@
-"""What a team says when it saves a record, amends it, compares its revisions or shares one."""
+"""What a team says of a record when it saves or amends it, compares its revisions or shares one."""
 
 import re
 from typing import Any
@@ -7,21 +7,22 @@ from crispy_forms.helper import FormHelper
 from crispy_forms.layout import HTML, Div
 from django import forms
 
-from advisor.core.display import listed, show
+from advisor.core.display import show
 from advisor.core.document.inputs import Input
-from advisor.core.document.schema import TODAY
-from advisor.core.report.objections import objections
-from advisor.core.report.reading import candidates, lacks_a_fee, today_name
 from advisor.core.report.result import Result, option_named
-from advisor.forms.layout import Fold, laid_out, pair
+from advisor.forms.confirming import confirmation, is_confirmed
+from advisor.forms.layout import laid_out, pair
 from advisor.forms.typed_field import TypedField
-from advisor.models import Record
+from advisor.models import Record, Revision
 from advisor.records.data import STATUSES, RevisionData, Safeguard
-from advisor.records.freezing import advice, safeguards_of
+from advisor.records.freezing import safeguards_of
+from advisor.records.statuses import UNSAVED, can_move
 from advisor.services.chains import refuse_a_circle
 from advisor.services.refusals import NotSaved
 
 _STILL_GUESSED = "Its build hours or hand-off share are still our guesses. The record will say so."
+_DETAILS = ("status", "deciders", "cost_accepted_by", "review_on", "context", "consequences")
+RECORDS_OFFERED = 500  # the newest. Any other is superseded from its own page
 
 
 class TicksField(forms.MultipleChoiceField):
@@ -47,12 +48,13 @@ class DetailsForm(forms.Form):
     context = TypedField(Input("Context", "prose", "What a reader will need to know a year from now."))
     consequences = TypedField(Input("Consequences", "prose"))
     supersedes = forms.IntegerField(
-        label="Supersedes record number", required=False, min_value=1, max_value=2**31, widget=forms.TextInput
+        label="Supersedes", required=False, min_value=1, max_value=2**31, widget=forms.Select
     )
+    supersedes_shown = forms.CharField(widget=forms.HiddenInput, required=False)
     ticked = TicksField(label="Safeguards that we commit to", required=False)
 
     def __init__(self, data: Any, results: Result, record: Record | None, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial=initial)
+        super().__init__(data, initial={"supersedes_shown": initial.get("supersedes")} | initial)
         self.record = record
         self.chosen = initial["chosen"]
         if data and "chosen" in self.fields:
@@ -63,11 +65,23 @@ class DetailsForm(forms.Form):
         self.fields["ticked"].choices = [(text, text) for text in self.safeguards]  # type: ignore[attr-defined]
         self.fields["deciders"].widget = forms.TextInput()
         self.fields["deciders"].error_messages["required"] = "Name at least one person."
+        now = record.status if record else UNSAVED  # the service refuses any other move, with its reason
+        self.fields["status"].widget.choices = [(each, each.title()) for each in STATUSES if can_move(now, each)]
+        self.fields["supersedes"].widget.choices = self._records_to_supersede()
+
+    def _records_to_supersede(self) -> list[tuple[Any, str]]:
+        listed = Record.objects.order_by("-pk").values_list("pk", "title", "status")
+        others = listed.exclude(pk=self.record.pk) if self.record else listed
+        offered = list(others.filter(archived=False).exclude(status="superseded")[:RECORDS_OFFERED])
+        picked = str(self["supersedes"].value() or "")
+        if picked.isdecimal() and len(picked) < 10:
+            offered += [row for row in others.filter(pk=picked) if row not in offered]
+        return [("", "No record"), *((pk, f"{title} (record {pk}, {status})") for pk, title, status in offered)]
 
     def _ask_who_accepts(self, currency: str) -> None:
         """Only of an agent, or a bill with no ceiling. What runs today is being paid for already."""
         entry, field = self.entry, self.fields["cost_accepted_by"]
-        can_run_long = bool(entry and ("agent" in entry["shapes"] or not entry["bounded"]))
+        can_run_long = self.can_run_long = bool(entry and ("agent" in entry["shapes"] or not entry["bounded"]))
         self.needs_acceptance = bool(entry and can_run_long and not entry.get("running"))
         if not can_run_long:
             field.widget = forms.HiddenInput()
@@ -93,7 +107,7 @@ class DetailsForm(forms.Form):
         return parts
 
     def _more_details(self) -> list[Any]:
-        return ["context", "consequences", pair("review_on", "supersedes")]
+        return ["context", "consequences", pair("review_on", "supersedes"), "supersedes_shown", *confirmation(self)]
 
     def clean_deciders(self) -> list[str]:
         names = [name.strip() for name in re.split(r"[,;\n、，]", self.cleaned_data["deciders"]) if name.strip()]
@@ -117,102 +131,54 @@ class DetailsForm(forms.Form):
         if self.needs_acceptance and told.get("status") == "accepted" and told.get("cost_accepted_by") == "":
             bill = "can run up to its ceiling" if self.entry and self.entry["bounded"] else "can't be forecast"
             self.add_error("cost_accepted_by", f"This option's bill {bill}, so name who accepts it.")
+        self._confirm_another_predecessor(told.get("supersedes"))
         return told
+
+    def _confirm_another_predecessor(self, older: Record | None) -> None:
+        """A program was shown nothing, and is taken at its word."""
+        if older is None or self.data.get("supersedes_shown", str(older.pk)) == str(older.pk):
+            return
+        if not is_confirmed(self, str(older.pk), f"Yes, this replaces record {older.pk}: {older.title}"):
+            self.add_error("supersedes", "Accepting this record retires that one. Confirm it below.")
 
     def details(self) -> dict[str, Any]:
         """The keys of a revision that this form sets."""
-        told = {
-            key: value
-            for key, value in self.cleaned_data.items()
-            if key not in ("revision", "supersedes", "ticked", "fingerprint")
-        }
+        told = {key: self.cleaned_data[key] for key in _DETAILS}
         ticked = self.cleaned_data["ticked"]
         return told | {"safeguards": [Safeguard(text=text, ticked=text in ticked) for text in self.safeguards]}
 
 
-class SaveForm(DetailsForm):
-    fingerprint = forms.CharField(widget=forms.HiddenInput)
-    chosen = forms.ChoiceField(
-        label="We choose",
-        error_messages={
-            "required": "Choose an option.",
-            "invalid_choice": "That option is not on the shortlist, or has no price. Choose again.",
-        },
-    )
-    reason = TypedField(Input("Why overrule the advice?", "prose"))
+class AmendForm(DetailsForm):
+    reason = TypedField(Input("Why the advice was overruled", "prose"))
 
-    def __init__(
-        self,
-        data: Any,
-        results: Result,
-        record: Record | None,
-        initial: dict[str, Any],
-        ceilings_accepted: dict[str, str] | None = None,
-    ) -> None:
-        """`ceilings_accepted` gives who accepts the ceiling of an option, by its name."""
-        super().__init__(data, results, record, initial)
-        self.advised = advice(results)
-        blank = {} if self.advised else {"": "Choose one"}
-        self.fields["chosen"].choices = list((blank | _choices(results)).items())  # type: ignore[attr-defined]
-        self.ceiling_accepted_by = (ceilings_accepted or {}).get(str(self.chosen), "")
-        if self.ceiling_accepted_by:  # it was asked beside the option, and isn't asked twice
-            self.fields["cost_accepted_by"].widget = forms.HiddenInput()
-
-    def page_layout(self, address: str, presenting: bool) -> FormHelper:
-        """Picking another option posts to `address`, which answers with `choice_layout`."""
-        is_open = bool(self.errors or (self["supersedes"].value() and not presenting))
-        return laid_out(
-            "fingerprint",
-            "revision",
-            Div("chosen", hx_post=address, hx_trigger="change", hx_target="#choice", hx_sync="this:replace"),
-            pair("deciders", "status"),
-            Div(*self._about_the_choice(), css_id="choice"),
-            Fold("Context, consequences and a date to look again", *self._more_details(), is_open=is_open),
-        )
-
-    def choice_layout(self) -> FormHelper:
-        return laid_out(*self._about_the_choice())
+    def __init__(self, data: Any, record: Record) -> None:
+        latest = record.latest()
+        saved = latest.data()
+        initial = saved_values(latest, saved) | {"safeguards": [safeguard.text for safeguard in saved.safeguards]}
+        super().__init__(data, saved.results, record, initial)
+        self.has_a_reason = saved.overrules or bool(saved.reason)
+        self.corrects_the_reason = self.has_a_reason and "reason" in self.data  # a program may not know of the field
 
     def _about_the_choice(self) -> list[Any]:
-        parts = super()._about_the_choice()
-        if self.ceiling_accepted_by:
-            parts.insert(0, HTML('{% include "records/_ceiling_accepted.html" %}'))
-        return ["reason", *parts] if self.overrules else parts
+        return [*(["reason"] if self.has_a_reason else []), *super()._about_the_choice()]
 
-    @property
-    def overrules(self) -> bool:
-        return bool(self.advised and self.chosen != self.advised)
+    def clean_reason(self) -> str:
+        if self.corrects_the_reason and self.initial["reason"] and not self.cleaned_data["reason"]:
+            raise forms.ValidationError("This is not the advised option, so say why.")
+        return str(self.cleaned_data["reason"])
 
-    def clean(self) -> dict[str, Any]:
-        if self.ceiling_accepted_by:
-            self.cleaned_data["cost_accepted_by"] = self.ceiling_accepted_by
-        told = super().clean()
-        if self.overrules and told.get("reason") == "":
-            self.add_error("reason", "This is not the advised option, so say why.")
-        return told if self.overrules else told | {"reason": ""}
+    def details(self) -> dict[str, Any]:
+        return super().details() | ({"reason": self.cleaned_data["reason"]} if self.corrects_the_reason else {})
 
 
-def _choices(results: Result) -> dict[str, str]:
-    """Today and each candidate that has a price, with its label. Nobody has estimated a reference."""
-    names, remarks = {TODAY: today_name(results)}, {}
-    for entry in candidates(results):
-        if entry["lifetime"] is not None and not lacks_a_fee(entry):
-            names[entry["name"]] = entry["name"]
-            remarks[entry["name"]] = listed(objections(entry))
-    remarks[advice(results)] = "advised"
-    return {key: f"{name} ({remarks[key]})" if remarks.get(key) else name for key, name in names.items()}
-
-
-def saved_values(record: Record, data: RevisionData) -> dict[str, Any]:
-    """A revision's details as a form's starting values."""
-    kept = data.model_dump(
-        include={"status", "chosen", "reason", "cost_accepted_by", "review_on", "context", "consequences"}
-    )
+def saved_values(revision: Revision, data: RevisionData) -> dict[str, Any]:
+    """A revision's details as a form's starting values. `data` is its own."""
+    kept = data.model_dump(include={"chosen", "reason", *_DETAILS})
     return kept | {
         "revision": data.number,
         "deciders": ", ".join(data.deciders),
         "ticked": [safeguard.text for safeguard in data.safeguards if safeguard.ticked],
-        "supersedes": record.supersedes_id,
+        "supersedes": revision.supersedes_id,
     }
 
 

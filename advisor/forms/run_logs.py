@@ -7,7 +7,7 @@ from crispy_forms.layout import Div, Field
 from django import forms
 from django.utils.text import Truncator
 
-from advisor.forms.actuals import MonthField
+from advisor.forms.actuals import MonthField, this_month
 from advisor.forms.layout import laid_out
 from advisor.runlogs import COLUMNS, UnknownColumns
 
@@ -63,3 +63,10 @@ class LogMonthForm(forms.Form):
 
     def __init__(self, data: Any = None) -> None:
         super().__init__(data, auto_id="%s")
+        self.fields["month"].widget.attrs["max"] = this_month()
+
+    def clean_month(self) -> str:
+        month: str = self.cleaned_data["month"]
+        if month > this_month():
+            raise forms.ValidationError(f"{month} hasn't begun, so no log is from it.")
+        return month

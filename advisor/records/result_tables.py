@@ -111,8 +111,12 @@ def short_ladder(result: Result) -> Table:
 def key_figures(result: Result, chosen: str) -> list[Cell]:
     """The few figures that lead the record of a choice which wasn't the recommendation."""
     entry = option_named(result, chosen)
-    if entry is None or is_first_method(result) or lacks_task_numbers(result):
+    if lacks_task_numbers(result):
         return []
+    if entry is None:
+        return [cell for cell in _todays_row(result, _columns(result)).cells if cell.text]
+    if is_first_method(result):
+        return [_cell(result, entry, column) for column in _columns(result)]
     against_today = baseline(result)["name"] == TODAY
     columns = [_CASH]
     if (entry.get("hours_freed") or 0) > 0:

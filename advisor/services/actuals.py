@@ -46,7 +46,7 @@ def save_month(
     *,
     shown: ActualData | None = None,
     seen_revision: int | None = None,
-) -> None:
+) -> ActualChange | None:
     """Write the figures that differ from `shown`: the month that its author opened, or None for a new one.
 
     When `month` is not the one that was shown, that one is moved. Raises MonthChanged, MonthTaken, Stale or NotSaved.
@@ -59,14 +59,18 @@ def save_month(
             raise MonthTaken(occupant)
         was = {key: getattr(shown, key, None) for key in figures}
         changed = {key: value for key, value in figures.items() if value != was[key]}
+        if before and shown is None and not before.is_like(latest) and changed.keys() - {"volume"}:
+            raise NotSaved(
+                f"{month} holds the figures of {before.option}, in {before.currency}. Change that month, or remove it."
+            )
+        after = _with_figures(before, month, changed, latest, actor)
         if before and (keys := [key for key in changed if getattr(before, key) not in (was[key], changed[key])]):
             raise MonthChanged(before, keys)
-        if before and shown is None and not before.is_like(latest) and changed.keys() - {"volume"}:
-            raise MonthChanged(before, [])  # its author meant another option or currency than the month has
         if seen_revision not in (None, latest.number) and not (before and before.has_an_options_figures):
             _refuse_if_it_meant_another_choice(record, seen_revision, latest)
-        if changed or (before and before.month != month):
-            _replace(record, before, _with_figures(before, month, changed, latest, actor), actor)
+        if all(getattr(before, key, None) == value for key, value in (changed | {"month": month}).items()):
+            return None
+        return _replace(record, before, after, actor)
 
 
 def remove_month(record: Record, month: str, actor: str = "") -> ActualData | None:
@@ -132,13 +136,15 @@ def _with_figures(
     return data.measured_under(latest)
 
 
-def _replace(record: Record, before: ActualData | None, after: ActualData | None, actor: str) -> None:
+def _replace(record: Record, before: ActualData | None, after: ActualData | None, actor: str) -> ActualChange | None:
     if before == after:
-        return
+        return None
     if before:
         record.actuals.filter(month=before.month).delete()
         if before.option is None:  # so that it is still that option's when it is restored
             before = before.measured_under(record.latest().data())
     if after:
         record.actuals.create(month=after.month, content=after.model_dump(mode="json"))
-    ActualChange.between(before, after, record, actor).save()
+    change = ActualChange.between(before, after, record, actor)
+    change.save()
+    return change

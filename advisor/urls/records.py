@@ -1,13 +1,14 @@
 from django.urls import include, path
 
-from advisor.views import actuals, decision_log, records, run_logs, shared
+from advisor.views import actuals, amending, decision_log, records, run_logs, shared
 
 one_record = [
     path("", records.record, name="record"),
     path("revisions/<int:number>/", records.record, name="revision"),
     path("revisions/<int:number>/working/", records.revision_working, name="revision_working"),
     path("compare/", records.compare_revisions, name="compare_revisions"),
-    path("amend/", records.amend, name="amend"),
+    path("amend/", amending.amend, name="amend"),
+    path("restore/", amending.restore, name="restore_record"),
     path("supersede/", records.supersede, name="supersede"),
     path("share/", records.share, name="share"),
     path("export/<slug:kind>/", records.export, name="export"),

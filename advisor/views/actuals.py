@@ -1,5 +1,8 @@
 """A record's real months, and whether it still holds."""
 
+from typing import Any
+
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -8,49 +11,103 @@ from advisor.charts.actuals import actuals_charts, payback_so_far
 from advisor.core.analysis.actuals import agent_step, so_far
 from advisor.core.document.schema import TODAY
 from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, today_name
-from advisor.forms.actuals import ActualForm
+from advisor.forms.actuals import ActualForm, RestoreMonthForm
+from advisor.models import Record
+from advisor.records.actuals_words import change_in_words, figures_in_words
+from advisor.records.data import ActualData, RevisionData
 from advisor.records.result_tables import baseline_words
-from advisor.services.actuals import enter_actuals, remove_month
-from advisor.services.records import NotSaved, recheck_and_note
+from advisor.services.actuals import MonthChanged, MonthTaken, remove_month, restore_month, save_month
+from advisor.services.records import recheck_and_note
+from advisor.services.refusals import NotSaved, Stale
 from advisor.views.records import record_or_404
+
+HISTORY_SHOWN = 100
 
 
 @requires(Role.VIEWER)
 def actuals(request: HttpRequest, pk: int) -> HttpResponse:
     record = record_or_404(pk)
+    if "remove" in request.POST or "restore" in request.POST:
+        _remove_or_restore(request, record)
+        return redirect("actuals", pk)
     data = record.latest().data()
     months = [actual.data() for actual in record.actuals.all()]
-    form = ActualForm(request.POST if request.method == "POST" else None, data, months, request.GET.get("month"))
-    try:
-        if "remove" in request.POST:
-            remove_month(record, request.POST["remove"][:7])
-            return redirect("actuals", pk)
-        if form.is_valid():
-            enter_actuals(record, form.cleaned_data["month"], actor_name(request), **form.figures())
-            return redirect("actuals", pk)
-    except NotSaved as error:
-        form.add_error(None, str(error))
-    document = data.as_saved()
-    # What was kept as it is has nothing to pay back, and nothing saves on a system that has no price.
-    can_pay_back = data.chosen != baseline(data.results)["name"] and data.monthly_gain is not None
-    rows = so_far(document, data.chosen, [month.measured() for month in months]) if can_pay_back else []
-    found = recheck_and_note(record)
-    shortlisted = {TODAY, *(entry["name"] for entry in candidates(data.results) if not lacks_a_fee(entry))}
+    form = ActualForm(request.POST.copy() if request.method == "POST" else None, data, months, request.GET.get("month"))
+    if form.is_valid() and _saved(request, record, data, form):
+        return redirect("actuals", pk)
+    history = list(record.actual_changes.all()[:HISTORY_SHOWN])
     context = {
         "record": record,
+        "form": form,
+        "months": [month.measured_under(data) for month in months],
+        "history": [(change, change_in_words(change.before, change.after, data.currency)) for change in history],
+        "last_change": history[0].pk if history else 0,
+    }
+    return render(request, "records/actuals.html", context | _against_the_forecast(record, data, months))
+
+
+def _saved(request: HttpRequest, record: Record, data: RevisionData, form: ActualForm) -> bool:
+    """Or else the form says why not."""
+    told, figures = form.cleaned_data, form.figures()
+    try:
+        change = save_month(
+            record, told["month"], figures, actor_name(request), shown=told["shown"], seen_revision=told["revision"]
+        )
+    except MonthChanged as error:
+        theirs = figures_in_words(dict(error.stored), form.currency, error.keys)
+        yours = figures_in_words(figures, form.currency, error.keys)
+        by = f", entered by {error.stored.entered_by}" if error.stored.entered_by else ""
+        form.add_error(None, f"{error} It has {theirs}{by}. You typed {yours}. Save again to replace them with yours.")
+        form.catch_up(error.stored, data.number)
+    except MonthTaken as error:
+        theirs = figures_in_words(dict(error.stored), data.currency)
+        form.add_error(None, f"{error} It has {theirs}. Change that month, or remove it first.")
+    except Stale as error:
+        form.add_error(None, str(error))
+        form.catch_up(told["shown"] if form.changing else None, data.number)
+    except NotSaved as error:
+        form.add_error(None, str(error))
+    else:
+        words = change_in_words(change.before, change.after, data.currency) if change else "Nothing had changed."
+        messages.success(request, words)
+        return True
+    return False
+
+
+def _remove_or_restore(request: HttpRequest, record: Record) -> None:
+    actor, restoring = actor_name(request), RestoreMonthForm(request.POST)
+    try:
+        if "remove" in request.POST:
+            removed = remove_month(record, request.POST["remove"][:7].replace("\0", ""), actor)
+            if removed:
+                words = change_in_words(dict(removed), None, record.currency)
+                messages.success(request, f"{words} The history below can restore it.")
+            else:
+                messages.info(request, "That month had been moved or removed already.")
+        elif restoring.is_valid():
+            told = restoring.cleaned_data
+            month = restore_month(record, told["restore"], actor, seen_change=told["last_change"])
+            messages.success(request, f"Restored {month.month}: {figures_in_words(dict(month), record.currency)}.")
+    except NotSaved as error:
+        messages.warning(request, str(error))
+
+
+def _against_the_forecast(record: Record, data: RevisionData, months: list[ActualData]) -> dict[str, Any]:
+    document, measured = data.as_saved(), [month.measured_for(data) for month in months]
+    # What was kept as it is has nothing to pay back, and nothing saves on a system that has no price.
+    can_pay_back = data.chosen != baseline(data.results)["name"] and data.monthly_gain is not None
+    rows = so_far(document, data.chosen, measured) if can_pay_back else []
+    found = recheck_and_note(record)
+    shortlisted = {TODAY, data.chosen, *(each["name"] for each in candidates(data.results) if not lacks_a_fee(each))}
+    return {
         "data": data,
         "result": data.results,
-        "form": form,
-        "months": months,
         "recheck": found,
         "rechecked": [row for row in found.options if row["name"] in shortlisted],
         "today_name": today_name(data.results),
         "is_new": is_new(data.results),
         "baseline_words": baseline_words(data.results),
         "takes_a_log": agent_step(document, data.chosen) is not None,
-        "charts": actuals_charts(
-            data.results, data.entry, [month.model_dump(exclude={"runs"}) for month in months], rows
-        ),
+        "charts": actuals_charts(data.results, data.entry, [vars(month) for month in measured], rows),
         "payback": payback_so_far(data.results, rows),
     }
-    return render(request, "records/actuals.html", context)

@@ -1,10 +1,11 @@
 """The decision log."""
 
+import re
 from typing import Any
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Case, Count, Q, QuerySet, Sum, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -21,7 +22,9 @@ PER_PAGE = 25
 def records(request: HttpRequest) -> HttpResponse:
     form = LogFilterForm(request.GET)
     found = _matching(form.cleaned_data)
-    page = Paginator(found.defer("words", "origin").order_by("-pk"), PER_PAGE).get_page(request.GET.get("page"))
+    number = _number_in(form.cleaned_data["q"])
+    order = [Case(When(pk=number, then=0), default=1), "-pk"] if number else ["-pk"]
+    page = Paginator(found.defer("words", "origin").order_by(*order), PER_PAGE).get_page(request.GET.get("page"))
     if request.method == "POST":
         accepted = [record for record in page if record.status == "accepted"]
         overturned = [record for record in accepted if recheck_and_note(record).overturned]
@@ -42,10 +45,16 @@ def records(request: HttpRequest) -> HttpResponse:
     return render(request, "records/log.html", context)
 
 
+def _number_in(words: list[str]) -> int | None:
+    """The record that a search such as 12, #12, 0012 or "record 12" names."""
+    found = re.fullmatch(r"(?:record )?#?([0-9]{1,9})\.?", " ".join(words))
+    return int(found[1]) if found else None
+
+
 def _matching(filters: dict[str, Any]) -> QuerySet[Record]:
     found = Record.objects.filter(archived=filters.get("status") == "archived")
-    for word in filters["q"]:
-        found = found.filter(words__contains=word)
+    has_every_word = Q(*(Q(words__contains=word) for word in filters["q"]))
+    found = found.filter(has_every_word | Q(pk=number) if (number := _number_in(filters["q"])) else has_every_word)
     if filters.get("status") in STATUSES:
         found = found.filter(status=filters["status"])
     if filters.get("shape"):

@@ -17,15 +17,16 @@ from advisor.drafts.answers import answered
 from advisor.drafts.differences import document_changes, price_changes, result_changes
 from advisor.drafts.stated_inputs import stated_inputs
 from advisor.exports import FORMATS, file_name
-from advisor.forms.records import CompareRevisionsForm, DetailsForm, ShareForm, saved_values
+from advisor.forms.records import CompareRevisionsForm, ShareForm
 from advisor.models import Record, Revision, ShareLink
 from advisor.records import result_tables
 from advisor.records.data import RevisionData
 from advisor.records.details import detail_changes
+from advisor.records.still_standing import status_now
 from advisor.services import sharing
-from advisor.services.records import NotSaved, amend_record
+from advisor.services.refusals import NotSaved
 from advisor.services.superseding import start_successor
-from advisor.views.responses import download, kept_for_back
+from advisor.views.responses import download
 from advisor.views.workings import render_working
 
 
@@ -48,9 +49,11 @@ def tables_context(result: Result) -> dict[str, Any]:
     }
 
 
-def frozen_context(data: RevisionData, working_url: str) -> dict[str, Any]:
+def frozen_context(revision: Revision, working_url: str) -> dict[str, Any]:
     """What records/_revision.html needs."""
+    data, record = revision.data(), revision.record
     return tables_context(data.results) | {
+        "now": status_now(data, record.later_than(revision), record.overturned),
         "key_figures": result_tables.key_figures(data.results, data.chosen),
         "flips": result_tables.flips_to_show(data.results)[:5],
         "is_first_method": result_tables.is_first_method(data.results),
@@ -70,13 +73,15 @@ def record(request: HttpRequest, pk: int, number: int | None = None) -> HttpResp
     found = record_or_404(pk)
     history = list(found.revisions.defer(*Revision.CONTENT).order_by("-number"))
     revision = _revision_or_404(pk, history[0].number if number is None else number)
-    context = frozen_context(revision.data(), reverse("revision_working", args=[pk, revision.number])) | {
+    context = frozen_context(revision, reverse("revision_working", args=[pk, revision.number])) | {
         "record": found,
         "decision": found.decision,
         "revision": revision,
         "history": history,
         "is_latest": revision.number == history[0].number,
-        "successors": found.successors.filter(archived=False),
+        "successors": found.successors.filter(archived=False, status__in=["proposed", "rejected"]),
+        "replacement": found.replacement(),
+        "orphan": next((each for each in (found, found.supersedes) if each and each.can_be_restored()), None),
         "links": ShareLink.objects.filter(revision__record=found).annotate(revision_number=F("revision__number")),
         "share_form": ShareForm(initial={"revision": revision.number}),
         "site": request.build_absolute_uri("/")[:-1],
@@ -93,26 +98,6 @@ def revision_working(request: HttpRequest, pk: int, number: int) -> HttpResponse
 
 def frozen_working(request: HttpRequest, data: RevisionData, back: str) -> HttpResponse:
     return render_working(request, data.workings, data.results["currency"], back, today_name(data.results))
-
-
-@requires(Role.EDITOR)
-@kept_for_back
-def amend(request: HttpRequest, pk: int) -> HttpResponse:
-    """A new revision with another status or other details, and the same figures."""
-    found, stale = record_or_404(pk), ""
-    data = found.latest().data()
-    initial = saved_values(found, data) | {"safeguards": [safeguard.text for safeguard in data.safeguards]}
-    form = DetailsForm(request.POST.copy() if request.method == "POST" else None, data.results, found, initial)
-    if form.is_valid():
-        seen, older = form.cleaned_data["revision"], form.cleaned_data["supersedes"]
-        try:
-            amend_record(found, form.details(), actor_name(request), seen_revision=seen, supersedes=older)
-        except NotSaved as error:
-            stale = str(error)
-            form.data["revision"] = found.latest_number()  # type: ignore[index]  # so that it can be sent again
-        else:
-            return redirect(found)
-    return render(request, "records/amend.html", {"record": found, "form": form, "stale": stale})
 
 
 @requires(Role.VIEWER)
@@ -171,5 +156,8 @@ def share(request: HttpRequest, pk: int) -> HttpResponse:
         sharing.end_share(revision.record, form.cleaned_data["revoke"])
         messages.info(request, "The link no longer works.")
     else:
-        sharing.share(revision, actor_name(request))
+        try:
+            sharing.share(revision, actor_name(request))
+        except NotSaved as error:
+            messages.warning(request, str(error))
     return redirect(f"{revision.get_absolute_url()}#sharing")

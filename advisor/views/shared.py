@@ -5,16 +5,16 @@ from django.shortcuts import render
 from django.urls import reverse
 
 from advisor.accounts.access import Role, requires
-from advisor.records.data import RevisionData
+from advisor.models import Revision
 from advisor.services.sharing import shared_revision
 from advisor.views.records import frozen_context, frozen_working
 
 
-def _revision(token: str) -> RevisionData:
+def _revision(token: str) -> Revision:
     revision = shared_revision(token)
     if revision is None:
         raise Http404("There is no such link.")
-    return revision.data()
+    return revision
 
 
 def _kept_private(response: HttpResponse) -> HttpResponse:
@@ -32,4 +32,4 @@ def shared(request: HttpRequest, token: str) -> HttpResponse:
 
 @requires(Role.PUBLIC)
 def shared_working(request: HttpRequest, token: str) -> HttpResponse:
-    return _kept_private(frozen_working(request, _revision(token), reverse("shared", args=[token])))
+    return _kept_private(frozen_working(request, _revision(token).data(), reverse("shared", args=[token])))

@@ -39,6 +39,7 @@ RULES = {
     **dict.fromkeys(["record", "revision", "compare_revisions", "export", "actuals"], TEAM),
     **dict.fromkeys(["add_option", "copy_decision", "archive_decision", "undo", "redo", "what_if"], EDITORS),
     **dict.fromkeys(["amend", "supersede", "share", "import_log", "import_actual_log", "import_progress"], EDITORS),
+    "restore_record": EDITORS,
     "estimate": SIGNED_IN,
     "shared": ANYONE,
     "shared_working": ANYONE,

@@ -154,7 +154,7 @@ def test_a_log_is_imported_a_record_saved_and_actuals_overturn_it(page, tmp_path
     click(page, "button", "Save the record")
     click(page, "link", "Actuals and recheck")
     expect(page.locator(".headline")).to_contain_text("Still holds")
-    for label, text in {"month": "2027-01", "volume": "200", "model_bill": "$1,500"}.items():
+    for label, text in {"month": "2025-01", "volume": "200", "model_bill": "$1,500"}.items():
         page.locator(f"#id_{label}").fill(text)
     click(page, "button", "Save and recheck")
     expect(page.locator(".headline")).to_contain_text("Overturned")

@@ -80,3 +80,31 @@ def test_its_database_moves_to_postgresql_and_back(release, install, new_postgre
     export = "print(Record.objects.get(pk=2).to_file().model_dump_json(ensure_ascii=True))"
     for site in (server, laptop):
         assert_holds(stored_record(release), json.loads(site.manage("shell", "-v", "0", "-c", export)))
+
+
+AMEND_AND_SEARCH = """
+from advisor.services.records import amend_record
+record = Record.objects.get(pk=2)
+option = record.latest().data().results["options"][-1]["name"].casefold()
+assert Record.objects.filter(pk=2, words__contains=option).exists()
+assert record.latest().supersedes == record.supersedes
+for context in ("One", "Two"):
+    amend_record(record, {"context": context}, "", seen_revision=record.latest_number(), supersedes=record.supersedes)
+assert record.latest().base
+print(record.to_file().model_dump_json(ensure_ascii=True))
+"""
+
+
+@every_release
+def test_its_record_is_found_and_takes_packed_revisions_on_either_database(release, install, new_postgres, tmp_path):
+    stored = stored_record(release)["revisions"]
+    for site in (install("laptop"), install("server", DATABASE_URL=new_postgres())):
+        site.advisor("restore", release / "database.sqlite3")
+        revisions = json.loads(site.manage("shell", "-v", "0", "-c", AMEND_AND_SEARCH))["revisions"]
+        assert_holds(stored, revisions[:-2])
+        assert all(revisions[-1][key] == stored[-1][key] for key in ("document", "prices", "results", "workings"))
+    site.advisor("backup", tmp_path / "back")
+    copy = install("copy")
+    copy.advisor("restore", tmp_path / "back")
+    context = "print(Record.objects.get(pk=2).latest().data().context)"
+    assert copy.manage("shell", "-v", "0", "-c", context).strip() == "Two"

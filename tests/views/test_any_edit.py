@@ -80,7 +80,7 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
     else:
         sound(page.send(deciders="Eng", chosen="today"))
     record = Record.objects.get()
-    sound(visit("actuals", record.pk).send(month="2027-01", volume=luck.choice(["0", "300"])))
+    sound(visit("actuals", record.pk).send(month="2025-01", volume=luck.choice(["0", "300"])))
     for kind in ("madr", "xlsx"):
         assert client.get(f"/records/{record.pk}/export/{kind}/").status_code == 200
     exported = SimpleUploadedFile("record.json", client.get(f"/records/{record.pk}/export/json/").content)

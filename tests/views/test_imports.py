@@ -66,10 +66,10 @@ def test_unknown_columns_are_mapped_on_the_page_and_a_bad_file_changes_nothing(c
 def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_from(client, visit, saved_record):
     record = saved_record()
     frozen = record.latest().content
-    page = visit("actuals", record.pk).send(month="2027-01", volume="400", handoffs="30", build_hours="18")
-    assert "Still holds" in page.text and "It paid back in 2027-01" in page.text
-    assert "more hand-offs than tasks" in page.send(month="2027-01", handoffs="401").text
-    page = page.send(month="2027-02", volume="400", handoffs="300")
+    page = visit("actuals", record.pk).send(month="2025-01", volume="400", handoffs="30", build_hours="18")
+    assert "Still holds" in page.text and "It paid back in 2025-01" in page.text
+    assert "more hand-offs than tasks" in page.send(month="2025-01", handoffs="401").text
+    page = page.send(month="2025-02", volume="400", handoffs="300")
     assert (
         "Overturned" in page.text and "The cause: hand-offs are 41.3% of tasks, against a forecast of 8%" in page.text
     )
@@ -78,14 +78,14 @@ def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_
     client.post(f"/records/{record.pk}/supersede/")
     option = Decision.objects.latest("pk").draft["options"][0]
     assert (option["handoff_share"], option["build_hours"], option["running"]) == (0.4125, 18, True)
-    page.send(remove="2027-02")
+    page.send(remove="2025-02")
     assert not Record.objects.get().overturned
 
 
 def test_a_new_log_is_an_actual_and_only_an_accepted_record_takes_one(visit, saved_record):
     record = saved_record("payments", chosen="Agent")
     assert (
-        "a run in the new log costs" in use(send(visit("import_actual_log", record.pk)), month="2027-03").text.lower()
+        "a run in the new log costs" in use(send(visit("import_actual_log", record.pk)), month="2025-03").text.lower()
     )
     add_amendment(record, "", status="rejected")
-    assert "Only an accepted record" in use(send(visit("import_actual_log", record.pk)), month="2027-04").text
+    assert "Only an accepted record" in use(send(visit("import_actual_log", record.pk)), month="2025-04").text

@@ -132,7 +132,7 @@ def test_a_share_link_shows_one_revision_and_nothing_else_until_it_is_revoked(cl
 def test_an_export_imports_again_without_loss_and_is_marked(client, visit, saved_record):
     record = saved_record("alerts", context="見積もり\n\nsecond")
     add_amendment(record, "", review_on=None, consequences="Changed")
-    visit("actuals", record.pk).send(month="2027-01", volume="300")
+    visit("actuals", record.pk).send(month="2025-01", volume="300")
     exported = client.get(f"/records/{record.pk}/export/json/").json()
     page = upload(visit, exported)
     assert "Imported on" in page.text and "agreed with a recomputation" in page.text

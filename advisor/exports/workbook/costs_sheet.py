@@ -37,9 +37,10 @@ class CostsSheet:
         self.rows: dict[str, int] = {}  # by each line's key
         self.units: dict[str, str] = {}
 
-    def write(self) -> None:
+    def write(self, standing: str = "") -> None:
+        """`standing` says which record it is, and its status."""
         self._set_up_page()
-        self._write_title()
+        self._write_title(standing)
         self._write_task()
         self._write_labels()
         for name, cells in zip(self.columns, self._cells(), strict=True):
@@ -55,11 +56,11 @@ class CostsSheet:
         self.sheet.freeze_panes(0, _TODAY_COLUMN)
         self.sheet.fit_to_pages(1, 0)
 
-    def _write_title(self) -> None:
+    def _write_title(self, standing: str) -> None:
         data = self.data
         about = (
-            f"{data.status.title()}, {data.saved_at.date()}. Chosen: {data.chosen_name}. "
-            f"Amounts are in {data.results['currency']}, and savings against {result_tables.baseline_words(data.results)}."
+            f"{standing} Chosen: {data.chosen_name}. "
+            f"Amounts are in {data.currency}, and savings against {result_tables.baseline_words(data.results)}."
         )
         self.book.text(self.sheet, 0, 0, data.title, "title")
         self.book.text(self.sheet, 1, 0, about, "formula")  # the plain look, which doesn't wrap

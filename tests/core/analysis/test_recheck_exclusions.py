@@ -72,3 +72,12 @@ def test_a_rival_that_was_excluded_when_it_was_saved_was_never_beaten():
     found = rechecked(with_model(given, "other", PRICES | {"context_window": 100}), given, handoffs=300)
     assert not found.overturned
     assert [row["name"] for row in found.options if row["beaten"]] == ["today"]
+
+
+@pytest.mark.parametrize("minutes_by_hand", [10, 0], ids=["it beat doing it by hand", "it beat nothing"])
+def test_the_only_option_is_overturned_by_calls_past_its_window(minutes_by_hand):
+    model = PRICES | {"context_window": 100_000}
+    given = decision({"shape": "agent", "max_turns": 5}, task={"minutes_by_hand": minutes_by_hand}, model=model)
+    found = rechecked(given, runs=Runs.from_inline(logged([(500_000, 10)])))
+    assert (found.overturned, found.cause) == (True, "log")
+    assert found.sentence.startswith("Overturned: A is now excluded (")
