@@ -15,7 +15,6 @@ from advisor.core.document.inputs import Misfit
 from advisor.core.document.prices import (
     FILE_SEARCHES,
     FURTHER_TIERS,
-    HOUR_LONG_CACHE,
     MEDIA_RATES,
     REASONING_RATE,
     WEB_SEARCHES,
@@ -42,12 +41,12 @@ _KEYS = {
     "output_mtok": "output",
     "cache_read_mtok": "cache_read",
     "cache_write_mtok": "cache_write",
+    "cache_write_1h_mtok": "cache_write_1h",
 }
 _DROPPED_WORDS = {
     "requests_kcount": "a fee for each request",
     "output_reasoning_mtok": REASONING_RATE,
     "output_citation_mtok": "a rate for citations",
-    "cache_write_1h_mtok": HOUR_LONG_CACHE,
     "web_searches_kcount": WEB_SEARCHES,
     "storage_searches_kcount": FILE_SEARCHES,
 }

@@ -10,7 +10,7 @@ from advisor.drafts import first_options, guesses, likes, memo, shortlist
 from advisor.drafts.check_rates import RATES
 from advisor.drafts.draft import Draft, DraftTable
 
-_PRICES = ("input", "output", "cache_read", "cache_write", "long_context", "batch", "context_window")
+_PRICES = ("input", "output", "cache_read", "cache_write", "cache_write_1h", "long_context", "batch", "context_window")
 
 
 def before_writing(draft: Draft, owner: DraftTable, key: str, value: Any) -> None:

@@ -31,6 +31,7 @@ _WHILE_BLANK = {
     "handoff_minutes": "as by hand",
     "cache_read": "as input",
     "cache_write": "as input",
+    "cache_write_1h": "as a write",
     "cache_hit": "off",
     "run_cost": "from its steps",
     "flags_needed": "over half",

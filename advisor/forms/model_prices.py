@@ -27,7 +27,7 @@ class ModelPricesForm(LiveForm):
         return Section(
             "compare/_model.html",
             grid(*self.inputs(model, ["catalogue", "input", "output"])),
-            self.fold("Cache prices", model, ["cache_read", "cache_write", "cache_minimum"]),
+            self.fold("Cache prices", model, ["cache_read", "cache_write", "cache_write_1h", "cache_minimum"]),
             self.fold("Batch, speed and window", model, speed),
             self.fold("Rate limits", model, ["requests_per_minute", "tokens_per_minute"]),
             self.fold("Long context", tier, inputs_of(LongContext)),

@@ -20,6 +20,7 @@ class Rates(Part):
     output: Amount = None
     cache_read: Amount = None
     cache_write: Amount = None
+    cache_write_1h: Amount = None
 
 
 class Tier(Rates):

@@ -1,7 +1,7 @@
 """How the comparison moves with its inputs: each one's swing, the volume, and caching."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -115,8 +115,7 @@ def caching(comparison: Comparison) -> list[dict[str, Any]]:
         for at, each in enumerate(priced.run.steps):
             path, runs = ("options", position, "steps", at), getattr(each.step, "runs", None)
             if runs:
-                nothing = np.zeros_like(runs.input_tokens)
-                off[(*path, "runs")] = replace(runs, cache_read_tokens=nothing, cache_write_tokens=nothing)
+                off[(*path, "runs")] = runs.without_cache()
                 is_on = True
             elif each.bill.usage:
                 off[(*path, "cache_hit")], trial[(*path, "cache_hit")] = None, TRIAL_CACHE_HIT

@@ -29,6 +29,15 @@ class Listing:
     dropped: list[str] = field(default_factory=list)  # parts of the price that the method can't express
     varies_by_hour: bool = False
 
+    def prices_differ_from(self, saved: "Listing") -> bool:
+        """An older listing left out the one-hour rate, which is no change of price."""
+
+        def as_saved(prices: dict[str, Any]) -> dict[str, Any]:
+            known = (key for key in prices if key != "cache_write_1h" or HOUR_LONG_CACHE not in saved.dropped)
+            return {key: as_saved(prices[key]) if key == "long_context" else prices[key] for key in known}
+
+        return as_saved(self.prices) != saved.prices
+
 
 class LongContext(Table):
     above: Annotated[
@@ -38,6 +47,7 @@ class LongContext(Table):
     output: Annotated[Num, Input("Long-context output price", "price")] = None
     cache_read: Annotated[Num, Input("Long-context cache read price", "price")] = None
     cache_write: Annotated[Num, Input("Long-context cache write price", "price")] = None
+    cache_write_1h: Annotated[Num, Input("Long-context one-hour cache write price", "price")] = None
 
 
 class Model(Table):
@@ -47,6 +57,9 @@ class Model(Table):
     output: Annotated[Num, Input("Output price", "price")] = None
     cache_read: Annotated[Num, Input("Cache read price", "price", "The input price, unless set.")] = None
     cache_write: Annotated[Num, Input("Cache write price", "price", "The input price, unless set.")] = None
+    cache_write_1h: Annotated[
+        Num, Input("One-hour cache write price", "price", "The cache write price, unless set.")
+    ] = None
     cache_minimum: Annotated[
         Num, Input("Cache minimum", "tokens", "Not in the catalogue. Usually 512 to 4,096: ask the provider.")
     ] = 0
@@ -95,10 +108,17 @@ class Tariff:
     cache_read: Num
     cache_write: Num
     dollar_rate: Num
+    cache_write_1h: Num = None
 
-    def cost(self, plain: Num, output: Num, read: Num = 0, written: Num = 0) -> Num:
-        """Each input token is priced once: as plain, as read or as written."""
+    @property
+    def hour_write(self) -> Num:
+        return self.cache_write if self.cache_write_1h is None else self.cache_write_1h
+
+    def cost(self, plain: Num, output: Num, read: Num = 0, written: Num = 0, written_1h: Num = None) -> Num:
+        """Each input token is priced once: as plain, as read, as written or as written for an hour."""
         per_million = plain * self.input + read * self.cache_read + written * self.cache_write + output * self.output
+        if written_1h is not None:
+            per_million = per_million + written_1h * self.hour_write
         return per_million / 1_000_000 * self.dollar_rate
 
 
@@ -122,7 +142,7 @@ class Rates:
             if not priced:
                 return Tariff(math.nan, math.nan, math.nan, math.nan, dollar_rate)
             read, write = (table.input if price is None else price for price in (table.cache_read, table.cache_write))
-            return Tariff(table.input, table.output, read, write, dollar_rate)
+            return Tariff(table.input, table.output, read, write, dollar_rate, table.cache_write_1h)
 
         tier = model.long_context
         return cls(
@@ -135,12 +155,15 @@ class Rates:
             model.tokens_per_second,
         )
 
-    def cost(self, whole_input: Num, plain: Num, output: Num, read: Num = 0, written: Num = 0) -> Num:
+    def cost(
+        self, whole_input: Num, plain: Num, output: Num, read: Num = 0, written: Num = 0, written_1h: Num = None
+    ) -> Num:
         """One call. When its whole input is above the tier, all of it moves there, output too."""
-        cost = self.base.cost(plain, output, read, written)
+        tokens = (plain, output, read, written, written_1h)
+        cost = self.base.cost(*tokens)
         if self.long is None:
             return cost
-        return where(raw(whole_input) > raw(self.above), self.long.cost(plain, output, read, written), cost)
+        return where(raw(whole_input) > raw(self.above), self.long.cost(*tokens), cost)
 
     def seconds(self, output: Num, label: str = "Call") -> Num:
         return named(self.first_token_seconds + output / self.tokens_per_second, f"{label}: time", "seconds")

@@ -14,7 +14,8 @@ MAX_CALL_TOKENS = 1_000_000_000
 Whole = NDArray[np.int64]
 SAMPLE_CALLS = 15_000
 _CALL_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
-INLINE_KEYS = ("turns", *_CALL_COLUMNS, "success", "models", "spread")  # in the order that they are written
+_HOUR_WRITES = "cache_write_1h_tokens"
+INLINE_KEYS = ("turns", *_CALL_COLUMNS, _HOUR_WRITES, "success", "models", "spread")  # in their written order
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +30,19 @@ class Runs:
     success: Whole | None = None  # 1 succeeded, 0 failed, 2 not stated
     models: tuple[str, ...] = ()
     spread: bool = False  # the log had a row for each run, so its calls are estimates
+    cache_write_1h_tokens: Whole | None = None  # the part of the writes that is kept for an hour
+
+    @cached_property
+    def has_hour_writes(self) -> bool:
+        return self.cache_write_1h_tokens is not None and bool(self.cache_write_1h_tokens.any())
+
+    @property
+    def hour_writes(self) -> Whole:
+        return np.zeros_like(self.input_tokens) if self.cache_write_1h_tokens is None else self.cache_write_1h_tokens
+
+    def without_cache(self) -> "Runs":
+        nothing = np.zeros_like(self.input_tokens)
+        return replace(self, cache_read_tokens=nothing, cache_write_tokens=nothing, cache_write_1h_tokens=None)
 
     @cached_property
     def starts(self) -> Whole:
@@ -57,6 +71,7 @@ class Runs:
         picked[by_size[((np.arange(count) + 0.5) * len(by_size) / count).astype(int)]] = True
         calls = np.repeat(picked, self.turns)
         columns = {name: getattr(self, name)[calls] for name in _CALL_COLUMNS}
+        columns[_HOUR_WRITES] = self.hour_writes[calls] if self.has_hour_writes else None
         return replace(self, turns=self.turns[picked], success=None, **columns)
 
     def turns_percentile(self, share: float) -> int:
@@ -66,7 +81,7 @@ class Runs:
 
     def to_inline(self) -> dict[str, Any]:
         """Each column is one string of numbers, which TOML reads a hundred times faster than an array."""
-        columns = {name: getattr(self, name) for name in ("turns", *_CALL_COLUMNS, "success")}
+        columns = {name: getattr(self, name) for name in ("turns", *_CALL_COLUMNS, _HOUR_WRITES, "success")}
         inline: dict[str, Any] = {
             name: " ".join(map(str, column.tolist()))
             for name, column in columns.items()
@@ -91,6 +106,9 @@ class Runs:
         ]
         if (tokens[2] + tokens[3] > tokens[0]).any():
             raise ValueError("has a call whose cache reads and writes exceed input_tokens, which must include them")
+        hour_writes = _column(inline, _HOUR_WRITES, calls) if _HOUR_WRITES in inline else None
+        if hour_writes is not None and (hour_writes > tokens[3]).any():
+            raise ValueError(f"has a call whose {_HOUR_WRITES} exceed cache_write_tokens, which must include them")
         success = _column(inline, "success", len(turns)) if "success" in inline else None
         if success is not None and success.max() > 2:
             raise ValueError("success takes 1 (succeeded), 0 (failed) or 2 (not stated) for each run")
@@ -99,7 +117,7 @@ class Runs:
             raise ValueError("models must be a list of names")
         if not isinstance(spread, bool):
             raise ValueError("spread must be true or false")
-        return cls(turns, tokens[0], tokens[1], tokens[2], tokens[3], success, tuple(models), spread)
+        return cls(turns, tokens[0], tokens[1], tokens[2], tokens[3], success, tuple(models), spread, hour_writes)
 
 
 def _column(inline: dict[str, Any], name: str, length: int | None) -> Whole:

@@ -160,6 +160,11 @@ def log_cautions(comparison: Comparison, name: str, priced: PricedStep, plan: Re
         yield f"The log of {name} has a row for each run, so its calls are estimated, and so is what a cap saves."
     if takes_unread_as_written(runs, comparison.rates[plan.model]):
         yield f"The log of {name} counts cache reads and no writes, so its unread input is priced as written."
+    if runs.has_hour_writes and comparison.document.models[plan.model].cache_write_1h is None:
+        yield (
+            f"The log of {name} writes to the cache for an hour, and model {plan.model} has no price for that, so "
+            "those writes are priced like any other."
+        )
     if runs.models and not _same_model(comparison.document, plan.model, runs.models):
         used = comparison.document.models[plan.model].catalogue or f"the prices of model {plan.model}"
         yield (

@@ -18,7 +18,7 @@ def unused_price_parts(document: Document, model: str, users: list[Priced]) -> s
     most_input = max((step.bill.usage[model].input_tokens for step in steps), default=0)
     is_used = {
         prices.REASONING_RATE: logs or any(document.task.under(step.step).reasoning_tokens for step in steps),
-        prices.HOUR_LONG_CACHE: any(runs.cache_write_tokens.any() for runs in logs),
+        prices.HOUR_LONG_CACHE: any(runs.has_hour_writes for runs in logs),
         prices.WEB_SEARCHES: has_tools,
         prices.FILE_SEARCHES: has_tools,
         prices.FURTHER_TIERS: has_tools or (tier and most_input > NEAR_A_TIER * tier.above),

@@ -77,7 +77,7 @@ def _changes_to_the_task(standing: Standing) -> dict[str, str]:
     repriced_models = []
     for name, model in document.models.items():
         listing_now = standing.now.document.models[name].listing
-        if model.listing and listing_now and model.listing.prices != listing_now.prices:
+        if model.listing and listing_now and listing_now.prices_differ_from(model.listing):
             repriced_models.append(str(model.catalogue))
     if repriced_models:
         told["prices"] = f"the catalogue's price of {listed(repriced_models)} has changed"

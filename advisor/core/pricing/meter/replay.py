@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.calls import Loop, Replay
-from advisor.core.document.prices import Rates
+from advisor.core.document.prices import Rates, Tariff
 from advisor.core.document.runs import Runs
 from advisor.core.figure import Num, derived, larger, named, plain, raw, total, where
 from advisor.core.pricing.meter.bill import RARE, SLACK, Bill, Cache, Terms, Usage, rows
 from advisor.core.pricing.meter.loops import Turns, last_turn, loop_cost
 
 MOST_CUTS = 256  # draws beyond this many share the cut of similar draws
-_KINDS = ("Uncached input", "Output", "Read from the cache", "Written to the cache")
+_KINDS = ("Uncached input", "Output", "Read from the cache", "Written to the cache", "Written for an hour")
 
 
 def takes_unread_as_written(runs: Runs, rates: Rates) -> Any:
@@ -26,17 +26,20 @@ def takes_unread_as_written(runs: Runs, rates: Rates) -> Any:
 
 @lru_cache(maxsize=4)
 def _layout(runs: Runs) -> tuple[Any, Any]:
-    """Each call's position in its run, from 0, and its tokens of each of _KINDS."""
+    """Each call's position in its run, from 0, and its tokens of each of _KINDS. Most logs lack the last."""
     positions = np.arange(len(runs.input_tokens)) - np.repeat(runs.starts, runs.turns)
     uncached = runs.input_tokens - runs.cache_read_tokens - runs.cache_write_tokens
-    return positions, (uncached, runs.output_tokens, runs.cache_read_tokens, runs.cache_write_tokens)
+    kinds = (uncached, runs.output_tokens, runs.cache_read_tokens)
+    if runs.has_hour_writes:
+        return positions, (*kinds, runs.cache_write_tokens - runs.hour_writes, runs.hour_writes)
+    return positions, (*kinds, runs.cache_write_tokens)
 
 
 def call_costs(runs: Runs, rates: Rates, tool_cost: float) -> Any:
-    uncached, output, read, written = _layout(runs)[1]
+    uncached, output, read, written, *for_an_hour = _layout(runs)[1]
     if takes_unread_as_written(runs, rates):
         uncached, written = written, uncached
-    return rates.cost(runs.input_tokens, uncached, output, read, written) + tool_cost
+    return rates.cost(runs.input_tokens, uncached, output, read, written, *for_an_hour) + tool_cost
 
 
 @lru_cache(maxsize=4)  # the cap chart asks again at every cap
@@ -70,7 +73,8 @@ class Cut:
 
     def means(self, cap: Any) -> Any:
         """For a run under this turn cap, or each of these: calls, finished runs, then the tokens by tier and kind."""
-        runs, found = self.runs, np.zeros((2 + 2 * len(_KINDS), *np.shape(cap)))
+        runs = self.runs
+        found = np.zeros((2 + 2 * len(_layout(runs)[1]), *np.shape(cap)))
         if np.ndim(cap):
             positions, size = _layout(runs)[0], int(runs.turns.max()) + 1
             made = positions < np.repeat(self.kept, runs.turns)
@@ -161,12 +165,14 @@ class ReplayBill(Bill):
         self.capped_share = measured(np.maximum(1 - sums[1], 0), "Runs over the cap", "share")
         as_written = takes_unread_as_written(runs, rates)
         costs, taken_in, put_out = [calls * terms.tool_cost], [], []
-        for tariff, means, which in ((rates.base, sums[2:6], ""), (rates.long, sums[6:], ", long context")):
+        at_base, at_long = np.split(sums[2:], 2)
+        for tariff, means, which in ((rates.base, at_base, ""), (rates.long, at_long, ", long context")):
             if tariff:
-                means = (where(as_written, means[3], means[0]), *means[1:3], where(as_written, means[0], means[3]))
-                uncached, output, read, written = (measured(m, k + which) for m, k in zip(means, _KINDS, strict=True))
-                costs.append(tariff.cost(uncached, output, read, written))
-                taken_in += [uncached, read, written]
+                unread, written = where(as_written, means[3], means[0]), where(as_written, means[0], means[3])
+                by_kind = zip((unread, *means[1:3], written, *means[4:]), _KINDS, strict=False)
+                uncached, output, *cached = (measured(mean, kind + which) for mean, kind in by_kind)
+                costs.append(tariff.cost(uncached, output, *cached))
+                taken_in += [uncached, *cached]
                 put_out.append(output)
         self.cost = total(costs)
         self.usage = {plan.model: Usage(calls, total(taken_in), total(put_out))}
@@ -199,7 +205,9 @@ class ReplayBill(Bill):
     def outcome(self, index: int) -> tuple[Num, Num]:
         note = f"Its {self.kept[index]:,} calls, each from its own logged tokens."
         label, rates = f"Logged run {index + 1:,}", self.rates
-        prices = (rates.base.input, rates.base.output, rates.base.cache_read, rates.base.cache_write)
+        prices = [rates.base.input, rates.base.output, rates.base.cache_read, rates.base.cache_write]
+        if self.plan.runs.has_hour_writes:
+            prices.append(rates.base.hour_write)
         speeds = (rates.first_token_seconds, rates.tokens_per_second, self.terms.tool_seconds)
         return (
             derived(self.costs()[index], label, "money", note, self.plan.figure, *prices, self.terms.tool_cost),
@@ -220,10 +228,21 @@ class ReplayBill(Bill):
             derived(runs.output_tokens.mean(), "Output of a turn", "tokens", "The mean over the log.", log),
         )
 
+    def _with_writes_as_logged(self) -> Rates:
+        """A loop has one kind of write, so it takes the log's mix of the two prices."""
+        runs, rates = self.plan.runs, self.rates
+        if not runs.has_hour_writes:
+            return rates
+        share = runs.hour_writes.sum() / runs.cache_write_tokens.sum()
+        share = derived(share, "Writes kept for an hour", "share", "Over the log.", self.plan.figure)
+
+        def mixed(tariff: Tariff) -> Tariff:
+            return replace(tariff, cache_write=(1 - share) * tariff.cache_write + share * tariff.hour_write)
+
+        return replace(rates, base=mixed(rates.base), long=mixed(rates.long) if rates.long else None)
+
     def longest(self, terms: Terms) -> Num:
-        loop = self.typical_loop()
-        last = last_turn(loop, self.rates, terms, self.plan.max_turns, self.plan.max_spend)
-        to_the_cap = named(
-            loop_cost(loop, self.rates, terms, Turns(last, self.caps)), "A typical loop to the cap", "money"
-        )
+        loop, rates = self.typical_loop(), self._with_writes_as_logged()
+        last = last_turn(loop, rates, terms, self.plan.max_turns, self.plan.max_spend)
+        to_the_cap = named(loop_cost(loop, rates, terms, Turns(last, self.caps)), "A typical loop to the cap", "money")
         return larger(to_the_cap, self.outcome(int(np.argmax(self.costs())))[0])
