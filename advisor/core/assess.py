@@ -15,6 +15,7 @@ from advisor.core.report.cautions import cautions
 from advisor.core.report.exploration import explored
 from advisor.core.report.headline import headline
 from advisor.core.report.options import baseline_result, close_call, option_result, today_result
+from advisor.core.report.pilot import advice_figures, pilot_result
 from advisor.core.report.result import Findings, OptionResult, Result
 from advisor.core.report.to_win import to_win, to_win_figure
 
@@ -38,6 +39,8 @@ class Assessment:
             if "to_win" in entry and (share := entry["to_win"]["handoff_share"]) is not None:
                 key = InputPath.option(entry["name"]) / "to_win" / "handoff_share"
                 figures[str(key)] = to_win_figure(comparison, position, share)
+        if "against" in self.result.get("pilot", ()):
+            figures |= advice_figures(comparison, self.result["pilot"])
         return figures
 
     def workings(self) -> dict[str, Any]:
@@ -83,6 +86,8 @@ def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bo
         "tie_margin": float(task.tie_margin),
         "close_call": close_call(comparison),
     }
+    if document.pilot:
+        findings["pilot"] = pilot_result(comparison, document.pilot)
     if explore:
         findings = explored(findings, comparison, time_is_up)
     return Assessment(document, comparison, {**findings, "headline": headline(comparison, findings)})

@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from advisor.core.document.counted_share import read_count
 from advisor.core.document.counts import P95_RATIO
 from advisor.core.document.inputs import Input, Misfit
 from advisor.core.document.typed_numbers import quoted, read_ends, spell
@@ -21,6 +22,8 @@ def to_text(described: Input, stored: Any, currency: str = "USD") -> str:
         return f"median {stored['median']}, p95 {stored['p95']}"
     if isinstance(stored, list):
         return "; ".join(to_text(described, item, currency) for item in stored)
+    if described.unit == "share" and isinstance(stored, str) and (count := read_count(stored)) is not None:
+        return count.text
     ends = read_ends(stored, described.unit, currency) if isinstance(stored, str) else [stored]
     return " to ".join(spell(end, described.unit, percentages=True) for end in ends)
 
@@ -47,6 +50,8 @@ def from_text(described: Input, text: str, currency: str = "USD") -> Any:
 
 
 def _amount(described: Input, text: str, currency: str) -> float | str:
+    if described.unit == "share" and (count := read_count(text)) is not None:
+        return count.text
     ends = read_ends(text, described.unit, currency, percentages=True)
     if len(ends) == 2:
         return " to ".join(spell(end, described.unit) for end in ends)

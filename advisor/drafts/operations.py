@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from advisor.core.display import listed
+from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.counts import MOST
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import NAME, Option
@@ -75,8 +76,10 @@ def bring_back(draft: Draft, option: DraftTable, handles: str) -> None:
     if handled is None:
         raise ValueError("Say what share of the tasks it does handle.")
     share = described.check(handled)
-    if isinstance(share, Range):
-        left: float | str = f"{spell(round(1 - share.high, 12))} to {spell(round(1 - share.low, 12))}"
+    if isinstance(share, CountedShare):
+        left: float | str = f"{share.whole - share.part} of {share.whole}"
+    elif isinstance(share, Range):
+        left = f"{spell(round(1 - share.high, 12))} to {spell(round(1 - share.low, 12))}"
     else:
         left = round(1 - share, 12)
     if not likes.is_reference(option.table):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.display import show
+from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.schema import Document, Option, Start, stated_currency
 from advisor.core.document.shapes import Route
@@ -60,6 +61,8 @@ def _owner(given: Draft, found: DraftTable, option: str) -> str:
 
 def _in_words(described: Input, stored: Any, currency: str) -> str:
     def amount(value: float) -> str:
+        if isinstance(value, CountedShare):
+            return f"{value.text} ({show(value, 'share')})"
         ends = (value.low, value.high) if isinstance(value, Range) else (value,)
         return " to ".join(show(end, described.unit, currency, 7) for end in ends)
 

@@ -65,7 +65,7 @@ class Line(Part):
     formula: str = ""
     note: str = ""
     text: str = ""
-    source: Literal["", "typed", "default", "guess", "catalogue", "measured"] = ""
+    source: Literal["", "typed", "default", "guess", "catalogue", "measured", "pilot"] = ""
 
 
 class Workings(Part):

@@ -7,7 +7,6 @@ from typing import Any
 from django.http import Http404, HttpRequest, HttpResponse
 
 from advisor.accounts.access import Role, requires
-from advisor.core.assess import assess
 from advisor.core.display import show
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import DocumentError
@@ -15,9 +14,10 @@ from advisor.core.figure import workings
 from advisor.core.questions.wording import BY_HAND_NAME
 from advisor.core.report.ladder import multiples, rungs_to_build
 from advisor.drafts.variants import with_every_shape
-from advisor.models.decisions import check_draft, parse_draft
+from advisor.models.decisions import check_draft
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import render_dialog
+from advisor.views.results import assessed
 
 DIGITS = 7  # enough for a reader's own sums to come out
 MOST_LINES = 3000
@@ -26,6 +26,7 @@ SOURCES = {
     "default": "a default",
     "catalogue": "the catalogue",
     "measured": "a measurement",
+    "pilot": "a pilot",
     "typed": "your numbers",
 }
 
@@ -52,6 +53,8 @@ def render_working(
     lines = workings["lines"]
     opened: list[int] = []
 
+    sources = SOURCES | {"pilot": _pilot_words(lines, workings["index"][key])}
+
     def value(line: dict[str, Any]) -> str:
         return line.get("text") or show(line["value"], line["unit"], currency, DIGITS)
 
@@ -67,13 +70,25 @@ def render_working(
             _filled(formula, [value(operand) for operand in operands]),
             line.get("note", ""),
             line.get("source", ""),
-            [(source, words) for source, words in SOURCES.items() if source in line["rests_on"]],
+            [(source, words) for source, words in sources.items() if source in line["rests_on"]],
             [] if repeated else [unfold(at) for at in line["operands"]],
         )
 
+    owner = "The pilot" if key.startswith("pilot.") else owner
     owner = InputPath.parse(key, _option_names(workings)).option_name or owner
     context = {"line": unfold(workings["index"][key]), "owner": owner, "back": back}
     return render_dialog(request, "results/_working.html", context)
+
+
+def _pilot_words(lines: list[dict[str, Any]], top: int) -> str:
+    """With the fewest cases of any option under this line. A line's operands always come before it."""
+    under, counts = {top}, []
+    for position in range(top, -1, -1):
+        if position in under:
+            under.update(lines[position]["operands"])
+            if lines[position].get("source") == "pilot":
+                counts.append(lines[position]["value"] or 0)
+    return f"a pilot of {min(counts, default=0):,.0f} cases"
 
 
 def _option_names(workings: dict[str, Any]) -> list[str]:
@@ -88,8 +103,9 @@ def _filled(formula: str, operands: list[str]) -> str:
 @requires(Role.VIEWER)
 def working(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
+    is_of_the_pilot = request.GET.get("figure", "").startswith("pilot.")  # those come from its draws
     try:
-        assessment = assess(parse_draft(with_every_shape(decision.draft, check_draft)), explore=False)
+        assessment = assessed(with_every_shape(decision.draft, check_draft), explore=is_of_the_pilot)
     except DocumentError:
         raise Http404("The decision can't be priced as it stands.") from None
     figures = assessment.figures | multiples(rungs_to_build(assessment.result), assessment.figures)

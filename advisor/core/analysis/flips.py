@@ -78,6 +78,7 @@ def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
     if stated.input.unit == "count" and stated.path[-1] != "max_turns":
         step = _step_at(comparison, stated)
         low, high = step.count_limits(stated.path[-1]) if step else (stated.input.low, stated.input.highest)
+        high = min(high, _most_measured(comparison, stated))
         return _whole_flips(comparison, stated, lambda count: count, low, high)
     sides = _sides(stated)
     if not sides:
@@ -101,6 +102,13 @@ def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
     if found and _is_searched_on_a_sample(comparison, stated):
         return list(filter(None, (_on_the_whole_log(comparison, flip) for flip in found)))
     return found
+
+
+def _most_measured(comparison: Comparison, stated: Stated) -> float:
+    """Past a pilot's tries, a vote goes back to its typed rates, and would seem to win by that alone."""
+    measured = comparison.document.options[int(stated.path[1])].measured if stated.path[-1] == "votes" else None
+    is_in_use = measured and measured.cases.is_check and stated.value <= measured.cases.fewest_tries
+    return measured.cases.fewest_tries if measured and is_in_use else math.inf
 
 
 def _is_searched_on_a_sample(comparison: Comparison, stated: Stated) -> bool:

@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from advisor.core.analysis.flips import bears_on_the_choice
+from advisor.core.analysis.pilot_draws import DRAWS, pilot_values
 from advisor.core.document.calls import Replay
 from advisor.core.document.schema import Path
 from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.document.typed_numbers import Range
-from advisor.core.pricing.comparison import Comparison, Priced
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.distributions import spread_of_mean, with_share
 
-DRAWS = 10_000
 BAND_POINTS = 7
 _LEVELS = (np.arange(DRAWS) + 0.5) / DRAWS
 _ENDS = [DRAWS // 20 - 1, DRAWS - DRAWS // 20 - 1]
@@ -39,15 +39,29 @@ def ranges(comparison: Comparison) -> list[Stated]:
 
 
 def has_ranges(comparison: Comparison) -> bool:
-    """Whether a number that bears on the choice is a range."""
-    return any(bears_on_the_choice(comparison, stated) for stated in ranges(comparison))
+    """Whether a number that bears on the choice is a range, or comes from a pilot."""
+    is_piloted = any(evidence_for(comparison, position) is not None for position in comparison.candidates)
+    return is_piloted or any(bears_on_the_choice(comparison, stated) for stated in ranges(comparison))
+
+
+def evidence_for(comparison: Comparison, position: int) -> int | None:
+    """The measured option that this one's figures rest on: itself, or the one that it is like."""
+    if position == BY_HAND:
+        return None
+    options = comparison.document.options
+    if options[position].measured:
+        return position
+    return next(
+        (at for at, other in enumerate(options) if other.name == options[position].like and other.piloted), None
+    )
 
 
 def drawn(comparison: Comparison) -> Comparison:
-    """The comparison with every range replaced by its draws, which all options share."""
+    """The comparison with every range and all that a pilot measured replaced by its draws, which all options share."""
     values: dict[Path, Any] = {
         stated.path: stated.value.at(_scores()[_order(stated.key)]) for stated in ranges(comparison)
     }
+    values |= pilot_values(comparison.document)
     return comparison.with_values(values) if values else comparison
 
 

@@ -13,6 +13,7 @@ from pydantic_core import core_schema
 
 from advisor.core.display import listed, number, percent
 from advisor.core.document import counts
+from advisor.core.document.counted_share import read_count
 from advisor.core.document.typed_numbers import Range, quoted, read_ends
 
 MAX_OBSERVED = 100_000
@@ -115,6 +116,10 @@ class Input:
     def _amount(self, value: Any, currency: str = "USD") -> float:
         if isinstance(value, bool) or not isinstance(value, int | float | str):
             raise ValueError(f"must be a number, and is {quoted(value)}")
+        if self.unit == "share" and isinstance(value, str) and (count := read_count(value)) is not None:
+            if self.fixed:
+                raise ValueError(f"takes one number, not a count like {quoted(value)}")
+            return count
         ends = read_ends(value, self.unit, currency) if isinstance(value, str) else [value]
         for end in ends:
             self._within_limits(end)

@@ -1,6 +1,7 @@
 """`like`: an option takes the numbers that it doesn't state from another, so that the two are compared fairly."""
 
 from advisor.core.document.inputs import inputs_of
+from advisor.core.document.measured import with_measured_values
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.starting import starting_hours
 from advisor.core.document.stated_numbers import with_value
@@ -24,18 +25,27 @@ def followed(document: Document, option: Option) -> Option | None:
 
 def taken_keys(option: Option) -> list[str]:
     """The inputs whose values come through `like`."""
+    measured = ("handoff_share", "error_share") if option.piloted else ()
+    return [key for key in _unstated_keys(option) if key not in measured]
+
+
+def _unstated_keys(option: Option) -> list[str]:
     return [key for key in (*SCALED, *AS_THEY_ARE) if option.like and not option.states(key)]
 
 
 def with_taken_values(document: Document, option: Option) -> Option:
     """The option as it is priced. Call it again for each draw or flip, since the values follow their source."""
     source = followed(document, option)
-    if source is None:
-        return option
+    if source is not None:
+        option = _taking(option, with_measured_values(document, source))
+    return with_measured_values(document, option)
+
+
+def _taking(option: Option, source: Option) -> Option:
     is_traced = isinstance(source.build_hours, Figure)
     own_hours, their_hours = _starting_hours(option, is_traced), _starting_hours(source, is_traced)
     priced = option
-    for key in taken_keys(option):
+    for key in _unstated_keys(option):
         if source.states(key):
             value = getattr(source, key) * own_hours / their_hours if key in SCALED else getattr(source, key)
             described = inputs_of(Option)[key]

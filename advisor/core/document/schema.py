@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 from babel.numbers import is_currency
 from pydantic import Field, ValidationError, field_validator, model_validator
@@ -10,6 +10,8 @@ from pydantic import Field, ValidationError, field_validator, model_validator
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
 from advisor.core.document.kinds import KINDS, WORDS_A_PAGE
+from advisor.core.document.pilot import Measured, Pilot
+from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.prices import Listing, Model
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import STEP_CLASSES, AnyStep
@@ -116,6 +118,13 @@ class Option(Table):
     run_cost: Annotated[Num, Input("Known cost of a run", "run_money", "In place of the one from its steps.")] = None
     ceiling_accepted_by: Annotated[str | None, Input("Who accepts its ceiling", "text")] = None
 
+    measured: ClassVar[Measured | None] = None  # no key of a file: the document sets it, from its pilot
+
+    @property
+    def piloted(self) -> Measured | None:
+        """What a pilot measured of how its tasks end. A check's pilot measures only that check."""
+        return self.measured if self.measured and not self.measured.cases.is_check else None
+
     @model_validator(mode="after")
     def _does_something(self) -> Self:
         if self.name.casefold() == TODAY:
@@ -169,6 +178,7 @@ class Document(Table):
     task: Task = Field(default_factory=Task)
     models: dict[str, Model] = Field({}, max_length=MAX_MODELS)
     options: list[Option] = Field([], max_length=MAX_OPTIONS)
+    pilot: Pilot | None = None
 
     def is_guess(self, path: InputPath) -> bool:
         return str(path) in self.guesses
@@ -217,6 +227,16 @@ class Document(Table):
                 raise Misfit(f"is {quoted(option.like)}, {cause}", "options", index, "like")
         return self
 
+    @model_validator(mode="after")
+    def _options_meet_their_pilot(self) -> Self:
+        if self.pilot:
+            candidates = [option.name for option in self.options if not option.reference]
+            matches = self.pilot.matches([option.name for option in self.options], candidates)
+            for option in self.options:
+                if option.name in matches:
+                    option.__dict__["measured"] = Measured(matches[option.name], matches[option.name].means)
+        return self
+
 
 def _cannot_follow(option: Option, by_name: dict[str, Option]) -> str | None:
     source = by_name.get(str(option.like))
@@ -232,13 +252,18 @@ def _cannot_follow(option: Option, by_name: dict[str, Option]) -> str | None:
     return None
 
 
+def _no_pilots(name: str) -> PilotRows:
+    raise ValueError(f"names the file {quoted(name)}, which isn't at hand")
+
+
 @dataclass(frozen=True)
 class Sources:
-    """How to reach what a document only names. Both raise ValueError with the cause."""
+    """How to reach what a document only names. Each raises ValueError with the cause."""
 
     listing: Callable[[str, bool], Listing]  # a catalogue id, and whether batch prices are wanted
     runs: Callable[[str], Runs]
     currency: str = "USD"
+    pilot: Callable[[str], PilotRows] = _no_pilots
 
 
 @dataclass(frozen=True)

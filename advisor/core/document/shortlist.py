@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from advisor.core.document.counted_share import FEWEST_CASES, CountedShare
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document, Option
 from advisor.core.questions.rule import walk
@@ -34,12 +35,12 @@ def roles_of(document: Document) -> list[Role]:
     for option in document.options:
         guessed = {key for key in (*DECIDING, *FEES) if str(InputPath.option(option.name) / key) in guesses}
         # A document from before the `reference` key marks an untouched starting option by its guesses alone.
-        untouched = guessed >= set(DECIDING) and option.name not in verdicts_own
+        untouched = guessed >= set(DECIDING) and option.name not in verdicts_own and not option.measured
         reference = option.reference if option.states("reference") else untouched
         lacks_a_fee = option.has_fees and all(key in guessed for key in FEES if option.states(key))
         unconfirmed: list[Deciding] = ["fee_per_task"] if lacks_a_fee else []
         unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key, key in guessed)]
-        if guessed_fallback(document, option) is not None:
+        if guessed_fallback(document, option) is not None and not option.piloted:
             unconfirmed.append("rescues")
         roles.append(Role(bool(reference) and not option.running, tuple(unconfirmed), lacks_a_fee and option.is_quote))
     return roles
@@ -55,10 +56,19 @@ def guessed_fallback(document: Document, option: Option) -> InputPath | None:
 def _is_unconfirmed(document: Document, option: Option, key: str, is_guess: bool) -> bool:
     if key == "build_hours" and option.running:
         return False  # it is spent already
+    if key == "handoff_share" and (cases := cases_behind_handoffs(option)) is not None:
+        return cases < FEWEST_CASES
     if option.states(key):
         return is_guess
     # With no hand-off share, an option would finish every task, and a new product would earn its whole value.
     return option.like is not None or (key == "handoff_share" and document.task.is_new)
+
+
+def cases_behind_handoffs(option: Option) -> int | None:
+    """None unless its hand-off share was counted, in a pilot or by the team."""
+    if option.piloted:
+        return len(option.piloted.cases)
+    return option.handoff_share.whole if isinstance(option.handoff_share, CountedShare) else None
 
 
 def has_shapes(option: Option, shapes: list[str]) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from advisor.core.display import show
+from advisor.core.display import percent, show
+from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.counts import Counts
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Table, inputs_of
@@ -84,7 +85,11 @@ def traced(document: Document) -> Document:
             made.value, made.text = value.percentile(0.5), value.text
             return replace(value, figure=made)
         made.value = float(value)
-        if isinstance(value, Range):
+        if isinstance(value, CountedShare):
+            made.note = (
+                f"Counted: {value.text}. It is 90% likely to be {percent(value.low, 2)} to {percent(value.high, 2)}."
+            )
+        elif isinstance(value, Range):
             low, high = (show(end, described.unit, currency, 6) for end in (value.low, value.high))
             made.note = f"The median of the range {low} to {high}."
         return made
@@ -106,6 +111,8 @@ def traced(document: Document) -> Document:
             text = f"{len(runs.turns):,} runs, {len(runs.input_tokens):,} calls"
             log = Figure(len(runs.turns), "Run log", "count", path=str(key / "runs"), source="measured", text=text)
             changed.__dict__["turns"] = replace(table.turns, figure=log)
+        if measured := table.__dict__.get("measured"):
+            changed.__dict__["measured"] = measured.traced()
         for name in _NESTED:
             inner = table.__dict__.get(name)
             if isinstance(inner, list):
@@ -116,6 +123,7 @@ def traced(document: Document) -> Document:
 
     return document.model_copy(
         update={
+            "pilot": document.pilot and trace(document.pilot, InputPath(("pilot",))),
             "task": trace(document.task, InputPath.task()),
             "models": {name: trace(model, InputPath.model(name)) for name, model in document.models.items()},
             "options": [trace(option, InputPath.option(option.name)) for option in document.options],

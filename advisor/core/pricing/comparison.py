@@ -23,6 +23,7 @@ from advisor.core.pricing.ties import Cost, best_among
 
 BY_HAND = -1  # today's place among the options' positions
 _CHANGES_EVERY_RUN = {*SIZE_KEYS, "dollar_rate", "wait_limit_seconds", "exchanges"}
+_OF_A_RUN = ("steps", "run_cost", "measured")  # an option's keys
 
 
 @dataclass(frozen=True)
@@ -142,7 +143,7 @@ class Comparison:
                 return before
             stop_if_out_of_time()
             option, run = before.option, before.run
-            if position in edited:
+            if position in edited or (position in reruns and option.piloted):
                 option = with_taken_values(document, document.options[position])
             if position in reruns:
                 run = price_run(document, option, rates, earlier=run if changes_options_alone else None)
@@ -164,8 +165,8 @@ class Comparison:
         options = self.document.options
         if any(path[0] == "task" and path[1] in _CHANGES_EVERY_RUN for path in paths):
             return set(range(len(options)))
-        reruns = {int(path[1]) for path in paths if path[0] == "options" and path[2] in ("steps", "run_cost")}
-        handoffs = [path for path in paths if path[0] == "options" and path[2] == "handoff_share"]
+        reruns = {int(path[1]) for path in paths if path[0] == "options" and path[2] in _OF_A_RUN}
+        handoffs = [path for path in paths if path[0] == "options" and path[2] in ("handoff_share", "measured")]
         reruns |= {position for position in self._edited_by(handoffs) if options[position].has_fallback}
         if models := {path[1] for path in paths if path[0] == "models"}:
             reruns |= {position for position, option in enumerate(options) if models & option.models_used}

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from advisor.core.document.calls import Check
 from advisor.core.document.schema import Option, Task
-from advisor.core.figure import Figure, Num, named, where
+from advisor.core.figure import Figure, Num, named, raw, where
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,8 @@ def drops_tasks(task: Task, option: Option) -> bool:
 
 
 def outcomes(task: Task, option: Option, gates: Sequence[Gate]) -> Outcomes:
+    """`option` is as it is priced. A pilot's shares have its caps, checks, fallbacks and flaws inside them already."""
+    gates = () if option.piloted else gates
     finished = finished_share(option.handoff_share, gates)
     flaws_passing: Num = 1
     sound_passing: Num = 1
@@ -59,13 +61,17 @@ def outcomes(task: Task, option: Option, gates: Sequence[Gate]) -> Outcomes:
         if gate.check:
             flaws_passing = flaws_passing * (1 - gate.share * gate.check.caught_share)
             sound_passing = sound_passing * (1 - gate.share * gate.check.false_flagged_share)
-    missed = named(finished * task.flaw_share * flaws_passing, "Flawed tasks that pass", "share")
-    sound = named(finished * (1 - task.flaw_share) * sound_passing, "Sound tasks that pass", "share")
+    if option.piloted:
+        missed, sound, wrong = 0, finished, _at_most(option.piloted.means["wrong"], finished)
+    else:
+        missed = named(finished * task.flaw_share * flaws_passing, "Flawed tasks that pass", "share")
+        sound = named(finished * (1 - task.flaw_share) * sound_passing, "Sound tasks that pass", "share")
+        wrong = missed + sound * option.error_share
 
     label = "Tasks that it drops" if drops_tasks(task, option) else "Tasks that go to a person"
     handed = named(_without_rounding_dust(1 - missed - sound), label, "share")
     dropped, to_people = (handed, 0) if drops_tasks(task, option) else (0, handed)
-    wrong = (missed + sound * option.error_share) * (1 - option.review_share * option.review_catch_share)
+    wrong = wrong * (1 - option.review_share * option.review_catch_share)
     wrong = named(wrong, "Wrong results that get through", "share")
     all_wrong = wrong + to_people * task.error_share_by_hand
     good = named(_without_rounding_dust(1 - all_wrong - dropped), "Good results", "share")
@@ -77,3 +83,7 @@ def _without_rounding_dust(share: Num) -> Num:
     if isinstance(share, Figure):
         return replace(share, value=0.0) if share.value < 1e-15 else share
     return where(share < 1e-15, 0.0, share)
+
+
+def _at_most(share: Num, most: Num) -> Num:
+    return where(raw(share) > raw(most), most, share)

@@ -1,7 +1,7 @@
 """One task through an option's steps: over every exchange of a conversation, and then its fallbacks."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from operator import or_
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.calls import Check, Plan
+from advisor.core.document.measured import checked_step, measured_check
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.steps import Step
@@ -122,15 +123,28 @@ def price_run(document: Document, option: Option, rates: Mapping[str, Rates], ea
     steps: list[PricedStep] = []
     for position, step in enumerate(option.steps):
         if step.is_fallback:
-            reaching = 1 - finished_share(option.handoff_share, [gate for priced in steps for gate in priced.gates])
+            reaching = 1 - finished_share(_before_fallbacks(option), [gate for done in steps for gate in done.gates])
             steps.append(price_step(document, step, rates, reaching))
         elif earlier and earlier.steps[position].step is step:
             steps.append(earlier.steps[position])
         else:
             steps.append(price_step(document, step, rates))
+    if option.measured and (at := checked_step(option)) is not None:
+        steps[at] = replace(steps[at], check=measured_check(option.measured, steps[at].step, steps[at].check))
     metered = over_steps(steps, (priced.cost for priced in steps), "Mean cost of a run", "money")
     cost = metered if option.run_cost is None else named(option.run_cost, "Mean cost of a run", "money")
     return Run(steps, cost, _exclusions(document, option, steps, cost), metered)
+
+
+def _before_fallbacks(option: Option) -> Num:
+    """A pilot counts the hand-offs that are left after them, so how many tasks reach one is still as typed."""
+    return option.piloted.typed[0] if option.piloted and option.piloted.typed else option.handoff_share
+
+
+def _is_too_slow(option: Option, steps: list[PricedStep], limit: Any) -> Any:
+    if option.piloted and option.piloted.cases.p95_seconds is not None:
+        return option.piloted.cases.p95_seconds > limit
+    return p95_wait_exceeds([priced.bill for priced in steps], limit)
 
 
 def _exclusions(document: Document, option: Option, steps: list[PricedStep], cost: Num) -> dict[str, Any]:
@@ -144,7 +158,7 @@ def _exclusions(document: Document, option: Option, steps: list[PricedStep], cos
     needing_a_price = [cost, *(step.bill.capped_share for step in steps if step.bill.capped_share is not None)]
     return {
         "cost_not_accepted": needs_acceptance and not accepted,
-        "too_slow": limit is not None and p95_wait_exceeds([priced.bill for priced in steps], limit),
+        "too_slow": limit is not None and _is_too_slow(option, steps, limit),
         "context_overflow": reduce(or_, (priced.overflows for priced in steps), False),
         "no_price": np.isnan(sum(raw(figure) for figure in needing_a_price)),
     }

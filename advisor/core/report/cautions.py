@@ -14,6 +14,7 @@ from advisor.core.document.typed_numbers import Z95
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.meter.replay import takes_unread_as_written
 from advisor.core.pricing.run import PricedStep, price_step
+from advisor.core.report.pilot import pilot_cautions
 from advisor.core.report.price_parts import unused_price_parts
 from advisor.core.report.result import OptionResult
 
@@ -27,6 +28,8 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
     shortlist = [comparison.options[position] for position in comparison.candidates]
     found = [*_about_an_unaccepted_bill(comparison, options), *_about_the_winner(comparison, options)]
     found += _about_unstated_errors(comparison)
+    if document.pilot:
+        found += pilot_cautions(comparison, document.pilot)
     if shortlist and not document.task.states("per_month"):
         found.append("The task states no per_month, so every monthly figure is for no tasks at all.")
     if not document.task.states("builder_rate") and any(
@@ -39,7 +42,10 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
             found.append(f"{name} is running, so it is on the shortlist although it is marked as a reference.")
         for step in priced.run.steps:
             found += _about_a_step(comparison, name, step)
-        found += _about_logged_failures(priced)
+        if not priced.option.measured:
+            found += _about_independent_votes(priced)
+        if not priced.option.piloted:
+            found += _about_logged_failures(priced)
         found += [
             f"At the peak, {name} is over model {load['model']}'s limit on {listed(load['over'])} a minute."
             for load in options[position]["rate_limits"]
@@ -72,7 +78,7 @@ def _about_the_winner(comparison: Comparison, options: list[OptionResult]) -> It
         return
     best, entry = comparison.options[comparison.best], options[comparison.best]
     name = best.option.name
-    if entry["ruled_out"]:
+    if entry["ruled_out"] and not best.option.piloted:
         share = percent(1 - best.option.handoff_share)
         yield (
             f"Your answers ruled out {name} for the whole task. It is best on your word that it can do {share} of it."
@@ -110,7 +116,14 @@ def _about_logged_failures(priced: Priced) -> Iterator[str]:
             )
 
 
+def _about_independent_votes(priced: Priced) -> Iterator[str]:
+    if any(isinstance(step, Voting) and step.votes > 1 and step.false_flag_share for step in priced.option.steps):
+        yield "False flags are taken as independent between votes, which flatters voting. Measure them on known cases."
+
+
 def _states_no_time(priced: Priced) -> bool:
+    if priced.option.piloted and "seconds" in priced.option.piloted.means:
+        return False
     return not any(step.bill.usage or step.step.states("tool_seconds") for step in priced.run.steps)
 
 
@@ -127,8 +140,6 @@ def _about_a_step(comparison: Comparison, name: str, priced: PricedStep) -> Iter
         if written < sizes.answer_tokens:
             needed = number(sizes.answer_tokens)
             yield f"{skips} writes {number(written)} tokens, and the answer is {needed}. Raise note_tokens."
-    if isinstance(step, Voting) and step.votes > 1 and step.false_flag_share:
-        yield "False flags are taken as independent between votes, which flatters voting. Measure them on known cases."
     if step.cache_hit is None and step.warm_share:
         yield f"{name} sets warm_share without cache_hit, so its caching is off."
     reads_cache = plan.runs.cache_share > 0 if isinstance(plan, Replay) else step.cache_hit is not None

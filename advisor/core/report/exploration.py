@@ -10,6 +10,7 @@ from advisor.core.figure import known
 from advisor.core.pricing.allowance import OutOfTime, stop_if_out_of_time, stopping_when
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.flip_sentences import flip_sentence
+from advisor.core.report.pilot import with_advice
 from advisor.core.report.result import Findings, FlipResult, OptionResult
 
 MOST_RANGES = 200  # each is drawn 10,000 times, and all are held at once
@@ -23,6 +24,8 @@ def explored(findings: Findings, comparison: Comparison, time_is_up: Callable[[]
     """Once `time_is_up`, what hasn't been worked out is left out, and the result says so."""
     left_out: list[Literal["ranges", "flips"]] = []
     found: list[Flip] = []
+    if "pilot" in findings:
+        findings = {**findings, "pilot": with_advice(findings["pilot"], comparison)}
     with stopping_when(time_is_up):
         try:
             if time_is_up and len(ranges(comparison)) > MOST_RANGES:

@@ -6,9 +6,10 @@ A starting guess must never pick the winner, so an option is named only once its
 import math
 
 from advisor.core.display import listed
+from advisor.core.document.counted_share import FEWEST_CASES
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
-from advisor.core.document.shortlist import guessed_fallback, has_shapes
+from advisor.core.document.shortlist import cases_behind_handoffs, guessed_fallback, has_shapes
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import cost_per_good_result
@@ -61,13 +62,13 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
     if is_settled:
         told["recommendation"] = recommendation(result)
         told["notes"] += notes.close_call(result) + notes.too_close_to_call(result)
-        told["notes"] += [_left_out(options[at]) for at in _unconfirmed(comparison)]
+        told["notes"] += [_left_out(comparison, at) for at in _unconfirmed(comparison)]
     elif missing:
         told["recommendation"] = _asking_for(missing, comparison)
         if entry and is_new(result) and [wanted["input"] for wanted in missing] == ["task.value_per_task"]:
             told["break_even_value"], told["notes"] = break_even.value(entry, result["currency"])
     else:
-        told["recommendation"] = _asking_to_confirm([options[at] for at in standing_in])
+        told["recommendation"] = _asking_to_confirm(comparison, standing_in)
         if entry:
             told["break_even_hours"], told["notes"] = break_even.build_hours(comparison, result, subject)
     if entry and not missing:
@@ -143,12 +144,15 @@ def _wanted_of(comparison: Comparison, entry: OptionResult, position: int) -> li
     ]
 
 
-def _lacking(entry: OptionResult) -> str:
-    return listed([_UNCONFIRMED_WORDS[key] for key in entry["unconfirmed"]])
+def _lacking(comparison: Comparison, position: int) -> str:
+    words = dict(_UNCONFIRMED_WORDS)
+    if (cases := cases_behind_handoffs(comparison.document.options[position])) is not None:
+        words["handoff_share"] += f" (from {FEWEST_CASES} cases or more, not {cases})"
+    return listed([words[key] for key in comparison.roles[position].unconfirmed])
 
 
-def _left_out(entry: OptionResult) -> str:
-    return f"{entry['name']} is left out until you fill in its {_lacking(entry)}."
+def _left_out(comparison: Comparison, position: int) -> str:
+    return f"{comparison.name(position)} is left out until you fill in its {_lacking(comparison, position)}."
 
 
 def _asking_for(missing: list[Wanted], comparison: Comparison) -> str:
@@ -159,10 +163,10 @@ def _asking_for(missing: list[Wanted], comparison: Comparison) -> str:
     return f"To get a recommendation, fill in {listed([wanted['words'] for wanted in missing])}."
 
 
-def _asking_to_confirm(entries: list[OptionResult]) -> str:
-    if not entries:
+def _asking_to_confirm(comparison: Comparison, positions: list[int]) -> str:
+    if not positions:
         return "To get a recommendation, put an option on the shortlist."
-    if len(entries) > 3:
+    if len(positions) > 3:
         return "To get a recommendation, fill in the build hours and hand-off share of an option on the shortlist."
-    each = [f"the {_lacking(entry)} of {entry['name']}" for entry in entries]
+    each = [f"the {_lacking(comparison, at)} of {comparison.name(at)}" for at in positions]
     return f"To get a recommendation, fill in {', or '.join(each)}."

@@ -42,7 +42,16 @@ def missing_numbers(document: Document) -> list[Wanted]:
         paths = [InputPath.task() / "value_per_task"]
     tables = {key: table for table, key in VOTING_INPUTS}
     paths += [InputPath((tables[key], key)) for key in missing_for_voting(document)]
-    return [{"input": str(path), "words": _WORDS[str(path.parts[-1])]} for path in paths]
+    wanted: list[Wanted] = [{"input": str(path), "words": _WORDS[str(path.parts[-1])]} for path in paths]
+    if failures_would_be_free(document) and InputPath.task() / "error_cost" not in paths:
+        wanted.append({"input": "task.error_cost", "words": "what a wrong result costs, since the pilot has some"})
+    return wanted
+
+
+def failures_would_be_free(document: Document) -> bool:
+    """A new product loses the worth of each wrong result. Elsewhere only the cost of an error counts against one."""
+    task, pilot = document.task, document.pilot
+    return pilot is not None and pilot.cases.has_wrong_results and not task.is_new and not task.error_cost
 
 
 def costs_nothing_today(document: Document) -> bool:
@@ -58,6 +67,8 @@ def missing_for_voting(document: Document) -> list[str]:
         return []
     voters = [step for option in document.options for step in option.steps if step.shape == "voting"]
     elsewhere = {key for key in ("catch_share", "false_flag_share") if any(step.states(key) for step in voters)}
+    if any(option.measured and "voting" in option.shapes for option in document.options):
+        elsewhere |= {"catch_share", "false_flag_share"}
     if document.task.states("error_share_by_hand") or document.task.is_new:
         elsewhere.add("missed_by_hand_share")
     return [key for table, key in VOTING_INPUTS if key not in elsewhere and not getattr(document, table).states(key)]

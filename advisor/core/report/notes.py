@@ -48,8 +48,9 @@ def too_close_to_call(result: Findings) -> list[str]:
         return []
     rival = max(chances, key=chances.__getitem__)
     return [
-        f"This is too close to call: across your ranges it is best {percent(own, 2)} of the time, against "
-        f"{percent(chances[rival], 2)} for {shown_name(result, rival)}. Narrow the ranges before you commit."
+        f"This is too close to call: across {_doubts(result)} it is best {percent(own, 2)} of the time, against "
+        f"{percent(chances[rival], 2)} for {shown_name(result, rival)}."
+        + ("" if "pilot" in result else " Narrow the ranges before you commit.")
     ]
 
 
@@ -59,9 +60,13 @@ def sureness(result: Findings) -> str | None:
     if not result["has_ranges"]:
         return "No number is given as a range, so this doesn't say how sure it is."
     chance = _chances(result)[result["best"]]
-    if chance == 1:
+    if chance == 1 and "pilot" not in result:
         return "It is best wherever your ranges fall."
-    return f"Across your ranges it is best {percent(chance, 2)} of the time."
+    return f"Across {_doubts(result)} it is best {percent(min(chance, 0.9999), 2)} of the time."
+
+
+def _doubts(result: Findings) -> str:
+    return "the pilot's luck and any ranges" if "pilot" in result else "your ranges"
 
 
 def likeliest_flip(result: Findings) -> FlipResult | None:

@@ -12,6 +12,7 @@ from advisor.core.pricing.money import cost_per_good_result, months_to_repay, sa
 from advisor.core.pricing.ties import best_among
 from advisor.core.questions.rule import walk
 from advisor.core.report.ledger import Ledger
+from advisor.core.report.pilot import measured_result
 from advisor.core.report.result import Baseline, CloseCall, ExtraPayback, Like, Monthly, OptionResult, TodayResult
 from advisor.core.report.run_result import peak_loads, run_result, step_result
 
@@ -66,7 +67,7 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         "payback_months": _put_payback(ledger, "payback_months", money.build, saved, "Payback"),
         "lifetime": ledger.put("lifetime", money.lifetime),
         "extra_payback": _extra_payback(comparison, priced, ledger),
-        "run": run_result(task, priced, ledger),
+        "run": run_result(document, priced, ledger),
         "monthly": _monthly(comparison, priced, ledger),
         "steps": [
             step_result(step, task.flaw_share, ledger, f"steps.{at}") for at, step in enumerate(priced.run.steps)
@@ -86,6 +87,8 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         "good_share": ledger.put("good_share", money.good_share),
         "cost_per_good_result": ledger.put("cost_per_good_result", cost_per_good_result(task, money)),
     }
+    if option.measured:
+        entry["measured"] = measured_result(option)
     if task.is_new:
         earned = comparison.today.lifetime - money.lifetime
         entry["lifetime_earned"] = ledger.put("lifetime_earned", earned, "Earned over its life, after costs and build")

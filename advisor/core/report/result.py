@@ -106,6 +106,17 @@ class ToWin(TypedDict):
     sentence: str
 
 
+class MeasuredResult(TypedDict):
+    """What a pilot gave an option, and what that replaced."""
+
+    name: str  # in the pilot's table
+    cases: int
+    is_check: bool
+    cost_from: Literal["cost", "tokens"] | None
+    typed_handoff_share: Amount
+    typed_error_share: Amount
+
+
 class OptionResult(TypedDict):
     name: str
     excluded: list[Annotated[str, known_word(EXCLUSION_WORDS.__contains__, "exclusion")]]
@@ -132,6 +143,7 @@ class OptionResult(TypedDict):
     good_share: NotRequired[Amount]
     cost_per_good_result: NotRequired[Amount]
     to_win: NotRequired[ToWin]  # every option but the best has it
+    measured: NotRequired[MeasuredResult]  # when a pilot has its name
     lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
@@ -185,6 +197,72 @@ class FlipResult(TypedDict):
     surprise: NotRequired[Amount]  # method 2: 0 at the stated value, and 1 at the edge of the plausible
 
 
+class Vote(TypedDict):
+    flags_needed: int
+    caught_share: Amount  # None when the pilot has no flawed case
+    false_flagged_share: Amount  # None when it has no sound one
+
+
+class PilotOption(TypedDict):
+    """One option of a pilot's table. A check has `votes`, and any other the keys after it."""
+
+    name: str
+    cases: int
+    tries: int  # the fewest of any case
+    input_tokens: Amount  # this and the next three are means for a run, and None unless the table has them
+    output_tokens: Amount
+    dollars: Amount
+    seconds: Amount
+    votes: NotRequired[list[Vote]]
+    right_share: NotRequired[Number]
+    wrong_share: NotRequired[Number]
+    handed_share: NotRequired[Number]
+    right_range: NotRequired[Interval]
+    wrong_range: NotRequired[Interval]
+    handed_range: NotRequired[Interval]
+    always_right: NotRequired[list[Number]]  # entry k is for k + 1 tries
+    ever_right: NotRequired[list[Number]]
+
+
+class PilotPair(TypedDict):
+    """Two options on the same cases. One alone got a case right if it ever did, and the other never."""
+
+    first: str
+    second: str
+    cases: int
+    only_first: int
+    only_second: int
+
+
+class PilotSummary(TypedDict):
+    """What `advisor pilot` prints, but for its warnings."""
+
+    cases: int
+    rows: int
+    options: list[PilotOption]
+    pairs: list[PilotPair]
+
+
+class FurtherCases(TypedDict):
+    cases: int
+    worth: Number
+    cost: Number
+
+
+class PilotResult(PilotSummary):
+    note: str
+    failures: Literal["wrong", "handed"]
+    untested: str | None  # `best`, when that is an option which the pilot didn't measure
+    against: NotRequired[str | None]  # explored, as are all below. None when the pilot bears on no rival
+    more_cases: NotRequired[int]
+    worth: NotRequired[Number]
+    cost: NotRequired[Number]
+    lead: NotRequired[Amount]  # of the best over that rival, in lifetime cost
+    deviation: NotRequired[Amount]
+    further: NotRequired[list[FurtherCases]]
+    sentence: NotRequired[str | None]  # None while a number that the answer needs is missing
+
+
 class Wanted(TypedDict):
     """A number that the team has yet to give."""
 
@@ -229,6 +307,7 @@ class Findings(TypedDict):
     counted_as: NotRequired[str]
     tie_margin: NotRequired[Number]
     close_call: NotRequired[CloseCall | None]
+    pilot: NotRequired[PilotResult]  # when the decision has one
     has_ranges: NotRequired[bool]  # explored
     flips: NotRequired[list[FlipResult]]  # explored
     left_out: NotRequired[list[Literal["ranges", "flips"]]]  # explored, method 2: what there wasn't time for
@@ -254,9 +333,9 @@ def has_a_shortlist(result: Result) -> bool:
     def is_whole(part: object, keys: set[str]) -> bool:
         return isinstance(part, dict) and keys <= part.keys()
 
-    of_an_option = OptionResult.__optional_keys__ - {"to_win", "lifetime_earned"}
+    of_an_option = OptionResult.__optional_keys__ - {"to_win", "lifetime_earned", "measured"}
     return (
-        is_whole(result, set(Result.__optional_keys__))
+        is_whole(result, set(Result.__optional_keys__) - {"pilot"})
         and is_whole(result["headline"], set(Headline.__optional_keys__))
         and is_whole(result["today"], set(TodayResult.__optional_keys__))
         and all(is_whole(entry, set(of_an_option)) for entry in result["options"])

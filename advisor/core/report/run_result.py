@@ -4,7 +4,9 @@ import math
 
 import numpy as np
 
-from advisor.core.document.schema import Task
+from advisor.core.document.measured import dearest_run
+from advisor.core.document.pilot import Measured
+from advisor.core.document.schema import Document
 from advisor.core.figure import Figure, Num, derived, larger, named, raw, total
 from advisor.core.pricing.ceiling import known_cost_scale, step_ceiling
 from advisor.core.pricing.comparison import Comparison, Priced
@@ -18,9 +20,9 @@ from advisor.core.report.result import PeakLoad, RunResult, StepResult
 _NOTHING_TO_SCALE = "Its cost of a run is given as a mean, and its steps have no cost to scale to that."
 
 
-def run_result(task: Task, priced: Priced, ledger: Ledger) -> RunResult:
+def run_result(document: Document, priced: Priced, ledger: Ledger) -> RunResult:
     """Tokens, cost and the ceiling are the whole conversation's. The times are the last reply's."""
-    steps = priced.run.steps
+    task, steps = document.task, priced.run.steps
 
     def mean(key: str, label: str, unit: str, figures: list[Num]) -> float | None:
         found = over_steps(steps, figures, label, unit)
@@ -37,7 +39,7 @@ def run_result(task: Task, priced: Priced, ledger: Ledger) -> RunResult:
         "cost": ledger.put("run.cost", priced.run.cost),
         "cost_p50": _put_cost_percentile(ledger, "run.cost_p50", "Cost of a typical run", priced, costs, 0.5),
         "cost_p95": _put_cost_percentile(ledger, "run.cost_p95", "Cost of a p95 run", priced, costs, 0.95),
-        "cost_max": _put_ceiling(ledger, priced),
+        "cost_max": _put_ceiling(ledger, priced, dearest_run(document, priced.option)),
         "wait_seconds": mean("wait_seconds", "Mean wait", "seconds", [step.bill.wait for step in steps]),
         "wait_p95_seconds": _put_p95_wait(ledger, steps),
         "summed_seconds": mean(
@@ -46,6 +48,8 @@ def run_result(task: Task, priced: Priced, ledger: Ledger) -> RunResult:
         "handoff_share": ledger.put("run.handoff_share", priced.money.handoff_share),
         "token_multiple": None,
     }
+    if priced.option.piloted and "seconds" in priced.option.piloted.means:
+        run["wait_seconds"], run["wait_p95_seconds"] = _put_measured_waits(ledger, priced.option.piloted)
     one_call = named(task.prompt + task.answer_tokens + task.reasoning_tokens, "Tokens of a single call", "tokens")
     if raw(one_call):
         taken = ledger.get("run.input_tokens", run["input_tokens"])
@@ -56,6 +60,12 @@ def run_result(task: Task, priced: Priced, ledger: Ledger) -> RunResult:
         month = task.per_month * ledger.get("run.cost_max", run["cost_max"])
         run["month_at_ceiling"] = ledger.put("run.month_at_ceiling", month, "A month of runs at the ceiling")
     return run
+
+
+def _put_measured_waits(ledger: Ledger, measured: Measured) -> tuple[float | None, float | None]:
+    note = "The smallest that 95% of the pilot's runs stayed within."
+    p95 = derived(measured.cases.p95_seconds, "Wait of a p95 run", "seconds", note, measured.size)
+    return ledger.put("run.wait_seconds", measured.means["seconds"]), ledger.put("run.wait_p95_seconds", p95)
 
 
 def _used(step: PricedStep, key: str, label: str, unit: str) -> Num:
@@ -104,7 +114,7 @@ def _put_cost_percentile(
     return ledger.put(key, named(cost, f"{label}, from its steps", "money") * scale, label)
 
 
-def _put_ceiling(ledger: Ledger, priced: Priced) -> float | None:
+def _put_ceiling(ledger: Ledger, priced: Priced, dearest_measured: Num) -> float | None:
     key, label = "run.cost_max", "Ceiling of a run"
     if not priced.run.bounded:
         how = "An agent needs a turn or spend cap, and an orchestrator a worker cap, to have one."
@@ -118,6 +128,8 @@ def _put_ceiling(ledger: Ledger, priced: Priced) -> float | None:
         for at, step in enumerate(priced.run.steps, 1)
     ]
     ceiling = total(ceilings) if known_cost is None else larger(total(ceilings), known_cost)
+    if dearest_measured is not None:
+        ceiling = larger(ceiling, dearest_measured)
     how = "Every step, the dearest route, and all the votes, rounds and turns that the caps allow."
     return ledger.put(key, ceiling, label, "money", how)
 
