@@ -2,6 +2,7 @@ import re
 import tomllib
 from pathlib import Path
 
+from advisor.core.document.pilot import Pilot
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import Document, Option, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
@@ -19,7 +20,7 @@ def keys_in(node):
 
 
 def test_the_reference_names_every_key_of_a_file():
-    tables = (Document, Start, Task, Model, LongContext, Option, Route, *STEP_CLASSES.values())
+    tables = (Document, Start, Task, Model, LongContext, Option, Pilot, Route, *STEP_CLASSES.values())
     assert {key for table in tables for key in table.model_fields} - NAMED == set()
 
 
