@@ -20,9 +20,9 @@ def can_redo(context: template.Context, decision: Decision) -> bool:
 
 @register.simple_tag(takes_context=True)
 def what_if_so_far(context: template.Context, decision: Decision) -> dict[str, Any]:
-    """Its `changes`, with guesses that merely followed last, and the `colleagues` who have edited during it."""
+    """Its `changes`, the easiest to read first and our guesses last, and the `colleagues` who have edited."""
     changes = document_changes(without_keys(decision.draft_before_what_if), without_keys(decision.draft))
     return {
-        "changes": sorted(changes, key=lambda change: change.after.endswith("(a guess)")),
+        "changes": sorted(changes, key=lambda change: (change.after.endswith("(a guess)"), len(change.what))),
         "colleagues": what_if.colleagues_in_what_if(decision, actor_name(context["request"])),
     }

@@ -37,7 +37,7 @@ def import_log(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         except StepRemoved:
             raise Http404("That part of the decision has been removed.") from None
 
-    context = {"subject": option["name"], "back": reverse("option", args=[pk, option[KEY]])}
+    context = {"decision": decision, "subject": option["name"], "back": reverse("option", args=[pk, option[KEY]])}
     context |= {"asks_about_failures": True, "is_fallback": "rescues" in step.table, "is_new": is_new(decision.draft)}
     return _importing(request, use, context)
 

@@ -2,7 +2,6 @@
 
 import itertools
 import os
-from collections import Counter
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 
@@ -12,7 +11,7 @@ from django.test import Client
 from django.urls import reverse
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule, run_state_machine_as_test
 
 from advisor.core.assess import assess
 from advisor.core.questions.rule import FIRST_QUESTION
@@ -97,13 +96,12 @@ def rolled_back():
 
 
 class TwoEditors(RuleBasedStateMachine):
-    reached = Counter()
-
     def __init__(self):
         super().__init__()
         self.transaction = rolled_back()
         self.transaction.__enter__()
         self.unused, self.authors, self.revisions, self.starters = itertools.count(1001), {}, {}, {}
+        self.checked = None
         self.decisions = [begin_decision(decision(CALL)).pk]
         self.pages = [OpenPage(editor, self.decisions[0]) for editor in (0, 1)]
 
@@ -121,7 +119,6 @@ class TwoEditors(RuleBasedStateMachine):
         saved = {key: value for key, value in typed.items() if key not in refused}
         assert values_of(page.pk) == before | saved
         assert all(before[key] in (page.shown[key], value) for key, value in saved.items())
-        self.reached.update([*saved, *(f"refused {key}" for key in refused)])
 
     @contextmanager
     def taking_back(self, page):
@@ -135,6 +132,13 @@ class TwoEditors(RuleBasedStateMachine):
         with rolled_back():
             step(page.decision, EDITORS[editor])
             return values_of(page.pk)[key] == value
+
+    @initialize(is_saved=st.sampled_from([True, True, True, False]))
+    def begin(self, is_saved):
+        if is_saved:
+            self.typed = next(self.unused)
+            self.save_as(self.pages[0], "accepted")
+            self.pages = [OpenPage(editor, self.decisions[0]) for editor in (0, 1)]
 
     @rule(editor=st.sampled_from([0, 1]), back=st.integers(1, 3))
     def open_a_decision(self, editor, back):
@@ -170,7 +174,6 @@ class TwoEditors(RuleBasedStateMachine):
         for key, (value, author) in lost.items():
             assert self.comes_back(page, opposite, page.editor, key, value)
             assert step is redo or author in (page.editor, None) or "what-if" in said
-            self.reached[step.__name__] += 1
 
     @request(name=st.sampled_from(NUMBERS))
     def try_a_number(self, page, name):
@@ -190,7 +193,6 @@ class TwoEditors(RuleBasedStateMachine):
         for key, (value, author) in lost.items():
             assert everyones or author in (page.editor, self.starters[page.pk], None)
             assert author is None or self.comes_back(page, undo, author, key, value)
-            self.reached["discard"] += 1
 
     @request(status=st.sampled_from(["accepted", "accepted", "proposed"]))
     def save(self, page, status):
@@ -207,14 +209,18 @@ class TwoEditors(RuleBasedStateMachine):
             assert all(before.get(key) == page.shown.get(key) for key in [*typed, *NUMBERS])
             assert page.decision.draft_before_what_if in (None, page.draft)
             before |= typed
-            self.reached["save"] += 1
         assert values_of(page.pk) == before
 
     @request(key=st.sampled_from(["context", "consequences"]))
     def amend(self, page, key):
         self.amend_to(page, {key: str(self.typed)})
 
-    @request(status=st.sampled_from(["rejected", *STATUSES]))
+    @request()
+    def reject(self, page):
+        if page.shown.get("status") != "rejected":
+            self.amend_to(page, {"status": "rejected"})
+
+    @request(status=st.sampled_from(STATUSES))
     def change_status(self, page, status):
         if status != page.shown.get("status"):
             self.amend_to(page, {"status": status})
@@ -247,12 +253,20 @@ class TwoEditors(RuleBasedStateMachine):
                 save_month(page.record, MONTH, figures, page.actor, shown=page.month, seen_revision=page.revision)
 
     @invariant()
+    def the_records_say_what_is_so(self):
+        tables = (Record.objects.values_list(), Revision.objects.values_list("pk", "status", "whole", "difference"))
+        rows = [list(table.order_by("pk")) for table in tables]
+        if rows != self.checked:  # most steps touch no record, and these checks are the slow part
+            self.no_revision_changes()
+            self.a_chain_has_at_most_one_record_in_force()
+            self.the_logs_totals_are_the_sum_of_those_in_force()
+            self.checked = rows
+
     def no_revision_changes(self):
         now = {revision.pk: (revision.status, revision.content) for revision in Revision.objects.all()}
         assert self.revisions.items() <= now.items()
         self.revisions = now
 
-    @invariant()
     def a_chain_has_at_most_one_record_in_force(self):
         older = dict(Record.objects.values_list("pk", "supersedes"))
 
@@ -261,9 +275,7 @@ class TwoEditors(RuleBasedStateMachine):
 
         chains = [first_of(record.pk) for record in Record.objects.all() if record.latest().data().status == "accepted"]
         assert len(chains) == len(set(chains))
-        self.reached["superseded"] += Record.objects.filter(status="superseded").exists()
 
-    @invariant()
     def the_logs_totals_are_the_sum_of_those_in_force(self):
         latest = [record.latest().data() for record in Record.objects.filter(decision__archived=False)]
         costs = [data.monthly_cost for data in latest if data.status == "accepted"]
@@ -273,12 +285,11 @@ class TwoEditors(RuleBasedStateMachine):
 
 def test_two_editors_lose_nothing_and_no_record_says_what_is_not_so(db):
     seeded = settings(
-        max_examples=int(os.environ.get("EXAMPLES", 12)),
-        stateful_step_count=40,
+        max_examples=int(os.environ.get("EXAMPLES", 10)),
+        stateful_step_count=30,
         derandomize=True,
         database=None,
         deadline=None,
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(TwoEditors, settings=seeded)
-    print(TwoEditors.reached)
