@@ -164,7 +164,7 @@ def test_a_refused_burst_leaves_what_a_colleague_typed_meanwhile(leads):
 def test_an_edit_cannot_grow_a_draft_past_the_limit_on_work(db):
     review = begin_decision(decision(*[CALL] * 20, task={"exchanges": 30}))
     key, before = review.draft["options"][0]["_key"], review.draft
-    with pytest.raises(ValueError, match="Adding a step didn't work. The options have 630 steps.* limit is 600"):
+    with pytest.raises(ValueError, match=r"Adding a step didn't work. The options have 630 steps.* limit is 600"):
         restructuring.add_step(review, key, "single_call", "")
     assert "the limit is 600" in type_in(review, "task-exchanges", "31").errors["task-exchanges"]
     assert Decision.objects.get().draft == before

@@ -11,7 +11,14 @@ from django.test import Client
 from django.urls import reverse
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from advisor.core.assess import assess
 from advisor.core.questions.rule import FIRST_QUESTION
@@ -71,19 +78,21 @@ class OpenPage:
 
 
 def request(**strategies):
-    """A rule that one editor sends from their page, which they may have reloaded first, once or twice."""
+    """A rule that the editors send in turn, so that they often clash. Each may reload first, and may send it twice."""
+    sent = st.tuples(st.booleans(), st.integers(1, 2), st.fixed_dictionaries(strategies))
 
     def as_a_rule(send):
-        def step(self, editor, reloads, times, **arguments):
-            if reloads:
-                self.pages[editor] = OpenPage(editor, self.pages[editor].pk)
-            self.typed = next(self.unused)  # no value is typed twice, so each has one author
-            self.authors[str(self.typed)] = editor
-            for _ in range(times):
-                send(self, self.pages[editor], **arguments)
+        def step(self, editors, requests):
+            for editor, (reloads, times, arguments) in zip(editors, requests, strict=False):
+                if reloads:
+                    self.pages[editor] = OpenPage(editor, self.pages[editor].pk)
+                self.typed = next(self.unused)  # no value is typed twice, so each has one author
+                self.authors[str(self.typed)] = editor
+                for _ in range(times):
+                    send(self, self.pages[editor], **arguments)
 
         step.__name__ = send.__name__
-        return rule(editor=st.sampled_from([0, 1]), reloads=st.booleans(), times=st.integers(1, 2), **strategies)(step)
+        return rule(editors=st.sampled_from([(0, 1), (1, 0), (0,), (1,)]), requests=st.tuples(sent, sent))(step)
 
     return as_a_rule
 
@@ -138,7 +147,11 @@ class TwoEditors(RuleBasedStateMachine):
         if is_saved:
             self.typed = next(self.unused)
             self.save_as(self.pages[0], "accepted")
-            self.pages = [OpenPage(editor, self.decisions[0]) for editor in (0, 1)]
+        for editor, name in enumerate(NUMBERS):  # so that each has something to undo
+            typed, page = str(next(self.unused)), self.pages[editor]
+            self.authors[typed] = editor
+            save_edits(page.decision, LiveFields({name: typed}, {name: page.shown[name]}), page.actor)
+        self.pages = [OpenPage(editor, self.decisions[0]) for editor in (0, 1)]
 
     @rule(editor=st.sampled_from([0, 1]), back=st.integers(1, 3))
     def open_a_decision(self, editor, back):
@@ -150,7 +163,7 @@ class TwoEditors(RuleBasedStateMachine):
         with self.writing(page, **{name: str(self.typed)}) as refused:
             refused |= save_edits(page.decision, LiveFields(was | {name: str(self.typed)}, was), page.actor).conflicts
 
-    @request(answer=st.sampled_from([None, "yes", "no"]), types_a_note=st.booleans())
+    @request(answer=st.sampled_from(["yes", "no", None]), types_a_note=st.sampled_from([True, False]))
     def answer(self, page, answer, types_a_note):
         typed = ({"answer": answer} if answer else {}) | ({"note": str(self.typed)} if types_a_note else {})
         shown = {key: page.shown[key] for key in ("answer", "note")}
@@ -286,7 +299,7 @@ class TwoEditors(RuleBasedStateMachine):
 def test_two_editors_lose_nothing_and_no_record_says_what_is_not_so(db):
     seeded = settings(
         max_examples=int(os.environ.get("EXAMPLES", 10)),
-        stateful_step_count=30,
+        stateful_step_count=20,
         derandomize=True,
         database=None,
         deadline=None,
