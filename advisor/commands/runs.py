@@ -74,6 +74,10 @@ def report(log: Log) -> str:
         f"Cache: {summary['cache_read_tokens']:,} read ({percent(summary['cache_share'])} of the input), "
         f"{summary['cache_write_tokens']:,} written",
     ]
+    if log.runs.has_hour_writes:
+        lines[-1] += f" ({summary['cache_write_1h_tokens']:,} for an hour)"
+    if cost := log.money.sentence():
+        lines.append(f"Cost: {cost}")
     skipped = [str(row) for row in log.skipped[:MOST_PRINTED]]
     if log.skipped_count > len(skipped):
         skipped.append(f"and {log.skipped_count - len(skipped):,} more")

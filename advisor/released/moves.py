@@ -102,6 +102,7 @@ MOVES = {
         ["server.unsaved", "server.storage_errors", "server.storage_middleware", "server.csrf", "released.htmx"],
         {"plain": "server.unsaved:text_response"},
     ),
+    "runlogs.entries": Move(["runlogs.once"]),
     "runlogs.tables": Move(["runlogs.call_table"], {"Table": "runlogs.call_table:CallTableReader"}),
     "startup": Move(["server.startup"]),
     "stated": Move(["drafts.stated_inputs", "drafts.answers", "drafts.price_words"]),

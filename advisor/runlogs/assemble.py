@@ -20,8 +20,13 @@ def _stated(success: Any) -> Any:
     return None if success is None or (success == NOT_STATED).all() else success.astype(np.int64)
 
 
-def as_runs(run: Any, order: Any, tokens: list[Any], success: Any, models: tuple[str, ...]) -> Runs:
-    """Gather the calls by run, in order. A run's outcome is the last that it states."""
+def as_runs(
+    run: Any, order: Any, tokens: list[Any], success: Any, models: tuple[str, ...], spread: bool = False
+) -> Runs:
+    """Gather the calls by run, in order. A run's outcome is the last that it states.
+
+    `tokens` has the input, output, reads, writes and any one-hour writes. It is emptied, to free each in turn.
+    """
     ranked = np.argsort(run, kind="stable") if order is None else np.lexsort((order, run))
     turns = np.unique(run, return_counts=True)[1]
     if success is not None:
@@ -29,17 +34,26 @@ def as_runs(run: Any, order: Any, tokens: list[Any], success: Any, models: tuple
         last = np.maximum.reduceat(np.where(success == NOT_STATED, 0, np.arange(len(success))), starts)
         success = success[np.maximum(last, starts)]
     taken, given, read, written = (tokens.pop(0)[ranked] for _ in range(4))
-    return Runs(turns, taken, given, read, written, _stated(success), models[:MOST_MODELS])
+    hour = tokens.pop()[ranked] if tokens and tokens[0].any() else None
+    return Runs(turns, taken, given, read, written, _stated(success), models[:MOST_MODELS], spread, hour)
 
 
 def spread_runs(turns: Any, totals: list[Any], success: Any, models: tuple[str, ...]) -> Runs:
-    """Spread each run's input as a rising line that keeps its total, from where the runs together say it starts."""
+    calls, run = shared_out(turns, totals)
+    return as_runs(run, None, calls, None if success is None else success[run], models, spread=True)
+
+
+def shared_out(turns: Any, totals: list[Any], evenly: bool = False) -> tuple[list[Any], Any]:
+    """Rows that each sum up some turns, as calls with the same totals, and the row that each call came from.
+
+    Unless `evenly`, a row's input is a rising line, from where the rows together say that it starts.
+    """
     if turns.sum() > MAX_CALLS:
         raise too_many_calls()
-    taken, given, read, written = totals
+    taken, given, read, written, *for_an_hour = totals
     mean, middle = taken / turns, (turns - 1) / 2
     intercept = np.polyfit(middle, mean, 1)[1] if np.ptp(middle) else mean.mean()
-    first = np.clip(intercept, 0, mean)
+    first = mean if evenly else np.clip(intercept, 0, mean)
     growth = (mean - first) / np.maximum(middle, 0.5)
     starts = np.cumsum(turns) - turns
     done = np.arange(turns.sum()) - np.repeat(starts, turns) + 1
@@ -54,9 +68,9 @@ def spread_runs(turns: Any, totals: list[Any], success: Any, models: tuple[str, 
     taken_so_far = np.where(done == each(turns), each(taken), line)
     read_so_far = taken_so_far * each(read) // each(np.maximum(taken, 1))
     written_so_far = (taken_so_far - read_so_far) * each(written) // each(np.maximum(taken - read, 1))
-    running = (taken_so_far, each(given) * done // each(turns), read_so_far, written_so_far)
-    calls = [by_call(column) for column in running]
-    return Runs(turns, calls[0], calls[1], calls[2], calls[3], _stated(success), models[:MOST_MODELS], spread=True)
+    running = [taken_so_far, each(given) * done // each(turns), read_so_far, written_so_far]
+    running += [written_so_far * each(hour) // each(np.maximum(written, 1)) for hour in for_an_hour]
+    return [by_call(column) for column in running], each(np.arange(len(turns)))
 
 
 def joined(parts: Sequence[Runs]) -> Runs:
@@ -66,6 +80,8 @@ def joined(parts: Sequence[Runs]) -> Runs:
         raise too_many_calls()
     keys = ("turns", "input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
     columns = {key: np.concatenate([getattr(part, key) for part in parts]) for key in keys}
+    if any(part.has_hour_writes for part in parts):
+        columns["cache_write_1h_tokens"] = np.concatenate([part.hour_writes for part in parts])
     success = [np.full(len(part.turns), NOT_STATED) if part.success is None else part.success for part in parts]
     models = tuple(dict.fromkeys(name for part in parts for name in part.models))[:MOST_MODELS]
     return Runs(**columns, success=_stated(np.concatenate(success)), models=models, spread=any(p.spread for p in parts))

@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from advisor.runlogs.counting import CACHE_BESIDE, ONLY_BY_NAME, READS_INSIDE, REASONING_BESIDE
 from advisor.runlogs.log import LogError
+from advisor.runlogs.usage_keys import Role, role_of
 
 COLUMNS = {
     "run_id": "Run",
@@ -13,6 +15,10 @@ COLUMNS = {
     "output_tokens": "Output tokens",
     "cached_tokens": "Tokens read from the cache",
     "cache_write_tokens": "Tokens written to the cache",
+    "cache_write_1h_tokens": "Of those, written for an hour",
+    "reasoning_tokens": "Reasoning tokens",
+    "total_tokens": "Total tokens",
+    "cost": "Cost, in dollars",
     "success": "Whether the run succeeded",
     "model": "Model",
     "time": "Start time",
@@ -40,8 +46,13 @@ _SPELLINGS = {
     "cache_write_tokens": "cachewritetokens cachecreationtokens cachecreationinputtokens cachewriteinputtokens "
     "cachewrittentokens prompttokensdetailscachewritetokens inputtokensdetailscachewritetokens cachewrite cachewrites "
     "cachecreation",
+    "reasoning_tokens": "reasoningtokens thinkingtokens",
+    "cost": "costusd totalcostusd totalcost costtotal cost spend usd instancecost",
+    "requests": "requests nummodelrequests numrequests requestcount totalrequests apirequests numberofrequests",
+    "status": "status statuscode",
+    "day": "date day month week period usagedateutc",
     "success": "success succeeded successful issuccess resolved passed solved outcome",
-    "model": "model modelname modelid llm",
+    "model": "model modelname modelid llm modelversion modelpermaslug",
     "time": "starttime startedat timestamp createdat created time datetime",
     "response_id": "responseid",
 }
@@ -50,6 +61,20 @@ _RANKS = {
     for ours, spellings in _SPELLINGS.items()
     for rank, spelling in reversed(list(enumerate(spellings.split())))
 }
+_BY_ROLE = {
+    Role.INPUT: "input_tokens",
+    Role.UNCACHED: "uncached_tokens",
+    Role.OUTPUT: "output_tokens",
+    Role.READ: "cached_tokens",
+    Role.WRITTEN: "cache_write_tokens",
+    Role.WRITTEN_5M: "cache_write_5m_tokens",
+    Role.WRITTEN_1H: "cache_write_1h_tokens",
+    Role.REASONING: "reasoning_tokens",
+    Role.TOOL_INPUT: "tool_tokens",
+    Role.TOTAL: "total_tokens",
+    Role.TIER: "tier",
+}
+_LAST = 1000  # the rank of a header that is known only by its words
 
 
 class UnknownColumns(LogError):
@@ -70,13 +95,20 @@ def recognise(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int
     names = [squeezed(cell) for cell in header]
     for position, name in enumerate(names):
         bare = re.sub("^(genai)?usage|^llmtokencount|^sumof", "", name).replace("tokens", "token")
-        if found := _RANKS.get(bare):
+        if found := _RANKS.get(bare) or _by_its_words(name):
             ranked[found[0]] = min(ranked.get(found[0], (found[1], position)), (found[1], position))
+    if "input_tokens" not in ranked and "uncached_tokens" in ranked:
+        ranked["input_tokens"] = ranked.pop("uncached_tokens")
     theirs = {ours: names.index(squeezed(name)) for ours, name in chosen.items() if name and squeezed(name) in names}
     if not theirs:  # the choice was made for another file
         return {ours: position for ours, (_, position) in ranked.items()}
     kept = {ours: at for ours, (_, at) in ranked.items() if ours not in chosen and at not in theirs.values()}
     return kept | theirs
+
+
+def _by_its_words(name: str) -> tuple[str, int] | None:
+    ours = _BY_ROLE.get(role_of(name)) if re.search("token|cache(read|write|creation)|servicetier", name) else None
+    return (ours, _LAST) if ours else None
 
 
 def is_enough(found: Mapping[str, int]) -> bool:
@@ -85,11 +117,25 @@ def is_enough(found: Mapping[str, int]) -> bool:
 
 def doubtful(header: Sequence[str], found: Mapping[str, int]) -> list[int]:
     """Unused columns that look as if they hold tokens which the bill depends on."""
-    wanted = ["reasoning", "thinking", "thought"]
-    if "cached_tokens" not in found or "cache_write_tokens" not in found:
-        wanted.append("cach")
     return [
         position
         for position, cell in enumerate(header)
-        if position not in found.values() and re.search("|".join(wanted), cell.lower()) and "tok" in cell.lower()
+        if position not in found.values() and "tok" in cell.lower() and role_of(cell) is not Role.NO_BEARING
     ]
+
+
+def habits(header: Sequence[str], found: Mapping[str, int]) -> int:
+    """Those of the writer whose names the table has, as `counting` names them."""
+    taken, given, *cache = (
+        squeezed(header[found[key]]) if key in found else ""
+        for key in ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
+    )
+    found_habits = REASONING_BESIDE if "candidates" in given else 0
+    if role_of(taken) is Role.UNCACHED:
+        return found_habits | CACHE_BESIDE
+    if any(re.search("cache(read|creation|write)inputtoken", name) for name in cache):  # Anthropic's or Bedrock's
+        if "prompt" in taken:  # LiteLLM's
+            return found_habits | READS_INSIDE
+        if not re.search("total|genai", taken):
+            return found_habits | CACHE_BESIDE | ONLY_BY_NAME
+    return found_habits

@@ -9,8 +9,8 @@ from typing import IO, Any
 import orjson
 
 from advisor.nesting import depth
-from advisor.runlogs.entries import MAX_DEPTH
 from advisor.runlogs.log import LogError
+from advisor.runlogs.once import MAX_DEPTH
 from advisor.runlogs.source import MAX_PIECE, too_large
 
 _LONG_INTEGER = re.compile(r":\s*\d{20}")  # orjson would turn a 128-bit id into a float
@@ -66,6 +66,19 @@ def documents(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple
             yield number, value
     if broken:
         raise LogError(f"is cut off or damaged: line {broken}, its last, is not whole JSON.")
+
+
+def server_events(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple[int, Any]]:
+    """Lines with a label before their JSON: a raw stream's `data:`, or the time in an export from CloudWatch."""
+    for number, line in enumerate(text, 1):
+        if line.isspace() or line.startswith(("event:", "id:", ":")) or line.rstrip().endswith("[DONE]"):
+            continue
+        try:
+            yield number, loads(line[line.index("{") :], number)
+        except LogError:
+            raise
+        except ValueError:
+            skip(number, "it is not valid JSON")
 
 
 def _is_an_object(line: str) -> bool:

@@ -1,192 +1,213 @@
-"""Rows of traces, from any number of files, and which of them count as calls.
-
-One call can appear on several nested rows, and a parent may sum up its children, so only the innermost row with
-usage counts. Ids are held only as hashes.
-"""
+"""Gather the rows of traces, from any number of files, and make runs of those that are calls."""
 
 import math
 from array import array
-from dataclasses import dataclass
-from enum import IntEnum
+from collections import defaultdict
 from typing import Any
 
 import numpy as np
 
-from advisor.core.document.runs import MAX_CALL_TOKENS, MAX_CALLS, Runs
-from advisor.runlogs import values
-from advisor.runlogs.assemble import as_runs, too_many_calls
+from advisor.core.document.runs import MAX_CALLS, Runs
+from advisor.runlogs import doubts, money, values
+from advisor.runlogs.assemble import as_runs, shared_out, too_many_calls
+from advisor.runlogs.counting import CACHE_BESIDE, Counts, Settled, settle
+from advisor.runlogs.entry import Entry
 from advisor.runlogs.log import LogError, Notes
+from advisor.runlogs.once import Once
+from advisor.runlogs.rows import IS_CALL, IS_PERIOD, IS_RUN, STATES_CACHE, Kind, Rows
 
-MAX_DEPTH = 200
-
-
-@dataclass(slots=True)
-class Entry:
-    """A row as its format's reader understands it. The counts are still as they were written."""
-
-    format: str
-    run: Any = None
-    id: Any = None
-    parent: Any = None
-    response: Any = None
-    start: Any = None
-    model: Any = None
-    input: tuple[Any, ...] = ()  # the parts to add up
-    output: tuple[Any, ...] = ()
-    read: Any = None
-    written: Any = None
-    cache_is_apart: bool = False  # the input leaves out reads and writes
-    is_call: bool = False  # it says that it is a model call
-    is_embedding: bool = False
-    left_out: str = ""
-    success: Any = None
-
-
-class Kind(IntEnum):
-    OTHER = 0
-    USAGE = 1
-    ZEROS = 2
-    INCOMPLETE = 3
-    EMBEDDING = 4
+MOST_DOUBTS = 30  # different ones. A log could have a new unknown key on every row
+MOSTLY = 0.9
 
 
 def _key(*parts: Any) -> int:
-    return 0 if parts[-1] in (None, "") else hash(tuple(map(str, parts))) or 1
+    return hash(tuple(map(str, parts))) or 1
 
 
 def _sum(parts: tuple[Any, ...]) -> int | None:
+    if len(parts) == 1:
+        return values.count(parts[0])
     counts = [found for found in map(values.count, parts) if found is not None]
-    return sum(counts) if counts else None
+    return values.count(sum(counts)) if counts else None
+
+
+class _Sparse:
+    """A column that most logs leave empty."""
+
+    def __init__(self) -> None:
+        self.rows, self.numbers = array("i"), array("d")
+
+    def add(self, row: int, number: float) -> None:
+        self.rows.append(row)
+        self.numbers.append(number)
+
+    def column(self, length: int, otherwise: float) -> Any:
+        if not self.rows:
+            return np.broadcast_to(otherwise, length)
+        column = np.full(length, otherwise)
+        column[np.frombuffer(self.rows, np.int32)] = np.frombuffer(self.numbers)
+        return column
 
 
 class Entries:
     def __init__(self, notes: Notes) -> None:
         self.notes = notes
-        self.keys, self.numbers, self.starts = array("q"), array("i"), array("d")
+        self.keys, self.small, self.numbers, self.starts = array("q"), array("b"), array("i"), array("d")
+        self.ends, self.calls, self.costs = _Sparse(), _Sparse(), _Sparse()
+        self.doubts: dict[str, _Sparse] = defaultdict(_Sparse)
         self.files: dict[str, int] = {}
-        self.models: dict[Any, int] = {}
-        self.cache_added = 0
+        self.models: dict[str, int] = {}
+        self.writers: dict[tuple[str, str], int] = {}
 
     def add(self, entry: Entry, file: str, line: int) -> None:
-        if len(self.starts) >= MAX_CALLS:
+        for number, extra in enumerate(entry.passes):
+            extra.run, extra.parent, extra.start = entry.run, entry.parent, entry.start
+            extra.model, extra.response = extra.model or entry.model, entry.response and (entry.response, number)
+            self.add(extra, file, line)
+        row = len(self.starts)
+        if row >= MAX_CALLS:
             raise too_many_calls()
-        kind, tokens = Kind.OTHER, (0, 0, 0, 0)
         try:
-            if entry.left_out:
-                self.notes.skip(file, line, entry.left_out)
-            else:
-                kind, tokens = self._counted(entry)
+            kind, tokens = self._counted(entry)
         except ValueError as error:
-            self.notes.skip(file, line, f"a token count {error}")
-        if kind or entry.left_out:
+            kind, tokens, entry.left_out = Kind.LEFT_OUT, (0, 0, 0, 0), f"a token count {error}"
+        if entry.left_out:
+            self.notes.skip(file, line, entry.left_out)
+        if kind:
             self.notes.formats[entry.format] = None
-        run = entry.run
-        self.keys.extend((_key(run), _key(run, entry.id), _key(run, entry.parent), _key("response", entry.response)))
-        model = self.models.setdefault(entry.model if isinstance(entry.model, str) else "", len(self.models))
+        self._add_keys(entry)
+        marks = entry.is_call * IS_CALL + entry.is_run * IS_RUN + entry.is_period * IS_PERIOD
+        marks += (entry.read is not None or entry.written is not None) * STATES_CACHE
         success = values.NOT_STATED if entry.success is None else values.outcome(str(entry.success))
-        place = (self.files.setdefault(file, len(self.files)), line)
-        self.numbers.extend((kind, entry.is_call, *tokens, model, success, *place))
+        self.small.extend((kind, marks, success, entry.habits | entry.cache_is_apart * CACHE_BESIDE))
+        model = self.models.setdefault(entry.model if isinstance(entry.model, str) else "", len(self.models))
+        writer = self.writers.setdefault((entry.format, entry.writer), len(self.writers))
+        file_number = self.files.setdefault(file, len(self.files))
+        self.numbers.extend((*tokens, entry.written_1h, entry.reasoning, entry.total, model, writer, file_number, line))
         self.starts.append(math.nan if entry.start is None else values.moment(entry.start))
+        if entry.end is not None:
+            self.ends.add(row, values.moment(entry.end))
+        if entry.calls > 1:
+            self.calls.add(row, entry.calls)
+        if entry.cost is not None:
+            self.costs.add(row, values.dollars(entry.cost))
+        for doubt, at_stake in entry.doubts:
+            is_listed = doubt in self.doubts or len(self.doubts) < MOST_DOUBTS
+            self.doubts[doubt if is_listed else doubts.unknown_count("")].add(row, at_stake)
+
+    def _add_keys(self, entry: Entry) -> None:
+        run, own, parent, response = entry.run, entry.id, entry.parent, entry.response
+        self.keys.extend(
+            (
+                0 if run is None or run == "" else hash(str(run)) or 1,
+                0 if own is None or own == "" else _key(run, own),
+                0 if parent is None or parent == "" else _key(run, parent),
+                # A plain number may only count the rows of its run.
+                0 if response is None or response == "" else _key(run if str(response).isdigit() else "", response),
+            )
+        )
 
     def _counted(self, entry: Entry) -> tuple[Kind, tuple[int, int, int, int]]:
         taken, given = _sum(entry.input), _sum(entry.output)
+        read = 0 if entry.read is None else values.count(entry.read) or 0
+        written = 0 if entry.written is None else values.count(entry.written) or 0
+        tokens = (taken or 0, given or 0, read, written)
+        if entry.left_out:
+            return Kind.LEFT_OUT, tokens
         if entry.is_embedding:
-            return Kind.EMBEDDING if taken else Kind.OTHER, (0, 0, 0, 0)
+            return Kind.EMBEDDING if taken else Kind.OTHER, tokens
         if taken is None or given is None:
-            return Kind.INCOMPLETE if entry.is_call or taken or given else Kind.OTHER, (0, 0, 0, 0)
-        read, written = values.count(entry.read) or 0, values.count(entry.written) or 0
-        if entry.cache_is_apart or read + written > taken:
-            if not entry.cache_is_apart:
-                self.cache_added += 1
-            taken += read + written
-        if max(taken, given) > MAX_CALL_TOKENS:
-            raise ValueError(f"is above the limit of {MAX_CALL_TOKENS:,}")
-        tokens = (taken, given, read, written)
-        if taken or given:
+            return Kind.INCOMPLETE if entry.is_call or taken or given or entry.total else Kind.OTHER, tokens
+        if taken or given or read or written:
             return Kind.USAGE, tokens
         return Kind.ZEROS if entry.is_call else Kind.OTHER, tokens
+
+    def _rows(self) -> tuple[Rows, Settled]:
+        length = len(self.starts)
+        run, node, parent, response = np.frombuffer(self.keys, np.int64).reshape(length, -1).T
+        kind, marks, success, habits = np.frombuffer(self.small, np.int8).reshape(length, -1).T
+        *tokens, model, writer, file, line = np.frombuffer(self.numbers, np.int32).reshape(length, -1).T
+        counts = Counts(*tokens)
+        try:
+            settled = settle(counts, habits, writer.astype(np.int64) * len(self.models) + model)
+        except LogError as error:
+            raise LogError(f"The log {error}") from None
+        rare = (self.ends.column(length, math.nan), self.calls.column(length, 1), self.costs.column(length, 0.0))
+        place = (model, writer, file, line, np.frombuffer(self.starts))
+        return Rows(run, node, parent, response, kind, marks, success, counts, *place, *rare), settled
 
     def runs(self) -> Runs | None:
         if not self.starts:
             return None
-        run, node, parent, response = np.frombuffer(self.keys, np.int64).reshape(-1, 4).T
-        kind, is_call, *tokens, model, success, file, line = np.frombuffer(self.numbers, np.int32).reshape(-1, 10).T
-        start, names = np.frombuffer(self.starts), list(self.files)
-
-        def skip(rows: Any, cause: str) -> None:
-            for row in np.flatnonzero(rows).tolist():
-                self.notes.skip(names[file[row]], int(line[row]), cause)
-
-        fullness = np.where(kind == Kind.USAGE, tokens[1].astype(np.int64) + 1, 0)
-        first = _firsts(node, fullness)
-        kind_once = np.where(first, kind, Kind.OTHER)  # a repeated row has no kind and no id
-        counted, incomplete = _counted_rows(kind_once, is_call > 0, _parents(np.where(first, node, 0), parent))
-        unique = _firsts(np.where(counted, response, 0), fullness)
-        skip(incomplete, "it is a call without an input or an output count")
-        skip(kind_once == Kind.EMBEDDING, "it is an embedding call, which is not a turn")
-        skip((~first & (kind == Kind.USAGE)) | (counted & ~unique), "it repeats a call that was already read")
-        rows = np.flatnonzero(counted & unique)
-        if not len(rows):
+        (rows, settled), files = self._rows(), list(self.files)
+        names = [values.model_name(name) for name in self.models]
+        once = Once(rows, names)
+        for cause, left_out in once.left_out.items():
+            for row in np.flatnonzero(left_out).tolist():
+                self.notes.skip(files[rows.file[row]], int(rows.line[row]), cause)
+        at = np.flatnonzero(once.counted)
+        if not len(at):
             return None
-        if self.cache_added:
-            self.notes.warnings.append(
-                f"In {self.cache_added:,} rows the cache counts exceed the input, so they were added to it."
-            )
-        if alone := np.count_nonzero(run[rows] == 0):
-            self.notes.warnings.append(f"{alone:,} calls have no run id, so each looks like a run of one turn.")
-        used = list(self.models)
-        models = tuple(filter(None, dict.fromkeys(values.model_name(used[at]) for at in np.unique(model[rows]))))
-        counts = [column[rows].astype(np.int64) for column in tokens]
-        run = _in_order_of_appearance(np.where(run[rows] == 0, rows + 1, run[rows]))
+        self._note_doubts(rows, settled, once)
+        self._note_twin_files(rows, at)
+        bill = once.bills()[at] if self.costs.rows else None
+        del settled, once  # a large log has no room for these beside its runs
+        run = _in_order_of_appearance(np.where(rows.run[at] == 0, at + 1, rows.run[at]))
+        self._note_doubts_about_runs(rows, at, run)
+        counts, is_spread = rows.counts.billed(at), bool((rows.calls[at] > 1).any())
+        if is_spread:
+            is_period = rows.marked(IS_PERIOD)[at]
+            try:
+                counts, origin = shared_out(rows.calls[at], counts, evenly=bool(is_period.any()))
+            except LogError as error:
+                raise LogError(f"The log {error}") from None
+            run = np.where(is_period[origin], len(at) + np.arange(len(origin)), run[origin])
+            at, bill = at[origin], None if bill is None else bill[origin]
+        if bill is not None:
+            money.compare(self.notes, counts, rows.model[at], names, bill, rows.cost, rows.start[at])
+        models = tuple(filter(None, dict.fromkeys(names[number] for number in np.unique(rows.model[at]))))
         # A run is put in order of time only if all its calls have one. Otherwise it keeps the order of its rows.
-        timed = np.bincount(run, np.isnan(start[rows]), len(rows))[run] == 0
-        return as_runs(run, np.where(timed, start[rows], 0), counts, success[rows], models)
+        timed = np.bincount(run, np.isnan(rows.start[at]))[run] == 0
+        return as_runs(run, np.where(timed, rows.start[at], 0), counts, rows.success[at], models, is_spread)
+
+    def _note_doubts(self, rows: Rows, settled: Settled, once: Once) -> None:
+        counted, counts, warn = once.counted, rows.counts, self.notes.warnings
+        tokens = counts.taken + counts.given
+        warn += doubts.about_counts(counts, settled, counted)
+        is_period, is_several = rows.marked(IS_PERIOD), rows.calls > 1
+        warn += doubts.about(doubts.PERIODS, tokens[counted & is_period])
+        warn += doubts.about(doubts.SEVERAL_CALLS, tokens[counted & is_several & ~is_period])
+        warn += doubts.about(doubts.WHOLE_RUNS, tokens[counted & rows.marked(IS_RUN) & ~is_several & ~is_period])
+        missing = once.missing_beneath()
+        warn += doubts.about(doubts.CALLS_MISSING, missing[missing > 0])
+        for doubt, where in self.doubts.items():
+            warn += doubts.about(doubt, np.frombuffer(where.numbers)[counted[np.frombuffer(where.rows, np.int32)]])
+
+    def _note_doubts_about_runs(self, rows: Rows, at: Any, run: Any) -> None:
+        warn, taken = self.notes.warnings, rows.counts.taken[at]
+        is_plain = (~rows.marked(IS_PERIOD | IS_RUN) & (rows.calls == 1))[at]
+        has_no_id, is_alone = rows.run[at] == 0, np.bincount(run)[run] == 1
+        warn += doubts.about(doubts.NO_RUN_ID, taken[has_no_id & is_plain])
+        lone = taken[is_alone & is_plain & ~has_no_id]
+        if len(lone) > 1 and len(lone) >= MOSTLY * np.count_nonzero(np.bincount(run)):
+            warn += doubts.about(doubts.ONE_TURN_EACH, lone)
+        file, states_cache = rows.file[at], rows.marked(STATES_CACHE)
+        is_silent = (np.bincount(rows.file[states_cache], minlength=len(self.files)) == 0)[file]
+        if (taken[is_silent] >= doubts.LEAST_CACHED).any():
+            warn += doubts.about(doubts.NO_CACHE_COUNTS, taken[is_silent])
+
+    def _note_twin_files(self, rows: Rows, at: Any) -> None:
+        """Calls that have no ids can't be told to be repeats, but whole files of them can."""
+        if len(self.files) < 2:
+            return
+        sums = [np.bincount(rows.file[at], of).tolist() for of in (None, rows.counts.taken[at], rows.counts.given[at])]
+        seen: dict[tuple[float, ...], str] = {}
+        for name, totals in zip(self.files, zip(*sums, strict=True), strict=False):
+            if totals[0] > 1 and (other := seen.setdefault(totals, name)) != name:
+                self.notes.warnings.append(f"{other} and {name} look like the same runs, and both are counted.")
+                return
 
 
 def _in_order_of_appearance(keys: Any) -> Any:
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     return first[inverse]
-
-
-def _firsts(keys: Any, fullness: Any) -> Any:
-    """Of the rows that share a key, the fullest and then the first. A key of 0 is no key."""
-    order = np.lexsort((-fullness, keys))
-    kept = np.empty(len(keys), bool)
-    kept[order] = np.append(True, keys[order][1:] != keys[order][:-1])
-    return kept | (keys == 0)
-
-
-def _parents(node: Any, parent: Any) -> Any:
-    """Each row's parent's position, or -1."""
-    order = np.argsort(node)
-    found = order[np.minimum(np.searchsorted(node[order], parent), len(node) - 1)]
-    return np.where((node[found] == parent) & (parent != 0) & (found != np.arange(len(node))), found, -1)
-
-
-def _counted_rows(kind: Any, is_call: Any, parents: Any) -> tuple[Any, Any]:
-    """The rows that count as calls, and the calls whose counts are missing."""
-    kinds = (Kind.USAGE, Kind.ZEROS, Kind.INCOMPLETE, Kind.EMBEDDING)
-    beneath = {each: np.zeros(len(kind), bool) for each in kinds}
-    for rows, ancestors in _generations(kind > 0, parents):
-        for each in kinds:
-            beneath[each][ancestors[kind[rows] == each]] = True
-    counted = (kind == Kind.USAGE) & ~beneath[Kind.USAGE] & (is_call | ~beneath[Kind.EMBEDDING])
-    usage_above, counted_above = np.zeros((2, len(kind)), bool)
-    for rows, ancestors in _generations((kind == Kind.ZEROS) | (kind == Kind.INCOMPLETE), parents):
-        usage_above[rows] |= kind[ancestors] == Kind.USAGE
-        counted_above[rows] |= counted[ancestors]
-    innermost = ~beneath[Kind.USAGE] & ~beneath[Kind.ZEROS]
-    counted |= (kind == Kind.ZEROS) & innermost & ~usage_above
-    return counted, (kind == Kind.INCOMPLETE) & innermost & ~beneath[Kind.INCOMPLETE] & ~counted_above
-
-
-def _generations(chosen: Any, parents: Any) -> Any:
-    """The chosen rows with their parents, then with their grandparents, and so on."""
-    rows = ancestors = np.flatnonzero(chosen)
-    for _ in range(MAX_DEPTH + 1):
-        ancestors = parents[ancestors]
-        rows, ancestors = rows[ancestors >= 0], ancestors[ancestors >= 0]
-        if not len(rows):
-            return
-        yield rows, ancestors
-    raise LogError(f"The log's rows are nested in a circle, or more deeply than the limit of {MAX_DEPTH}.")

@@ -4,9 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from advisor.core.display import listed, percent, show
 from advisor.core.document.runs import Runs
 
 MOST_LISTED = 100_000
+MOST_FILES_NAMED = 3  # for one cause
+FAR_APART = 0.1  # as a share of the cost that a log states
 
 
 class LogError(ValueError):
@@ -24,6 +27,54 @@ class Skipped:
 
 
 @dataclass
+class Money:
+    """What a log says that its calls cost, in dollars, beside ours."""
+
+    stated: float = 0
+    calls: int = 0
+    by_model: dict[str, tuple[float, float]] = field(default_factory=dict)  # the log's and ours, where we have a price
+
+    def add(self, model: str, stated: float, ours: float) -> None:
+        before = self.by_model.get(model, (0, 0))
+        self.by_model[model] = (before[0] + stated, before[1] + ours)
+
+    def summary(self) -> dict[str, Any] | None:
+        if not self.calls:
+            return None
+        compared, ours = (sum(pair[side] for pair in self.by_model.values()) for side in (0, 1))
+        return {"calls": self.calls, "stated": self.stated, "compared": compared, "at_list_prices": ours or None}
+
+    def sentence(self) -> str:
+        if not (found := self.summary()):
+            return ""
+        calls = "1 call" if self.calls == 1 else f"{self.calls:,} calls"
+        stated = f"The log states a cost of {_dollars(self.stated)} for {calls}."
+        if not self.by_model:
+            return f"{stated} It names no model with a list price, so that can't be checked."
+        ours = _dollars(found["at_list_prices"] or 0)
+        if found["compared"] < self.stated * 0.999:
+            return f"{stated} Of that, {_dollars(found['compared'])} is on models with list prices, which give {ours}."
+        return f"{stated} List prices give {ours}."
+
+    def warnings(self) -> list[str]:
+        apart = [
+            f"{model} ({_dollars(stated)} against our {_dollars(ours)})"
+            for model, (stated, ours) in self.by_model.items()
+            if abs(ours - stated) > FAR_APART * stated
+        ]
+        if not apart:
+            return []
+        return [
+            f"The log's own cost is more than {percent(FAR_APART)} from ours at list prices for {listed(apart[:3])}. "
+            "A discount, a service tier or a misread count could be why. Check it against an invoice."
+        ]
+
+
+def _dollars(amount: float) -> str:
+    return show(amount, "money", "USD")
+
+
+@dataclass
 class Notes:
     """What the readers have to say about the files."""
 
@@ -31,6 +82,7 @@ class Notes:
     warnings: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     causes: Counter[tuple[str, str]] = field(default_factory=Counter)
+    money: Money = field(default_factory=Money)
 
     def skip(self, file: str, line: int, cause: str) -> None:
         self.causes[file, cause] += 1
@@ -41,11 +93,18 @@ class Notes:
         lines: dict[tuple[str, str], list[int]] = {}
         for row in self.skipped:
             lines.setdefault((row.file, row.cause), []).append(row.line)
+        files = Counter(cause for _, cause in self.causes)
+        widespread: Counter[str] = Counter()
         told = []
         for (file, cause), count in self.causes.items():
+            if files[cause] > MOST_FILES_NAMED:
+                widespread[cause] += count
+                continue
             rows_were = "row was" if count == 1 else "rows were"
             where = _on_lines(sorted(set(lines.get((file, cause), []))))
             told.append(f"{file}: {count:,} {rows_were} left out{where}: {cause}.")
+        for cause, count in widespread.items():
+            told.append(f"{count:,} rows of {files[cause]:,} files were left out: {cause}.")
         return told
 
 
@@ -67,6 +126,7 @@ class Log:
     warnings: list[str]
     skipped: list[Skipped]
     skipped_count: int
+    money: Money = field(default_factory=Money)
 
     def summary(self) -> dict[str, Any]:
         runs = self.runs
@@ -75,6 +135,8 @@ class Log:
             "runs": len(runs.turns),
             "calls": len(runs.input_tokens),
             **{key: int(getattr(runs, key).sum()) for key in tokens},
+            "cache_write_1h_tokens": int(runs.hour_writes.sum()),
+            "cost": self.money.summary(),
             "turns": {
                 "median": runs.turns_percentile(0.5),
                 "p95": runs.turns_percentile(0.95),

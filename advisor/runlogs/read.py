@@ -1,7 +1,6 @@
 """Tell each file's format, hand it to its reader, and join what they find."""
 
 import io
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import combinations
@@ -13,13 +12,19 @@ from advisor.core.document.runs import Runs
 from advisor.runlogs import columns, formats, source
 from advisor.runlogs.assemble import joined, look_alike
 from advisor.runlogs.call_table import CallTableReader
-from advisor.runlogs.documents import documents
 from advisor.runlogs.entries import Entries
+from advisor.runlogs.entry import NO_CALL
+from advisor.runlogs.files import opened
+from advisor.runlogs.formats.pages import Pages
 from advisor.runlogs.log import Log, LogError, Notes
-from advisor.runlogs.sheets import Row, Sheet, csv_sheet, workbook_sheet
+from advisor.runlogs.sheets import Row, Sheet
 
 MAX_FILES = 1000
-UNKNOWN = "is in no known format. Logs can be tables, spans, Langfuse, LangSmith or LiteLLM exports, or usage objects."
+MOST_REMARKS = 5
+UNKNOWN = (
+    "is in no known format. A log can be a table, spans, a provider's usage objects, or the export of a tracing, "
+    "evaluation or coding tool that the manual lists."
+)
 
 
 def read_logs(
@@ -62,34 +67,26 @@ class Reading:
         self.entries = Entries(self.notes)
         self.tables: list[tuple[str, Runs]] = []
         self.responses: set[int] = set()
+        self.pages = Pages()
 
     def add(self, name: str, file: IO[bytes], on_read: Callable[[], None]) -> None:
-        with source.unpacked(file, on_read) as stream:
-            if stream.peek(4).startswith(b"PK\x03\x04"):
-                self._add_sheet(name, workbook_sheet(io.BytesIO(stream.read()), self._is_header), "workbook")
-                return
-            sample, text = source.decoded(stream)
-            if not sample.strip():
-                raise LogError("is empty.")
-            start = "".join(sample[:1000].split())
-            if start.startswith("{") or start[:2] in ("[{", "[[", "[]", "["):
-                self._add_objects(name, documents(text, lambda line, cause: self.notes.skip(name, line, cause)))
-            elif start.startswith(("```", "//", "/*", "#")) and re.search(
-                r'^[\[{]\s*[{"]', sample[:2000], re.MULTILINE
-            ):
-                raise LogError("has a comment or a code fence before its JSON. Take that out.")
+        with opened(file, self._is_header, lambda line, cause: self.notes.skip(name, line, cause), on_read) as contents:
+            if isinstance(contents, Sheet):
+                self._add_sheet(name, contents)
+                self.notes.warnings += [f"{name}: {remark}." for remark in contents.remarks[:MOST_REMARKS]]
             else:
-                self._add_sheet(name, csv_sheet(sample, text, self._is_header), "CSV")
+                self._add_objects(name, contents)
 
     def _is_header(self, row: Row) -> bool:
         return formats.is_export_header(row) or columns.is_enough(columns.recognise(row, self.chosen))
 
     def _add_objects(self, name: str, values: Iterator[tuple[int, Any]]) -> None:
-        known, unknown = False, []
+        readers, known, unknown, line = formats.Readers(self.pages), False, [], 0
         for line, value in values:
             found = False
-            for entry in formats.entries_in(value):
-                self.entries.add(entry, name, line)
+            for entry in readers.entries(value):
+                if entry is not NO_CALL:
+                    self.entries.add(entry, name, line)
                 known = found = True
             if not found:
                 unknown.append(line)
@@ -97,14 +94,12 @@ class Reading:
                 break
         if not known:
             raise LogError(UNKNOWN)
+        for entry in readers.finish():
+            self.entries.add(entry, name, line)
         for line in unknown:
             self.notes.skip(name, line, "it holds no call in a known format")
 
-    def _add_sheet(self, name: str, sheet: Sheet, kind: str) -> None:
-        if sheet.other_sheets:
-            self.notes.warnings.append(
-                f"{name}: only the first of its {sheet.other_sheets + 1} sheets of runs was read."
-            )
+    def _add_sheet(self, name: str, sheet: Sheet) -> None:
         if formats.is_export_header(sheet.header):
             self._add_objects(name, self._rows_as_objects(name, sheet))
             return
@@ -115,11 +110,11 @@ class Reading:
             missing = listed([key for key in ("input_tokens", "output_tokens") if key not in found])
             named = {ours: sheet.header[at] for ours, at in found.items()}
             raise columns.UnknownColumns(f"has no column that is known as {missing}.", sheet.header, named)
-        table = CallTableReader(name, sheet, found, self.notes)
+        table = CallTableReader(name, sheet, found, self.notes, self.chosen)
         runs = table.read(self.responses)
         if runs is None:
             raise LogError(" ".join(["has no row with usable counts.", *self.notes.about_skipped()[-3:]]))
-        self.notes.formats[f"{kind} with a row for each {'run' if table.by_run else 'call'}"] = None
+        self.notes.formats[f"{sheet.kind} with a row for each {table.row_is.replace('group', 'run')}"] = None
         self.tables.append((name, runs))
 
     def _rows_as_objects(self, name: str, sheet: Sheet) -> Iterator[tuple[int, Any]]:
@@ -127,7 +122,11 @@ class Reading:
         for lines, rows in sheet.batches:
             for line, row in zip(lines, rows, strict=True):
                 short_line = line if len(row) < len(keys) else 0
-                if len(row) > len(keys):
+                if sum(
+                    formats.key_for(cell) in keys for cell in row[:8] if 0 < len(cell) < 100
+                ) > 3 and self._is_header(row):
+                    keys, short_line = [formats.key_for(cell) for cell in row], 0  # a second export follows the first
+                elif len(row) > len(keys):
                     self.notes.skip(name, line, "it has more cells than the header")
                 elif any(row):
                     yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
@@ -150,6 +149,5 @@ class Reading:
         except LogError as error:
             raise LogError(f"The log {error}") from None
         notes.skipped.sort(key=lambda row: (row.file, row.line))
-        return Log(
-            runs, list(notes.formats), notes.warnings + notes.about_skipped(), notes.skipped, notes.causes.total()
-        )
+        warnings = [*self.pages.warnings(), *notes.warnings, *notes.money.warnings(), *notes.about_skipped()]
+        return Log(runs, list(notes.formats), warnings, notes.skipped, notes.causes.total(), notes.money)

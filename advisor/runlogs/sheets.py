@@ -7,7 +7,8 @@ import warnings
 import zipfile
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from decimal import Decimal
 from itertools import chain, islice
 from typing import IO, Any
 
@@ -30,6 +31,8 @@ class Sheet:
     batches: Iterator[Batch]
     ends_cleanly: Callable[[], bool] = lambda: True
     other_sheets: int = 0  # that have such a header too
+    kind: str = "CSV"
+    remarks: list[str] = field(default_factory=list)  # warnings, which grow as the batches are read
 
 
 def _header_position(rows: list[Row], is_header: IsHeader) -> int | None:
@@ -46,7 +49,7 @@ def _likeliest_header(rows: list[Row]) -> tuple[int, int]:
     return next(at for at, count in enumerate(filled) if count >= width), width * rows_that_wide
 
 
-def _from_header(batches: Iterator[Batch], is_header: IsHeader) -> tuple[Row, Iterator[Batch]]:
+def _from_header(batches: Iterator[Batch], is_header: IsHeader, remarks: list[str]) -> tuple[Row, Iterator[Batch]]:
     lines, rows = next(batches, ([], []))
     if not any(any(row) for row in rows):
         raise LogError("is empty.")
@@ -57,7 +60,33 @@ def _from_header(batches: Iterator[Batch], is_header: IsHeader) -> tuple[Row, It
         raise LogError(f"has too many columns: the limit is {MAX_COLUMNS:,}.")
     if sum(bool(re.fullmatch(r"[\d.,]+", cell)) for cell in header) > 1 and not is_header(header):
         header, at = [f"column {number}" for number in range(1, len(header) + 1)], at - 1
+    if above := [line for line, row in zip(lines[: max(at, 0)], rows, strict=False) if len(_numbers_in(row)) > 2]:
+        remarks.append(f"line {above[0]} has numbers and stands above the header, so it was not read")
     return header, chain([(lines[at + 1 :], rows[at + 1 :])], batches)
+
+
+def _numbers_in(row: Row) -> set[int]:
+    return {position for position, cell in enumerate(row) if cell.strip().isdigit()}
+
+
+def _unswallowed(lines: Sequence[int], rows: list[Row], separator: str, remarks: list[str]) -> Batch:
+    """A stray quotation mark makes one cell of every line up to the next. Lines that look like rows are freed."""
+    found: list[tuple[int, Row]] = []
+    for line, row in zip(lines, rows, strict=True):
+        at = next((at for at, cell in enumerate(row) if separator in cell and ("\n" in cell or "\r" in cell)), None)
+        if at is None or row[at].lstrip().startswith(("{", "[")):
+            found.append((line, row))
+            continue
+        pieces = [piece.split(separator) for piece in re.split(r"\r\n?|\n", row[at])]
+        pieces[0], pieces[-1] = row[:at] + pieces[0], pieces[-1] + row[at + 1 :]
+        numbers = _numbers_in(pieces[0])
+        alike = [piece for piece in pieces[1:] if len(numbers & _numbers_in(piece)) > 1]
+        if alike:
+            remarks.append(f"a stray quotation mark on line {line} joined {len(pieces)} lines, which were read apart")
+            found += enumerate(pieces, line)
+        else:
+            found.append((line, row))
+    return [line for line, _ in found], [row for _, row in found]
 
 
 def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet:
@@ -71,6 +100,7 @@ def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet
     known = (mark for mark, rows in tried.items() if _header_position(rows, is_header) is not None)
     separator = next(known, None) or max(tried, key=lambda mark: _likeliest_header(tried[mark])[1])
     last_line, ran_out = "", False
+    remarks: list[str] = []
 
     def lines() -> Iterator[list[str]]:
         nonlocal last_line, ran_out
@@ -94,9 +124,11 @@ def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet
             numbers = range(first, first + len(rows)) if plain else _starts(first, rows)
             if ran_out and _ends_inside_quotes(rows[-1], last_line):
                 raise LogError(f"is cut off: the quotation mark opened on line {numbers[-1]} is never closed.")
-            yield numbers, rows
+            yield (numbers, rows) if plain else _unswallowed(numbers, rows, separator, remarks)
 
-    return Sheet(*_from_header(batches(), is_header), lambda: last_line.endswith(("\n", "\r")))
+    return Sheet(
+        *_from_header(batches(), is_header, remarks), lambda: last_line.endswith(("\n", "\r")), remarks=remarks
+    )
 
 
 def _starts(first: int, rows: list[Row]) -> list[int]:
@@ -110,7 +142,9 @@ def _starts(first: int, rows: list[Row]) -> list[int]:
 def _ends_inside_quotes(row: Row, last_line: str) -> bool:
     if not row or last_line.rstrip().endswith('"'):
         return False
-    return "\n" in row[-1] or "\r" in row[-1] or last_line.endswith('"' + row[-1].replace('"', '""'))
+    as_written = row[-1].replace('"', '""')
+    is_of_several_lines = "\n" in as_written or "\r" in as_written
+    return (is_of_several_lines and as_written.endswith(last_line)) or last_line.endswith(f'"{as_written}')
 
 
 def workbook_sheet(file: IO[bytes], is_header: IsHeader) -> Sheet:
@@ -133,14 +167,23 @@ def workbook_sheet(file: IO[bytes], is_header: IsHeader) -> Sheet:
     known = [sheet for sheet, rows in zip(sheets, starts, strict=True) if _header_position(rows, is_header) is not None]
     if not sheets:
         raise LogError("is empty.")
-    header, batches = _from_header(_in_batches(_cells((known or sheets)[0])), is_header)
-    return Sheet(header, batches, other_sheets=max(len(known) - 1, 0))
+    remarks = [f"only the first of its {len(known)} sheets of runs was read"] if len(known) > 1 else []
+    header, batches = _from_header(_in_batches(_cells((known or sheets)[0])), is_header, remarks)
+    return Sheet(header, batches, other_sheets=max(len(known) - 1, 0), kind="workbook", remarks=remarks)
+
+
+def cell_text(value: Any) -> str:
+    """A typed cell. A fraction of three places gets a fourth, so that its point isn't taken to mark thousands."""
+    if isinstance(value, bytes):
+        return value.hex()
+    text = "" if value is None else str(value)
+    return f"{text}0" if isinstance(value, float | Decimal) and text[-4:-3] == "." else text
 
 
 def _cells(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # some writers state the wrong ones
     for values in sheet.iter_rows(values_only=True):
-        yield ["" if value is None else str(value) for value in values]
+        yield [cell_text(value) for value in values]
 
 
 def _in_batches(rows: Iterable[Row]) -> Iterator[Batch]:

@@ -69,6 +69,24 @@ def moment(value: Any) -> float:
     return seconds
 
 
+def is_a_day(value: Any) -> bool:
+    """Whether a date has no time of day, other than midnight."""
+    return bool(value) and not re.search(r"(?<![+\d:-])(?!0?0:00(?!:(?!00)))\d?\d:\d\d", str(value)[:60])
+
+
+def dollars(value: Any) -> float:
+    """0 for anything but an amount, such as "Included"."""
+    if isinstance(value, str):
+        value = value.replace("$", "").replace("USD", "").strip()
+        is_grouped = "." in value or re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value)
+        value = value.replace(",", "" if is_grouped else ".")
+    try:
+        amount = float(value)
+    except (TypeError, ValueError, OverflowError):
+        return 0
+    return amount if 0 < amount < 1e12 else 0
+
+
 def outcome(text: str) -> int:
     word = text.strip().lower()
     return 1 if word in _SUCCEEDED else 0 if word in _FAILED else NOT_STATED

@@ -1,10 +1,9 @@
-import csv
-import io
 import json
 
 import pytest
 
 from advisor.cli import main
+from tests.runlogs.writers import as_csv
 
 GEN_AI = {
     "gen_ai.usage.input_tokens": 900,
@@ -121,16 +120,6 @@ def test_open_inference(read, calls):
     assert (calls(log), log.formats) == ([[(900, 50, 600, 100)]], ["OpenInference spans"])
 
 
-def as_csv(rows):
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list({key: None for row in rows for key in row}))
-    writer.writeheader()
-    writer.writerows(
-        {key: json.dumps(value) if isinstance(value, dict) else value for key, value in row.items()} for row in rows
-    )
-    return text.getvalue()
-
-
 LANGFUSE = [
     {
         "id": "p",
@@ -237,7 +226,7 @@ def test_langfuse_traces_lend_their_id_to_nested_observations(read):
 )
 def test_a_providers_usage_is_reduced_to_the_same_call(row, read, calls):
     assert calls(read([row | {"run_id": 0}] * 2)) == [[(900, 50, 600, 0)] * 2]
-    assert "no run id" in read([row]).warnings[0]
+    assert "no run id" in read([row]).warnings[-1]
 
 
 def test_repeats_and_calls_without_counts_are_left_out_and_said(read):

@@ -1,49 +1,132 @@
-"""One small reader a format. Each takes a JSON object and gives an Entry, or None when the object isn't its own."""
+"""One small reader a format. Each takes a JSON object, and gives its entries, or None when it isn't its own.
 
-from collections.abc import Iterator
+A reader is tried only on an object that has one of its MARKS. One that is a class remembers the rows of its file.
+"""
+
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from advisor.runlogs.entries import Entry
-from advisor.runlogs.formats import langfuse, langsmith, litellm, providers, spans
+from advisor.runlogs.entry import NO_CALL, Entry
+from advisor.runlogs.formats import (
+    atif,
+    bedrock,
+    claude_code,
+    codex,
+    cursor,
+    gemini_cli,
+    inspect_ai,
+    langfuse,
+    langsmith,
+    litellm,
+    mini_swe_agent,
+    phoenix,
+    promptfoo,
+    providers,
+    spans,
+    streams,
+)
+from advisor.runlogs.formats.fields import RUN_KEYS, first, new_id, table
+from advisor.runlogs.formats.pages import Pages
 
-_READERS = (spans.read, langfuse.read, langsmith.read, litellm.read, providers.read)
 # The keys under which the formats wrap their rows, or nest one row in another.
-_WRAPPERS = {
-    *("resourceSpans", "resource_spans", "scopeSpans", "scope_spans", "batches", "spans", "result"),
-    *("instrumentationLibrarySpans", "instrumentation_library_spans"),
-    *("data", "trace", "traces", "observations", "runs", "child_runs", "logs", "results", "items", "calls"),
+_NESTS = frozenset(
+    {
+        *("resourceSpans", "resource_spans", "scopeSpans", "scope_spans", "batches", "spans", "result"),
+        *("instrumentationLibrarySpans", "instrumentation_library_spans", "steps"),
+        *("data", "trace", "traces", "observations", "runs", "child_runs", "logs", "results", "items", "calls"),
+    }
+)
+_WRAPPERS = _NESTS | {"events", "logEvents", "messages", "responses", "daily"}  # in a call, these are its contents
+_EXPORT_COLUMNS = {
+    *("usageDetails", "usage_details", "parentObservationId", "parent_run_id", "parent_run_ids", "run_type"),
+    *("usage", "usageMetadata", "@message"),
 }
-_EXPORT_COLUMNS = {"usageDetails", "usage_details", "parentObservationId", "parent_run_id", "usage", "usageMetadata"}
+
+
+class Readers:
+    """For one file."""
+
+    def __init__(self, pages: Pages | None = None) -> None:
+        self.pages = pages or Pages()
+        claude, gemini, events = claude_code.ClaudeCode(), gemini_cli.GeminiCli(), streams.Streams()
+        self.finishers = (claude.finish, gemini.finish, events.finish)
+        # A reader that gives a list has read all that the object holds.
+        self.readers: list[tuple[frozenset[str], Callable[[dict[str, Any]], Entry | list[Entry] | None]]] = [
+            *((each.MARKS, each.read) for each in (phoenix, spans, langfuse, langsmith, litellm, bedrock, cursor)),
+            *((each.MARKS, each.read) for each in (atif, inspect_ai, promptfoo, mini_swe_agent)),
+            (claude_code.MARKS, claude.read),
+            (codex.MARKS, codex.Codex().read),
+            (gemini_cli.MARKS, gemini.read),
+            (streams.MARKS, events.read),
+        ]
+        self.marks = frozenset().union(*(marks for marks, _ in self.readers))
+
+    def entries(self, value: Any, trace: Any = None, parent: Any = None, scope: str = "") -> Iterator[Entry]:
+        """The last three are those of the objects that hold this value, for a row that doesn't name its own."""
+        if isinstance(value, list):
+            for item in value:
+                yield from self.entries(item, trace, parent, scope)
+            return
+        if not isinstance(value, dict):
+            return
+        found = self._read(value)
+        if isinstance(found, list):
+            yield from found
+            return
+        wrappers = _WRAPPERS if found is None else _NESTS
+        nested = [] if wrappers.isdisjoint(value) else [value[key] for key in value if key in wrappers]
+        nested = nested and [inner for inner in nested if isinstance(inner, dict | list)]
+        if found:
+            found.run = trace if found.run in (None, "") else found.run
+            found.parent, found.writer = found.parent or parent, found.writer + scope
+            found.id = found.id or new_id() if nested else found.id
+            yield found
+        if nested:
+            own = value.get("id") if "observations" in value else first(value, *RUN_KEYS)
+            scope = str(table(first(value, "scope", "instrumentationLibrary")).get("name", scope))[:200]
+            if found:
+                own, parent = found.run, found.id
+            else:
+                self.pages.see(value)
+            yield from self.entries(nested, trace if own is None else own, parent, scope)
+
+    def _read(self, row: dict[str, Any]) -> Entry | list[Entry] | None:
+        if not self.marks.isdisjoint(row):
+            for marks, read in self.readers:
+                if not marks.isdisjoint(row) and (found := read(row)) is not None:
+                    return found
+        return providers.read(row)
+
+    def finish(self) -> list[Entry]:
+        """The entries that were waiting for a later row."""
+        return [entry for finish in self.finishers for entry in finish()]
 
 
 def entries_in(value: Any, trace: Any = None) -> Iterator[Entry]:
-    """`trace` is the id of the object that holds this value, for a row that doesn't name its own."""
-    if isinstance(value, list):
-        for item in value:
-            yield from entries_in(item, trace)
-    elif isinstance(value, dict):
-        for read in _READERS:
-            if entry := read(value):
-                entry.run = trace if entry.run in (None, "") else entry.run
-                yield entry
-                break
-        if not _WRAPPERS.isdisjoint(value):
-            own = value.get("id") if "observations" in value else value.get("run_id")
-            for key, inner in value.items():
-                if key in _WRAPPERS:
-                    yield from entries_in(inner, trace if own is None else own)
+    """Of a value that stands alone. `trace` is the run of a row that doesn't name its own."""
+    readers = Readers()
+    yield from (entry for entry in readers.entries(value, trace) if entry is not NO_CALL)
+    yield from readers.finish()
 
 
 def is_export_header(header: list[str]) -> bool:
     """Whether a table's rows are such objects, with any inner ones written out in their cells."""
     names = {key_for(cell) for cell in header}
-    is_export = bool(names & (_EXPORT_COLUMNS - {"usage"})) or litellm.is_row(names)
-    return is_export or ("usage" in names and not any("token" in name.lower() for name in names))
+    if names & (_EXPORT_COLUMNS - {"usage", "run_type"}) or {"run_type", "trace_id", "id"} <= names:
+        return True
+    if any(tool.is_row(names) for tool in (litellm, phoenix, cursor)):
+        return True
+    has_no_counts = not any("token" in name.lower() for name in names)
+    return has_no_counts and ("usage" in names or names == {"timestamp", "message"})
 
 
 _KEYS = {
     key.lower(): key
-    for key in (*_EXPORT_COLUMNS, "traceId", "startTime", "providedModelName", "inputUsage", "outputUsage")
+    for key in (
+        *_EXPORT_COLUMNS,
+        *("traceId", "startTime", "endTime", "providedModelName", "inputUsage", "outputUsage", "totalUsage"),
+        *("costDetails", "totalCost", "calculatedTotalCost"),
+    )
 }
 
 

@@ -1,26 +1,41 @@
-"""LangSmith, whose "run" is a span and whose session is the project."""
+"""LangSmith, whose "run" is a span and whose session is the project: listed, queried, or through pandas or Parquet."""
 
 from typing import Any
 
-from advisor.runlogs.entries import Entry
-from advisor.runlogs.formats.fields import first, table
+from advisor.runlogs.entry import FAILED, Entry
+from advisor.runlogs.formats.fields import first, inner, items, table
+from advisor.runlogs.formats.usage import usage_entry
+
+MARKS = frozenset({"run_type", "parent_run_id", "parent_run_ids", "dotted_order"})
+_DETAILS = {"prompt_token_details": "input_token_details", "completion_token_details": "output_token_details"}
 
 
 def read(row: dict[str, Any]) -> Entry | None:
-    if "run_type" not in row and "parent_run_id" not in row and "dotted_order" not in row:
+    if MARKS.isdisjoint(row):
         return None
-    details, extra = table(row.get("prompt_token_details")), table(row.get("extra"))
-    return Entry(
-        "LangSmith",
-        run=row.get("trace_id"),
-        id=first(row, "id", "run_id"),
-        parent=row.get("parent_run_id"),
-        start=row.get("start_time"),
-        model=table(extra.get("metadata")).get("ls_model_name") or table(extra.get("invocation_params")).get("model"),
-        input=(row.get("prompt_tokens"),),
-        output=(row.get("completion_tokens"),),
-        read=details.get("cache_read"),
-        written=details.get("cache_creation"),
-        is_call=row.get("run_type") == "llm",
-        is_embedding=row.get("run_type") == "embedding",
-    )
+    kind, extra = str(row.get("run_type")).lower(), table(row.get("extra"))
+    metadata = table(row.get("metadata")) or table(extra.get("metadata"))
+    usage = {ours: table(row.get(theirs)) for theirs, ours in _DETAILS.items()}
+    counts = {key: first(row, key) for key in ("prompt_tokens", "completion_tokens", "total_tokens")}
+    details = usage["input_token_details"]
+    if kind == "llm" and not details.get("raw", details):  # the fields that are listed by default have no details
+        usage = table(metadata.get("usage_metadata")) or _in_outputs(table(row.get("outputs"))) or usage
+    entry = usage_entry("LangSmith", usage | counts)
+    ancestors = items(row.get("parent_run_ids"))  # from the root down
+    entry.id, entry.parent = first(row, "id", "run_id"), first(row, "parent_run_id") or (ancestors or [None])[-1]
+    entry.run = first(row, "trace_id") or (ancestors or [entry.parent or entry.id])[0]
+    entry.start, entry.end, entry.cost = row.get("start_time"), row.get("end_time"), row.get("total_cost")
+    entry.model = metadata.get("ls_model_name") or first(table(extra.get("invocation_params")), "model", "model_name")
+    entry.is_call, entry.is_embedding, entry.is_run = kind == "llm", kind == "embedding", kind == "chain"
+    if entry.is_call and row.get("error") and not any(entry.output):
+        entry.left_out = FAILED
+    return entry
+
+
+def _in_outputs(outputs: dict[str, Any]) -> dict[str, Any]:
+    """Where its own wrappers put the usage, or where LangChain does."""
+    generation: Any = outputs.get("generations")
+    while isinstance(generation, list) and generation:
+        generation = generation[0]
+    message = inner(table(generation), "message")
+    return inner(outputs, "usage_metadata") or inner(table(message.get("kwargs")) or message, "usage_metadata")

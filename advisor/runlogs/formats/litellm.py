@@ -1,35 +1,41 @@
-"""LiteLLM's spend log."""
+"""LiteLLM's spend log, and the standard payload that its callbacks write."""
 
 from collections.abc import Container
 from typing import Any
 
-from advisor.runlogs.entries import Entry
-from advisor.runlogs.formats.fields import first, table
+from advisor.runlogs.counting import READS_INSIDE
+from advisor.runlogs.entry import FAILED, Entry
+from advisor.runlogs.formats.fields import first, inner, table
+from advisor.runlogs.formats.usage import usage_entry
+
+MARKS = frozenset({"prompt_tokens"})
 
 
 def is_row(keys: Container[str]) -> bool:
     marked = "call_type" in keys or "cache_hit" in keys or "spend" in keys or "metadata" in keys
-    return "prompt_tokens" in keys and ("request_id" in keys or "session_id" in keys) and marked
+    is_spend = ("request_id" in keys or "session_id" in keys) and marked
+    return "prompt_tokens" in keys and (is_spend or ("call_type" in keys and "response_cost" in keys))
 
 
 def read(row: dict[str, Any]) -> Entry | None:
     if not is_row(row):
         return None
-    usage = table(table(row.get("metadata")).get("usage_object"))
-    details = table(usage.get("prompt_tokens_details"))
-    from_its_cache = str(row.get("cache_hit")).lower() in ("true", "t", "1")
-    return Entry(
-        "LiteLLM spend log",
-        run=row.get("session_id"),
-        response=row.get("request_id"),
-        start=first(row, "startTime", "start_time"),
-        model=row.get("model"),
-        input=(row.get("prompt_tokens"),),
-        output=(row.get("completion_tokens"),),
-        read=details.get("cached_tokens"),
-        written=first(details, "cache_write_tokens", "cache_creation_tokens")
-        or usage.get("cache_creation_input_tokens"),
-        is_call=True,
-        is_embedding="embedding" in str(row.get("call_type")),
-        left_out="LiteLLM answered it from its own response cache" if from_its_cache else "",
+    metadata = table(row.get("metadata"))
+    usage = (
+        table(metadata.get("usage_object"))
+        or inner(row, "response", "usage")
+        or inner(row, "hidden_params", "usage_object")
+        or table(metadata.get("additional_usage_values"))
     )
+    counts = {key: value for key, value in row.items() if key.endswith("_tokens") and value not in (None, "")}
+    is_payload = "response_cost" in row
+    entry = usage_entry("LiteLLM payload" if is_payload else "LiteLLM spend log", usage | counts, habits=READS_INSIDE)
+    entry.run, entry.response = first(row, "session_id", "trace_id"), first(row, "request_id", "id")
+    entry.start, entry.end = first(row, "startTime", "start_time"), first(row, "endTime", "end_time")
+    entry.model, entry.cost = row.get("model"), first(row, "spend", "response_cost")
+    entry.is_call, entry.is_embedding = True, "embedding" in str(row.get("call_type"))
+    if str(row.get("cache_hit")).lower() in ("true", "t", "1"):
+        entry.left_out = "LiteLLM answered it from its own response cache"
+    elif str(row.get("status") or metadata.get("status")).lower() == "failure" and not any(entry.output):
+        entry.left_out = FAILED
+    return entry

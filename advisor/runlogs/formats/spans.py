@@ -1,54 +1,78 @@
-"""OpenTelemetry GenAI and OpenInference spans, from OTLP, Tempo, Jaeger or the Python SDK."""
+"""OpenTelemetry spans, in any instrumentation's names, from OTLP, Tempo, Jaeger or the Python SDK."""
 
+import re
 from typing import Any
 
-from advisor.runlogs.entries import Entry
-from advisor.runlogs.formats.fields import first, table
+from advisor.runlogs.entry import FAILED, Entry
+from advisor.runlogs.formats.fields import first, inner, table, whole
+from advisor.runlogs.formats.usage import note_tier, usage_entry
+from advisor.runlogs.usage_keys import Role, role_of
 
+MARKS = frozenset({"spanId", "spanID", "span_id", "context"})
 _CALLS = ("chat", "text_completion", "generate_content")
+_RUNS = ("invoke_agent", "invoke_workflow", "AGENT", "CHAIN")
+_USAGE = re.compile(r"(llm\.token_count|(?:gen_ai|llm|ai|anthropic|openai)\.usage)\.(.+)")
+_VERCEL_RUN = re.compile(r"ai\.(generate|stream)(Text|Object)")
+_CLAUDE_CODE = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_creation_tokens")
+_TIERS = ("openai.response.service_tier", "gen_ai.openai.response.service_tier", "anthropic.response.service_tier")
 
 
 def read(span: dict[str, Any]) -> Entry | None:
     context = span.get("context")
     ids = context if isinstance(context, dict) and "span_id" in context else span
-    own = first(ids, "spanId", "spanID", "span_id")
-    if own is None or ("usage" in span and "attributes" not in span):
+    if first(ids, "spanId", "spanID", "span_id") is None or ("usage" in span and "attributes" not in span):
         return None
-    found = _attributes(first(span, "attributes", "tags"))
-    entry = _open_inference(found) if any(key.startswith("llm.token_count.") for key in found) else _gen_ai(found)
-    kind, operation = str(found.get("openinference.span.kind")).upper(), found.get("gen_ai.operation.name")
-    entry.is_call = kind == "LLM" or operation in _CALLS
+    return entry_of(span, ids)
+
+
+def entry_of(span: dict[str, Any], ids: dict[str, Any]) -> Entry:
+    found, name = _attributes(first(span, "attributes", "tags")), str(span.get("name"))
+    entry = _counts(found, name)
+    kind = str(found.get("openinference.span.kind") or span.get("span_kind")).upper()
+    operation = found.get("gen_ai.operation.name")
+    entry.is_call = kind == "LLM" or operation in _CALLS or name.endswith((".doGenerate", ".doStream"))
     entry.is_embedding = kind == "EMBEDDING" or "embed" in str(operation or found.get("llm.request.type"))
-    if kind != "NONE" and not any(key.startswith("gen_ai.usage.") for key in found):
-        entry.format = "OpenInference spans"
-    entry.run, entry.id, entry.parent = first(ids, "traceId", "traceID", "trace_id"), own, _parent(span)
+    entry.is_embedding |= name.startswith("ai.embed")
+    entry.is_run = not entry.is_call and (kind in _RUNS or operation in _RUNS or bool(_VERCEL_RUN.fullmatch(name)))
+    entry.run, entry.id = first(ids, "traceId", "traceID", "trace_id"), first(ids, "spanId", "spanID", "span_id")
+    entry.parent = _parent(span)
     entry.start = first(span, "startTimeUnixNano", "start_time_unix_nano", "startTime", "start_time")
+    entry.end = first(span, "endTimeUnixNano", "end_time_unix_nano", "endTime", "end_time")
+    if type(entry.start) is type(span.get("duration")) is int:  # Jaeger
+        entry.end = entry.start + span["duration"]
     entry.response = found.get("gen_ai.response.id")
-    entry.model = first(found, "gen_ai.response.model", "gen_ai.request.model", "llm.model_name")
+    entry.model = first(
+        found, "gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "ai.model.id", "model"
+    )
+    entry.cost = entry.cost or first(found, "llm.cost.total", "gen_ai.cost.total_cost", "operation.cost")
+    entry.writer += str(found.get("otel.scope.name") or table(span.get("instrumentation_scope")).get("name") or "")
+    note_tier(entry, first(found, *_TIERS))
+    status = str(first(table(span.get("status")), "code", "status_code") or span.get("status_code"))
+    if entry.is_call and (status == "2" or "ERROR" in status) and not entry.tokens:
+        entry.left_out = FAILED
     return entry
 
 
-def _gen_ai(found: dict[str, Any]) -> Entry:
-    def usage(*keys: str) -> Any:
-        return first(found, *(f"gen_ai.usage.{key}" for key in keys))
-
-    return Entry(
-        "OpenTelemetry GenAI spans",
-        input=(usage("input_tokens", "prompt_tokens"),),
-        output=(usage("output_tokens", "completion_tokens"),),
-        read=usage("cache_read.input_tokens", "cache_read_input_tokens"),
-        written=usage("cache_write.input_tokens", "cache_creation.input_tokens", "cache_creation_input_tokens"),
-    )
-
-
-def _open_inference(found: dict[str, Any]) -> Entry:
-    return Entry(
-        "OpenInference spans",
-        input=(found.get("llm.token_count.prompt"),),
-        output=(found.get("llm.token_count.completion"),),
-        read=found.get("llm.token_count.prompt_details.cache_read"),
-        written=found.get("llm.token_count.prompt_details.cache_write"),
-    )
+def _counts(found: dict[str, Any], name: str) -> Entry:
+    if name.startswith("claude_code."):
+        return usage_entry("Claude Code spans", {key: found.get(key) for key in _CLAUDE_CODE}, cache_is_apart=True)
+    named = {key: match for key in found if ("usage" in key or "token_count" in key) and (match := _USAGE.match(key))}
+    # Under `details`, Pydantic AI repeats the provider's own counts, which its main ones already include.
+    usage = {
+        match[2]: found[key]
+        for key, match in sorted(named.items(), key=lambda pair: whole(found[pair[0]]))
+        if not (match[2].startswith("details.") and role_of(match[2]) is Role.TOOL_INPUT)
+    }
+    families = {match[1] for match in named.values()}
+    is_open_inference = "llm.token_count" in families or ("openinference.span.kind" in found and not families)
+    entry = usage_entry("OpenInference spans" if is_open_inference else "OpenTelemetry GenAI spans", usage)
+    entry.writer = " ".join(sorted(key for key, match in named.items() if role_of(match[2]) is Role.INPUT))[:200]
+    anthropic = inner(found, "ai.response.providerMetadata", "anthropic")
+    if "cacheCreationInputTokens" in anthropic and entry.written is None:  # the Vercel AI SDK, before its version 6
+        entry.written, entry.cache_is_apart, entry.total = whole(anthropic["cacheCreationInputTokens"]), True, 0
+        entry.read = entry.read or whole(anthropic.get("cacheReadInputTokens"))
+    entry.written_1h = entry.written_1h or usage_entry("", table(anthropic.get("usage"))).written_1h
+    return entry
 
 
 def _attributes(given: Any) -> dict[str, Any]:

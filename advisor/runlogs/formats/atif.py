@@ -1,0 +1,46 @@
+"""The Agent Trajectory Interchange Format, as Harbor writes it."""
+
+from typing import Any
+
+from advisor.runlogs.entry import Entry
+from advisor.runlogs.formats.fields import first, new_id, objects, table, whole
+from advisor.runlogs.formats.usage import usage_entry
+
+NAME = "ATIF"
+MARKS = frozenset({"schema_version"})
+
+
+def read(trajectory: dict[str, Any]) -> list[Entry] | None:
+    if not str(trajectory["schema_version"]).upper().startswith("ATIF"):
+        return None
+    return _entries(trajectory, first(trajectory, "session_id", "trajectory_id") or new_id(), None)
+
+
+def _entries(trajectory: dict[str, Any], run: Any, parent: Any) -> list[Entry]:
+    model, steps = table(trajectory.get("agent")).get("model_name"), objects(trajectory.get("steps"))
+    total = _metrics(
+        {key: value for key, value in table(trajectory.get("final_metrics")).items() if "steps" not in key}
+    )
+    total.run, total.id, total.parent, total.model, total.is_run = run, new_id(), parent, model, True
+    made = [step for step in steps if not step.get("is_copied_context") and step.get("llm_call_count") != 0]
+    entries = []
+    for step in made:
+        if metrics := table(step.get("metrics")):
+            entry = _metrics(metrics)
+            entry.run, entry.parent, entry.is_call = run, total.id, True
+            entry.model, entry.start = step.get("model_name") or model, step.get("timestamp")
+            entry.calls = whole(step.get("llm_call_count")) or 1
+            # The documents of one run each number their steps from 1.
+            entry.id = (trajectory.get("trajectory_id"), step.get("step_id", new_id()), entry.start, entry.tokens)
+            entries.append(entry)
+    if not entries:
+        total.calls = sum(step.get("source") == "agent" for step in made) or 1
+    for helper in objects(trajectory.get("subagent_trajectories")):
+        entries += _entries(helper, run, total.id if entries else parent)
+    return [total, *entries]
+
+
+def _metrics(metrics: dict[str, Any]) -> Entry:
+    """The prompt includes the cache, though `extra` counts the writes under the provider's own names."""
+    extra = {key: value for key, value in table(metrics.get("extra")).items() if "token" in key or "cache" in key}
+    return usage_entry(NAME, extra | {key: value for key, value in metrics.items() if key != "extra"})

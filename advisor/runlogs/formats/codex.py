@@ -1,0 +1,76 @@
+"""Codex: its saved sessions, and the events of `codex exec --json`. Both state running totals."""
+
+from collections import Counter
+from typing import Any
+
+from advisor.runlogs import doubts
+from advisor.runlogs.entry import NO_CALL, Entry
+from advisor.runlogs.formats.fields import inner, new_id, table, whole
+from advisor.runlogs.formats.usage import usage_entry
+
+NAME = "Codex"
+MARKS = frozenset({"type"})
+_LINES = {"session_meta", "turn_context", "event_msg", "response_item", "compacted"}
+
+
+class Codex:
+    def __init__(self) -> None:
+        self.run = self.origin = new_id()
+        self.forked_from = self.model = None
+        self.so_far: Counter[str] = Counter()
+        self.is_session = False
+
+    def read(self, row: dict[str, Any]) -> list[Entry] | None:
+        kind, payload = str(row["type"]), table(row.get("payload"))
+        if kind.startswith(("thread.", "turn.", "item.")):
+            return [self._of_exec(kind, row)]
+        if "payload" not in row or not (self.is_session or kind in _LINES):
+            return None
+        self.is_session = True
+        if kind == "session_meta" and (self.forked_from is None or payload.get("id") != self.forked_from):
+            self._start(payload)
+        elif kind == "turn_context":
+            self.model = payload.get("model")
+        elif payload.get("type") == "token_count":
+            return [self._call(payload, row.get("timestamp"))]
+        return [NO_CALL]
+
+    def _start(self, about: dict[str, Any]) -> None:
+        """A fork starts with a copy of the session that it came from, and a subagent works for its parent's run."""
+        own, self.forked_from = about.get("id") or new_id(), about.get("forked_from_id")
+        self.run = inner(about, "source", "subagent", "thread_spawn").get("parent_thread_id") or own
+        self.origin, self.so_far = self.forked_from or own, Counter()
+
+    def _call(self, payload: dict[str, Any], start: Any) -> Entry:
+        info = table(payload.get("info"))
+        if "input_tokens" in payload:  # the first versions stated only the call's own counts
+            info = {"last_token_usage": payload}
+        total, last = _counts(info.get("total_token_usage")), table(info.get("last_token_usage"))
+        is_first, added = not self.so_far, total - self.so_far
+        if total and total == self.so_far:  # it is stated again whenever the rate limits are
+            return NO_CALL
+        self.so_far = total or self.so_far
+        entry = usage_entry(NAME, last or {key: added[key] for key in total})
+        if not entry.tokens and not entry.left_out:
+            return NO_CALL
+        entry.run, entry.model, entry.start, entry.is_call = self.run, self.model, start, True
+        entry.response = (self.origin, sorted(total.items())) if total else None
+        unlisted = added["input_tokens"] + added["output_tokens"] - entry.tokens
+        if unlisted > 0 and not (is_first and self.forked_from):
+            entry.doubts += ((doubts.CALLS_MISSING, unlisted),)
+        return entry
+
+    def _of_exec(self, kind: str, row: dict[str, Any]) -> Entry:
+        if kind == "thread.started" and row.get("thread_id") != self.run:
+            self._start({"id": row.get("thread_id")})
+        if kind != "turn.completed":
+            return NO_CALL
+        total = _counts(row.get("usage"))
+        added = total - self.so_far if total >= self.so_far else total
+        entry, self.so_far = usage_entry(NAME, {key: added[key] for key in total}), total
+        entry.run, entry.is_run = self.run, True
+        return entry
+
+
+def _counts(usage: Any) -> Counter[str]:
+    return Counter({key: whole(value) for key, value in table(usage).items()})

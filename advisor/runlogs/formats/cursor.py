@@ -1,0 +1,29 @@
+"""Cursor's usage export. A row is one request to its agent, however many calls that took."""
+
+from collections.abc import Container
+from typing import Any
+
+from advisor.runlogs.entry import FAILED, Entry
+from advisor.runlogs.formats.fields import first, whole
+from advisor.runlogs.formats.usage import usage_entry
+
+_WRITTEN, _UNCACHED = "input (w/ cache write)", "input (w/o cache write)"
+MARKS = frozenset({_UNCACHED})
+
+
+def is_row(keys: Container[str]) -> bool:
+    return _UNCACHED in keys
+
+
+def read(row: dict[str, Any]) -> Entry:
+    usage = {"input": row[_UNCACHED], "cache_write": row.get(_WRITTEN), "cache_read": row.get("cache read")}
+    usage |= {"output": first(row, "output tokens", "output"), "total": row.get("total tokens")}
+    entry = usage_entry("Cursor", usage, cache_is_apart=True)
+    uncached = whole(row[_UNCACHED])
+    if entry.tokens - uncached == entry.total and (entry.written or 0) >= uncached > 0:
+        entry.written -= uncached  # the total shows that "with cache write" includes the plain input
+    entry.model, entry.cost, entry.is_run = row.get("model"), first(row, "cost", "cost ($)", "api cost"), True
+    kind = str(row.get("kind")).lower()
+    if "errored" in kind or "aborted" in kind:
+        entry.left_out = FAILED
+    return entry

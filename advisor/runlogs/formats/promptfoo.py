@@ -1,0 +1,37 @@
+"""promptfoo, where a run is one test of one prompt on one provider. What its graders used is counted apart."""
+
+import re
+from typing import Any
+
+from advisor.runlogs.entry import FAILED, NO_CALL, Entry
+from advisor.runlogs.evals import promptfoo_results
+from advisor.runlogs.formats.fields import new_id, table, whole
+from advisor.runlogs.formats.usage import usage_entry
+
+NAME = "promptfoo"
+MARKS = frozenset({"results", "testIdx", "gradingResult"})
+
+
+def read(output: dict[str, Any]) -> list[Entry] | None:
+    results = promptfoo_results(output)
+    if results is None:
+        return None
+    return [_entry(result, output.get("evalId")) for result in results] or [NO_CALL]
+
+
+def _entry(result: dict[str, Any], evaluation: Any) -> Entry:
+    response = table(result.get("response"))
+    usage = dict(table(response.get("tokenUsage") or result.get("tokenUsage")))
+    usage.pop("assertions", None)
+    details = table(usage.pop("completionDetails", None))  # which holds the input's cache counts too
+    entry = usage_entry(NAME, usage | details)
+    entry.run = (evaluation, result["id"]) if result.get("id") else new_id()
+    entry.id, entry.success, entry.is_call = "result", result.get("success"), True
+    entry.cost = response.get("cost") or result.get("cost")
+    provider = table(result.get("provider")).get("id") or result.get("provider")
+    entry.model = re.sub(r"^[\w-]+:((chat|messages|responses|completion|converse):)?", "", str(provider or ""))
+    if response.get("cached") or whole(usage.get("cached")) >= entry.total > 0:
+        entry.left_out = "promptfoo answered it from its own cache: run it with --no-cache"
+    elif (result.get("error") or response.get("error")) and not entry.tokens:
+        entry.left_out = FAILED
+    return entry

@@ -1,0 +1,112 @@
+"""A table's usable rows to runs, and what is in doubt about them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from advisor.core.document.runs import Runs
+from advisor.runlogs import doubts, money
+from advisor.runlogs.assemble import as_runs, shared_out
+from advisor.runlogs.counting import Counts, settle
+from advisor.runlogs.log import Notes
+
+Columns = dict[str, Any]  # NumPy arrays of one length, with an item for each row
+_COUNTS = (
+    *("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "cache_write_1h_tokens"),
+    *("reasoning_tokens", "total_tokens"),
+)
+
+
+@dataclass
+class TableRuns:
+    name: str  # of the file
+    columns: Columns
+    row_is: str  # a call, a run, a period, or a group of one run's requests
+    models: Sequence[str]  # by the numbers in the column of models
+    notes: Notes
+
+    def runs(self) -> Runs:
+        columns, size = self.columns, len(self.columns["line"])
+        states_cache = any(columns[key].max() >= 0 for key in _COUNTS[2:5] if key in columns)
+        tokens, success = self._tokens(), columns.get("success")
+        if not states_cache and tokens[0].max() >= doubts.LEAST_CACHED:
+            self._doubt(doubts.NO_CACHE_COUNTS, tokens[0])
+        model = columns.get("model", np.zeros(size, np.int8))
+        numbers = np.flatnonzero(np.bincount(model)).tolist()
+        used = tuple(filter(None, dict.fromkeys(self.models[number] for number in numbers)))
+        origin: Any = slice(None)
+        if "day" in columns and columns["day"].all():
+            self._doubt(doubts.MAY_BE_DAYS, tokens[0] + tokens[1])
+        if self.row_is == "group" and (columns["turns"] == 1).all():
+            self.row_is = "call"
+        if self.row_is == "call":
+            run, order = self._runs_of_calls(tokens[0])
+        else:
+            self._say_what_rows_are(tokens[0] + tokens[1])
+            turns = np.maximum(columns.get("turns", np.ones(size)), 1).astype(np.int64)
+            tokens, origin = shared_out(turns, tokens, evenly=self.row_is == "period")
+            run, order = origin if self.row_is == "run" else np.arange(len(origin)), None
+            if self.row_is == "group":
+                run = columns["run"][origin] if "run" in columns else origin
+        if "cost" in columns:
+            money.compare(self.notes, tokens, model[origin], self.models, np.arange(size)[origin], columns["cost"])
+        success = None if success is None else success[origin]
+        return as_runs(run, order, tokens, success, used, spread=self.row_is != "call")
+
+    def _tokens(self) -> list[Any]:
+        def take(key: str) -> Any:
+            return np.maximum(self.columns.pop(key), 0) if key in self.columns else np.zeros(size, np.int32)
+
+        size = len(self.columns["line"])
+        counts = Counts(*map(take, _COUNTS))
+        counts.taken += take("tool_tokens")
+        counts.written = np.maximum(counts.written, take("cache_write_5m_tokens") + counts.hour)
+        settled = settle(counts, self.columns.pop("habits"), self.columns.get("model", 0))
+        self.notes.warnings += [f"{self.name}: {words}" for words in doubts.about_counts(counts, settled)]
+        is_only_assumed = (counts.reasoning > 0) & (counts.total == 0) & ~settled.reasoning_added
+        self._doubt(doubts.REASONING_ASSUMED, counts.reasoning[is_only_assumed])
+        for key in [key for key in self.columns if "{" in key]:  # the key of a doubtful column is its warning
+            column = self.columns.pop(key)
+            self._doubt(key, (counts.taken + counts.given if column.dtype == bool else column)[column > 0])
+        return counts.billed()
+
+    def _say_what_rows_are(self, tokens: Any) -> None:
+        if self.row_is != "run":
+            self._doubt(doubts.PERIODS if self.row_is == "period" else doubts.SEVERAL_CALLS, tokens)
+            return
+        self._warn("it has a row for each run, so each run's tokens are spread over its calls as a rising line")
+        if "run" in self.columns and len(np.unique(self.columns["run"])) < len(tokens):
+            self._warn("some rows share a run id. Each row is taken as a run of its own")
+
+    def _runs_of_calls(self, taken: Any) -> tuple[Any, Any]:
+        """Each call's run, and what puts a run's calls in order."""
+        columns = self.columns
+        order = columns.get("turn", columns.get("time"))
+        if order is not None and not (order >= 0).all():
+            self._warn("some rows have no turn or time that can be read, so calls keep the order of the rows")
+            order = None
+        if "run" in columns:
+            run = columns["run"]
+            if "turn" in columns and order is not None and _has_a_pair_twice(run, order):
+                self._warn("some rows share a run and a turn. They are all counted, so check for repeated rows")
+            if "turn" not in columns and len(run) > 1 and np.bincount(run).max() == 1:
+                self._doubt(doubts.ONE_TURN_EACH, taken)
+            return run, order
+        if "turn" in columns and order is not None:
+            self._warn("it has no run id, so a new run is taken to start wherever the turn stops rising")
+            return np.cumsum(np.diff(order, prepend=order[0]) <= 0), order
+        self._doubt(doubts.NO_RUN_ID, taken)
+        return np.arange(len(taken)), order
+
+    def _doubt(self, doubt: str, at_stake: Any) -> None:
+        self.notes.warnings += [f"{self.name}: {words}" for words in doubts.about(doubt, at_stake)]
+
+    def _warn(self, words: str) -> None:
+        self.notes.warnings.append(f"{self.name}: {words}.")
+
+
+def _has_a_pair_twice(run: Any, turn: Any) -> bool:
+    pairs = np.sort((run.astype(np.int64) << 32) | turn)  # two 32-bit numbers as one, which sorts quickly
+    return bool((pairs[1:] == pairs[:-1]).any())
