@@ -125,6 +125,7 @@ class TwoEditors(RuleBasedStateMachine):
             yield refused
         except NotSaved:
             refused.update(typed)
+        assert refused <= typed.keys()  # a field that was left alone is never in conflict
         saved = {key: value for key, value in typed.items() if key not in refused}
         assert values_of(page.pk) == before | saved
         assert all(before[key] in (page.shown[key], value) for key, value in saved.items())
