@@ -7,6 +7,7 @@ import numpy as np
 from benchmarks.common import report, set_up_django
 
 REVISIONS, TURNS = 50, 10
+WARM_UP = 10  # calls. The first rows of a table take whole pages, which would flatter the ratio
 
 
 def log_of(calls: int) -> dict[str, Any]:
@@ -41,13 +42,13 @@ if __name__ == "__main__":
     from advisor.services.decisions import begin_decision
     from advisor.services.records import save_record
 
-    for calls in (1000, 10_000, 100_000):
+    for calls in (WARM_UP, 1000, 10_000, 100_000):
         given, empty, sizes = example("alerts"), database_bytes(), []
         agent = next(step for option in given["options"] for step in option["steps"] if step["shape"] == "agent")
         agent.pop("turns", None)
         agent["runs"] = log_of(calls)
         decision = begin_decision(given)
-        for seen in range(REVISIONS):
+        for seen in range(1 if calls == WARM_UP else REVISIONS):
             decision.draft["task"]["per_month"] = 300 + 17 * seen
             decision.save()
             assessment = assess(decision.parsed())
@@ -55,5 +56,7 @@ if __name__ == "__main__":
             save_record(decision, assessment, details, "", seen_revision=seen, supersedes=None)
             if seen in (0, REVISIONS - 1):
                 sizes.append(database_bytes() - empty)
+        if calls == WARM_UP:
+            continue
         print(f"A log of {calls:,} calls: {sizes[0] / 1000:,.0f} kB for one, {sizes[1] / 1000:,.0f} kB for {REVISIONS}")
         report(f"{REVISIONS} revisions against one", sizes[1] / sizes[0], 2, "×")

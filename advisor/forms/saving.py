@@ -43,7 +43,7 @@ class SaveForm(DetailsForm):
         super().__init__(data, results, record, initial)
         self.results, self.advised = results, advice(results)
         blank = {} if self.advised else {"": "Choose one"}
-        self.fields["chosen"].choices = list((blank | _choices(results, self.chosen)).items())  # type: ignore[attr-defined]
+        self.fields["chosen"].choices = list((blank | _choices(results, str(self.chosen))).items())  # type: ignore[attr-defined]
         if self.is_a_reference and not self.advised:
             self.fields["reason"].label = "Why choose a shape that nobody has estimated?"
         self.ceiling_accepted_by = (ceilings_accepted or {}).get(str(self.chosen), "")
@@ -64,7 +64,7 @@ class SaveForm(DetailsForm):
         last = self.initial.get("last_chosen")
         if not last or not self.chosen or last == self.chosen:
             return ""
-        before, after = (shown_name(self.results, name) for name in (last, self.chosen))
+        before, after = (shown_name(self.results, name) for name in (last, str(self.chosen)))
         by = f", which {self.initial['last_deciders']} decided on," if self.initial["last_deciders"] else ""
         return f"This changes the choice from {before}{by} to {after}. Say who decided this time."
 

@@ -126,7 +126,8 @@ def _with_figures(
     before: ActualData | None, month: str, figures: Mapping[str, Any], latest: RevisionData, actor: str
 ) -> ActualData:
     kept = before.model_dump() if before else {}
-    if not (before and before.has_an_options_figures):  # a volume is the task's, and has no currency
+    adds_an_options_figures = any(value is not None for key, value in figures.items() if key != "volume")
+    if adds_an_options_figures and not (before and before.has_an_options_figures):  # a volume is only the task's
         kept |= {"option": None, "currency": None, "dollar_rate": None}
     try:
         data = ActualData.model_validate(kept | dict(figures) | {"month": month, "entered_by": actor})

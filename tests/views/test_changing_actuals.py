@@ -133,6 +133,13 @@ def test_actuals_stay_with_the_option_that_ran(record, visit):
     assert "holds the figures of Single call" in page.send(month="2025-10", handoffs="3").text
 
 
+def test_correcting_an_old_volume_does_not_put_the_new_choice_in_service(record, visit):
+    enter_actuals(record, "2025-11", "", volume=400)
+    visit("save_record", record.decision_id).send(chosen="Draft and check").send(reason="Safer", deciders="Bob")
+    enter_actuals(record, "2025-11", "", volume=410)
+    assert next(row["build"] for row in record.to_file().recheck().options if row["chosen"]) == 2400
+
+
 def test_actuals_follow_an_option_that_is_renamed(record, visit):
     enter_actuals(record, "2025-10", "", model_bill=50)
     visit("option", record.decision_id, record.decision.draft["options"][0]["_key"]).send(name="Our call")
