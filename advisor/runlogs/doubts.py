@@ -53,6 +53,11 @@ REASONING_ASSUMED = (
     "In {rows} the reasoning ({tokens}) is taken to be inside the output, as no total says otherwise. If it isn't, "
     "add a column of total tokens."
 )
+DETAILS_UNREADABLE = "In {rows} ({tokens}) the cell with the cache counts can't be read, so the cost may be too high."
+PLACEHOLDERS = (
+    "In {rows} the output count looks like a placeholder ({tokens} in all), and no closing total makes it up, so the "
+    "cost may be too low. Export the stream with its result."
+)
 MEDIA = "In {rows} there is audio or generated imagery ({tokens}). It is priced as text, which is usually cheaper."
 SEARCHES = "In {rows} ({tokens}) the provider ran web searches. It bills those apart, and they are not counted."
 PASSES = "Compaction or advisor passes are billed beside their call, so each is counted as a call: {rows}, {tokens}."

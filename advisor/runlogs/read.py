@@ -1,6 +1,7 @@
 """Tell each file's format, hand it to its reader, and join what they find."""
 
 import io
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import combinations
@@ -18,6 +19,7 @@ from advisor.runlogs.files import opened
 from advisor.runlogs.formats.pages import Pages
 from advisor.runlogs.log import Log, LogError, Notes
 from advisor.runlogs.sheets import Row, Sheet
+from advisor.runlogs.totals_rows import SUMS_UP, is_summary_label
 
 MAX_FILES = 1000
 MOST_REMARKS = 5
@@ -128,6 +130,8 @@ class Reading:
                     keys, short_line = [formats.key_for(cell) for cell in row], 0  # a second export follows the first
                 elif len(row) > len(keys):
                     self.notes.skip(name, line, "it has more cells than the header")
+                elif row and is_summary_label(row[0]) and not any(re.search(r"[^\W\d]", cell) for cell in row[1:]):
+                    self.notes.skip(name, line, SUMS_UP)
                 elif any(row):
                     yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
         if short_line and not sheet.ends_cleanly():

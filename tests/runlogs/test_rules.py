@@ -138,6 +138,8 @@ MORE = {"data": [used(chat(CALL))]}
         (writers.litellm([[CALL], [CALL]]), "each is a run of one turn"),
         ([MORE | {"meta": {"page": 1, "totalPages": 4}}], "1 of an export's 4 pages"),
         ([MORE | {"cursors": {"next": "abc"}}], "next page"),
+        ([claude("a", CALL._replace(answer=1, reasoning=0))], "looks like a placeholder"),
+        (writers.langsmith([[CALL]], lambda call: {"prompt_token_details": "{'cache_re"}), "can't be read"),
         (writers.langsmith([[CALL]], lambda call: {}), "no cache counts in 1 row, so their input (7,500 tokens)"),
     ],
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
@@ -214,6 +216,12 @@ def test_a_table_loses_no_row_without_a_word(table, inputs, words, read, calls):
     log = read(table)
     assert [[call[0] for call in run] for run in calls(log)] == inputs
     assert words in said(log) and bool(words) == bool(log.warnings)
+
+
+def test_an_export_that_went_through_a_spreadsheet_keeps_its_calls(read, calls):
+    header, rest = writers.as_csv(writers.langsmith([[CALL, CALL]])).split("\n", 1)
+    log = read(f"{header.replace('_', ' ').title()}\n{rest}Total,,,,30000,1200,,\n")
+    assert calls(log) == [[COUNTS] * 2] and "sums up other rows" in said(log)
 
 
 def test_a_fraction_in_a_workbook_is_not_thousands(read):

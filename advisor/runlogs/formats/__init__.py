@@ -6,6 +6,7 @@ A reader is tried only on an object that has one of its MARKS. One that is a cla
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from advisor.runlogs.columns import squeezed
 from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.formats import (
     atif,
@@ -38,8 +39,8 @@ _NESTS = frozenset(
 )
 _WRAPPERS = _NESTS | {"events", "logEvents", "messages", "responses", "daily"}  # in a call, these are its contents
 _EXPORT_COLUMNS = {
-    *("usageDetails", "usage_details", "parentObservationId", "parent_run_id", "parent_run_ids", "run_type"),
-    *("usage", "usageMetadata", "@message"),
+    *("usageDetails", "parentObservationId", "parent_run_id", "parent_run_ids", "run_type"),
+    *("usage", "usageMetadata"),
 }
 
 
@@ -112,24 +113,32 @@ def entries_in(value: Any, trace: Any = None) -> Iterator[Entry]:
 def is_export_header(header: list[str]) -> bool:
     """Whether a table's rows are such objects, with any inner ones written out in their cells."""
     names = {key_for(cell) for cell in header}
-    if names & (_EXPORT_COLUMNS - {"usage", "run_type"}) or {"run_type", "trace_id", "id"} <= names:
+    if names & (_EXPORT_COLUMNS - {"usage", "run_type"}) or {"run_type", "traceId", "id"} <= names:
         return True
-    if any(tool.is_row(names) for tool in (litellm, phoenix, cursor)):
+    is_litellm = litellm.is_row(names) and names.isdisjoint(("run_id", "turn", "turns"))
+    if is_litellm or phoenix.is_row(names) or cursor.is_row(names):
         return True
     has_no_counts = not any("token" in name.lower() for name in names)
-    return has_no_counts and ("usage" in names or names == {"timestamp", "message"})
+    return has_no_counts and ("usage" in names or "@message" in names or names == {"timestamp", "message"})
 
 
 _KEYS = {
-    key.lower(): key
+    squeezed(key): key
     for key in (
         *_EXPORT_COLUMNS,
+        *("parent_id", "span_kind"),
         *("traceId", "startTime", "endTime", "providedModelName", "inputUsage", "outputUsage", "totalUsage"),
+        *("prompt_tokens", "completion_tokens", "total_tokens", "prompt_token_details", "completion_token_details"),
+        *("run_id", "request_id", "session_id", "call_type", "cache_hit", "response_cost", "dotted_order"),
+        *phoenix.MARKS,
+        *cursor.HEADERS,
         *("costDetails", "totalCost", "calculatedTotalCost"),
     )
 }
 
 
 def key_for(header: str) -> str:
-    """A header as its format spells it, whatever its case has become."""
-    return _KEYS.get(header.strip().lower(), header.strip().lower())
+    """A header as its format spells it, whatever its case and punctuation have become."""
+    if (name := squeezed(header)).startswith("attributes"):
+        return phoenix.key_for(header)
+    return _KEYS.get(name, header.strip().lower())

@@ -17,6 +17,7 @@ NAME = "Claude Code"
 MARKS = frozenset({"type"})
 _QUIET = {"system", "user", "summary", "file-history-snapshot", "queue-operation", "attachment", "rate_limit_event"}
 _ITS_KEYS = {"session_id", "sessionId", "subtype", "leafUuid", "messageId", "parentUuid"}
+_PLACEHOLDER = 5  # tokens of output, at most
 _COUNTS = {
     "input_tokens": "inputTokens",
     "output_tokens": "outputTokens",
@@ -49,7 +50,11 @@ class ClaudeCode:
         return self._hold([entry], run)
 
     def finish(self) -> list[Entry]:
-        return [entry for calls in self.waiting.values() for entry in calls.values()]
+        entries = [entry for calls in self.waiting.values() for entry in calls.values()]
+        for entry in entries:
+            if 0 < (given := entry.output[0] or 0) <= _PLACEHOLDER:
+                entry.doubts += ((doubts.PLACEHOLDERS, given),)
+        return entries
 
     def _hold(self, entries: list[Entry], run: Any) -> list[Entry]:
         calls = self.waiting[str(run)]

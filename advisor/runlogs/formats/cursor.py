@@ -8,6 +8,7 @@ from advisor.runlogs.formats.fields import first, whole
 from advisor.runlogs.formats.usage import usage_entry
 
 _WRITTEN, _UNCACHED = "input (w/ cache write)", "input (w/o cache write)"
+HEADERS = (_WRITTEN, _UNCACHED, "cache read", "output tokens")
 MARKS = frozenset({_UNCACHED})
 
 
@@ -17,7 +18,7 @@ def is_row(keys: Container[str]) -> bool:
 
 def read(row: dict[str, Any]) -> Entry:
     usage = {"input": row[_UNCACHED], "cache_write": row.get(_WRITTEN), "cache_read": row.get("cache read")}
-    usage |= {"output": first(row, "output tokens", "output"), "total": row.get("total tokens")}
+    usage |= {"output": first(row, "output tokens", "output"), "total": row.get("total_tokens")}
     entry = usage_entry("Cursor", usage, cache_is_apart=True)
     uncached = whole(row[_UNCACHED])
     if entry.tokens - uncached == entry.total and (entry.written or 0) >= uncached > 0:

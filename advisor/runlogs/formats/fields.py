@@ -27,6 +27,12 @@ def table(value: Any) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
+def is_unreadable(value: Any) -> bool:
+    """Whether a cell that should hold an object holds some other text."""
+    is_blank = not isinstance(value, str) or value.strip().lower() in ("", "null", "none", "nan", "\\n")
+    return not is_blank and not isinstance(_written_out(value), dict)
+
+
 def items(value: Any) -> list[Any]:
     value = _written_out(value)
     return value if isinstance(value, list) else []

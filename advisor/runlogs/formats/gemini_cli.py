@@ -21,7 +21,7 @@ class GeminiCli:
             run = first(row, "session_id") or new_id()
             return [_totals(name, table(stats), run) for name, stats in models.items()]
         messages = objects(first(table(row.get("$set")) or row, "messages")) or [row]
-        answers = [message for message in messages if message.get("type") == "gemini"]
+        answers = [message for message in messages if _is_an_answer(message)]
         if "sessionId" in row and ("projectHash" in row or answers):
             self.run, self.is_chat = row["sessionId"], True
         if not (answers or self.is_chat):
@@ -36,6 +36,10 @@ class GeminiCli:
 
     def finish(self) -> list[Entry]:
         return list(self.calls.values())
+
+
+def _is_an_answer(message: dict[str, Any]) -> bool:
+    return message.get("type") == "gemini" or {"input", "thoughts"} <= table(message.get("tokens")).keys()
 
 
 def _totals(model: str, stats: dict[str, Any], run: Any) -> Entry:

@@ -24,6 +24,8 @@ def read(row: dict[str, Any]) -> Entry | None:
     if not usage:  # older versions have only these
         older = table(row.get("usage"))
         usage = {side: older.get(side, row.get(f"{side}Usage")) for side in ("input", "output", "total")}
+        if usage["input"] in (None, "") and usage["output"] in (None, ""):
+            usage = older or {key: row.get(key) for key in ("promptTokens", "completionTokens")}
     is_its_own = any(key.startswith(("input", "output")) and not key.endswith("put_tokens") for key in usage)
     entry = _counts(usage) if is_its_own else provider_entry(usage, NAME)
     kind = str(row.get("type")).upper()

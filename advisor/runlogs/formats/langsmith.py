@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from advisor.runlogs import doubts
 from advisor.runlogs.entry import FAILED, Entry
-from advisor.runlogs.formats.fields import first, inner, items, table
+from advisor.runlogs.formats.fields import first, inner, is_unreadable, items, table
 from advisor.runlogs.formats.usage import usage_entry
 
 MARKS = frozenset({"run_type", "parent_run_id", "parent_run_ids", "dotted_order"})
@@ -21,10 +22,13 @@ def read(row: dict[str, Any]) -> Entry | None:
     if kind == "llm" and not details.get("raw", details):  # the fields that are listed by default have no details
         usage = table(metadata.get("usage_metadata")) or _in_outputs(table(row.get("outputs"))) or usage
     entry = usage_entry("LangSmith", usage | counts)
+    if not details and is_unreadable(row.get("prompt_token_details")):
+        entry.doubts += ((doubts.DETAILS_UNREADABLE, entry.tokens),)
     ancestors = items(row.get("parent_run_ids"))  # from the root down
     entry.id, entry.parent = first(row, "id", "run_id"), first(row, "parent_run_id") or (ancestors or [None])[-1]
-    entry.run = first(row, "trace_id") or (ancestors or [entry.parent or entry.id])[0]
-    entry.start, entry.end, entry.cost = row.get("start_time"), row.get("end_time"), row.get("total_cost")
+    entry.run = first(row, "trace_id", "traceId") or (ancestors or [entry.parent or entry.id])[0]
+    entry.start, entry.end = first(row, "start_time", "startTime"), first(row, "end_time", "endTime")
+    entry.cost = first(row, "total_cost", "totalCost")
     entry.model = metadata.get("ls_model_name") or first(table(extra.get("invocation_params")), "model", "model_name")
     entry.is_call, entry.is_embedding, entry.is_run = kind == "llm", kind == "embedding", kind == "chain"
     if entry.is_call and row.get("error") and not any(entry.output):

@@ -3,9 +3,10 @@
 from collections.abc import Container
 from typing import Any
 
+from advisor.runlogs import doubts
 from advisor.runlogs.counting import READS_INSIDE
 from advisor.runlogs.entry import FAILED, Entry
-from advisor.runlogs.formats.fields import first, inner, table
+from advisor.runlogs.formats.fields import first, inner, is_unreadable, table
 from advisor.runlogs.formats.usage import usage_entry
 
 MARKS = frozenset({"prompt_tokens"})
@@ -27,10 +28,12 @@ def read(row: dict[str, Any]) -> Entry | None:
         or inner(row, "hidden_params", "usage_object")
         or table(metadata.get("additional_usage_values"))
     )
-    counts = {key: value for key, value in row.items() if key.endswith("_tokens") and value not in (None, "")}
+    counts = {key: value for key, value in row.items() if key.endswith("tokens") and value not in (None, "")}
     is_payload = "response_cost" in row
     entry = usage_entry("LiteLLM payload" if is_payload else "LiteLLM spend log", usage | counts, habits=READS_INSIDE)
-    entry.run, entry.response = first(row, "session_id", "trace_id"), first(row, "request_id", "id")
+    if not usage and not metadata and is_unreadable(row.get("metadata")):
+        entry.doubts += ((doubts.DETAILS_UNREADABLE, entry.tokens),)
+    entry.run, entry.response = first(row, "session_id", "trace_id", "traceId"), first(row, "request_id", "id")
     entry.start, entry.end = first(row, "startTime", "start_time"), first(row, "endTime", "end_time")
     entry.model, entry.cost = row.get("model"), first(row, "spend", "response_cost")
     entry.is_call, entry.is_embedding = True, "embedding" in str(row.get("call_type"))

@@ -12,7 +12,7 @@ from advisor.runlogs.formats.usage import note_tier, usage_entry
 from advisor.runlogs.usage_keys import Role, role_of
 
 _USAGE = ("usage", "usageMetadata", "usage_metadata")
-_STARTS = ("turn", "timestamp", "start_time", "created", "created_at", "createTime")
+_STARTS = ("turn", "timestamp", "start_time", "startTime", "created", "created_at", "createTime")
 _BARE = {
     *("prompt_tokens", "input_tokens", "promptTokenCount", "prompt_token_count", "inputTokens", "promptTokens"),
     *("output_tokens", "completion_tokens"),
