@@ -61,7 +61,8 @@ def url_arguments(make_account, saved_record):
     record = saved_record("payments")
     pk, draft = record.decision_id, record.decision.draft
     option, shared = draft["options"][0], {"token": record.latest().links.create().token}
-    of_a_record = [name for name, route in routes() if route.view.__module__.endswith(("records", "actuals"))]
+    record_views = ("records", "actuals", "amending")
+    of_a_record = [name for name, route in routes() if route.view.__module__.endswith(record_views)]
     by_route = {
         **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
         **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working")},

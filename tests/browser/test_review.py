@@ -161,7 +161,7 @@ def test_a_log_is_imported_a_record_saved_and_actuals_overturn_it(page, tmp_path
     expect(page.locator(".headline")).to_contain_text("the model bill is $7.50 a task")
     expect_charts_drawn(page)
     click(page, "button", "Start the superseding decision")
-    expect(page.get_by_role("status")).to_contain_text("will supersede record")
+    expect(page.get_by_text("will supersede record")).to_be_visible()
 
 
 @pytest.mark.parametrize("keys", ["nnyn", "yynyyyyy"], ids=["the cost question", "the longest verdict"])
