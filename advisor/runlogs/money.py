@@ -12,6 +12,7 @@ from advisor.core.document.prices import LongContext, Model, Rates
 from advisor.runlogs.log import Notes
 
 MOST_PRICED = 50  # models
+_AT_ONCE = 50_000  # calls, so that a large log is not held twice
 _PLAUSIBLE_TIMES = (1.6e9, 4e9)  # other starts are turn numbers
 _PROVIDERS = {"bedrock": "aws", "gemini": "google", "vertex_ai": "google", "xai": "x-ai"}
 
@@ -20,24 +21,26 @@ def compare(
     notes: Notes, calls: Sequence[Any], model: Any, names: Sequence[str], bill: Any, stated: Any, start: Any = None
 ) -> None:
     """`calls` are the billed columns. `stated` has a cost for each bill, and `bill` says which one each call is on."""
-    on_a_bill = np.flatnonzero(stated[bill] > 0)
-    if not len(on_a_bill):
+    has_cost = (stated > 0)[bill]
+    if not has_cost.any():
         return
-    bills, first, bill = np.unique(bill[on_a_bill], return_index=True, return_inverse=True)
-    model, stated = model[on_a_bill], stated[bills]
     ours = np.full(len(bill), np.nan)
-    commonest = [int(number) for number in np.argsort(-np.bincount(model))[:MOST_PRICED] if number in model]
+    sizes = np.bincount(model[has_cost])
+    commonest = [number for number in np.argsort(-sizes)[:MOST_PRICED].tolist() if sizes[number]]
     for number in commonest:
-        rows = on_a_bill[model == number]
-        if rates := _rates(names[number], None if start is None else _last_day(start[rows])):
-            taken, given, read, written, hour = (column[rows] for column in calls)
-            ours[model == number] = rates.cost(taken, taken - read - written, given, read, written - hour, hour)
-    ours = np.bincount(bill, ours)  # NaN for a bill with any call that has no price
-    notes.money.stated += float(stated.sum())
+        chosen = np.flatnonzero(has_cost & (model == number))
+        if rates := _rates(names[number], None if start is None else _last_day(start[chosen])):
+            for rows in np.array_split(chosen, len(chosen) // _AT_ONCE + 1):
+                taken, given, read, written, hour = (column[rows] for column in calls)
+                ours[rows] = rates.cost(taken, taken - read - written, given, read, written - hour, hour)
+    ours = np.bincount(bill, ours, len(stated))  # NaN for a bill with any call that has no price
+    model_of_bill = np.full(len(stated), -1, np.int32)
+    model_of_bill[bill[has_cost]] = model[has_cost]  # one of its models, where it has several
+    notes.money.stated += float(stated.sum(where=model_of_bill >= 0))
+    notes.money.calls += int(has_cost.sum())
     for number in commonest:
-        if (priced := (model[first] == number) & ~np.isnan(ours)).any():
-            notes.money.add(names[number], float(stated[priced].sum()), float(ours[priced].sum()))
-    notes.money.calls += len(on_a_bill)
+        if (priced := (model_of_bill == number) & ~np.isnan(ours)).any():
+            notes.money.add(names[number], float(stated.sum(where=priced)), float(ours.sum(where=priced)))
 
 
 def _last_day(starts: Any) -> datetime.date | None:

@@ -146,6 +146,7 @@ def test_a_log_is_imported_a_record_saved_and_actuals_overturn_it(page, tmp_path
     click(page, "link", "Import a log")
     field(page, "Drop files here").set_input_files(log)
     expect(page.locator("#preview")).to_contain_text("median 7, p95 11")
+    expect(page.locator("#preview .warnings")).to_contain_text("no cache counts")
     click(page, "button", "Use these runs")
     expect(page.locator("#results")).to_contain_text("Measured on 100 runs")
     expect_charts_drawn(page)

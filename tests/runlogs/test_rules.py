@@ -175,6 +175,12 @@ def test_a_logs_own_cost_stands_beside_ours(stated, warns, read):
     assert read([used(usage, model=model, cost=stated)]).summary()["cost"]["at_list_prices"] >= LISTED * 0.999
 
 
+def test_cursors_name_for_a_model_finds_its_price(read):
+    header = "Model,Input (w/ Cache Write),Input (w/o Cache Write),Cache Read,Output Tokens,Cost"
+    cost = read(f"{header}\nclaude-4.5-sonnet-thinking,0,10000,0,1000,0.045\n").summary()["cost"]
+    assert cost["at_list_prices"] == pytest.approx(0.045)
+
+
 def test_the_command_shows_the_cost_and_the_warnings(tmp_path, capsys):
     (tmp_path / "log").write_text(json.dumps(used(chat(CALL) | {"cost": 0.5, "odd_tokens": 9}, model="in-house")))
     assert main(["runs", str(tmp_path / "log")]) == 0
