@@ -10,6 +10,7 @@ COMMANDS = {
     "serve": "run the web app",
     "assess": "price the options in decision files",
     "runs": "sum up logs of agent runs",
+    "pilot": "sum up the results of a pilot",
     "export": "write a record or a decision file as Markdown or a workbook",
     "check": "say whether exported records still hold",
     "admin": "make an admin account",

@@ -4,9 +4,9 @@ import argparse
 import json
 import sys
 import textwrap
-import unicodedata
 from pathlib import Path
 
+from advisor.commands.tables import aligned
 from advisor.core.assess import assess
 from advisor.core.document.schema import DocumentError
 from advisor.core.document.workload import refuse_if_too_large
@@ -14,6 +14,7 @@ from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.core.report.result import Result
 from advisor.deadline import deadline
 from advisor.drafts.decision_file import FileError, open_decision
+from advisor.records.evidence import LIKENESS
 from advisor.records.result_tables import (
     Table,
     baseline_words,
@@ -53,6 +54,8 @@ def report(result: Result) -> str:
     verdict, headline = result["verdict"], result["headline"]
     sureness = headline.get("sureness") if result["has_ranges"] else None
     lines = [result["title"], "", " ".join(filter(None, [headline["pays"], sureness])), ""]
+    if "pilot" in result and result["pilot"].get("sentence"):
+        lines += [f"{result['pilot']['sentence']} {LIKENESS}", ""]
     lines += [headline["fits"], *verdict["advice"]]
     if verdict["next_question"]:
         lines.append(f"Next question ({verdict['next_question']}): {QUESTION_WORDS[verdict['next_question']].text}")
@@ -76,16 +79,4 @@ def _lines_of(table: Table, first_heading: str) -> list[str]:
     for row in table.rows:
         remarks = "; ".join([*(tag.words for tag in row.tags), *row.remarks])
         rows.append([row.name, *(cell.text for cell in row.cells), remarks])
-    return _aligned(rows)
-
-
-def _aligned(rows: list[list[str]]) -> list[str]:
-    def width(text: str) -> int:
-        return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in text)
-
-    widths = [max(map(width, column)) for column in zip(*rows, strict=True)]
-    lines = []
-    for name, *numbers, remarks in rows:
-        cells = [number.rjust(room) for number, room in zip(numbers, widths[1:], strict=False)]
-        lines.append("  ".join([name + " " * (widths[0] - width(name)), *cells, remarks]).rstrip())
-    return lines
+    return aligned(rows)

@@ -10,6 +10,7 @@ from typing import Any
 import tomli_w
 
 from advisor import catalogue
+from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
 from advisor.nesting import depth
@@ -18,7 +19,7 @@ from advisor.text import encoding_of
 MAX_BYTES = 128 * 2**20  # with logged runs inline
 MAX_TYPED_BYTES = 2 * 2**20  # without them
 MAX_DEPTH = 20
-_LOGGED_NUMBERS = re.compile(r'"[0-9 ]{200,}"')
+_LOGGED_NUMBERS = re.compile(r'"[0-9 .e+-]{200,}"')
 
 
 class FileError(ValueError):
@@ -90,6 +91,12 @@ def with_runs(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, 
     )
 
 
+def with_pilot_results(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
+    """A copy of a valid document with its pilot's `results` passed through `change`."""
+    pilot = given.get("pilot")
+    return given | {"pilot": pilot | {"results": change(pilot["results"])}} if pilot else given
+
+
 def load_decision(path: str | Path) -> Document:
     """A decision file, in TOML or JSON, ready for `assess`. Raises FileError or DocumentError, both ValueErrors."""
     _, document, _ = open_decision(Path(path))
@@ -103,6 +110,7 @@ def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Docume
     """
     given = loads(read_bytes(path)) if given is None else given
     logs: dict[str, Any] = {}
+    warnings: list[str] = []
 
     def runs(name: str) -> Runs:
         from advisor.runlogs import LogError, read_logs  # slow to load, and most documents never need it
@@ -114,5 +122,15 @@ def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Docume
                 raise ValueError(f"names a log that can't be read. {error}") from None
         return logs[name].runs
 
-    document = parse(given, Sources(catalogue.listing, runs))
-    return given, document, [warning for log in logs.values() for warning in log.warnings]
+    def pilot(name: str) -> PilotRows:
+        from advisor.pilots import read_pilot
+
+        try:
+            results = read_pilot([path.parent / name])
+        except ValueError as error:
+            raise ValueError(f"names results that can't be read. {error}") from None
+        warnings.extend(results.warnings)
+        return results.rows
+
+    document = parse(given, Sources(catalogue.listing, runs, pilot=pilot))
+    return given, document, [*(warning for log in logs.values() for warning in log.warnings), *warnings]

@@ -7,7 +7,7 @@ from advisor.core.assess import METHOD_VERSION, Assessment, assess
 from advisor.core.document.schema import Document
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.report.result import OptionResult, Result, option_named
-from advisor.drafts.decision_file import with_runs
+from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.records.data import RecordFile, RevisionData, Safeguard
 
 
@@ -65,6 +65,8 @@ def proposed(given: dict[str, Any], document: Document) -> RecordFile:
     steps = [step for option in document.options for step in option.steps]
     logs = iter([runs for step in steps if (runs := getattr(step, "runs", None))])
     inline = with_runs(given, lambda _: next(logs).to_inline())  # it meets the steps in the same order
+    if pilot := document.pilot:
+        inline = with_pilot_results(inline, lambda _: pilot.results.to_inline())
     assessment = assess(document)
     best = assessment.result["best"]
     revision = RevisionData(

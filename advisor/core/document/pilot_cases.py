@@ -117,16 +117,19 @@ def graded(rows: PilotRows, failures: str = "wrong", pass_at: float | None = Non
     if cases is None:
         if pass_at is None and rows.needs_a_pass_mark:
             raise ValueError("is needed, since the results have scores other than 0 and 1. Give the least that passes")
-        cases = _graded(rows, failures, 1 if pass_at is None else pass_at)
+        cases = _graded(rows, failures, pass_at)
         rows.worked_out.clear()  # only the latest, since its draws are large
         rows.worked_out[failures, pass_at] = cases
     return cases
 
 
-def _graded(rows: PilotRows, failures: str, pass_at: float) -> PilotCases:
+def _graded(rows: PilotRows, failures: str, pass_at: float | None) -> PilotCases:
     failure = Outcome.HANDED if failures == "handed" else Outcome.WRONG
-    passed = np.where(rows.measure("score") >= pass_at, Outcome.RIGHT, Outcome.FAILED)
-    outcome = np.where(rows.outcome == Outcome.SCORED, passed, rows.outcome)
+    score, goes_by_score = rows.measure("score"), rows.outcome == Outcome.SCORED
+    if pass_at is not None:  # the team's own mark overrules a tool's pass or fail
+        goes_by_score |= np.isfinite(score) & np.isin(rows.outcome, (Outcome.RIGHT, Outcome.FAILED))
+    passed = np.where(score >= (1 if pass_at is None else pass_at), Outcome.RIGHT, Outcome.FAILED)
+    outcome = np.where(goes_by_score, passed, rows.outcome)
     outcome = np.where(outcome == Outcome.FAILED, failure, outcome)
     ids, case = np.unique(rows.case, return_inverse=True)
     measures = _priced_measures(rows)

@@ -69,6 +69,12 @@ class PilotRows:
         return self.measures.get(name, np.full(len(self.outcome), np.nan))
 
     @property
+    def has_plain_failures(self) -> bool:
+        """Whether it matters if a failure is wrong or handed. A score is one unless it reaches any pass mark."""
+        may_fail = self.measure("score")[self.outcome == Outcome.SCORED] != 1
+        return bool((self.outcome == Outcome.FAILED).any() or may_fail.any() or self.needs_a_pass_mark)
+
+    @property
     def needs_a_pass_mark(self) -> bool:
         """Scores of 0 and 1 alone speak for themselves."""
         return not np.isin(self.measure("score")[self.outcome == Outcome.SCORED], (0, 1)).all()
