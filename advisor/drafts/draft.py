@@ -11,6 +11,7 @@ from typing import Any
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Table
+from advisor.core.document.pilot import Pilot
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import Document, Option, Path, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
@@ -50,6 +51,8 @@ def draft_tables(draft: Draft) -> Iterator[DraftTable]:
     yield DraftTable("decision", Document, draft, (), "")
     yield DraftTable("task", Task, draft.get("task", {}), ("task",), _prefix(InputPath.task()))
     yield DraftTable("start", Start, draft.get("start", {}), ("start",), _prefix(InputPath() / "start"))
+    if "pilot" in draft:
+        yield DraftTable("pilot", Pilot, draft["pilot"], ("pilot",), _prefix(InputPath() / "pilot"))
     for name, model in draft.get("models", {}).items():
         key, named = model.get(KEY), InputPath.model(name)
         yield DraftTable(key, Model, model, named.parts, _prefix(named))
@@ -100,6 +103,9 @@ def new_draft(given: Draft, document: Document) -> Draft:
     draft = without_keys(given) | {"title": document.title, "answers": dict(document.answers)}
     for table, option in zip(draft.get("options", []), document.options, strict=True):
         table["name"] = option.name
+    if document.pilot:  # spelled out, so that its rows stay with their options as those are added and renamed
+        matched = {option.measured.cases.name: option.name for option in document.options if option.measured}
+        draft["pilot"]["names"] = {name: matched.get(name, "") for name in document.pilot.results.names}
     add_keys(draft)
     return draft
 

@@ -16,6 +16,7 @@ from advisor.core.document.typed_numbers import Range, spell
 from advisor.core.questions.rule import walk
 from advisor.drafts import guesses, memo
 from advisor.drafts.draft import KEY, Draft
+from advisor.drafts.pilot_names import hand_rows_to
 
 TAKEN = (*SCALED, *AS_THEY_ARE)
 
@@ -144,4 +145,5 @@ def hand_over(draft: Draft, source: Draft) -> list[Draft]:
 def rename(draft: Draft, option: Draft, name: str) -> None:
     for follower in followers_of(draft, option):
         follower["like"] = name
+    hand_rows_to(draft, option["name"], name)
     option["name"] = name

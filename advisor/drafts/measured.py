@@ -10,6 +10,7 @@ from advisor.core.document.shortlist import DECIDING, roles_of
 from advisor.drafts import guesses
 from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.drafts.operations import use_log
+from advisor.drafts.pilots import retire_rows
 
 
 def write_measured(
@@ -19,6 +20,11 @@ def write_measured(
     tables = {found.path: found for found in draft_tables(draft)}
     chosen = _chosen_in(measured)
     own = tables[chosen] if chosen else None
+    is_measured_anew = any(
+        path[:2] == chosen and path[-1] in ("handoff_share", "run_cost", "runs") for path in measured
+    )
+    if own and is_measured_anew and (option := document.options[int(own.path[1])]).piloted:
+        retire_rows(draft, own.table, with_taken_values(document, option))
     if own and measured.get((*own.path, "running")):
         _give_own_numbers(draft, document, own, tables)
         _follow(draft, document, own)

@@ -27,6 +27,7 @@ from advisor.drafts.draft import (
 )
 from advisor.drafts.field_text import from_text
 from advisor.drafts.guesses import keeping_guesses
+from advisor.drafts.pilot_names import hand_rows_to
 
 QUOTE, RUNNING = "quote", "running"
 
@@ -119,7 +120,9 @@ def remove(draft: Draft, found: DraftTable) -> None:
     if found.table is option or loses_its_steps:
         _release_followers(draft, option)
         likes.detach(draft, option)
-    if found.table is not option:
+    if found.table is option:
+        hand_rows_to(draft, option["name"], "")
+    else:
         _edited(draft, found)
     with keeping_guesses(draft):
         siblings = parent_of(draft, found)

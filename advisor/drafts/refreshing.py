@@ -12,6 +12,7 @@ from advisor.core.document.counts import MOST, P95_RATIO
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.kinds import KINDS
+from advisor.core.document.measured import with_measured_values
 from advisor.core.document.schema import Document, Option, Start, Task, stated_currency
 from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.document.starting import BUILDER_RATE, HANDOFF_SHARE, UPKEEP_SHARE_A_MONTH, starting_hours
@@ -186,8 +187,10 @@ def _guess_error_shares(draft: Draft, document: Document) -> None:
     typed = [
         (option.error_share, table["error_share"])
         for table, option in zip(options, document.options, strict=True)
-        if likes.is_own(draft, table, "error_share") and not likes.is_reference(table)
+        if likes.is_own(draft, table, "error_share") and not likes.is_reference(table) and not option.piloted
     ]
+    measured = (with_measured_values(document, option).error_share for option in document.options if option.piloted)
+    typed += [(share, round(float(share), 4)) for share in measured]
     # With flaws, people's errors are flaws that they miss, which each option's own check prices.
     as_people = 0 if task.flaw_share else draft.get("task", {}).get("error_share_by_hand", 0)
     fair = max(typed, key=lambda pair: pair[0])[1] if typed else as_people
@@ -196,6 +199,8 @@ def _guess_error_shares(draft: Draft, document: Document) -> None:
         path = likes.path_of(table, "error_share")
         if likes.is_own(draft, table, "error_share") or memo.is_held(draft, table.get(KEY), "error_share"):
             continue
+        if any(option.piloted and option.name == table["name"] for option in document.options):
+            continue  # it stays as it was before the pilot, beside which it is shown
         if errors_count and "like" not in table:
             table["error_share"] = fair
             guesses.mark(draft, [path])

@@ -8,6 +8,7 @@ from typing import Any
 from advisor.core.display import show
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.inputs import Input, inputs_of
+from advisor.core.document.pilot import Pilot
 from advisor.core.document.schema import Document, Option, Start, stated_currency
 from advisor.core.document.shapes import Route
 from advisor.core.document.typed_numbers import Range
@@ -40,6 +41,8 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
             if found.table.get(key) is not None and not is_option_name:
                 text = _in_words(described, found.table[key], currency)
                 yield StatedInput(owner, option, described.label, text, found.path_of(key) in guessed)
+        if found.kind is Pilot:
+            yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
 
@@ -48,6 +51,8 @@ def _owner(given: Draft, found: DraftTable, option: str) -> str:
     path = found.path
     if path[:1] == ("models",):
         return f"model {path[1]}"
+    if found.kind is Pilot:
+        return "the pilot"
     if len(path) <= 2:
         return option
     steps, position = given["options"][path[1]]["steps"], int(path[3])
@@ -86,3 +91,10 @@ def _log_in_words(runs: Any) -> str:
         return f"log {runs.removeprefix('stored:')[:8]}" if runs.startswith("stored:") else runs
     turns = runs["turns"].split() if isinstance(runs["turns"], str) else runs["turns"]
     return f"{len(turns):,} measured runs (checksum {zlib.crc32(str(runs['input_tokens']).encode()):08x})"
+
+
+def _pilot_in_words(results: Any) -> str:
+    if isinstance(results, str):
+        return f"pilot {results.removeprefix('stored:')[:8]}" if results.startswith("stored:") else results
+    checksum = zlib.crc32(repr(sorted(results.items())).encode())
+    return f"{len(set(results['case'].split())):,} cases (checksum {checksum:08x})"

@@ -16,6 +16,7 @@ EXAMPLES = {
         "A system runs already. One more branch beats an agent.",
         "routing",
     ),
+    "refunds": ("Checking refund requests", "A pilot of 40 made-up cases says to test more.", "chaining"),
 }
 
 

@@ -15,6 +15,7 @@ from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
 from advisor.records import result_tables
 from advisor.records.data import RecordFile, RevisionData
+from advisor.records.evidence import LIKENESS, evidence_tables
 from advisor.records.still_standing import links_to_others, status_of
 
 _HALF_A_CENT = 0.005  # less than this a month is the rounding of two equal costs
@@ -63,6 +64,7 @@ def _blocks(record: RecordFile) -> Iterator[str]:
     yield _bullets(_about(record))
     yield from _context(data)
     yield from _outcome(data)
+    yield from _evidence(data)
     yield from _pros_and_cons(data.results)
     yield from _more_information(data)
 
@@ -118,6 +120,23 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     yield "### Confirmation"
     yield _bullets(f"[{'x' if each.ticked else ' '}] {inline(each.text)}" for each in data.safeguards)
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
+
+
+def _evidence(data: RevisionData) -> Iterator[str]:
+    pilot, waits = data.results.get("pilot"), data.waits_for
+    if pilot or waits:
+        yield "## Evidence"
+    if pilot:
+        yield inline(f"A pilot of {pilot['cases']:,} cases. {pilot.get('sentence') or ''} {LIKENESS}")
+        yield inline(pilot["note"])
+        for table in evidence_tables(pilot, data.results):
+            yield from (f"### {table.title}", _table(table.headings, table.rows), table.note)
+    if waits:
+        plan, names = waits.plan, listed([option["name"] for option in waits.plan["options"]])
+        yield "### The pilot that it waits for"
+        cost = _amount(plan["cost"], data.results)
+        yield inline(f"{waits.owner} will run {names} on {plan['cases']:,} cases by {waits.due}, for {cost}.")
+        yield _bullets(map(inline, [*plan["measure"], *(plan["changes"] or [])]))
 
 
 def _figures_table(table: result_tables.Table, first_heading: str) -> str:

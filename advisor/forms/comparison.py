@@ -6,6 +6,8 @@ from typing import Any
 
 from django.forms import BoundField
 
+from advisor.core.display import percent
+from advisor.core.document.measured import error_share
 from advisor.core.document.shapes import Agent
 from advisor.core.document.steps import Step
 from advisor.core.questions.rule import walk
@@ -16,6 +18,7 @@ from advisor.drafts.guesses import is_guess
 from advisor.drafts.inputs import is_new
 from advisor.forms.start import TaskNumbers, handoff_label
 from advisor.models import Decision
+from advisor.models.pilots import piloted_options
 from advisor.services.live_edits import Edits
 
 
@@ -71,11 +74,13 @@ class ComparisonForm(TaskNumbers):
             return column.option if {"fee_per_task", "fee_minimum"} & column.option.table.keys() else ""
 
         def if_its_cost_is_known(column: Column) -> DraftTable | str:
+            if column.entry.get("measured", {}).get("cost_from"):
+                return "from the pilot" if "run_cost" in column.option.table else ""
             is_known = column.entry["running"] or likes.is_own(self.draft, column.option.table, "run_cost")
             return column.option if is_known or self.is_on_the_page(column.option, "run_cost") else ""
 
         self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
-        self.add_row("handoff_share", handoff_label(self.draft))
+        self.add_row("handoff_share", handoff_label(self.draft), self.unless_measured("handed"))
         self.add_row("rescues", "Misses that it rescues", self.its_fallback)
         self.add_row("fee_per_task", "Fee for a finished task", if_it_has_fees)
         self.add_row("fee_minimum", "Minimum fee a month", if_it_has_fees)
@@ -87,17 +92,34 @@ class ComparisonForm(TaskNumbers):
         by_hand = self.inputs("task", ["error_share_by_hand"], brief=True)[0] if asks_for_errors_by_hand else None
         counts = is_new(self.draft) or self.draft.get("task", {}).get("error_cost")
         hint = "" if counts else "once an error has a cost"
-        self.add_row("error_share", "Wrong results", hint=hint, today=self[by_hand] if by_hand else None)
+        self.add_row(
+            "error_share", "Wrong results", self.unless_measured("wrong"), hint, self[by_hand] if by_hand else None
+        )
         self.add_row("review_share", "Reviewed by a person")
         if any(self.is_reviewed(column.option) for column in self.columns):
             self.add_row("review_minutes", "Minutes for a review")
             self.add_row("review_catch_share", "Errors that a review catches")
+
+    def unless_measured(self, ending: str) -> Owner:
+        piloted = piloted_options(self.draft)
+
+        def owner(column: Column) -> DraftTable | str:
+            if (cases := piloted.get(column.entry["name"])) is None:
+                return column.option
+            measured = column.entry["measured"]
+            typed = measured["typed_handoff_share"] if ending == "handed" else measured["typed_error_share"]
+            share = cases.means["handed"] if ending == "handed" else error_share(cases.means)
+            return f"{percent(share)} in the pilot. You had {percent(typed or 0)}"
+
+        return owner
 
     def is_reviewed(self, option: DraftTable) -> bool:
         share = option.table.get("review_share", likes.taken_value(self.draft, option.table, "review_share"))
         return bool(share) or self.is_on_the_page(option, "review_minutes")
 
     def its_fallback(self, column: Column) -> DraftTable | str:
+        if column.entry["name"] in piloted_options(self.draft):
+            return ""  # its rescues are inside what was measured
         steps = tables_of_kind(self.draft, Step, within=column.option)
         return next((step for step in steps if "rescues" in step.table or self.is_on_the_page(step, "rescues")), "")
 

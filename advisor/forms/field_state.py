@@ -10,9 +10,11 @@ from django.utils.text import Truncator
 
 from advisor import catalogue
 from advisor.core.display import number, percent, rounded, symbol
+from advisor.core.document.counted_share import read_count
 from advisor.core.document.counts import Counts
 from advisor.core.document.kinds import WORDS_A_PAGE
 from advisor.core.document.like import SCALED
+from advisor.core.document.measured import error_share
 from advisor.core.document.prices import BATCH_SECONDS, LongContext, Model
 from advisor.core.document.schema import Option, Task
 from advisor.core.document.shapes import Route
@@ -21,9 +23,12 @@ from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
 from advisor.drafts import likes
+from advisor.drafts.draft import Draft
 from advisor.drafts.field_text import to_text
 from advisor.drafts.inputs import WHO, DraftInput, is_new
 from advisor.drafts.kind_guesses import TASK_KEYS, USUAL_KIND, kind_of
+from advisor.models.pilots import piloted_options
+from advisor.records.evidence import with_interval
 from advisor.services.live_edits import Edits
 
 _AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "seconds": "s", "price": "/M"}
@@ -94,9 +99,16 @@ class FieldState:
     @property
     def is_wide(self) -> bool:
         described = self.draft_input.input
-        is_name = self.draft_input.key in ("title", "catalogue", "kind", WHO, "like", "value_per_task") or (
-            self.draft_input.key == "name" and described.positive
-        )
+        is_name = self.draft_input.key in (
+            "title",
+            "catalogue",
+            "kind",
+            WHO,
+            "like",
+            "value_per_task",
+            "failures",
+            "note",
+        ) or (self.draft_input.key == "name" and described.positive)
         return is_name or described.unit == "counts" or described.many
 
     @property
@@ -109,6 +121,8 @@ class FieldState:
         shown, value = self.draft_input, self.draft_input.default
         if shown.owner.key == "task" and shown.key in (*REQUIRED, "value_per_task"):
             return ""
+        if (measured := self._taken_from_a_pilot) is not None:
+            return to_text(shown.input, round(measured, 4))
         if shown.taken is not None:
             return to_text(shown.input, shown.taken, shown.currency)
         if shown.key == "handoff_minutes" and is_new(shown.draft):
@@ -127,10 +141,32 @@ class FieldState:
             return _WHILE_BLANK.get(shown.key, "not set" if shown.input.is_number else "")
         return to_text(shown.input, value, shown.currency)
 
+    def _in_the_pilot(self, option: Draft | None) -> float | None:
+        """What a pilot measured of this input for that option."""
+        shown = self.draft_input
+        if option is None or shown.owner.kind is not Option or shown.key not in ("handoff_share", "error_share"):
+            return None
+        cases = piloted_options(shown.draft).get(option["name"])
+        if cases is None:
+            return None
+        return float(cases.means["handed"] if shown.key == "handoff_share" else error_share(cases.means))
+
+    @cached_property
+    def _taken_from_a_pilot(self) -> float | None:
+        shown = self.draft_input
+        return None if shown.is_stated else self._in_the_pilot(likes.source_of(shown.draft, shown.owner.table))
+
     @cached_property
     def origin(self) -> str:
-        """Where a value that the team didn't type here comes from."""
+        """Where a value that the team didn't type here comes from, or what is used in its place."""
         shown, table = self.draft_input, self.draft_input.owner.table
+        if (measured := self._in_the_pilot(table)) is not None:
+            return f"not in use: the pilot measured {percent(measured)}"
+        if self._taken_from_a_pilot is not None:
+            return f"as {table['like']}, in the pilot"
+        stored = table.get(shown.key)
+        if shown.input.unit == "share" and isinstance(stored, str) and (count := read_count(stored)) is not None:
+            return with_interval(count, [count.low, count.high])
         if not shown.is_stated:
             source = likes.source_of(shown.draft, table) if shown.owner.kind is Option else None
             if source is None or (shown.taken is None and shown.key not in DECIDING):
@@ -155,6 +191,8 @@ class FieldState:
     def can_be_confirmed(self) -> bool:
         """A build or a hand-off share that is taken from another option is unconfirmed too."""
         shown = self.draft_input
+        if self._taken_from_a_pilot is not None or self._in_the_pilot(shown.owner.table) is not None:
+            return False
         return shown.is_guess or (shown.key in DECIDING and not shown.is_stated and shown.taken is not None)
 
     @property

@@ -26,6 +26,8 @@ _CHOICE_WORDS = {
     "nobody": "Nobody: it is new",
     "by_hand": "People do it by hand",
     "nothing": "Nobody does it",
+    "wrong": "Not noticed: it goes out wrong",
+    "handed": "Noticed, and handed off",
 }
 
 

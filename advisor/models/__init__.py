@@ -1,7 +1,19 @@
 from advisor.models.actuals import Actual, ActualChange
 from advisor.models.decisions import Decision, Edit
+from advisor.models.pilots import PilotNumbers
 from advisor.models.records import Record, Revision, ShareLink
 from advisor.models.run_logs import RunLog
 from advisor.models.submissions import Submission
 
-__all__ = ["Actual", "ActualChange", "Decision", "Edit", "Record", "Revision", "RunLog", "ShareLink", "Submission"]
+__all__ = [
+    "Actual",
+    "ActualChange",
+    "Decision",
+    "Edit",
+    "PilotNumbers",
+    "Record",
+    "Revision",
+    "RunLog",
+    "ShareLink",
+    "Submission",
+]

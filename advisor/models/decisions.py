@@ -13,9 +13,10 @@ from django.urls import reverse
 from advisor import catalogue
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
-from advisor.drafts.decision_file import with_runs
+from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.drafts.draft import Draft, without_keys
 from advisor.models.actors import identity, is_an_account
+from advisor.models.pilots import PilotNumbers, stored_or_awaited, stored_pilot
 from advisor.models.run_logs import MissingLog, RunLog, stored_runs
 from advisor.released.decisions import ReleasedDecision
 
@@ -31,12 +32,12 @@ def check_draft(draft: Draft) -> Document:
         except MissingLog:
             return NO_RUNS_YET
 
-    return parse(without_keys(draft), Sources(catalogue.listing, runs))
+    return parse(without_keys(draft), Sources(catalogue.listing, runs, pilot=stored_or_awaited))
 
 
 def parse_draft(draft: Draft) -> Document:
     """Raises DocumentError while a log is missing, or when a model has left the catalogue."""
-    return parse(without_keys(draft), Sources(catalogue.listing, stored_runs))
+    return parse(without_keys(draft), Sources(catalogue.listing, stored_runs, pilot=stored_pilot))
 
 
 class Decision(ReleasedDecision, models.Model):
@@ -63,8 +64,9 @@ class Decision(ReleasedDecision, models.Model):
         return parse_draft(self.draft)
 
     def portable(self) -> Draft:
-        """The decision document, with its logs' numbers inline."""
-        return with_runs(without_keys(self.draft), lambda name: RunLog.inline(name) or name)
+        """The decision document, with the numbers of its logs and its pilot inline."""
+        document = with_runs(without_keys(self.draft), lambda name: RunLog.inline(name) or name)
+        return with_pilot_results(document, PilotNumbers.inline)
 
     def fingerprint(self, document: Document) -> str:
         """Changes whenever the figures could: with the document, or with the catalogue's prices for it."""

@@ -14,8 +14,8 @@ _SPELLINGS = {
     "case": "case caseid caseno casenumber taskid task instanceid sampleid sample testid testcase test exampleid "
     "example questionid itemid item ticketid ticket id",
     "option": "option optionname candidate variant shape arm system model modelname provider",
-    "outcome": "outcome success succeeded issuccess correct iscorrect passed pass passfail resolved solved result grade "
-    "verdict",
+    "outcome": "outcome success succeeded issuccess correct iscorrect passed pass passfail resolved solved result "
+    "grade verdict",
     "score": "score reward",
     "try": "try trial attempt epoch repeat repetition tryno trynumber vote seed",
     "flawed": "flawed isflawed hasflaw flaw",

@@ -10,10 +10,10 @@ from advisor.pilots import cells
 from advisor.pilots.gathering import Gathering, Try
 from advisor.runlogs import values
 from advisor.runlogs.counting import CACHE_BESIDE
-from advisor.runlogs.entry import Entry
+from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.evals import inspect_samples, promptfoo_results
 from advisor.runlogs.formats import inspect_ai, promptfoo
-from advisor.runlogs.formats.fields import first, inner, table
+from advisor.runlogs.formats.fields import first, inner, new_id, table
 from advisor.runlogs.log import LogError
 
 _PROVIDER_ERROR = 2  # promptfoo's failureReason. A failed assertion is 1
@@ -102,7 +102,7 @@ class EvaluationReader:
             self.found.append((variant, (file, line)))
         elif read := cells.outcome(_INSPECT_GRADES.get(grade, grade)):
             found = Try("", (str(table(evaluation.get("dataset")).get("name")), str(sample.get("id"))), *read)
-            total, *events = inspect_ai.read({"eval": evaluation, "samples": [sample]}) or ()
+            total, *events = inspect_ai.read({"eval": evaluation, "samples": [sample]}) or [NO_CALL]
             calls = [entry for entry in events if not entry.left_out]
             _add_usage(found, calls if events else [total])
             found.turns = len(calls) or math.nan
@@ -122,7 +122,7 @@ def _promptfoo_case(result: dict[str, Any]) -> Hashable:
     given = table(test.get("vars") or result.get("vars"))
     asked = {key: value for key, value in given.items() if not key.startswith("_") and key != "sessionId"}
     if not (asked or test):
-        return str(result.get("testIdx"))
+        return str(result.get("testIdx", new_id()))
     return hash(json.dumps([asked, test.get("assert"), test.get("description")], sort_keys=True, default=str))
 
 

@@ -124,8 +124,8 @@ class Gathering:
             graded, handed = int(own.sum()), int((rows.outcome[own] == Outcome.HANDED).sum())
             if handed and (blank := self.ungraded[name]):
                 told.append(
-                    f"Handed rows look commoner than they are: {percent(handed / graded, 2)} of the graded rows{of_it}, "
-                    f"but {percent(handed / (graded + blank), 2)} of all. Grade the other {blank:,} before you decide."
+                    f"Handed rows look commoner than they are: {percent(handed / graded, 2)} of the graded "
+                    f"rows{of_it}, but {percent(handed / (graded + blank), 2)} of all. Grade the other {blank:,}."
                 )
             basis = "cost" if np.isfinite(rows.measure("cost")[own]).any() else "input_tokens"
             if 0 < (stated := int(np.isfinite(rows.measure(basis)[own]).sum())) < graded:

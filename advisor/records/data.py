@@ -15,6 +15,7 @@ from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, Task, parse
 from advisor.core.questions.rule import MODEL_LED
+from advisor.core.report.pilot_plan import Plan
 from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
 
@@ -50,6 +51,14 @@ class Safeguard(Data):
     ticked: bool
 
 
+class AwaitedPilot(Data):
+    """The plan of a pilot that a proposed record waits for."""
+
+    owner: Name
+    due: datetime.date
+    plan: Plan
+
+
 class RevisionData(Data):
     number: int = Field(ge=1, le=100_000)
     saved_at: AwareDatetime
@@ -65,6 +74,7 @@ class RevisionData(Data):
     consequences: Prose = ""
     review_on: datetime.date | None = None
     safeguards: list[Safeguard] = []
+    awaited_pilot: Annotated[AwaitedPilot | None, _left_out_when_unset()] = None
     method_version: int
     document: dict[str, Any]  # with its logs' numbers inline
     prices: dict[str, Any]
@@ -75,6 +85,11 @@ class RevisionData(Data):
     def entry(self) -> OptionResult | None:
         """The chosen option's results. None when the task stays by hand."""
         return option_named(self.results, self.chosen)
+
+    @property
+    def waits_for(self) -> AwaitedPilot | None:
+        """Once its status has changed, the team has decided without the pilot."""
+        return self.awaited_pilot if self.status == "proposed" else None
 
     @property
     def chosen_name(self) -> str:

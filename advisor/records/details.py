@@ -16,6 +16,7 @@ def details(data: RevisionData, without: tuple[str, ...] = ()) -> dict[str, str]
         "Deciders": ", ".join(data.deciders),
         "Accepts the bill": data.cost_accepted_by,
         "Look again on": str(data.review_on or ""),
+        "Waits for a pilot": f"{waits.owner}, by {waits.due}" if (waits := data.waits_for) else "",
         "Context": data.context,
         "Consequences": data.consequences,
         "Safeguards ticked": " ".join(safeguard.text for safeguard in data.safeguards if safeguard.ticked),

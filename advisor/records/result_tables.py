@@ -196,6 +196,8 @@ def _tags(result: Result, entry: OptionResult) -> list[Tag]:
     tags += [Tag(words, "bad" if words in exclusions(entry) else "") for words in objections(entry)]
     if any(step.get("measured_runs") for step in entry["steps"]):
         tags.append(Tag("measured", "measured"))
+    if "measured" in entry:
+        tags.append(Tag(f"pilot of {entry['measured']['cases']:,} cases", "measured"))
     return tags
 
 

@@ -9,12 +9,13 @@ from advisor import catalogue
 from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import UNTITLED, DocumentError, Path, Sources, parse
-from advisor.drafts.decision_file import with_runs
+from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.drafts.draft import new_draft, with_title
 from advisor.drafts.first_options import new_document
 from advisor.drafts.measured import write_measured
 from advisor.models import Decision, Record, ShareLink
 from advisor.models.decisions import NO_RUNS_YET
+from advisor.models.pilots import NO_RESULTS_YET, PilotNumbers
 from advisor.models.run_logs import RunLog
 from advisor.services.editing import change_draft
 
@@ -28,9 +29,9 @@ def begin_decision(
     given: Any, actor: str = "", listing: Callable[[str, bool], Listing] = catalogue.listing
 ) -> Decision:
     """A new decision from a decision document. Raises DocumentError."""
-    document = parse(given, Sources(listing, lambda name: NO_RUNS_YET))
+    document = parse(given, Sources(listing, lambda name: NO_RUNS_YET, pilot=lambda name: NO_RESULTS_YET))
     with transaction.atomic():
-        draft = new_draft(with_runs(given, _keep_inline_log), document)
+        draft = new_draft(with_pilot_results(with_runs(given, _keep_inline_log), PilotNumbers.keep), document)
         return Decision.objects.create(title=document.title or UNTITLED, draft=draft, created_by=actor)
 
 

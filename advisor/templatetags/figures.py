@@ -32,6 +32,7 @@ register.filter("objections", objections)
 register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
+register.filter("about", display.about)
 register.filter("money", lambda value, currency: display.show(value, "money", currency))
 
 _UNITS = {

@@ -8,7 +8,7 @@ from django.shortcuts import redirect
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
-from advisor.core.report.missing import missing_numbers
+from advisor.core.report.missing import failures_would_be_free, missing_numbers
 from advisor.core.report.result import Result
 from advisor.drafts.additions import fallback_base, running_option
 from advisor.drafts.draft import TableRemoved
@@ -42,6 +42,8 @@ def _needs_a_start(decision: Decision) -> bool:
     except DocumentError:
         return False  # the comparison lists the problems
     missing = {wanted["input"] for wanted in missing_numbers(document)}
+    if failures_would_be_free(document):
+        missing.discard("task.error_cost")  # the comparison has that field, and the start hasn't
     # Without the worth of a result there is still a break-even to show.
     return bool(missing - {"task.value_per_task"} if document.task.is_new else missing)
 

@@ -52,6 +52,7 @@ def summary(decision: Decision, explore: bool, with_references: bool = True) -> 
     """What results/_summary.html needs. With `explore`, the result has its draws and flips."""
     context = priced(decision, explore, with_references)
     context["explore_url"] = reverse("explore", args=[decision.pk])
+    context["plan_url"] = reverse("plan_pilot", args=[decision.pk])
     context["option_links"] = {
         option.table["name"]: reverse("option", args=[decision.pk, option.key])
         for option in tables_of_kind(decision.draft, Option)

@@ -12,5 +12,6 @@
       upload.requestSubmit();
     });
   }
-  setInterval(() => upload.matches(".htmx-request") && htmx.trigger(upload.querySelector(".reading"), "poll"), 500);
+  const reading = upload.querySelector(".reading");
+  if (reading) setInterval(() => upload.matches(".htmx-request") && htmx.trigger(reading, "poll"), 500);
 })();

@@ -40,6 +40,8 @@ RULES = {
     **dict.fromkeys(["add_option", "copy_decision", "archive_decision", "undo", "redo", "what_if"], EDITORS),
     **dict.fromkeys(["amend", "supersede", "share", "import_log", "import_actual_log", "import_progress"], EDITORS),
     "restore_record": EDITORS,
+    **dict.fromkeys(["pilot", "plan_pilot"], TEAM),
+    **dict.fromkeys(["bring_pilot", "change_pilot"], EDITORS),
     "estimate": SIGNED_IN,
     "shared": ANYONE,
     "shared_working": ANYONE,

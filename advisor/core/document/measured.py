@@ -20,11 +20,9 @@ def with_measured_values(document: Document, option: Option) -> Option:
     measured = option.piloted
     if measured is None or measured.typed is not None:
         return option
-    handed, wrong = measured.means["handed"], measured.means["wrong"]
-    finished = where(raw(handed) < 1, 1 - handed, 1)
     values = {
-        "handoff_share": handed,
-        "error_share": named(wrong / finished, "Finished tasks that were wrong", "share"),
+        "handoff_share": measured.means["handed"],
+        "error_share": error_share(measured.means),
         "measured": replace(measured, typed=(option.handoff_share, option.error_share)),
     }
     if cost_basis(option):
@@ -32,6 +30,13 @@ def with_measured_values(document: Document, option: Option) -> Option:
     for key, value in values.items():
         option = with_value(option, (key,), value)
     return option
+
+
+def error_share(means: dict[str, Num]) -> Num:
+    """Of the tasks that it finished, as an option states it. A pilot's wrong share is of all its cases."""
+    finished = where(raw(means["handed"]) < 1, 1 - means["handed"], 1)
+    share = named(means["wrong"] / finished, "Finished tasks that were wrong", "share")
+    return where(raw(share) > 1, 1, share)  # by rounding
 
 
 def cost_basis(option: Option) -> Literal["cost", "tokens"] | None:

@@ -46,9 +46,7 @@ class Measured:
 
 class Pilot(Table):
     results: PilotRows
-    failures: Annotated[
-        str, Input("A failure is", "choice", "Handed to a person if you would notice it.", choices=("wrong", "handed"))
-    ] = "wrong"
+    failures: Annotated[str, Input("A failure is", "choice", choices=("wrong", "handed"))] = "wrong"
     pass_at: Annotated[Num, Input("Least score that is right", "number", fixed=True)] = None
     grading_minutes: Annotated[Num, Input("Minutes to grade a result", "minutes", fixed=True)] = 5
     note: Annotated[str | None, Input("Where it comes from", "text")] = None
@@ -80,13 +78,13 @@ class Pilot(Table):
 
     def matches(self, names: list[str], candidates: list[str]) -> dict[str, OptionCases]:
         """The cases of each of these options that the results name, whatever the capitals and spacing."""
-        loosely = {_loose(name): name for name in reversed(names)}
+        by_loose_name = {loosely(name): name for name in reversed(names)}
         found: dict[str, OptionCases] = {}
         for theirs, cases in self.cases.options.items():
             if theirs in self.names:
                 name = self.names[theirs]
             elif theirs:
-                name = theirs if theirs in names else loosely.get(_loose(theirs), "")
+                name = theirs if theirs in names else by_loose_name.get(loosely(theirs), "")
             elif len(candidates) > 1:
                 message = "names no option, and there are several on the shortlist. Give the table an option column"
                 raise Misfit(message, "pilot", "results")
@@ -99,5 +97,5 @@ class Pilot(Table):
         return found
 
 
-def _loose(name: str) -> str:
+def loosely(name: str) -> str:
     return " ".join(name.casefold().replace("_", " ").split())

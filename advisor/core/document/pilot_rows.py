@@ -79,6 +79,31 @@ class PilotRows:
         """Scores of 0 and 1 alone speak for themselves."""
         return not np.isin(self.measure("score")[self.outcome == Outcome.SCORED], (0, 1)).all()
 
+    def renamed(self, names: dict[str, str]) -> "PilotRows":
+        """Only the options that `names` gives a new name, each a different one."""
+        kept = [position for position, name in enumerate(self.names) if names.get(name)]
+        rows = np.isin(self.option, kept)
+        return PilotRows(
+            tuple(names[self.names[position]] for position in kept),
+            np.searchsorted(kept, self.option[rows]),
+            self.case[rows],
+            self.outcome[rows],
+            {name: column[rows] for name, column in self.measures.items()},
+        )
+
+    def followed_by(self, more: "PilotRows") -> "PilotRows":
+        """With further cases. No id was kept, so none of them is taken for an earlier one."""
+        names = tuple(dict.fromkeys(self.names + more.names))
+        positions = np.array([names.index(name) for name in more.names])
+        stated = [name for name in MEASURES if name in self.measures or name in more.measures]
+        return PilotRows(
+            names,
+            np.concatenate([self.option, positions[more.option]]),
+            np.concatenate([self.case, more.case + self.case.max() + 1]),
+            np.concatenate([self.outcome, more.outcome]),
+            {name: np.concatenate([self.measure(name), more.measure(name)]) for name in stated},
+        )
+
     def to_inline(self) -> dict[str, Any]:
         """Each column is one string of numbers, as a log's are."""
         whole = {name: " ".join(map(str, getattr(self, name).tolist())) for name in ("option", "case", "outcome")}

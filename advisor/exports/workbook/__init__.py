@@ -8,6 +8,7 @@ import io
 
 from advisor.exports.workbook.book import Book
 from advisor.exports.workbook.costs_sheet import CostsSheet
+from advisor.exports.workbook.pilot_sheet import write_pilot_sheet
 from advisor.exports.workbook.record_sheet import write_record_sheet
 from advisor.exports.workbook.references_sheet import write_references_sheet
 from advisor.records.data import RecordFile
@@ -19,6 +20,7 @@ def workbook(record: RecordFile) -> bytes:
     book = Book(target)
     CostsSheet(book, record.latest).write(_about(record))
     write_references_sheet(book, record.latest.results)
+    write_pilot_sheet(book, record.latest.results)
     write_record_sheet(book, record)
     book.book.close()
     return target.getvalue()

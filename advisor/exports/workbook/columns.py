@@ -44,7 +44,9 @@ def options_cells(task: Task, stated: Option, source: Option | None, priced: Pri
         for key in taken_keys(stated):
             if formula := _taken_formula(task, key, source):
                 cells[key] = Cell(cells[key].value, formula)
-    if stated.has_fallback:
+    if stated.piloted:
+        cells |= _with_a_pilot(priced, values)
+    elif stated.has_fallback:
         cells |= _with_fallbacks(priced, values)
     if stated.running:
         cells |= {"build": Cell(0, look="fixed"), "payback": Cell("runs today")}
@@ -116,6 +118,18 @@ def _fixed(task: Task, priced: Priced, entry: OptionResult) -> Cells:
         "sound_passing": known(shares.sound_passing),
     }
     return {key: Cell(value, look="fixed") for key, value in values.items()}
+
+
+def _with_a_pilot(priced: Priced, values: dict[str, Value]) -> Cells:
+    """Its shares have caps, checks, fallbacks and flaws inside them already."""
+    finished = known(1 - priced.option.handoff_share)
+    return {
+        "run_cost": Cell(known(priced.run.metered_cost), look="fixed"),
+        "uncapped": Cell(1, look="fixed"),
+        "finished": Cell(finished, lines.FORMULAS["finished"].formula),
+        "missed": Cell(0, look="fixed"),
+        "sound": Cell(values["sound"], "{finished}"),
+    }
 
 
 def _with_fallbacks(priced: Priced, values: dict[str, Value]) -> Cells:

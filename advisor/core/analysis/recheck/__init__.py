@@ -9,7 +9,12 @@ from typing import Any
 
 from advisor.core.analysis.actuals import Month
 from advisor.core.analysis.recheck.cause import cause_of
-from advisor.core.analysis.recheck.sentences import changes_in_words, outcome_sentence, reasons_to_look
+from advisor.core.analysis.recheck.sentences import (
+    changes_in_words,
+    outcome_sentence,
+    outside_the_pilot,
+    reasons_to_look,
+)
 from advisor.core.analysis.recheck.standing import Standing
 from advisor.core.display import show
 from advisor.core.document.runs import Runs
@@ -46,6 +51,8 @@ def recheck(
     cause = cause_of(standing, list(changes))
     if cause:
         sentence += f" The cause: {changes.get(cause, 'less of its life is left')}."
+    if standing.is_overturned:  # while it holds, this is a reason to look
+        notes += outside_the_pilot(standing)
     if standing.months_left <= 0:
         planned = show(as_saved.task.life_months, "months")
         notes.append(f"Its planned life of {planned} is over, so one more month is compared.")

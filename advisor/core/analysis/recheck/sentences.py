@@ -60,7 +60,23 @@ def reasons_to_look(standing: Standing) -> list[str]:
         actual, expected = percent(measured.handoffs), percent(forecast.handoff_share)
         does = f"leaves {actual} of tasks unfinished" if is_new else f"hands off {actual} of tasks"
         reasons.append(f"It {does}, more than twice the forecast of {expected}.")
-    return reasons
+    return reasons + outside_the_pilot(standing)
+
+
+def outside_the_pilot(standing: Standing) -> list[str]:
+    """Real hand-offs that a pilot's luck can't explain mean that its cases were unlike the real ones."""
+    actual, results = standing.measured.handoffs, standing.results
+    entry = None if standing.chosen == BY_HAND else results["options"][standing.chosen]
+    if actual is None or entry is None or "measured" not in entry or "pilot" not in results:
+        return []
+    for option in results["pilot"]["options"]:
+        interval = option.get("handed_range") if option["name"] == entry["measured"]["name"] else None
+        if interval and not interval[0] <= actual <= interval[1]:
+            return [
+                f"Its hand-offs of {percent(actual)} are outside the interval of its pilot of {option['cases']:,} "
+                f"cases, {percent(interval[0], 2)} to {percent(interval[1], 2)}. Those may be unlike the real work."
+            ]
+    return []
 
 
 def changes_in_words(standing: Standing) -> dict[str, str]:

@@ -1,0 +1,67 @@
+"""The plan of a pilot, its sheet to fill in, and saving it as a proposed record."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.assess import Assessment
+from advisor.core.report.pilot_plan import CASE_COUNTS, USUAL_CASES, Plan, pilot_plan
+from advisor.exports.pilot_sheets import sheet_as_csv, sheet_as_workbook
+from advisor.forms.pilots import AwaitForm
+from advisor.models import Decision, Record
+from advisor.services import pilots
+from advisor.services.records import FIGURES_CHANGED
+from advisor.services.refusals import NotSaved
+from advisor.views.lookups import decision_or_404
+from advisor.views.responses import download
+from advisor.views.results import summary
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+@requires(Role.VIEWER)
+def plan_pilot(request: HttpRequest, pk: int) -> HttpResponse:
+    decision = decision_or_404(pk)
+    context = summary(decision, explore=request.method == "POST")
+    context |= {"decision": decision, "stage": "pilot"}
+    if "assessment" not in context:
+        return render(request, "pilot/plan.html", context)
+    assessment: Assessment = context["assessment"]
+    cases = next((count for count in (10, *CASE_COUNTS) if str(count) == request.GET.get("cases")), USUAL_CASES)
+    plan = pilot_plan(assessment.comparison, assessment.result, cases)
+    if request.GET.get("sheet") == "csv":
+        return download(sheet_as_csv(plan), "pilot.csv", "text/csv; charset=utf-8")
+    if request.GET.get("sheet") == "xlsx":
+        return download(sheet_as_workbook(plan), "pilot.xlsx", XLSX)
+    context |= {"plan": plan, "case_counts": CASE_COUNTS}
+    if plan["options"] and plan["cost"] is not None:
+        context["form"], saved = _save_if_asked(request, decision, assessment, plan)
+        if saved:
+            return redirect(saved)
+    return render(request, "pilot/plan.html", context)
+
+
+def _save_if_asked(
+    request: HttpRequest, decision: Decision, assessment: Assessment, plan: Plan
+) -> tuple[AwaitForm, Record | None]:
+    record, actor = Record.objects.filter(decision=decision).first(), actor_name(request)
+    current: dict[str, Any] = {
+        "fingerprint": decision.fingerprint(assessment.document),
+        "revision": record.latest_number() if record else 0,
+    }
+    if request.method != "POST":
+        return AwaitForm(initial=current | {"owner": actor}), None
+    form = AwaitForm(request.POST)
+    if not form.is_valid():
+        return form, None
+    told = form.cleaned_data
+    try:
+        if told["fingerprint"] != current["fingerprint"]:
+            raise NotSaved(FIGURES_CHANGED)
+        return form, pilots.await_pilot(decision, assessment, plan, told["owner"], told["due"], actor, told["revision"])
+    except NotSaved as error:
+        form = AwaitForm(request.POST.dict() | current)  # its author now sees the current plan, and may save that
+        form.add_error(None, str(error))
+        return form, None
