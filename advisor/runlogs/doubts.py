@@ -49,6 +49,10 @@ NO_CACHE_COUNTS = (
     "There are no cache counts in {rows}, so their input ({tokens}) is priced as uncached. If a cache was used, the "
     "cost may be several times too high: export the cache counts too."
 )
+NO_READ_COUNTS = (
+    "In {rows} the cache is written ({tokens}), and the log has no count of what was read from it, so the input and "
+    "its cost may be far out. Export the cache reads too."
+)
 REASONING_ASSUMED = (
     "In {rows} the reasoning ({tokens}) is taken to be inside the output, as no total says otherwise. If it isn't, "
     "add a column of total tokens."

@@ -17,6 +17,7 @@ from advisor.runlogs.entries import Entries
 from advisor.runlogs.entry import NO_CALL
 from advisor.runlogs.files import opened
 from advisor.runlogs.formats.pages import Pages
+from advisor.runlogs.formats.sessions import Sessions
 from advisor.runlogs.log import Log, LogError, Notes
 from advisor.runlogs.sheets import Row, Sheet
 from advisor.runlogs.totals_rows import SUMS_UP, is_summary_label
@@ -69,7 +70,7 @@ class Reading:
         self.entries = Entries(self.notes)
         self.tables: list[tuple[str, Runs]] = []
         self.responses: set[int] = set()
-        self.pages = Pages()
+        self.pages, self.sessions = Pages(), Sessions()
 
     def add(self, name: str, file: IO[bytes], on_read: Callable[[], None]) -> None:
         with opened(file, self._is_header, lambda line, cause: self.notes.skip(name, line, cause), on_read) as contents:
@@ -83,7 +84,7 @@ class Reading:
         return formats.is_export_header(row) or columns.is_enough(columns.recognise(row, self.chosen))
 
     def _add_objects(self, name: str, values: Iterator[tuple[int, Any]]) -> None:
-        readers, known, unknown, line = formats.Readers(self.pages), False, [], 0
+        readers, known, unknown, line = formats.Readers(self.pages, self.sessions), False, [], 0
         for line, value in values:
             found = False
             for entry in readers.entries(value):

@@ -28,6 +28,7 @@ from advisor.runlogs.formats import (
 )
 from advisor.runlogs.formats.fields import RUN_KEYS, first, new_id, table
 from advisor.runlogs.formats.pages import Pages
+from advisor.runlogs.formats.sessions import Sessions
 
 # The keys under which the formats wrap their rows, or nest one row in another.
 _NESTS = frozenset(
@@ -47,16 +48,17 @@ _EXPORT_COLUMNS = {
 class Readers:
     """For one file."""
 
-    def __init__(self, pages: Pages | None = None) -> None:
-        self.pages = pages or Pages()
-        claude, gemini, events = claude_code.ClaudeCode(), gemini_cli.GeminiCli(), streams.Streams()
-        self.finishers = (claude.finish, gemini.finish, events.finish)
+    def __init__(self, pages: Pages | None = None, sessions: Sessions | None = None) -> None:
+        self.pages, sessions = pages or Pages(), sessions or Sessions()
+        claude, gemini, events = claude_code.ClaudeCode(sessions), gemini_cli.GeminiCli(), streams.Streams()
+        rollouts = codex.Codex(sessions)
+        self.finishers = (claude.finish, rollouts.finish, gemini.finish, events.finish)
         # A reader that gives a list has read all that the object holds.
         self.readers: list[tuple[frozenset[str], Callable[[dict[str, Any]], Entry | list[Entry] | None]]] = [
             *((each.MARKS, each.read) for each in (phoenix, spans, langfuse, langsmith, litellm, bedrock, cursor)),
             *((each.MARKS, each.read) for each in (atif, inspect_ai, promptfoo, mini_swe_agent)),
             (claude_code.MARKS, claude.read),
-            (codex.MARKS, codex.Codex().read),
+            (codex.MARKS, rollouts.read),
             (gemini_cli.MARKS, gemini.read),
             (streams.MARKS, events.read),
         ]

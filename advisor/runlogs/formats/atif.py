@@ -1,5 +1,6 @@
 """The Agent Trajectory Interchange Format, as Harbor writes it."""
 
+import re
 from typing import Any
 
 from advisor.runlogs.entry import Entry
@@ -8,6 +9,7 @@ from advisor.runlogs.formats.usage import usage_entry
 
 NAME = "ATIF"
 MARKS = frozenset({"schema_version"})
+_EXTRA = re.compile("(?!last_).*(token|cache).*|service_tier|speed|inference_geo|server_tool_use|iterations")
 
 
 def read(trajectory: dict[str, Any]) -> list[Entry] | None:
@@ -42,5 +44,6 @@ def _entries(trajectory: dict[str, Any], run: Any, parent: Any) -> list[Entry]:
 
 def _metrics(metrics: dict[str, Any]) -> Entry:
     """The prompt includes the cache, though `extra` counts the writes under the provider's own names."""
-    extra = {key: value for key, value in table(metrics.get("extra")).items() if "token" in key or "cache" in key}
+    extra = {key: value for key, value in table(metrics.get("extra")).items() if _EXTRA.fullmatch(key)}
+    extra.pop("tool_tokens", None)  # Harbor has added Gemini's to the completion
     return usage_entry(NAME, extra | {key: value for key, value in metrics.items() if key != "extra"})

@@ -24,6 +24,8 @@ def read(row: dict[str, Any]) -> Entry | None:
         stated = usage_entry(NAME, usage)
         if "prompt_tokens" not in usage and "input_tokens_details" not in usage:
             entry.read, entry.written = entry.read or stated.read, entry.written or stated.written
+        elif stated.read and stated.input == entry.input:  # in OpenAI's shape, the input includes the cache
+            entry.read, entry.cache_is_apart = stated.read, False
         entry.written_1h, entry.total = max(entry.written_1h, stated.written_1h), stated.total or entry.total
         entry.doubts, entry.passes = entry.doubts or stated.doubts, entry.passes or stated.passes
     tags = {key.replace("-", "_"): value for key, value in table(row.get("requestMetadata")).items()}

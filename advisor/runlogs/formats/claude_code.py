@@ -11,11 +11,15 @@ from advisor.runlogs import doubts, values
 from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.formats import providers
 from advisor.runlogs.formats.fields import RUN_KEYS, first, inner, new_id, table, whole
+from advisor.runlogs.formats.sessions import Sessions
 from advisor.runlogs.formats.streams import Streams
 
 NAME = "Claude Code"
 MARKS = frozenset({"type"})
-_QUIET = {"system", "user", "summary", "file-history-snapshot", "queue-operation", "attachment", "rate_limit_event"}
+_QUIET = {
+    *("system", "user", "summary", "file-history-snapshot", "queue-operation", "attachment", "rate_limit_event"),
+    *("tool_progress", "tool_use_summary", "auth_status", "prompt_suggestion", "conversation_reset", "active_goal"),
+}
 _ITS_KEYS = {"session_id", "sessionId", "subtype", "leafUuid", "messageId", "parentUuid"}
 _PLACEHOLDER = 5  # tokens of output, at most
 _COUNTS = {
@@ -24,12 +28,13 @@ _COUNTS = {
     "cache_read_input_tokens": "cacheReadInputTokens",
     "cache_creation_input_tokens": "cacheCreationInputTokens",
 }
+_DETAILS = {"ephemeral_1h_input_tokens": "cacheCreationEphemeral1hInputTokens", "searches": "webSearchRequests"}
 
 
 class ClaudeCode:
-    def __init__(self) -> None:
+    def __init__(self, sessions: Sessions) -> None:
         self.waiting: dict[str, dict[str, Entry]] = defaultdict(dict)  # calls since the last result, by run and id
-        self.before: dict[str, tuple[Counter[str], float]] = {}  # the last result's totals and cost, by run
+        self.sessions = sessions
         self.streams = Streams()
 
     def read(self, row: dict[str, Any]) -> list[Entry] | None:
@@ -70,12 +75,17 @@ class ClaudeCode:
         by_model = {name: table(counts) for name, counts in table(row.get("modelUsage")).items()}
         main = Counter({key: whole(table(row.get("usage")).get(key)) for key in _COUNTS})
         every = Counter(
-            {key: sum(whole(each.get(name)) for each in by_model.values()) for key, name in _COUNTS.items()}
+            {
+                key: sum(whole(each.get(name)) for each in by_model.values())
+                for key, name in (_COUNTS | _DETAILS).items()
+            }
         )
         stated, cost = every if every.total() else main, values.dollars(first(row, "total_cost_usd", "cost_usd"))
-        earlier, earlier_cost = self.before.get(str(run), (Counter(), 0))
-        self.before[str(run)] = (stated, cost)
-        listed = sum(call.tokens for call in calls + [extra for call in calls for extra in call.passes])
+        earlier, earlier_cost = self.sessions.totals.get(str(run), Counter()), self.sessions.costs.get(str(run), 0)
+        if stated.total():  # a crash's result is all zeros
+            self.sessions.totals[str(run)], self.sessions.costs[str(run)] = stated, cost
+        billed = calls + [extra for call in calls for extra in call.passes]
+        listed = sum(call.tokens for call in billed)
         if stated >= earlier and (stated - earlier).total() >= (listed or main.total()):  # it runs on over a session
             stated, cost = stated - earlier, cost - earlier_cost
         total = providers.provider_entry({key: stated[key] for key in _COUNTS}, NAME)
@@ -83,16 +93,20 @@ class ClaudeCode:
         total.calls = 1 if calls else whole(row.get("num_turns")) or 1
         total.model = max(by_model, key=lambda name: whole(by_model[name].get("outputTokens")), default=None)
         if not calls:
-            total.written_1h = min(providers.provider_entry(table(row.get("usage"))).written_1h, total.written or 0)
+            hour = providers.provider_entry(table(row.get("usage"))).written_1h
+            total.written_1h = min(max(hour, stated["ephemeral_1h_input_tokens"]), total.written or 0)
+        if stated["searches"] and not any(words == doubts.SEARCHES for call in calls for words, _ in call.doubts):
+            (calls or [total])[-1].doubts += ((doubts.SEARCHES, total.tokens),)
         for call in calls:
             call.parent = total.id
-        _share_output(calls, stated["output_tokens"])
+        # If just the main agent's calls are listed, the rest of the output is that of other calls or an earlier query.
+        given = sum(call.output[0] or 0 for call in billed)
+        is_main = listed - given == main.total() - main["output_tokens"] < total.tokens - stated["output_tokens"]
+        _share_output(calls, (main if is_main else stated)["output_tokens"] - given)
         return [*calls, total]
 
 
-def _share_output(calls: list[Entry], stated: int) -> None:
-    passes = [extra for call in calls for extra in call.passes]
-    lacking = stated - sum(call.output[0] or 0 for call in calls + passes)
+def _share_output(calls: list[Entry], lacking: int) -> None:
     for position, call in enumerate(calls if lacking > 0 else ()):
         share = lacking // len(calls) + (position < lacking % len(calls))
         call.output = ((call.output[0] or 0) + share,)

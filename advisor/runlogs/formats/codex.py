@@ -4,19 +4,23 @@ from collections import Counter
 from typing import Any
 
 from advisor.runlogs import doubts
-from advisor.runlogs.entry import NO_CALL, Entry
+from advisor.runlogs.entry import FAILED, NO_CALL, Entry
 from advisor.runlogs.formats.fields import inner, new_id, table, whole
+from advisor.runlogs.formats.sessions import Sessions
 from advisor.runlogs.formats.usage import usage_entry
 
 NAME = "Codex"
 MARKS = frozenset({"type"})
-_LINES = {"session_meta", "turn_context", "event_msg", "response_item", "compacted"}
+_LINES = {"session_meta", "turn_context", "event_msg", "response_item", "compacted", "token_usage_record"}
 
 
 class Codex:
-    def __init__(self) -> None:
+    def __init__(self, sessions: Sessions) -> None:
+        self.sessions = sessions
         self.run = self.origin = new_id()
         self.forked_from = self.model = None
+        self.records: dict[str, Entry] = {}  # by response
+        self.counted: Counter[tuple[Any, ...]] = Counter()  # the calls that a running total has told of
         self.so_far: Counter[str] = Counter()
         self.is_session = False
 
@@ -27,19 +31,44 @@ class Codex:
         if "payload" not in row or not (self.is_session or kind in _LINES):
             return None
         self.is_session = True
-        if kind == "session_meta" and (self.forked_from is None or payload.get("id") != self.forked_from):
+        if kind == "session_meta":
             self._start(payload)
         elif kind == "turn_context":
             self.model = payload.get("model")
+        elif kind == "token_usage_record":
+            self._record(payload, row.get("timestamp"))
         elif payload.get("type") == "token_count":
             return [self._call(payload, row.get("timestamp"))]
         return [NO_CALL]
 
+    def finish(self) -> list[Entry]:
+        """Newer versions also keep a record of each response. A compaction has one, and is in no running total."""
+        unlisted = []
+        for record in self.records.values():
+            self.counted[_likeness(record)] -= 1
+            if self.counted[_likeness(record)] < 0:
+                unlisted.append(record)
+        return unlisted
+
     def _start(self, about: dict[str, Any]) -> None:
-        """A fork starts with a copy of the session that it came from, and a subagent works for its parent's run."""
-        own, self.forked_from = about.get("id") or new_id(), about.get("forked_from_id")
-        self.run = inner(about, "source", "subagent", "thread_spawn").get("parent_thread_id") or own
-        self.origin, self.so_far = self.forked_from or own, Counter()
+        """A fork starts with a copy of the sessions that it came from, and a subagent works for its parent's run."""
+        own, source = about.get("id") or new_id(), about.get("forked_from_id")
+        origins, runs = self.sessions.origins, self.sessions.runs
+        if own == self.forked_from:  # the copy starts, and may be of a fork too
+            self.origin = origins.get(str(source), source) or self.origin
+            self.forked_from = source or own
+            return
+        parent = inner(about, "source", "subagent", "thread_spawn").get("parent_thread_id")
+        self.run = runs[str(own)] = runs.get(str(parent), parent) or own
+        self.origin = origins[str(own)] = origins.get(str(source), source) or own
+        self.forked_from, self.so_far = source, Counter()
+
+    def _record(self, payload: dict[str, Any], start: Any) -> None:
+        entry = usage_entry(NAME, table(payload.get("usage")))
+        if entry.tokens or entry.left_out:
+            entry.run, entry.model, entry.start, entry.is_call = self.run, self.model, start, True
+            entry.response = payload.get("response_id")
+            self.records[str(entry.response or new_id())] = entry
 
     def _call(self, payload: dict[str, Any], start: Any) -> Entry:
         info = table(payload.get("info"))
@@ -55,6 +84,7 @@ class Codex:
             return NO_CALL
         entry.run, entry.model, entry.start, entry.is_call = self.run, self.model, start, True
         entry.response = (self.origin, sorted(total.items())) if total else None
+        self.counted[_likeness(entry)] += 1
         unlisted = added["input_tokens"] + added["output_tokens"] - entry.tokens
         if unlisted > 0 and not (is_first and self.forked_from):
             entry.doubts += ((doubts.CALLS_MISSING, unlisted),)
@@ -63,13 +93,20 @@ class Codex:
     def _of_exec(self, kind: str, row: dict[str, Any]) -> Entry:
         if kind == "thread.started" and row.get("thread_id") != self.run:
             self._start({"id": row.get("thread_id")})
+        if kind == "turn.failed":
+            return Entry(NAME, run=self.run, left_out=FAILED)
         if kind != "turn.completed":
             return NO_CALL
-        total = _counts(row.get("usage"))
-        added = total - self.so_far if total >= self.so_far else total
-        entry, self.so_far = usage_entry(NAME, {key: added[key] for key in total}), total
+        total, earlier = _counts(row.get("usage")), self.sessions.totals.get(str(self.run), Counter())
+        self.sessions.totals[str(self.run)] = total if total.total() else earlier
+        added = total - earlier if total >= earlier else total
+        entry = usage_entry(NAME, {key: added[key] for key in total})
         entry.run, entry.is_run = self.run, True
         return entry
+
+
+def _likeness(call: Entry) -> tuple[Any, ...]:
+    return str(call.run), call.input, call.output
 
 
 def _counts(usage: Any) -> Counter[str]:

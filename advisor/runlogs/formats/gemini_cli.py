@@ -45,6 +45,8 @@ def _is_an_answer(message: dict[str, Any]) -> bool:
 def _totals(model: str, stats: dict[str, Any], run: Any) -> Entry:
     # Its `input` is the part of `prompt` that was not cached, and the larger of the two is the one that is used.
     entry = usage_entry(NAME, table(stats.get("tokens")) or stats, habits=REASONING_BESIDE)
+    if "tokens" not in stats and not entry.reasoning:  # the stream's result has the thoughts only in its total
+        entry.reasoning = max(entry.total - entry.tokens, 0)
     api = table(stats.get("api"))
     entry.run, entry.model, entry.is_run = run, model, True
     entry.calls = max(whole(api.get("totalRequests")) - whole(api.get("totalErrors")), 1)

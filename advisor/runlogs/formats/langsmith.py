@@ -4,7 +4,7 @@ from typing import Any
 
 from advisor.runlogs import doubts
 from advisor.runlogs.entry import FAILED, Entry
-from advisor.runlogs.formats.fields import first, inner, is_unreadable, items, table
+from advisor.runlogs.formats.fields import first, inner, is_unreadable, items, table, whole
 from advisor.runlogs.formats.usage import usage_entry
 
 MARKS = frozenset({"run_type", "parent_run_id", "parent_run_ids", "dotted_order"})
@@ -21,7 +21,7 @@ def read(row: dict[str, Any]) -> Entry | None:
     details = usage["input_token_details"]
     if kind == "llm" and not details.get("raw", details):  # the fields that are listed by default have no details
         usage = table(metadata.get("usage_metadata")) or _in_outputs(table(row.get("outputs"))) or usage
-    entry = usage_entry("LangSmith", usage | counts)
+    entry = usage_entry("LangSmith", _without_price_bands(usage) | counts)
     if not details and is_unreadable(row.get("prompt_token_details")):
         entry.doubts += ((doubts.DETAILS_UNREADABLE, entry.tokens),)
     ancestors = items(row.get("parent_run_ids"))  # from the root down
@@ -34,6 +34,17 @@ def read(row: dict[str, Any]) -> Entry | None:
     if entry.is_call and row.get("error") and not any(entry.output):
         entry.left_out = FAILED
     return entry
+
+
+def _without_price_bands(usage: dict[str, Any]) -> dict[str, Any]:
+    """Its wrapper for Gemini counts apart what is past 200,000 tokens, and stops `cache_read` there."""
+    for side in _DETAILS.values():
+        if "over_200k" in (details := table(usage.get(side))):
+            kept = {key: count for key, count in details.items() if not key.endswith("over_200k")}
+            if beyond := whole(details.get("cache_read_over_200k")):
+                kept["cache_read"] = whole(details.get("cache_read")) + beyond
+            usage = usage | {side: kept}
+    return usage
 
 
 def _in_outputs(outputs: dict[str, Any]) -> dict[str, Any]:

@@ -87,6 +87,7 @@ def provider_entry(usage: dict[str, Any], name: str = "") -> Entry:
         writer, cache_is_apart = "Amazon Bedrock usage", True
     else:
         writer = "Usage objects"
-    if "raw" in usage:  # the Vercel AI SDK repeats the provider's own object
-        usage = {key: value for key, value in usage.items() if key != "raw"}
+    if "raw" in usage:  # the Vercel AI SDK repeats the provider's own object, which alone says how long a write is kept
+        by_life = {"cache_creation": table(usage["raw"]).get("cache_creation")}
+        usage = by_life | {key: value for key, value in usage.items() if key != "raw"}
     return usage_entry(name or writer, usage, cache_is_apart, habits)

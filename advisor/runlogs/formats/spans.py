@@ -4,7 +4,8 @@ import re
 from typing import Any
 
 from advisor.runlogs.entry import FAILED, Entry
-from advisor.runlogs.formats.fields import first, inner, table, whole
+from advisor.runlogs.formats import vercel
+from advisor.runlogs.formats.fields import first, table, whole
 from advisor.runlogs.formats.usage import note_tier, usage_entry
 from advisor.runlogs.usage_keys import Role, role_of
 
@@ -67,11 +68,8 @@ def _counts(found: dict[str, Any], name: str) -> Entry:
     is_open_inference = "llm.token_count" in families or ("openinference.span.kind" in found and not families)
     entry = usage_entry("OpenInference spans" if is_open_inference else "OpenTelemetry GenAI spans", usage)
     entry.writer = " ".join(sorted(key for key, match in named.items() if role_of(match[2]) is Role.INPUT))[:200]
-    anthropic = inner(found, "ai.response.providerMetadata", "anthropic")
-    if "cacheCreationInputTokens" in anthropic and entry.written is None:  # the Vercel AI SDK, before its version 6
-        entry.written, entry.cache_is_apart, entry.total = whole(anthropic["cacheCreationInputTokens"]), True, 0
-        entry.read = entry.read or whole(anthropic.get("cacheReadInputTokens"))
-    entry.written_1h = entry.written_1h or usage_entry("", table(anthropic.get("usage"))).written_1h
+    if "ai.response.providerMetadata" in found:
+        vercel.add_details(entry, found["ai.response.providerMetadata"])
     return entry
 
 
