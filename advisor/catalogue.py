@@ -75,21 +75,47 @@ def _listing(model_id: str, batch: bool, day: datetime.date) -> Listing:
         near = [f"'{other}'" for other in _near(model_id)]
         hint = f"Did you mean {listed(near, 'or')}?" if near else "An id is written as provider/model"
         raise Misfit(f"is {quoted(model_id)}, which is not in the catalogue. {hint}", "catalogue")
-    moments = _moments(entry, day)
-    if batch and not any(_is_batch(variant, moments[0]) for variant in entry.price_variants or ()):
+    if batch and not any(_is_batch(variant, _moments(entry, day)[0]) for variant in entry.price_variants or ()):
         raise Misfit(f"can't be used: the catalogue has no batch prices for {model_id}", "batch")
-    by_hour = [_expressed(entry.get_prices(moment, BATCH if batch else None)) for moment in moments]
-    prices, dropped = max(by_hour, key=lambda found: found[0].get("input", 0) + found[0].get("output", 0))
-    starts = (getattr(constraint, "start_date", None) for constraint in _constraints(entry))
-    since = max((start for start in starts if start and start <= day), default=None)
+    prices, dropped, varies_by_hour = _prices_on(entry, batch, day)
+    later, last = {}, prices
+    for change in change_days(entry, batch):
+        if change > day and (then := _prices_on(entry, batch, change)[0]) != last and is_priced(then):
+            later[change.isoformat()] = last = then
+    since = max((change for change in change_days(entry) if change <= day), default=None)
     return Listing(
-        prices | ({"context_window": float(entry.context_window)} if entry.context_window else {}),
-        f"genai-prices {version('genai-prices')}",
+        prices,
+        source(),
         day.isoformat(),
         since.isoformat() if since else None,
         dropped,
-        varies_by_hour=any(other != prices for other, _ in by_hour),
+        varies_by_hour,
+        bool(entry.deprecated),
+        later,
     )
+
+
+def is_priced(prices: dict[str, Any]) -> bool:
+    return {"input", "output"} <= prices.keys()
+
+
+@cache
+def source() -> str:
+    return f"genai-prices {version('genai-prices')}"
+
+
+def change_days(entry: Any, batch: bool = False) -> list[datetime.date]:
+    variants = [variant.constraint for variant in entry.price_variants or () if batch and variant.when == BATCH]
+    starts = {getattr(constraint, "start_date", None) for constraint in (*_constraints(entry), *variants)}
+    return sorted(filter(None, starts))
+
+
+def _prices_on(entry: Any, batch: bool, day: datetime.date) -> tuple[dict[str, Any], list[str], bool]:
+    """The dearest prices of the day, words for what they leave out, and whether any hour has others."""
+    by_hour = [_expressed(entry.get_prices(moment, BATCH if batch else None)) for moment in _moments(entry, day)]
+    prices, dropped = max(by_hour, key=lambda found: found[0].get("input", 0) + found[0].get("output", 0))
+    window = {"context_window": float(entry.context_window)} if entry.context_window else {}
+    return prices | window, dropped, any(other != prices for other, _ in by_hour)
 
 
 def _is_batch(variant: Any, moment: datetime.datetime) -> bool:
@@ -116,7 +142,7 @@ def _expressed(price: Any) -> tuple[dict[str, Any], list[str]]:
     dropped = [_dropped_words(key) for key in given if key not in _KEYS]
     prices: dict[str, Any] = {key: float(getattr(rate, "base", rate)) for key, rate in rates.items()}
     starts = sorted({tier.start for rate in rates.values() for tier in getattr(rate, "tiers", ())})
-    if starts and {"input", "output"} <= prices.keys():
+    if starts and is_priced(prices):
         at_tier = {
             key: float(tier.price)
             for key, rate in rates.items()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from advisor.core.document.prices import Model
+from advisor.core.document.prices import RATE_KEYS, Model
 from advisor.core.document.schema import Option, Task, stated_currency
 from advisor.core.document.starting import FIRST_PRICES
 from advisor.core.document.steps import Step
@@ -10,7 +10,7 @@ from advisor.drafts import first_options, guesses, likes, memo, shortlist
 from advisor.drafts.check_rates import RATES
 from advisor.drafts.draft import Draft, DraftTable
 
-_PRICES = ("input", "output", "cache_read", "cache_write", "cache_write_1h", "long_context", "batch", "context_window")
+_PRICES = (*RATE_KEYS, "discount", "long_context", "batch", "context_window")
 
 
 def before_writing(draft: Draft, owner: DraftTable, key: str, value: Any) -> None:

@@ -233,7 +233,7 @@ def _listed_prices(shown: DraftInput) -> dict[str, Any]:
     prices: dict[str, Any] = {}
     if model.get("catalogue"):
         with suppress(ValueError):
-            prices = catalogue.listing(model["catalogue"].strip(), bool(model.get("batch"))).prices
+            prices = catalogue.listing(model["catalogue"].strip(), bool(model.get("batch"))).billed
     if shown.owner.kind is LongContext:
         return prices.get("long_context", {})
     return prices | ({"first_token_seconds": BATCH_SECONDS} if model.get("batch") else {})

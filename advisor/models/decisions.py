@@ -11,6 +11,7 @@ from django.db import models, transaction
 from django.urls import reverse
 
 from advisor import catalogue
+from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
 from advisor.drafts.decision_file import with_pilot_results, with_runs
@@ -38,6 +39,11 @@ def check_draft(draft: Draft) -> Document:
 def parse_draft(draft: Draft) -> Document:
     """Raises DocumentError while a log is missing, or when a model has left the catalogue."""
     return parse(without_keys(draft), Sources(catalogue.listing, stored_runs, pilot=stored_pilot))
+
+
+def _all_that_is_priced(listing: Listing) -> object:
+    """While a change is to come, the mean over the life moves a little each day."""
+    return asdict(listing) if listing.later else listing.prices
 
 
 class Decision(ReleasedDecision, models.Model):
@@ -70,7 +76,9 @@ class Decision(ReleasedDecision, models.Model):
 
     def fingerprint(self, document: Document) -> str:
         """Changes whenever the figures could: with the document, or with the catalogue's prices for it."""
-        listings = {name: asdict(model.listing)["prices"] for name, model in document.models.items() if model.listing}
+        listings = {
+            name: _all_that_is_priced(model.listing) for name, model in document.models.items() if model.listing
+        }
         return hashlib.sha256(
             orjson.dumps([without_keys(self.draft), listings], option=orjson.OPT_SORT_KEYS)
         ).hexdigest()

@@ -1,5 +1,6 @@
 """What an imported revision's prices, result and workings are held to before it is kept."""
 
+import datetime
 import re
 from functools import cache
 from typing import Annotated, Any, Literal, Self
@@ -9,6 +10,8 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 from advisor.core.report.result import Amount, Number, Result, has_a_shortlist, is_explored
 
 MOST_WORKING_DEPTH = 60
+MOST_PRICE_CHANGES = 24
+Day = Annotated[str, AfterValidator(lambda text: datetime.date.fromisoformat(text) and text)]
 
 
 class Part(BaseModel):
@@ -44,15 +47,18 @@ class Listed(Part):
 
     prices: ListedPrices
     source: str
-    as_of: str
+    as_of: Day
     since: str | None
     dropped: list[str]
     varies_by_hour: bool
+    deprecated: bool = False
+    later: Annotated[dict[Day, ListedPrices], Field(max_length=MOST_PRICE_CHANGES)] | None = None
 
 
 class Model(Priced):
     catalogue: str | None = None
     batch: bool = False
+    discount: Amount = None
     listing: Listed | None
 
 

@@ -50,7 +50,7 @@ def _last_day(starts: Any) -> datetime.date | None:
 
 def _rates(name: str, day: datetime.date | None) -> Rates | None:
     model_id = _catalogue_id(name)
-    prices = dict(catalogue.listing(model_id, day=day).prices) if model_id else {}
+    prices = dict(catalogue.listing(model_id, day=day).billed) if model_id else {}
     if not (prices.get("input") and prices.get("output")):
         return None
     if "long_context" in prices:

@@ -131,7 +131,7 @@ def repriced(
     now = priced()
     if measured.model_bill is not None:
         options, billed = list(now.options), now.options[chosen]
-        options[chosen] = price_option(now.document, billed.option, replace(billed.run, cost=measured.model_bill))
+        options[chosen] = price_option(now.document, billed.option, billed.run.costing(measured.model_bill))
         now = replace(now, options=options)
     return now, values
 

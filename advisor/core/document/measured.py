@@ -1,5 +1,6 @@
 """A pilot's measurements, in place of what the team had typed."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
@@ -48,16 +49,27 @@ def cost_basis(option: Option) -> Literal["cost", "tokens"] | None:
     return "tokens" if can_be_priced and {"input_tokens", "output_tokens"} <= means.keys() else None
 
 
-def _tariff(document: Document, option: Option) -> Tariff:
+def _tariff(option: Option, rates: Mapping[str, Rates]) -> Tariff:
     (model,) = option.models_used
-    return Rates.of(document.models[model], document.task.dollar_rate).base
+    return rates[model].base
+
+
+def _rates(document: Document, option: Option) -> dict[str, Rates]:
+    return {name: Rates.of(document.models[name], document.task.dollar_rate) for name in option.models_used}
 
 
 def _cost(document: Document, option: Option, used: dict[str, Num]) -> Num:
     if cost_basis(option) == "cost":
         return used["cost"] * document.task.dollar_rate
+    return cost_of_tokens(option, _rates(document, option))
+
+
+def cost_of_tokens(option: Option, rates: Mapping[str, Rates]) -> Num:
+    """Of the pilot's mean run, for an option whose `cost_basis` is its tokens."""
+    assert option.piloted
+    used = option.piloted.means
     cached = used.get("cached_tokens", 0)
-    return _tariff(document, option).cost(used["input_tokens"] - cached, used["output_tokens"], cached)
+    return _tariff(option, rates).cost(used["input_tokens"] - cached, used["output_tokens"], cached)
 
 
 def dearest_run(document: Document, option: Option) -> Num:
@@ -69,7 +81,8 @@ def dearest_run(document: Document, option: Option) -> Num:
         costs = rows["cost"] * raw(document.task.dollar_rate)
     else:
         cached = rows.get("cached_tokens", 0)
-        costs = plain(_tariff(document, option)).cost(rows["input_tokens"] - cached, rows["output_tokens"], cached)
+        tariff = plain(_tariff(option, _rates(document, option)))
+        costs = tariff.cost(rows["input_tokens"] - cached, rows["output_tokens"], cached)
     note = "The most that any one run of the pilot cost."
     return derived(float(np.nan_to_num(costs).max()), "Dearest run of the pilot", "money", note, option.piloted.size)
 

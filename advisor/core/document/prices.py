@@ -1,14 +1,17 @@
 """A named model's prices, and what tokens cost at them."""
 
+import copy
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Self
 
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
-from advisor.core.document.inputs import Input, Misfit, Table
-from advisor.core.figure import Num, named, raw, where
+from advisor.core.document.inputs import Input, Misfit, Table, inputs_of
+from advisor.core.figure import Figure, Num, named, raw, where
 
+WRITES = ("cache_write", "cache_write_1h")
+RATE_KEYS = ("input", "output", "cache_read", *WRITES)
 BATCH_SECONDS = 24 * 60 * 60
 # Parts of a listed price that the method can't express, in the words of `Listing.dropped`.
 REASONING_RATE = "a separate rate for reasoning"
@@ -28,6 +31,24 @@ class Listing:
     since: str | None = None  # when these prices took effect, where the catalogue knows
     dropped: list[str] = field(default_factory=list)  # parts of the price that the method can't express
     varies_by_hour: bool = False
+    deprecated: bool = False
+    # The prices from each later day on which they change, in order. None in a listing of the first method, which
+    # counted no later change, and billed a cache write as listed.
+    later: dict[str, dict[str, Any]] | None = None
+
+    def on(self, day: str) -> "Listing":
+        """As it will stand on that day, by what is known now."""
+        if not self.later or day <= self.as_of:
+            return self
+        since = max((change for change in self.later if change <= day), default=None)
+        to_come = {change: prices for change, prices in self.later.items() if change > day}
+        prices = self.later[since] if since else self.prices
+        return replace(self, prices=prices, as_of=day, since=since or self.since, later=to_come)
+
+    @property
+    def billed(self) -> dict[str, Any]:
+        """The prices that apply while none is typed."""
+        return without_cheap_writes(self.prices)
 
     def prices_differ_from(self, saved: "Listing") -> bool:
         """An older listing left out the one-hour rate, which is no change of price."""
@@ -37,6 +58,16 @@ class Listing:
             return {key: as_saved(prices[key]) if key == "long_context" else prices[key] for key in known}
 
         return as_saved(self.prices) != saved.prices
+
+
+def without_cheap_writes(prices: dict[str, Any], input_price: float | None = None) -> dict[str, Any]:
+    """Some entries list only the storage fee as the price of a write. Without it, a write is billed as input."""
+    least = prices.get("input", 0) if input_price is None else input_price
+    return {
+        key: without_cheap_writes(price) if key == "long_context" else price
+        for key, price in prices.items()
+        if key not in WRITES or price >= least
+    }
 
 
 class LongContext(Table):
@@ -53,6 +84,9 @@ class LongContext(Table):
 class Model(Table):
     catalogue: Annotated[str | None, Input("Model", "text")] = None
     batch: Annotated[bool, Input("Batch prices", "flag", "Cheaper, and a call can take a day.")] = False
+    discount: Annotated[
+        Num, Input("Negotiated discount", "share", "It comes off every rate, the cache's too.", quiet=True)
+    ] = 0
     input: Annotated[Num, Input("Input price", "price")] = None
     output: Annotated[Num, Input("Output price", "price")] = None
     cache_read: Annotated[Num, Input("Cache read price", "price", "The input price, unless set.")] = None
@@ -83,15 +117,32 @@ class Model(Table):
                 raise Misfit("needs a catalogue model with batch prices. Or turn it off and type them in", "batch")
             return self
         assert info.context, "a document is validated through parse()"
-        self._listing = listing = info.context.listing(self.catalogue, self.batch)
-        filled = listing.prices | ({"first_token_seconds": BATCH_SECONDS} if self.batch else {})
-        if "long_context" in filled:
-            typed = {key: value for key, value in self.long_context or () if value is not None}
-            tier = LongContext.model_construct(set(typed), **filled["long_context"] | typed)
-            self.__dict__["long_context"] = filled["long_context"] = tier
-        # Set past pydantic, so that `states` still tells a typed price from the catalogue's.
-        self.__dict__.update({key: value for key, value in filled.items() if not self.states(key)})
+        self._fill_from(info.context.listing(self.catalogue, self.batch))
+        if self.batch and not self.states("first_token_seconds"):
+            self.__dict__["first_token_seconds"] = BATCH_SECONDS
         return self
+
+    def _fill_from(self, listing: Listing) -> None:
+        self._listing, tier = listing, self.long_context
+        if "long_context" in listing.prices or (tier and not tier.states("above")):
+            tier = copy.copy(tier) if tier else LongContext.model_construct(set())
+            _fill(tier, listing.prices.get("long_context", {}), listing)
+            self.__dict__["long_context"] = tier
+        _fill(self, listing.prices, listing)
+
+    def on(self, day: str) -> Self:
+        """The model at its listed prices of a later day. What is typed stays as it is."""
+        listing = self.listing.on(day) if self.listing else None
+        if listing is None or listing is self.listing:
+            return self
+        changed = copy.copy(self)
+        changed._fill_from(listing)
+        if changed.long_context and changed.long_context.above is None:
+            changed.__dict__["long_context"] = None  # the tier ends
+        if isinstance(self.input, Figure):
+            for table in filter(None, (changed, changed.long_context)):
+                _trace_listed_rates(table, day)
+        return changed
 
     @model_validator(mode="after")
     def _tier_is_whole(self) -> Self:
@@ -99,6 +150,25 @@ class Model(Table):
             if getattr(self.long_context, key) is None:
                 raise Misfit("is missing: a tier needs where it starts, and both prices", "long_context", key)
         return self
+
+
+def _fill(table: Model | LongContext, prices: dict[str, Any], listing: Listing) -> None:
+    """Set past pydantic, so that `states` still tells a typed price from the catalogue's."""
+    if listing.later is not None:
+        prices = without_cheap_writes(prices, raw(table.input) if _has_one_typed_input(table) else None)
+    keys = (*RATE_KEYS, "context_window" if isinstance(table, Model) else "above")
+    table.__dict__.update({key: prices.get(key) for key in keys if not table.states(key)})
+
+
+def _has_one_typed_input(table: Model | LongContext) -> bool:
+    return table.states("input") and isinstance(raw(table.input), int | float)
+
+
+def _trace_listed_rates(table: Model | LongContext, day: str) -> None:
+    for key in RATE_KEYS:
+        if isinstance(price := getattr(table, key), int | float):
+            label = f"{inputs_of(type(table))[key].label} from {day}"
+            table.__dict__[key] = Figure(price, label, "price", source="catalogue")
 
 
 @dataclass(frozen=True)
@@ -109,6 +179,7 @@ class Tariff:
     cache_write: Num
     dollar_rate: Num
     cache_write_1h: Num = None
+    discount: Num = 0
 
     @property
     def hour_write(self) -> Num:
@@ -119,7 +190,7 @@ class Tariff:
         per_million = plain * self.input + read * self.cache_read + written * self.cache_write + output * self.output
         if written_1h is not None:
             per_million = per_million + written_1h * self.hour_write
-        return per_million / 1_000_000 * self.dollar_rate
+        return per_million / 1_000_000 * self.dollar_rate * (1 - self.discount)
 
 
 @dataclass(frozen=True)
@@ -142,7 +213,7 @@ class Rates:
             if not priced:
                 return Tariff(math.nan, math.nan, math.nan, math.nan, dollar_rate)
             read, write = (table.input if price is None else price for price in (table.cache_read, table.cache_write))
-            return Tariff(table.input, table.output, read, write, dollar_rate, table.cache_write_1h)
+            return Tariff(table.input, table.output, read, write, dollar_rate, table.cache_write_1h, model.discount)
 
         tier = model.long_context
         return cls(
@@ -164,6 +235,14 @@ class Rates:
         if self.long is None:
             return cost
         return where(raw(whole_input) > raw(self.above), self.long.cost(*tokens), cost)
+
+    def with_hour_writes(self, share: Num) -> "Rates":
+        """With one price for every write, when that share of them is kept for an hour."""
+
+        def mixed(tariff: Tariff) -> Tariff:
+            return replace(tariff, cache_write=(1 - share) * tariff.cache_write + share * tariff.hour_write)
+
+        return replace(self, base=mixed(self.base), long=mixed(self.long) if self.long else None)
 
     def seconds(self, output: Num, label: str = "Call") -> Num:
         return named(self.first_token_seconds + output / self.tokens_per_second, f"{label}: time", "seconds")

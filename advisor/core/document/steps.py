@@ -103,6 +103,9 @@ class Step(Sizes):
     tool_cost: Annotated[Num, Input("Tool cost", "run_money", "Once a step, or once a turn in a loop.", quiet=True)] = 0
     cache_hit: Annotated[Num, Input("Cache hits", "share", "Any value turns caching on. At 0 it only writes.")] = None
     warm_share: Annotated[Num, Input("Warm starts", "share", "Runs that find their instructions cached.")] = 0
+    hour_write_share: Annotated[
+        Num, Input("Writes kept for an hour", "share", "They are billed at the one-hour price.", quiet=True)
+    ] = 0
     rescues: Annotated[
         Num, Input("Misses that it rescues", "share", "Makes it a fallback, run only on what would go to a person.")
     ] = None
@@ -153,7 +156,7 @@ class Step(Sizes):
         """`stated` has the keys that the step states."""
         own = [key for key in inputs_of(cls) if key not in inputs_of(CheckingStep)]
         folded = {"Checking for flaws": ["catch_share", "false_flag_share"]} if cls.checks_for_flaws else {}
-        folded["Caching"] = ["cache_hit", "warm_share"]
+        folded["Caching"] = ["cache_hit", "warm_share", "hour_write_share"]
         folded["Tools, and who runs it"] = ["share", "tool_seconds", "tool_cost"]
         folded["Token sizes"] = list(inputs_of(Sizes))
         return FieldGroups(["model", *own], folded)

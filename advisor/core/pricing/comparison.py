@@ -17,6 +17,7 @@ from advisor.core.document.stated_numbers import with_value
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.figure import raw
 from advisor.core.pricing.allowance import stop_if_out_of_time
+from advisor.core.pricing.later_prices import mean_over_life
 from advisor.core.pricing.money import TIE, Money, Today, option_costs, without_a_system
 from advisor.core.pricing.run import Run, price_run
 from advisor.core.pricing.ties import Cost, best_among
@@ -38,7 +39,8 @@ def rates_of(document: Document) -> dict[str, Rates]:
 
 
 def price_option(document: Document, option: Option, run: Run) -> Priced:
-    return Priced(option, run, option_costs(document.task, option, run.cost, run.gates))
+    run_cost = mean_over_life(run.cost, run.later, document.task.life_months)
+    return Priced(option, run, option_costs(document.task, option, run_cost, run.gates))
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.calls import Check, Plan
-from advisor.core.document.measured import checked_step, measured_check
-from advisor.core.document.prices import Rates
+from advisor.core.document.measured import checked_step, cost_basis, cost_of_tokens, measured_check
+from advisor.core.document.prices import Model, Rates
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.steps import Step
 from advisor.core.figure import Num, named, raw, total
 from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.distributions import p95_wait_exceeds
+from advisor.core.pricing.later_prices import LaterCost, days_of_change, models_on, moved_with
 from advisor.core.pricing.meter import Bill, Cache, Terms, meter
 from advisor.core.pricing.outcomes import Gate, finished_share
 from advisor.core.questions.rule import COST_QUESTION
@@ -60,6 +61,12 @@ class Run:
     cost: Num
     excluded: dict[str, Any]  # each cause, with whether it holds (in each draw)
     metered_cost: Num = None  # what the steps come to. `cost` differs when the option states a known one
+    later: tuple[LaterCost, ...] = ()  # `cost` is at today's prices
+
+    def costing(self, cost: Num) -> "Run":
+        """With a measured cost in place of its own. That follows the later prices as its own did."""
+        later = (replace(change, cost=moved_with(cost, self.cost, change.cost)) for change in self.later)
+        return replace(self, cost=cost, later=tuple(later))
 
     @property
     def bounded(self) -> bool:
@@ -85,6 +92,8 @@ def price_step(document: Document, step: Step, rates: Mapping[str, Rates], reach
     """`reaching` is the share of all tasks that get as far as the step."""
     task, last = document.task, int(raw(document.task.exchanges)) - 1
     share = named(reaching * step.share, "Tasks that reach the fallback", "share") if step.is_fallback else step.share
+    if step.states("hour_write_share") and getattr(step, "runs", None) is None:  # a log counts its own
+        rates = {name: each.with_hour_writes(step.hour_write_share) for name, each in rates.items()}
 
     def priced_at(exchanges_before: int, has_run: bool) -> tuple[Plan, Bill]:
         stop_if_out_of_time()
@@ -120,6 +129,40 @@ def over_steps(steps: list[PricedStep], figures: Iterable[Num], label: str, unit
 
 def price_run(document: Document, option: Option, rates: Mapping[str, Rates], earlier: Run | None = None) -> Run:
     """`earlier` is the option's run at the same task and rates. Steps that haven't changed keep their bills."""
+    steps = _priced_steps(document, option, rates, earlier)
+    metered = _mean_cost(steps)
+    cost = metered if option.run_cost is None else named(option.run_cost, "Mean cost of a run", "money")
+    later, models = [], {name: document.models[name] for name in option.models_used}
+    for day, months_away in days_of_change(models.values()).items():
+        then = cost_at(document, option, models_on(models, day))
+        if option.run_cost is not None:
+            now = cost_of_tokens(option, rates) if _is_priced_by_tokens(option) else metered
+            then = moved_with(
+                cost, named(now, "A run at today's prices", "money"), named(then, f"At those of {day}", "money")
+            )
+        later.append(LaterCost(day, months_away, named(then, f"Mean cost of a run from {day}", "money")))
+    return Run(steps, cost, _exclusions(document, option, steps, cost), metered, tuple(later))
+
+
+def cost_at(document: Document, option: Option, models: Mapping[str, Model]) -> Num:
+    """What a run's tokens cost at those models' prices: a pilot's tokens, or else its steps'."""
+    rates = {name: Rates.of(model, document.task.dollar_rate) for name, model in models.items()}
+    if _is_priced_by_tokens(option):
+        return cost_of_tokens(option, rates)
+    return _mean_cost(_priced_steps(document, option, rates))
+
+
+def _is_priced_by_tokens(option: Option) -> bool:
+    return option.run_cost is not None and cost_basis(option) == "tokens"
+
+
+def _mean_cost(steps: list[PricedStep]) -> Num:
+    return over_steps(steps, (priced.cost for priced in steps), "Mean cost of a run", "money")
+
+
+def _priced_steps(
+    document: Document, option: Option, rates: Mapping[str, Rates], earlier: Run | None = None
+) -> list[PricedStep]:
     steps: list[PricedStep] = []
     for position, step in enumerate(option.steps):
         if step.is_fallback:
@@ -131,9 +174,7 @@ def price_run(document: Document, option: Option, rates: Mapping[str, Rates], ea
             steps.append(price_step(document, step, rates))
     if option.measured and (at := checked_step(option)) is not None:
         steps[at] = replace(steps[at], check=measured_check(option.measured, steps[at].step, steps[at].check))
-    metered = over_steps(steps, (priced.cost for priced in steps), "Mean cost of a run", "money")
-    cost = metered if option.run_cost is None else named(option.run_cost, "Mean cost of a run", "money")
-    return Run(steps, cost, _exclusions(document, option, steps, cost), metered)
+    return steps
 
 
 def _before_fallbacks(option: Option) -> Num:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.calls import Loop, Replay
-from advisor.core.document.prices import Rates, Tariff
+from advisor.core.document.prices import Rates
 from advisor.core.document.runs import Runs
 from advisor.core.figure import Num, derived, larger, named, plain, raw, total, where
 from advisor.core.pricing.meter.bill import RARE, SLACK, Bill, Cache, Terms, Usage, rows
@@ -234,12 +234,9 @@ class ReplayBill(Bill):
         if not runs.has_hour_writes:
             return rates
         share = runs.hour_writes.sum() / runs.cache_write_tokens.sum()
-        share = derived(share, "Writes kept for an hour", "share", "Over the log.", self.plan.figure)
-
-        def mixed(tariff: Tariff) -> Tariff:
-            return replace(tariff, cache_write=(1 - share) * tariff.cache_write + share * tariff.hour_write)
-
-        return replace(rates, base=mixed(rates.base), long=mixed(rates.long) if rates.long else None)
+        return rates.with_hour_writes(
+            derived(share, "Writes kept for an hour", "share", "Over the log.", self.plan.figure)
+        )
 
     def longest(self, terms: Terms) -> Num:
         loop, rates = self.typical_loop(), self._with_writes_as_logged()
