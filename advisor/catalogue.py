@@ -6,6 +6,7 @@ Its own name matching is loose enough to give a typo a price, so entries are ind
 import datetime
 import difflib
 import re
+from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.metadata import version
 from typing import Any
@@ -35,6 +36,8 @@ COMMON = (
     "mistral/mistral-large-4",
     "deepseek/deepseek-v4-pro",
 )
+OLD_AFTER_DAYS = 90
+_CHECKED_ON = re.compile(r"(?:verified|checked)(?: on)? (\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _MAKERS = ("anthropic", "openai", "google", "mistral", "deepseek", "x-ai", "meta", "cohere", "aws", "azure")
 _KEYS = {
     "input_mtok": "input",
@@ -102,6 +105,24 @@ def is_priced(prices: dict[str, Any]) -> bool:
 @cache
 def source() -> str:
     return f"genai-prices {version('genai-prices')}"
+
+
+@cache
+def last_checked() -> datetime.date | None:
+    """The data has no date of its own. The newest day on which its notes say that a price was checked comes closest."""
+    notes = " ".join(entry.price_comments or "" for entry in entries().values())
+    for text in sorted(_CHECKED_ON.findall(notes), reverse=True):
+        with suppress(ValueError):
+            return datetime.date.fromisoformat(text)
+    return None
+
+
+def age_in_words() -> str:
+    if (day := last_checked()) is None:
+        return f"The age of the prices in {source()} isn't known."
+    days = max((today() - day).days, 0)
+    told = f"The newest price in {source()} was checked on {day}, {days:,} day{'' if days == 1 else 's'} ago."
+    return f"{told} Ask whoever runs this to update the prices." if days > OLD_AFTER_DAYS else told
 
 
 def change_days(entry: Any, batch: bool = False) -> list[datetime.date]:

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from advisor.core.display import show
+from advisor.core.display import percent, show
+from advisor.core.document.prices import Listing
+from advisor.core.report.price_cautions import changes_in_words
 
 
 def price_words(prices: dict[str, Any], key: str) -> str:
@@ -21,4 +23,16 @@ def price_source(model: dict[str, Any]) -> str:
         source += (
             f"; {price_words(tier, 'input')} and {price_words(tier, 'output')} above {show(tier['above'], 'tokens')}"
         )
-    return source
+    if listing and listing.get("deprecated"):
+        source += "; deprecated"
+    return "; ".join([source, *price_remarks(model)])
+
+
+def price_remarks(model: dict[str, Any]) -> list[str]:
+    """What the four prices of a model's row don't say."""
+    remarks = [f"{percent(model['discount'])} comes off every rate"] if model.get("discount") else []
+    if model.get("cache_write_1h") is not None:
+        remarks.append(f"{price_words(model, 'cache_write_1h')} for a one-hour write")
+    if listing := model.get("listing") and Listing(**model["listing"]):
+        remarks += [f"the list price changes {words}" for words in changes_in_words(listing).values()]
+    return remarks

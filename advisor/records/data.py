@@ -24,6 +24,10 @@ MONTH_PATTERN = r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$"
 Status = Literal["proposed", "accepted", "rejected", "deprecated", "superseded"]
 STATUSES = get_args(Status)
 _OF_THE_CURRENCY = ("currency", "dollar_rate")
+_BY_TODAYS_METHOD = (
+    "It was saved before announced price changes were counted, and before a cache write cost at least the input. "
+    "Counting those, "
+)
 
 
 def _text(unit: str) -> AfterValidator:
@@ -154,14 +158,16 @@ class RevisionData(Data):
         """The document, at the prices that it was saved with."""
         return parse(self.document, Sources(self.saved_listing, _no_paths))
 
-    def at_todays_prices(self) -> tuple[Document, list[str]]:
+    def at_todays_prices(self, by_todays_method: bool = False) -> tuple[Document, list[str]]:
+        """A listing is read by the rules that it was saved under, so that a new rule alone overturns nothing."""
         gone = []
 
         def listing(model_id: str, batch: bool) -> Listing:
             try:
                 found = catalogue.listing(model_id, batch)
-                if {"input", "output"} <= found.prices.keys():
-                    return found
+                if catalogue.is_priced(found.prices):
+                    is_of_the_first_method = self.saved_listing(model_id, batch).later is None
+                    return replace(found, later=None) if is_of_the_first_method and not by_todays_method else found
             except ValueError:
                 pass
             gone.append(f"The catalogue no longer has that price for {model_id}, so its saved price is used.")
@@ -265,7 +271,17 @@ class RecordFile(Data):
         revision = self.latest
         today, notes = revision.at_todays_prices()
         months = [actual.measured_for(revision) for actual in self.actuals]
-        found = recheck(revision.as_saved(), today, revision.results, revision.chosen, months, newest_log)
+
+        def at(prices: Document) -> Recheck:
+            return recheck(revision.as_saved(), prices, revision.results, revision.chosen, months, newest_log)
+
+        found = at(today)
+        if not found.overturned and any(
+            model.listing and model.listing.later is None for model in today.models.values()
+        ):
+            by_todays_method = at(revision.at_todays_prices(by_todays_method=True)[0])
+            if by_todays_method.overturned:
+                found.needs_a_look.append(_BY_TODAYS_METHOD + by_todays_method.sentence.removeprefix("Overturned: "))
         found.notes.extend(dict.fromkeys([*notes, *self._notes_on_the_actuals()]))
         return found
 

@@ -11,7 +11,7 @@ from advisor.core.report.result import Amount, Number, Result, has_a_shortlist, 
 
 MOST_WORKING_DEPTH = 60
 MOST_PRICE_CHANGES = 24
-Day = Annotated[str, AfterValidator(lambda text: datetime.date.fromisoformat(text) and text)]
+Day = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\d$"), AfterValidator(datetime.date.fromisoformat)]
 
 
 class Part(BaseModel):

@@ -30,7 +30,7 @@ MOVES = {
     "checks": Move(["server.system_checks"]),
     "core.actuals": Move(["core.analysis.actuals"]),
     "core.calls": Move(["core.document.calls"]),
-    "core.cautions": Move(["core.report.cautions"]),
+    "core.cautions": Move(["core.report.cautions", "core.report.price_cautions"]),
     "core.comparison": Move(["core.pricing.comparison", "core.pricing.run"]),
     "core.counts": Move(["core.document.counts"]),
     "core.document": Move(["core.document.schema"]),

@@ -18,7 +18,7 @@ from advisor.core.report.ladder import Rung
 from advisor.core.report.objections import objections
 from advisor.core.report.reading import lacks_a_fee
 from advisor.core.report.result import Headline, OptionResult, PeakLoad, option_named
-from advisor.drafts.price_words import price_words
+from advisor.drafts.price_words import price_remarks, price_words
 
 register = template.Library()
 register.filter("leading_shape", option_colour)  # `entry|leading_shape:result` is the class of its colour
@@ -26,6 +26,7 @@ register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
 register.filter("diagram", diagram_of)
 register.filter("price", price_words)
+register.filter("price_remarks", price_remarks)
 register.filter("option_named", option_named)
 register.filter("lacks_a_fee", lacks_a_fee)
 register.filter("objections", objections)
@@ -64,6 +65,11 @@ def figure(context: Context, entry: dict[str, Any], path: str) -> str:
         value = value[int(part)] if isinstance(value, list) else value[part]
     owner = InputPath.option(entry["name"]) if "name" in entry else InputPath() / TODAY
     return linked(context, value, _unit(part, entry), owner / path)
+
+
+@register.simple_tag(takes_context=True)
+def later_cost(context: Context, entry: dict[str, Any], position: int) -> str:
+    return figure(context, entry, f"price_changes.{position}.cost")
 
 
 @register.simple_tag(takes_context=True)

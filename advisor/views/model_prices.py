@@ -36,6 +36,8 @@ def models(request: HttpRequest, pk: int) -> HttpResponse:
     context = summary_and_charts(page.decision, explore=not page.is_keystroke)
     context |= {"stage": "compare"}
     context["prices"] = context["assessment"].prices() if "assessment" in context else {}
+    if any(model["listing"] for model in context["prices"].values()):
+        context["data_age"] = catalogue.age_in_words()
 
     def forms() -> dict[str, Any]:
         return {"form": ModelPricesForm(page.decision, page.edits)}
@@ -83,6 +85,7 @@ def pick_model(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         "presenting": bool(slide),
         "found": found,
         "words": words,
+        "data_age": catalogue.age_in_words(),
         "form": form,
     }
     return render_either(request, "compare/pick_model.html", "compare/_found_models.html", context)

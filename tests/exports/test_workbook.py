@@ -1,12 +1,14 @@
 """The workbook's formulas give what the core gives, as saved and after a change, when LibreOffice recomputes them."""
 
 import copy
+import datetime
 import shutil
 import subprocess
 
 import openpyxl
 import pytest
 
+from advisor import catalogue
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import Option
 from advisor.core.report.reading import candidates, is_new, lacks_a_fee, references, shown_name
@@ -43,8 +45,22 @@ def running_and_new():
     return given
 
 
+def with_a_dated_price():
+    given = case("advice-one-more-branch")
+    given["models"] = {name: {"catalogue": "google/gemini-3.8-flash", "discount": 0.2} for name in given["models"]}
+    given["options"].append({"name": "Known", "steps": [{"shape": "single_call"}], "run_cost": 0.3})
+    return given
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _before_a_price_doubles():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(catalogue, "today", lambda: datetime.date(2026, 10, 20))
+        yield
+
+
 DOCUMENTS = {path.stem: case(path.stem) for path in sorted(CASES.glob("*.toml"))}
-DOCUMENTS |= {"demanding": demanding(), "running-and-new": running_and_new()}
+DOCUMENTS |= {"demanding": demanding(), "running-and-new": running_and_new(), "dated": with_a_dated_price()}
 BUSIER = {"per_month": 2500, "hourly_rate": 55, "builder_rate": 130, "life_months": 30, "tie_margin": 0.2}
 QUIETER = {"per_month": 90, "builder_rate": 150, "flaw_share": 0.1, "error_cost": 3, "tie_margin": 0.5}
 # Each is a document's name, and the changes to its task or to one of its options.
@@ -57,6 +73,8 @@ TRIALS = [(name, None, changes) for name in DOCUMENTS for changes in ({}, BUSIER
     ("advice-like-for-like", "Chaining", {"build_hours": 300, "handoff_share": 0.5, "upkeep_per_month": 10}),
     ("advice-running-agent", "Our agent", {"handoff_share": 0.2}),
     ("advice-one-more-branch", "Workflow", {"handoff_share": 0.6, "handoff_minutes": 9}),
+    ("dated", None, {"life_months": 2}),
+    ("dated", "Workflow", {"run_cost": 0.5}),
     ("running-and-new", "One call", {"handoff_minutes": 4}),
     ("demanding", "Capped", {"handoff_share": 0.5, "build_hours": 10, "review_share": 0.9}),
     ("demanding", "Two fallbacks", {"rescues": 0.9}),

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from statistics import fmean
 from typing import Any
 
+from advisor.core.analysis.price_history import days_of, known_costs_now
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.like import detached, taken_keys
 from advisor.core.document.runs import Runs
@@ -12,6 +13,7 @@ from advisor.core.document.schema import Document, Path
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, price_option
+from advisor.core.pricing.later_prices import DAYS_A_MONTH, models_on
 
 RECENT_MONTHS = 3
 
@@ -90,6 +92,10 @@ def repriced(
     stated = measured.prices or saved.document
     document = detached(stated)  # or a sunk build would make those that are like it free to build
     values: dict[Path, Any] = {("task", "life_months"): life}
+    for position, cost in known_costs_now(saved.document, document).items():
+        document = with_value(document, ("options", position, "run_cost"), cost)
+        if not stated.options[position].piloted:
+            values["options", position, "run_cost"] = cost
     if measured.volume is not None:
         values["task", "per_month"] = measured.volume
 
@@ -114,6 +120,7 @@ def repriced(
     if measured.log and (step := agent_step(document, option.name)):
         values[(*step, "runs")] = measured.log
         document = with_value(document, ("options", chosen, "run_cost"), None)  # the log is the newer measure
+        values.pop(("options", chosen, "run_cost"), None)
     spent = measured.build_hours or 0
     values["options", chosen, "build_hours"] = 0 if is_built else max(option.build_hours - spent, 0)
     scale_rivals("build_hours", spent / option.build_hours if option.build_hours else 1, 1e6)
@@ -148,11 +155,20 @@ def so_far(as_saved: Document, chosen_name: str, months: Sequence[Month]) -> lis
     for month in sorted(months, key=lambda month: month.month):
         row: dict[str, Any] = {"month": month.month, "total": None, "saving": None}
         if month.in_service:
-            now = repriced(saved, chosen, measured_in([month], task.per_month), 1, True)[0]
-            total = now.options[chosen].money.total + ((month.model_bill or 0) if month.volume == 0 else 0)
-            before = saved.with_values({("task", "per_month"): now.document.task.per_month}).monthly(saved.baseline)
+            total, before = _month_in_service(saved, chosen, month)
             row |= {"total": float(total), "saving": known(before - total)}
             served += 1
         net += (row["saving"] or 0) - (month.build_hours or 0) * task.builder_rate
         rows.append(row | {"served": served, "net": float(net)})
     return rows
+
+
+def _month_in_service(saved: Comparison, chosen: int, month: Month) -> tuple[float, float]:
+    """What it cost, and what the baseline would have. A forecast is at the prices frozen for that month."""
+    days, document = days_of(month.month), saved.document
+    then, length = with_value(document, ("models",), models_on(document.models, days[0])), len(days) / DAYS_A_MONTH
+    measured = replace(measured_in([month], document.task.per_month), prices=then)
+    money = repriced(saved, chosen, measured, length, True)[0].options[chosen].money
+    unchanged = repriced(saved, BY_HAND, Measured(measured.volume, then), length, True)[0]
+    total = money.total if month.model_bill is None else money.total - money.model + month.model_bill
+    return total, unchanged.monthly(saved.baseline)

@@ -1,6 +1,5 @@
 """Prices that are known to change within an option's life, and the mean cost of a run across them."""
 
-import datetime
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
@@ -24,7 +23,7 @@ class LaterCost:
 def days_of_change(models: Iterable[Model]) -> dict[str, float]:
     """In order, each with the months until it. The life starts on the day of the listing."""
     found = {
-        day: (datetime.date.fromisoformat(day) - datetime.date.fromisoformat(model.listing.as_of)).days / DAYS_A_MONTH
+        day: float((np.datetime64(day) - np.datetime64(model.listing.as_of)) / np.timedelta64(1, "D")) / DAYS_A_MONTH
         for model in models
         if model.listing
         for day in model.listing.later or ()
@@ -41,6 +40,16 @@ def moved_with(known_cost: Num, before: Num, after: Num) -> Num:
     is_priced = raw(before) > 0
     in_proportion = known_cost * after / where(is_priced, before, 1)
     return where(is_priced, in_proportion, known_cost + where(np.isnan(raw(before) + raw(after)), 0, after))
+
+
+def felt_within(life: Num, cost: Num, later: Sequence[LaterCost]) -> list[LaterCost]:
+    """The changes that come within the life, and move the cost of this run. Not for draws."""
+    felt = []
+    for change in later:
+        if change.months_away < raw(life) and abs(raw(change.cost) - raw(cost)) > 1e-9 * raw(cost):
+            felt.append(change)
+            cost = change.cost
+    return felt
 
 
 def mean_over_life(cost: Num, later: Sequence[LaterCost], life: Num) -> Num:

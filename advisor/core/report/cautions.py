@@ -2,11 +2,10 @@
 
 import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from advisor.core.display import listed, money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay
-from advisor.core.document.prices import FURTHER_TIERS, Model
 from advisor.core.document.schema import Document
 from advisor.core.document.shapes import Voting
 from advisor.core.document.stated_numbers import with_value
@@ -14,7 +13,9 @@ from advisor.core.document.typed_numbers import Z95
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.meter.replay import takes_unread_as_written
 from advisor.core.pricing.run import PricedStep, price_step
+from advisor.core.report.large_calls import about_the_window
 from advisor.core.report.pilot import pilot_cautions
+from advisor.core.report.price_cautions import about_the_future, model_cautions
 from advisor.core.report.price_parts import unused_price_parts
 from advisor.core.report.result import OptionResult
 
@@ -27,6 +28,7 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
     document = comparison.document
     shortlist = [comparison.options[position] for position in comparison.candidates]
     found = [*_about_an_unaccepted_bill(comparison, options), *_about_the_winner(comparison, options)]
+    found += about_the_future(document, shortlist)
     found += _about_unstated_errors(comparison)
     if document.pilot:
         found += pilot_cautions(comparison, document.pilot)
@@ -54,6 +56,7 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
     for name, model in document.models.items():
         if users := [priced for priced in shortlist if name in priced.option.models_used]:
             found += model_cautions(name, model, unused_price_parts(document, name, users))
+            found += about_the_window(name, model, users)
     return list(dict.fromkeys(found))
 
 
@@ -142,12 +145,19 @@ def _about_a_step(comparison: Comparison, name: str, priced: PricedStep) -> Iter
             yield f"{skips} writes {number(written)} tokens, and the answer is {needed}. Raise note_tokens."
     if step.cache_hit is None and step.warm_share:
         yield f"{name} sets warm_share without cache_hit, so its caching is off."
+    if step.cache_hit is None and step.hour_write_share and not isinstance(plan, Replay):
+        yield f"{name} sets hour_write_share without cache_hit, so its caching is off."
     reads_cache = plan.runs.cache_share > 0 if isinstance(plan, Replay) else step.cache_hit is not None
     for used in priced.bill.usage if reads_cache else ():
         model = comparison.document.models[used]
         if model.input and model.cache_read is None:
             yield (
                 f"{name} uses the cache, but model {used} has no cache read price, so a read is billed as plain input."
+            )
+        if step.hour_write_share and model.cache_write_1h is None and not isinstance(plan, Replay):
+            yield (
+                f"{name} writes to the cache for an hour, and model {used} has no price for that, so those writes are "
+                "priced like any other."
             )
     if step.cache_hit is not None and not isinstance(plan, Replay):
         yield from _about_costly_caching(comparison, name, priced)
@@ -199,21 +209,3 @@ def _same_model(document: Document, name: str, logged: tuple[str, ...]) -> bool:
         return re.sub(r"\W|_", "", undated)
 
     return {bare(model) for model in logged} == {bare(document.models[name].catalogue or name)}
-
-
-def model_cautions(name: str, model: Model, unused: Collection[str] = ()) -> Iterator[str]:
-    if model.input is None or model.output is None:
-        yield f"Model {name} has no price, so nothing that uses it can be priced. Give it an input and an output price."
-    if not (listing := model.listing):
-        return
-    if dropped := [part for part in listing.dropped if part not in unused]:
-        yield f"The figures leave out part of the price of {model.catalogue}: {listed(dropped)}."
-    if listing.varies_by_hour:
-        yield f"The price of {model.catalogue} varies by the hour. The dearest is used."
-    typed = any(model.states(key) for key in ("input", "output", "cache_read", "cache_write"))
-    tier = model.long_context
-    if typed and tier and FURTHER_TIERS not in unused and not (tier.states("input") and tier.states("output")):
-        yield (
-            f"Model {name} has a typed price, but the catalogue's long-context tier still applies above "
-            f"{number(tier.above)} tokens."
-        )

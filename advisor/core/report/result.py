@@ -36,6 +36,12 @@ class RunResult(TypedDict):
     handoff_share: Amount
     token_multiple: Amount
     month_at_ceiling: NotRequired[Amount]  # method 2, when it has a ceiling
+    cost_over_life: NotRequired[Amount]  # method 2, when a price changes within the life. The month rests on it
+
+
+class PriceChange(TypedDict):
+    day: str
+    cost: Amount  # of a run, from that day
 
 
 class Monthly(TypedDict):
@@ -144,6 +150,7 @@ class OptionResult(TypedDict):
     cost_per_good_result: NotRequired[Amount]
     to_win: NotRequired[ToWin]  # every option but the best has it
     measured: NotRequired[MeasuredResult]  # when a pilot has its name
+    price_changes: NotRequired[list[PriceChange]]  # those within the life that change the cost of its run
     lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
@@ -333,7 +340,7 @@ def has_a_shortlist(result: Result) -> bool:
     def is_whole(part: object, keys: set[str]) -> bool:
         return isinstance(part, dict) and keys <= part.keys()
 
-    of_an_option = OptionResult.__optional_keys__ - {"to_win", "lifetime_earned", "measured"}
+    of_an_option = OptionResult.__optional_keys__ - {"to_win", "lifetime_earned", "measured", "price_changes"}
     return (
         is_whole(result, set(Result.__optional_keys__) - {"pilot"})
         and is_whole(result["headline"], set(Headline.__optional_keys__))

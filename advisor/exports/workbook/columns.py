@@ -10,6 +10,7 @@ from advisor.core.document.like import SCALED, taken_keys
 from advisor.core.document.schema import Option, Task
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import Priced
+from advisor.core.pricing.later_prices import mean_over_life
 from advisor.core.pricing.money import handoff_minutes
 from advisor.core.pricing.outcomes import finished_share, outcomes
 from advisor.core.pricing.run import PricedStep
@@ -48,6 +49,8 @@ def options_cells(task: Task, stated: Option, source: Option | None, priced: Pri
         cells |= _with_a_pilot(priced, values)
     elif stated.has_fallback:
         cells |= _with_fallbacks(priced, values)
+    if priced.run.later:
+        cells |= _with_price_changes(task, priced, values)
     if stated.running:
         cells |= {"build": Cell(0, look="fixed"), "payback": Cell("runs today")}
     return cells
@@ -152,4 +155,22 @@ def _with_fallbacks(priced: Priced, values: dict[str, Value]) -> Cells:
         left = f"{at['left']}*(1-{at['share']}*{at['rescues']}*(1-{at['capped']}))"
     cells["finished"] = Cell(values["finished"], f"1-{left}")
     cells["cost"] = Cell(values["cost"], lines.FORMULAS["cost"].formula.replace("{run_cost}", "+".join(bills)))
+    return cells
+
+
+def _with_price_changes(task: Task, priced: Priced, values: dict[str, Value]) -> Cells:
+    """Each change adds its rise in the cost of a run, times the share of the life that comes after it."""
+    cells: Cells = {}
+    run, before, terms = priced.run, "{cost}", ["{cost}"]
+    for number, change in enumerate(run.later, 1):
+        own = {"months": Cell(change.months_away, look="fixed"), "cost": Cell(known(change.cost), look="fixed")}
+        months, scale, cost = (f"{{{lines.change_key(number, what)}}}" for what in ("months", "scale", "cost"))
+        if run.cost > 0:
+            own["scale"] = Cell(known(change.cost / run.cost), look="fixed")
+            own["cost"] = Cell(known(change.cost), f"{{cost}}*{scale}")
+        cells |= {lines.change_key(number, what): cell for what, cell in own.items()}
+        terms.append(f"({cost}-{before})*MAX(1-{months}/life_months,0)")
+        before = cost
+    cells["cost_over_life"] = Cell(known(mean_over_life(run.cost, run.later, task.life_months)), "+".join(terms))
+    cells["model"] = Cell(values["model"], "per_month*{cost_over_life}")
     return cells

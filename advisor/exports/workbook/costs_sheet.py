@@ -24,6 +24,7 @@ _BEST_ROW, _TASK_ROW = 3, 5  # the latter of its heading
 class CostsSheet:
     def __init__(self, book: Book, data: RevisionData) -> None:
         self.book, self.data, self.document = book, data, data.as_saved()
+        self.comparison = Comparison.of(self.document)
         self.sheet = book.book.add_worksheet("Costs")
         entries = enumerate(data.results["options"])
         self.positions = [at for at, entry in entries if not entry.get("reference") and not lacks_a_fee(entry)]
@@ -82,7 +83,8 @@ class CostsSheet:
 
     def _write_labels(self) -> None:
         """The sections' headings and their lines' labels. This settles each line's row."""
-        sections = lines.sections(self.document.task, self.options)
+        most_changes = max((len(self.comparison.options[at].run.later) for at in self.positions), default=0)
+        sections = lines.sections(self.document.task, self.options, most_changes)
         if self.picks_the_best:
             sections["Which is best"] = choice.LINES
         row = _TASK_ROW + len(self.task_inputs)
@@ -100,7 +102,7 @@ class CostsSheet:
 
     def _cells(self) -> list[Cells]:
         """Of each column, today's first."""
-        document, results, comparison = self.document, self.data.results, Comparison.of(self.document)
+        document, results, comparison = self.document, self.data.results, self.comparison
         columns, competes = [todays_cells(document.task, results["today"], comparison.today.hours)], [True]
         for position, option in zip(self.positions, self.options, strict=True):
             entry = results["options"][position]

@@ -134,7 +134,25 @@ def _fallback_lines(count: int) -> dict[str, Line]:
     }
 
 
-def sections(task: Task, options: list[Option]) -> dict[str, dict[str, Line]]:
+def change_key(number: int, what: str) -> str:
+    return f"change_{number}_{what}"
+
+
+def _price_change_lines(count: int) -> dict[str, Line]:
+    each = {
+        "months": Line("months until it", "months"),
+        "scale": Line("cost of a run, over today's", "number"),
+        "cost": Line("cost of a run from then", "run_money"),
+    }
+    changes = {
+        change_key(number, what): Line(f"Price change {number}: {line.label}", line.unit)
+        for number in range(1, count + 1)
+        for what, line in each.items()
+    }
+    return changes and changes | {"cost_over_life": Line("Mean cost of a run, over the life", "run_money")}
+
+
+def sections(task: Task, options: list[Option], price_changes: int = 0) -> dict[str, dict[str, Line]]:
     """The lines that have a cell for each option, by heading and then by key, from the top down."""
     computed = {key: Line(line.label, line.unit) for key, line in formulas(task).items()}
     leading = headline_lines(task)
@@ -145,6 +163,7 @@ def sections(task: Task, options: list[Option]) -> dict[str, dict[str, Line]]:
         "Each option's inputs": inputs | {"known_cost": KNOWN_COST},
         "Fixed values": FIXED | ({"ratio": RATIO} if any(option.like for option in options) else {}),
         "Fallbacks": _fallback_lines(most_fallbacks),
+        "Listed prices that are to change": _price_change_lines(price_changes),
         "Working": {key: line for key, line in computed.items() if key not in leading},
     }
     return {heading: section for heading, section in every.items() if section}

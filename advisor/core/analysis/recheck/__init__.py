@@ -11,6 +11,7 @@ from advisor.core.analysis.actuals import Month
 from advisor.core.analysis.recheck.cause import cause_of
 from advisor.core.analysis.recheck.sentences import (
     changes_in_words,
+    deprecations,
     outcome_sentence,
     outside_the_pilot,
     reasons_to_look,
@@ -47,7 +48,10 @@ def recheck(
     newest_log: Runs | None = None,
 ) -> Recheck:
     standing = Standing.of(as_saved, at_todays_prices, results, chosen_name, months, newest_log)
-    changes, sentence, notes = changes_in_words(standing), outcome_sentence(standing), []
+    changes, sentence = changes_in_words(standing), outcome_sentence(standing)
+    newly_deprecated, notes = deprecations(standing)
+    if standing.is_overturned:
+        notes += newly_deprecated
     cause = cause_of(standing, list(changes))
     if cause:
         sentence += f" The cause: {changes.get(cause, 'less of its life is left')}."
@@ -66,7 +70,7 @@ def recheck(
         options=[_row(standing, position) for position in (BY_HAND, *range(len(as_saved.options)))],
         values=_for_a_successor(standing),
         notes=notes,
-        needs_a_look=[] if standing.is_overturned else reasons_to_look(standing),
+        needs_a_look=[] if standing.is_overturned else reasons_to_look(standing) + newly_deprecated,
     )
 
 

@@ -16,6 +16,8 @@ def cause_of(standing: Standing, changes: Sequence[str]) -> str | None:
         return None
 
     def with_only(change: str) -> Comparison:
+        if change == "model_bill":
+            return standing.priced_with(Measured(model_bill=standing.bill_as_saved))
         only = {} if change == REMAINING_LIFE else {change: getattr(standing.measured, change)}
         return standing.priced_with(Measured(**only))
 

@@ -3,6 +3,7 @@
 from advisor.core.analysis.actuals import Measured, agent_step, repriced
 from advisor.core.analysis.recheck.standing import CLOSE, Standing
 from advisor.core.display import listed, money, number, percent, show
+from advisor.core.document.prices import Listing
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND
 from advisor.core.questions.wording import EXCLUSION_WORDS
@@ -90,14 +91,41 @@ def _changes_to_the_task(standing: Standing) -> dict[str, str]:
     if volume is not None:
         forecast = number(document.task.per_month)
         told["volume"] = f"the volume is {number(volume)} a month, against a forecast of {forecast}"
-    repriced_models = []
+    repriced_models, to_come = [], []
     for name, model in document.models.items():
-        listing_now = standing.now.document.models[name].listing
-        if model.listing and listing_now and listing_now.prices_differ_from(model.listing):
+        then, now = model.listing, standing.now.document.models[name].listing
+        if then and now and now.prices_differ_from(then):
             repriced_models.append(str(model.catalogue))
-    if repriced_models:
-        told["prices"] = f"the catalogue's price of {listed(repriced_models)} has changed"
+        elif then and now and (now.later or then.later) and (now.later, now.as_of) != (then.later, then.as_of):
+            to_come.append(_change_to_come(str(model.catalogue), then, now))
+    changed = [f"the catalogue's price of {listed(repriced_models)} has changed"] if repriced_models else []
+    if changed or to_come:
+        told["prices"] = listed(list(dict.fromkeys([*changed, *to_come])))
     return told
+
+
+def _change_to_come(model_id: str, then: Listing, now: Listing) -> str:
+    if not now.later:
+        return f"the price of {model_id} is no longer due to change"
+    if now.later == then.later:
+        return f"more of the life now falls after {min(now.later)}, when the price of {model_id} changes"
+    return f"the price of {model_id} is now due to change on {listed(list(now.later))}"
+
+
+def deprecations(standing: Standing) -> tuple[list[str], list[str]]:
+    """Of the chosen option's models, those deprecated since it was saved. Then the others, with its rival's."""
+    news, known_or_anothers = [], []
+    for position in (standing.chosen, standing.rival):
+        if position is None or position == BY_HAND:
+            continue
+        option = standing.now.document.options[position]
+        for name in sorted(option.models_used):
+            then, now = standing.saved.document.models[name], standing.now.document.models[name]
+            if then.listing and now.listing and now.listing.deprecated:
+                sentence = f"{option.name} runs on {now.catalogue}, which is deprecated and may be withdrawn."
+                is_news = position == standing.chosen and not then.listing.deprecated
+                (news if is_news else known_or_anothers).append(sentence)
+    return news, known_or_anothers
 
 
 def _changes_to_the_option(standing: Standing) -> dict[str, str]:
@@ -107,8 +135,9 @@ def _changes_to_the_option(standing: Standing) -> dict[str, str]:
     if measured.log and agent_step(saved.document, forecast.option.name):
         cost = repriced(saved, chosen, Measured(log=measured.log), 1, True)[0].options[chosen].run.cost
         told["log"] = f"a run in the new log costs {show(known(cost), 'money', currency)}, {a_run}"
-    if measured.model_bill is not None:
-        told["model_bill"] = f"the model bill is {money(measured.model_bill, currency)} a task, {a_run}"
+    if (bill := standing.bill_as_saved) is not None:
+        when = "" if bill == measured.model_bill else " at the record's prices"
+        told["model_bill"] = f"the model bill is {money(bill, currency)} a task{when}, {a_run}"
     if measured.handoffs is not None:
         expected = show(known(forecast.money.handoff_share), "share")
         actual = percent(measured.handoffs)

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Self
 
 from advisor.core.analysis.actuals import Measured, Month, measured_in, repriced
+from advisor.core.analysis.price_history import PriceHistory, days_of
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import TODAY, Document, Path
 from advisor.core.pricing.comparison import BY_HAND, Comparison
@@ -24,6 +25,7 @@ class Standing:
     measured: Measured
     months_left: float  # of its planned life; 0 or less once that is over
     is_built: bool
+    bill_as_saved: float | None = None  # `measured.model_bill` is at today's prices, and this at the record's
 
     @classmethod
     def of(
@@ -40,8 +42,21 @@ class Standing:
         chosen = BY_HAND if chosen_name == TODAY else names.index(chosen_name)
         serving = [month.position for month in months if month.in_service]
         months_served = months[-1].position - serving[0] + 1 if serving else 0
-        measured = replace(measured_in(months, task.per_month, newest_log), prices=at_todays_prices)
-        return cls(Comparison.of(as_saved), results, chosen, measured, task.life_months - months_served, bool(serving))
+        saved, history = Comparison.of(as_saved), None
+        if chosen != BY_HAND:
+            history = PriceHistory(as_saved, at_todays_prices, saved.options[chosen].option)
+
+        def measured(to_saving: bool) -> Measured:
+            carried = [
+                replace(month, model_bill=history.carried(month.model_bill, days_of(month.month), to_saving))
+                if history and month.model_bill
+                else month
+                for month in months
+            ]
+            return replace(measured_in(carried, task.per_month, newest_log), prices=at_todays_prices)
+
+        months_left, bill_as_saved = task.life_months - months_served, measured(to_saving=True).model_bill
+        return cls(saved, results, chosen, measured(to_saving=False), months_left, bool(serving), bill_as_saved)
 
     @property
     def life(self) -> float:
