@@ -11,7 +11,7 @@ from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
 from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, shown_name
 from advisor.core.report.result import OptionResult, Result
 from advisor.drafts.draft import Draft
-from advisor.drafts.price_words import price_words
+from advisor.drafts.price_words import in_and_out
 from advisor.drafts.stated_inputs import stated_inputs
 
 
@@ -66,9 +66,7 @@ def price_changes(before: dict[str, Any], after: dict[str, Any]) -> list[Change]
 
     def prices(models: dict[str, Any]) -> dict[str, str]:
         to_come = {
-            f"List price from {day} (model {name})": " and ".join(
-                price_words(later, key) for key in ("input", "output")
-            )
+            f"List price from {day} (model {name})": in_and_out(later)
             for name, model in models.items()
             for day, later in ((model.get("listing") or {}).get("later") or {}).items()
         }

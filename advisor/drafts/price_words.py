@@ -14,15 +14,17 @@ def price_words(prices: dict[str, Any], key: str) -> str:
     return show(prices.get(key), "price")
 
 
+def in_and_out(prices: dict[str, Any]) -> str:
+    return f"{price_words(prices, 'input')} and {price_words(prices, 'output')}"
+
+
 def price_source(model: dict[str, Any]) -> str:
     listing, tier = model.get("listing"), model.get("long_context")
     source = (
         f"{model['catalogue']}, {listing['source']}, as of {listing['as_of']}" if listing else "not from the catalogue"
     )
     if tier:
-        source += (
-            f"; {price_words(tier, 'input')} and {price_words(tier, 'output')} above {show(tier['above'], 'tokens')}"
-        )
+        source += f"; {in_and_out(tier)} above {show(tier['above'], 'tokens')}"
     if listing and listing.get("deprecated"):
         source += "; deprecated"
     return "; ".join([source, *price_remarks(model)])

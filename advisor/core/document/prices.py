@@ -140,8 +140,9 @@ class Model(Table):
         if changed.long_context and changed.long_context.above is None:
             changed.__dict__["long_context"] = None  # the tier ends
         if isinstance(self.input, Figure):
-            for table in filter(None, (changed, changed.long_context)):
-                _trace_listed_rates(table, day)
+            _trace_listed_rates(changed, day)
+            if changed.long_context:
+                _trace_listed_rates(changed.long_context, day)
         return changed
 
     @model_validator(mode="after")

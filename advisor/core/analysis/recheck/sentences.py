@@ -114,7 +114,8 @@ def _change_to_come(model_id: str, then: Listing, now: Listing) -> str:
 
 def deprecations(standing: Standing) -> tuple[list[str], list[str]]:
     """Of the chosen option's models, those deprecated since it was saved. Then the others, with its rival's."""
-    news, known_or_anothers = [], []
+    news: list[str] = []
+    known_or_anothers: list[str] = []
     for position in (standing.chosen, standing.rival):
         if position is None or position == BY_HAND:
             continue
