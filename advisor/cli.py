@@ -14,6 +14,7 @@ COMMANDS = {
     "export": "write a record or a decision file as Markdown or a workbook",
     "check": "say whether exported records still hold",
     "admin": "make an admin account",
+    "migrate": "bring the database up to date, before another WSGI server starts",
     "backup": "save a copy of all the data",
     "restore": "bring a backup back",
 }

@@ -47,8 +47,11 @@ if ADVISOR_URL.startswith("https://"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SECURE_SSL_HOST = urlsplit(ADVISOR_URL).netloc
     SECURE_REDIRECT_EXEMPT = [r"^health$"]
-    SECURE_HSTS_SECONDS = 180 * 24 * 3600
-    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    # These two bind hosts that aren't ours, so they are the operator's choice, and Django needn't urge them.
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = os.environ.get("ADVISOR_HSTS_SUBDOMAINS") == "1"
+    SECURE_HSTS_PRELOAD = os.environ.get("ADVISOR_HSTS_PRELOAD") == "1"
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+    SECURE_HSTS_SECONDS = (365 if SECURE_HSTS_PRELOAD else 180) * 24 * 3600  # the preload list asks for a year
 
 # The database
 
@@ -72,8 +75,8 @@ def _database(url: str) -> dict[str, Any]:
         database: dict[str, Any] = dict(dj_database_url.parse(url, conn_max_age=600, conn_health_checks=True))
     except ValueError as error:
         raise ImproperlyConfigured(f"DATABASE_URL can't be read. {error}") from None
-    patience = {"connect_timeout": 10, "options": "-c lock_timeout=15s"}  # by default it would wait for ever
-    return database | {"OPTIONS": patience | database.get("OPTIONS", {})}
+    patience = {"connect_timeout": 10}  # by default it would wait for ever
+    return database | {"ENGINE": "advisor.server.postgres", "OPTIONS": patience | database.get("OPTIONS", {})}
 
 
 DATABASES = {"default": _database(os.environ.get("DATABASE_URL", ""))}
@@ -98,6 +101,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "advisor.server.middleware.content_security_policy",
     "django_htmx.middleware.HtmxMiddleware",  # ahead of the guards, which answer htmx in plain text
+    "advisor.server.health.HealthMiddleware",
     "advisor.accounts.access.no_account_guard",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
@@ -146,7 +150,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 DATA_UPLOAD_MAX_NUMBER_FILES = 1000  # the page refuses past 100, with a reason
 MAX_REQUEST_BYTES = 600 * 1024 * 1024  # room for a large log of runs
 
-# Assets. `advisor serve` collects them, hashed and compressed. Anything else serves them from where they are.
+# Assets. `advisor serve` and `advisor.wsgi` collect them, hashed and compressed. Otherwise they stay where they are.
 
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / ASSETS_FOLDER

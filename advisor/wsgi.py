@@ -1,11 +1,22 @@
-"""The entry point for a WSGI server other than `advisor serve`. It does not migrate the database."""
+"""The entry point for a WSGI server other than `advisor serve`. It does not migrate: run `advisor migrate` first.
+
+A failed system check raises an error. Were it to exit, gunicorn would start the worker again for ever.
+"""
 
 import os
 
+from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from advisor.server.data_folder import prepare_data_folder
+from advisor.server.assets import collect_assets
+from advisor.server.startup import one_process_at_a_time, set_up_django
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "advisor.settings")
-prepare_data_folder()
+if os.environ.get("ADVISOR_DEBUG") != "1":
+    os.environ.setdefault("ADVISOR_COLLECTED_ASSETS", "1")
+set_up_django()
+with one_process_at_a_time():
+    str(settings.SECRET_KEY)  # which makes it, on the first start
+    if not settings.WHITENOISE_USE_FINDERS:
+        collect_assets()
 application = get_wsgi_application()

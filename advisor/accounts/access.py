@@ -5,12 +5,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from django.conf import settings
+from django.contrib.auth import logout
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
 
+from advisor.accounts import sso_session
 from advisor.accounts.models import Account, Role
 from advisor.models.actors import Actor
 from advisor.server.middleware import Handler, Middleware
@@ -110,8 +111,6 @@ def no_account_guard(get_response: Handler) -> Handler:
         if has_accounts:
             return get_response(request)
         if settings.ADVISOR_URL:
-            if request.path == reverse("health"):
-                return get_response(request)
             return text_response(f"Shape Advisor has no account yet. {MAKE_AN_ADMIN}", 503)
         if not _is_from_this_machine(request):
             return text_response(
@@ -129,7 +128,10 @@ class AccessMiddleware(Middleware):
     def __call__(self, request: HttpRequest) -> HttpResponse:
         try:
             if not is_alone(request) and request.user.is_authenticated:
-                request.account = request.user  # type: ignore[attr-defined]
+                if sso_session.has_lapsed(request, request.user):
+                    logout(request)
+                else:
+                    request.account = request.user  # type: ignore[attr-defined]
         except DatabaseError as error:
             return storage_trouble(request, error)
         response = self.get_response(request)

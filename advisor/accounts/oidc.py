@@ -25,9 +25,13 @@ def _provider() -> Iterator[tuple[Any, str]]:
         client_kwargs={"scope": "openid profile email", "code_challenge_method": "S256", "default_timeout": 10},
     )
     try:
-        stated = str(client.load_server_metadata().get("issuer"))
+        metadata = client.load_server_metadata()
+        stated = str(metadata.get("issuer"))
         if stated.rstrip("/") != issuer:
             raise ProviderError(f"the provider calls itself {stated}, which is not ADVISOR_OIDC_ISSUER")
+        offered = metadata.get("token_endpoint_auth_methods_supported") or ()
+        if "client_secret_post" in offered and "client_secret_basic" not in offered:
+            client.client_kwargs["token_endpoint_auth_method"] = "client_secret_post"
         yield client, stated
     except (AuthlibBaseError, OSError, ValueError, RuntimeError) as error:  # OSError covers the network
         raise ProviderError(str(error)) from error

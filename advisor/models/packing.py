@@ -1,16 +1,21 @@
 """How a revision is stored: its logs by name, and all but the first as its difference from an earlier one."""
 
+import sys
 from typing import Any
 
 import orjson
-import zstandard
 
 from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.models.pilots import PilotNumbers
 from advisor.models.run_logs import RunLog
 from advisor.records.data import RevisionData
 
-_LEVEL = 15
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+_OPTIONS: dict[int, int] = {zstd.CompressionParameter.compression_level: 15, zstd.CompressionParameter.checksum_flag: 1}
 
 
 def with_logs_named(data: RevisionData) -> str:
@@ -26,12 +31,12 @@ def with_logs_inline(text: bytes | str) -> dict[str, Any]:
 
 
 def difference(text: str, base: str) -> bytes:
-    return zstandard.ZstdCompressor(_LEVEL, _as_dictionary(base), write_checksum=True).compress(text.encode())
+    return zstd.compress(text.encode(), options=_OPTIONS, zstd_dict=_as_dictionary(base))
 
 
 def applied(stored_difference: bytes, base: str) -> bytes:
-    return zstandard.ZstdDecompressor(_as_dictionary(base)).decompress(stored_difference)
+    return zstd.decompress(stored_difference, zstd_dict=_as_dictionary(base))
 
 
-def _as_dictionary(base: str) -> zstandard.ZstdCompressionDict:
-    return zstandard.ZstdCompressionDict(base.encode(), zstandard.DICT_TYPE_RAWCONTENT)
+def _as_dictionary(base: str) -> zstd.ZstdDict:
+    return zstd.ZstdDict(base.encode(), is_raw=True)

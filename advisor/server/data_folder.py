@@ -14,7 +14,17 @@ SECRET_KEY_FILE = "secret-key"
 ASSETS_FOLDER = "collected-assets"
 BACKUPS_FOLDER = "backups"
 PREVIEWS_FOLDER = "previews"
-OWN_FILES = (DATABASE_FILE, SECRET_KEY_FILE, ASSETS_FOLDER, BACKUPS_FOLDER, PREVIEWS_FOLDER, "lost+found", ".DS_Store")
+START_LOCK_FILE = "starting.lock"
+OWN_FILES = (
+    DATABASE_FILE,
+    SECRET_KEY_FILE,
+    START_LOCK_FILE,
+    ASSETS_FOLDER,
+    BACKUPS_FOLDER,
+    PREVIEWS_FOLDER,
+    "lost+found",
+    ".DS_Store",
+)
 
 
 def data_folder() -> Path:

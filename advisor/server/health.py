@@ -1,11 +1,38 @@
-from django.http import HttpRequest, JsonResponse
+"""The answer to a load balancer's probe. It names no host, version or cause."""
+
+import logging
+
+from django.conf import settings
+from django.db import DatabaseError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from advisor.accounts.access import Role, requires
+from advisor.accounts.models import Account
+from advisor.server.middleware import Middleware
+
+logger = logging.getLogger(__name__)
 
 
 @requires(Role.PUBLIC)
 @require_safe
+@never_cache
 def health(request: HttpRequest) -> JsonResponse:
-    """To get here a request has passed the no-account guard, which answers 503 if it can't query the database."""
+    """To get here a request has passed `HealthMiddleware`, which answers 503 if it can't query the database."""
     return JsonResponse({"status": "ok"})
+
+
+class HealthMiddleware(Middleware):
+    """A probe gives the server's IP address as its host, so it is answered before anything checks the host."""
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        if request.path != reverse("health"):
+            return self.get_response(request)
+        try:
+            is_shared = Account.objects.exists() or settings.ADVISOR_URL
+        except DatabaseError as error:
+            logger.error("The health check can't query the database (%s)", error)
+            return JsonResponse({"status": "unavailable"}, status=503, headers={"Retry-After": "10"})
+        return health(request) if is_shared else self.get_response(request)  # a laptop answers only its own user

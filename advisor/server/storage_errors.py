@@ -7,7 +7,7 @@ from django.db import DatabaseError, OperationalError
 DISK_FULL = "The server's disk is full."
 LOCKED = "The database is locked by another program."
 UNREACHABLE = "The database can't be reached."
-NOT_SET_UP = "The database is not set up for this release: start `advisor serve`, or run `manage.py migrate`."
+NOT_SET_UP = "The database is not set up for this release: start `advisor serve`, or run `advisor migrate`."
 DAMAGED = "The database file is damaged: bring a backup back with `advisor restore FILE --replace`."
 # By SQLite's error name, then by PostgreSQL's SQLSTATE.
 PROBLEMS = {

@@ -24,6 +24,9 @@ def check_server(**_: Any) -> list[checks.CheckMessage]:
     if settings.ADVISOR_URL and not _is_private_in_transit(settings.ADVISOR_URL):
         hint = "Put the server behind a proxy that speaks https, and give ADVISOR_URL that address."
         found.append(checks.Warning("Passwords will cross the network unencrypted.", hint, id="advisor.W001"))
+    if settings.SECURE_HSTS_PRELOAD and not settings.SECURE_HSTS_INCLUDE_SUBDOMAINS:
+        hint = "Browsers preload a host only with all its subdomains. Set ADVISOR_HSTS_SUBDOMAINS=1 too, or neither."
+        found.append(checks.Error("ADVISOR_HSTS_PRELOAD is set alone.", hint, id="advisor.E005"))
     if os.name == "posix" and settings.DATA_DIR.exists() and settings.DATA_DIR.stat().st_mode & 0o077:
         hint = "Give ADVISOR_DATA a folder of its own, with mode 700."
         found.append(checks.Warning(f"Other users can look into {settings.DATA_DIR}.", hint, id="advisor.W002"))

@@ -81,3 +81,15 @@ def test_a_form_with_a_stale_token_is_offered_again_only_if_it_came_from_our_own
     response = client.post("/probe/write", typed, headers={"Origin": origin})
     assert response.status_code == 403
     assert ("a long reason" in response.text) is kept
+
+
+@pytest.mark.parametrize("has_accounts", [False, True])
+def test_health_answers_a_probe_for_any_host_and_logs_nothing(client, settings, make_account, caplog, has_accounts):
+    settings.ADVISOR_URL = "https://advisor.example"
+    if has_accounts:
+        make_account(Role.ADMIN)
+    for host in ("192.0.2.7:8000", "[2001:db8::7]", "not a host"):
+        response = client.get("/health", HTTP_HOST=host, REMOTE_ADDR="192.0.2.1")
+        assert (response.status_code, response.json(), response.cookies) == (200, {"status": "ok"}, {})
+    assert not caplog.records
+    assert client.get("/sign-in/", HTTP_HOST="192.0.2.7:8000").status_code == (400 if has_accounts else 503)

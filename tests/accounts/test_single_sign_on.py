@@ -5,12 +5,14 @@ import hashlib
 import json
 import threading
 import time
+from datetime import timedelta
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 from django.test import Client
 from django.urls import reverse
+from django.utils import timezone
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 
@@ -32,12 +34,16 @@ class Provider(BaseHTTPRequestHandler):
             self.answer({"keys": [KEY.as_dict(private=False)]})
         else:
             paths = {"authorization_endpoint": "/authorize", "token_endpoint": "/token", "jwks_uri": "/keys"}
-            self.answer({"issuer": issuer} | {name: issuer + path for name, path in paths.items()})
+            methods = {"token_endpoint_auth_methods_supported": self.server.methods} if self.server.methods else {}
+            self.answer({"issuer": issuer} | methods | {name: issuer + path for name, path in paths.items()})
 
     def do_POST(self):
         sent = dict(parse_qsl(self.rfile.read(int(self.headers["Content-Length"])).decode()))
         proof = base64.urlsafe_b64encode(hashlib.sha256(sent["code_verifier"].encode()).digest()).decode().rstrip("=")
-        client = base64.b64decode(self.headers["Authorization"].split()[1])
+        if self.server.methods == ["client_secret_post"]:
+            client = f"{sent.get('client_id')}:{sent.get('client_secret')}".encode()
+        else:
+            client = base64.b64decode(self.headers["Authorization"].split()[1])
         if (proof, client) != (self.server.asked["code_challenge"], b"advisor:hush"):
             return self.answer({"error": "invalid_grant"}, 400)
         now = int(time.time())
@@ -61,6 +67,7 @@ def provider(settings, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with HTTPServer(("127.0.0.1", 0), Provider) as server:
         server.issuer = settings.OIDC_ISSUER = f"http://127.0.0.1:{server.server_port}"
+        server.methods = None
         settings.OIDC_CLIENT_ID, settings.OIDC_CLIENT_SECRET = "advisor", "hush"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield server
@@ -76,9 +83,9 @@ def token(make_account):
 def sign_on(provider, http):
     """Go to the provider and back. Gives the last response's status, and who is then signed in."""
 
-    def go(claims=None, key=KEY, returns_in=None, **query):
+    def go(claims=None, key=KEY, returns_in=None, browser=None, **query):
         provider.claims, provider.key = claims or {}, key
-        browser = Client()
+        browser = browser or Client()
         back = http.get(browser.get(reverse("sso_start"), query)["Location"], allow_redirects=False)
         browser = returns_in or browser
         status = browser.get(back.headers["Location"]).status_code
@@ -138,3 +145,30 @@ def test_a_provider_that_is_not_the_one_configured_gets_a_clear_page(provider, t
     response = client.get(reverse("sso_start"))
     assert response.status_code == 502
     assert "provider" in response.text
+
+
+@pytest.mark.parametrize("methods", [["client_secret_post"], ["client_secret_post", "client_secret_basic"]])
+def test_the_secret_is_sent_in_a_way_that_the_provider_offers(provider, sign_on, token, methods):
+    provider.methods = methods
+    status, account = sign_on(invitation=token)
+    assert (status, account.username) == (302, "new@example.com")
+
+
+def test_the_provider_is_asked_again_within_a_day_however_busy_the_session(sign_on, token, client_as, monkeypatch):
+    browser, with_a_password, start = Client(), client_as(Role.VIEWER), timezone.now()
+    sign_on(invitation=token, browser=browser)
+
+    def status_after(hours, client):
+        monkeypatch.setattr(timezone, "now", lambda: start + timedelta(hours=hours))
+        return client.get(reverse("account")).status_code
+
+    assert [status_after(hours, browser) for hours in (1, 19, 21)] == [200, 200, 302]
+    assert status_after(21, with_a_password) == 200
+    assert sign_on(key=OTHER_KEY, browser=browser) == (400, None)
+    sign_on(browser=browser)
+    assert status_after(22, browser) == 200
+
+
+def test_a_session_from_before_the_limit_ends_at_once(sign_on, token, client):
+    client.force_login(sign_on(invitation=token)[1])
+    assert client.get(reverse("account"))["Location"].startswith(reverse("sign_in"))

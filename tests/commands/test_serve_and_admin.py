@@ -47,7 +47,7 @@ def test_a_taken_port_gets_a_clear_message(install):
 
 def test_the_deployment_check_is_clean_with_an_https_address(install):
     output = install(ADVISOR_URL="https://advisor.example").manage("check", "--deploy", "--fail-level", "WARNING")
-    assert "no issues (0 silenced)" in output
+    assert "no issues (2 silenced)" in output  # those that urge HSTS on subdomains
 
 
 @pytest.mark.parametrize(
@@ -55,6 +55,7 @@ def test_the_deployment_check_is_clean_with_an_https_address(install):
     [
         ({"ADVISOR_URL": "advisor.example"}, "ADVISOR_URL must be"),
         ({"ADVISOR_URL": "https://example.com/advisor"}, "with no path"),
+        ({"ADVISOR_URL": "https://advisor.example", "ADVISOR_HSTS_PRELOAD": "1"}, "ADVISOR_HSTS_SUBDOMAINS=1 too"),
         ({"DATABASE_URL": "mysql://db"}, "must start with postgres://"),
         ({"ADVISOR_OIDC_CLIENT_ID": "advisor"}, "only partly set up"),
     ],

@@ -12,6 +12,7 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
+from advisor.accounts import sso_session
 from advisor.accounts.access import Role, is_alone, requires
 from advisor.accounts.models import Account, Invitation, fingerprint
 from advisor.accounts.views.invitation import link_is_spent
@@ -61,13 +62,14 @@ def callback(request: HttpRequest) -> HttpResponse:
     if account is None:
         return _refuse(request, "Only invited people can sign in. Ask an admin for an invitation link.", 403)
     login(request, account)
+    sso_session.confirm(request)
     return HttpResponseRedirect(started.get("next") or reverse("home"))
 
 
 def _admit(invitation: Invitation, claims: dict[str, Any]) -> Account:
     account = invitation.account or Account(name=invitation.name, role=invitation.role, username=_username(claims))
     account.sso_issuer, account.sso_subject = claims["iss"], claims["sub"]
-    account.set_unusable_password()  # so that leaving the provider's directory ends their access
+    account.set_unusable_password()  # so that only the provider can let them in again
     account.save()
     return account
 
