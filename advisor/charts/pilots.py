@@ -6,7 +6,7 @@ from typing import Any
 from advisor.charts.chart import Chart
 from advisor.charts.colours import option_colour
 from advisor.charts.lines import Series, labelled_lines, upright_marks
-from advisor.charts.style import ACCENT, INK, LINE_PIXELS, WARN, axis, colour, layout, money_axis, wrapped
+from advisor.charts.style import ACCENT, INK, LINE_PIXELS, SURFACE, WARN, axis, colour, layout, money_axis, wrapped
 from advisor.core.display import money, percent
 from advisor.core.report.result import OptionResult, PilotOption, Result
 from advisor.records.evidence import with_interval
@@ -57,7 +57,7 @@ def _outcomes_chart(result: Result, measured: list[Measured]) -> Chart:
         traces.append(
             look | {"x": shares, "marker": {"size": 10, "color": ink}, "error_x": _bars_of(shares, intervals, ink)}
         )
-        label = {"x": 0, "xref": "paper", "xanchor": "left", "showarrow": False}
+        label = {"x": 0, "xanchor": "left", "xshift": 4, "showarrow": False, "bgcolor": SURFACE}
         names += [label | {"text": line, "y": top + at} for at, line in enumerate(lines)]
         ticks |= dict(zip(heights, words, strict=True))
         top = heights[-1] + 1.3

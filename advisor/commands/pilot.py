@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def report(summary: PilotSummary, warnings: list[str]) -> str:
-    lines = [f"{summary['cases']:,} cases, in {summary['rows']:,} rows. {LIKENESS}"]
+    lines = [f"Cases: {summary['cases']:,}. Rows: {summary['rows']:,}. {LIKENESS}"]
     for table in evidence_tables(summary):
         lines += ["", table.title, *aligned([[*row, ""] for row in (table.headings, *table.rows)])]
     if warnings:

@@ -6,7 +6,7 @@
 from collections.abc import Sequence
 
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.schema import FORMAT, MAX_OPTIONS
+from advisor.core.document.schema import FORMAT, MAX_OPTIONS, Task
 from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.document.starting import BUILDER_RATE, FIRST_PRICES, HANDOFF_SHARE, TIE_MARGIN
 from advisor.core.questions.rule import RUNNING_ORDER, walk
@@ -19,8 +19,10 @@ _NUMBERS = {"build_hours": 0, "handoff_share": HANDOFF_SHARE, "upkeep_per_month"
 
 
 def new_document(title: str) -> Draft:
-    task = {"tie_margin": TIE_MARGIN}
+    # The life is stated, so that the flips try it.
+    task = {"tie_margin": TIE_MARGIN, "life_months": Task.model_fields["life_months"].default}
     draft = {"format": FORMAT, "title": title, "guesses": [], "answers": {}, "task": task, "models": {}, "options": []}
+    guesses.mark(draft, [InputPath.task() / "life_months"])
     _guess_builder_rate(draft)
     add_guessed_model(draft, "default")
     return draft

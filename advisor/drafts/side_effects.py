@@ -41,7 +41,9 @@ def _for_an_option(draft: Draft, option: Draft, key: str, value: Any) -> None:
         shortlist.shortlist(draft, option, value)
     else:
         shortlist.shortlist_as_edited(draft, option)
-    if key == "name" and value:
+    if key == "build_hours" and value is not None:
+        _guess_its_own_upkeep(draft, option)
+    elif key == "name" and value:
         likes.rename(draft, option, value)
     elif key == "running" and not value:
         first_options.guess_a_missing_build(draft, option)
@@ -49,6 +51,13 @@ def _for_an_option(draft: Draft, option: Draft, key: str, value: Any) -> None:
         likes.detach(draft, option)
     elif key == "like":
         likes.follow(draft, option, {"name": value})
+
+
+def _guess_its_own_upkeep(draft: Draft, option: Draft) -> None:
+    """Our guess at the upkeep is a share of the build, so it should be of the option's own once it has one."""
+    source = likes.source_of(draft, option)
+    if source is not None and guesses.is_guess(draft, likes.path_of(source, "upkeep_per_month")):
+        first_options.guess_numbers(draft, option, ["upkeep_per_month"])
 
 
 def _cache_for_warm_starts(draft: Draft, step: DraftTable, warm_share: Any) -> None:

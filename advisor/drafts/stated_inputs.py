@@ -26,6 +26,7 @@ class StatedInput:
     label: str
     text: str
     is_guess: bool
+    key: str = ""
 
 
 def stated_inputs(given: Draft) -> Iterator[StatedInput]:
@@ -40,7 +41,7 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
             is_option_name = found.kind is Option and key == "name"
             if found.table.get(key) is not None and not is_option_name:
                 text = _in_words(described, found.table[key], currency)
-                yield StatedInput(owner, option, described.label, text, found.path_of(key) in guessed)
+                yield StatedInput(owner, option, described.label, text, found.path_of(key) in guessed, key)
         if found.kind is Pilot:
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):

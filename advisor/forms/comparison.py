@@ -67,7 +67,10 @@ class ComparisonForm(TaskNumbers):
         self.add_the_deciding_rows()
         self.add_the_rows_of_quality(asks_for_errors_by_hand=not is_voting and not is_new(self.draft))
         self.add_row("upkeep_per_month", "Upkeep a month")
-        return [*sections, self.part("Building", self.inputs("task", ["builder_rate", "life_months"], brief=True))]
+        return [
+            *sections,
+            self.part("Building", self.inputs("task", ["builder_rate", "life_months", "tie_margin"], brief=True)),
+        ]
 
     def add_the_deciding_rows(self) -> None:
         def if_it_has_fees(column: Column) -> DraftTable | str:
@@ -85,7 +88,9 @@ class ComparisonForm(TaskNumbers):
         self.add_row("fee_per_task", "Fee for a finished task", if_it_has_fees)
         self.add_row("fee_minimum", "Minimum fee a month", if_it_has_fees)
         self.add_row("run_cost", "Known cost of a run", if_its_cost_is_known)
-        self.add_row("ceiling_accepted_by", "Who accepts its ceiling", self.if_it_needs_acceptance)
+        self.add_row(
+            "ceiling_accepted_by", "Who accepts its ceiling", self.if_it_needs_acceptance, "the most that it can cost"
+        )
         self.add_row("turns", "Agent turns", self.its_agent)
 
     def add_the_rows_of_quality(self, asks_for_errors_by_hand: bool) -> None:
@@ -109,7 +114,8 @@ class ComparisonForm(TaskNumbers):
             measured = column.entry["measured"]
             typed = measured["typed_handoff_share"] if ending == "handed" else measured["typed_error_share"]
             share = cases.means["handed"] if ending == "handed" else error_share(cases.means)
-            return f"{percent(share)} in the pilot. You had {percent(typed or 0)}"
+            of_what = "in the pilot" if ending == "handed" else "of those that it finished in the pilot"
+            return f"{percent(share)} {of_what}. You had {percent(typed or 0)}"
 
         return owner
 

@@ -107,7 +107,7 @@ class StartForm(TaskNumbers):
         super().__init__(decision, edits)
 
     def layout(self) -> list[Any]:
-        parts = self.task_sections(with_error_cost=False)
+        parts = self.task_sections(with_error_cost=self.asks_about_errors)
         parts += [self.running(option) for option in self.candidates if option.table.get("running")]
         to_build = [option for option in self.candidates if not option.table.get("running")]
 
@@ -116,6 +116,23 @@ class StartForm(TaskNumbers):
             return not self.is_on_the_page(option, "build_hours"), option.table["name"] != self.subject
 
         return [*parts, self.building(min(to_build, key=rank))] if to_build else parts
+
+    @property
+    def asks_about_errors(self) -> bool:
+        """A vote's own part asks, and a new product loses the worth of each wrong result anyway."""
+        return "voting" not in (walk(self.draft["answers"]).shapes or []) and not is_new(self.draft)
+
+    @property
+    def errors_count(self) -> bool:
+        return bool(self.draft.get("task", {}).get("error_cost")) or is_new(self.draft)
+
+    def today(self, with_error_cost: bool) -> Section:
+        section = super().today(with_error_cost)
+        if with_error_cost:
+            self.reword("task-error_cost", "Cost of an error, if any")
+            if self.errors_count:
+                section.fields[0].extend(self.inputs("task", ["error_share_by_hand"], brief=True))
+        return section
 
     def running(self, option: DraftTable) -> Section:
         cost, handoffs = self.inputs(option, ["run_cost", "handoff_share"])
@@ -126,13 +143,14 @@ class StartForm(TaskNumbers):
     def building(self, option: DraftTable) -> Section:
         build, handoffs = self.inputs(option, ["build_hours", "handoff_share"])
         hours, kind = starting_hours(likes.shapes_of(option.table)), kind_of(self.draft)
-        self.reword(build, help_text=f"We start from {hours} hours. Count the integration and the tests too.")
-        usual = f"Tasks that it can't do. We start from {percent(HANDOFF_SHARE)}."
+        self.reword(build, help_text=f"A prototype is about {hours} hours. Add the integration and the tests.")
+        usual = f"Tasks that it can't do. {percent(HANDOFF_SHARE)} is hopeful: benchmark agents fail 26% or more."
         if kind and kind.finished_rightly is not None:
             usual = f"Public benchmark agents finished {percent(kind.finished_rightly)} of such tasks rightly."
         self.reword(handoffs, handoff_label(self.draft), usual)
+        errors = self.inputs(option, ["error_share"] if self.errors_count else [])
         rate = self.inputs("task", ["builder_rate"])
-        return self.part(f"Building {option.table['name']}", [build, handoffs, *rate], is_the_teams=True)
+        return self.part(f"Building {option.table['name']}", [build, handoffs, *errors, *rate], is_the_teams=True)
 
 
 def handoff_label(draft: dict[str, Any]) -> str:

@@ -81,7 +81,9 @@ def _runs(pilot: PilotSummary, result: Findings | None) -> Evidence:
         if any(value is not None for value, _ in measures):
             cells = ["not given" if value is None else show(value, unit) for value, unit in measures]
             rows.append([name_of(option["name"], result), *cells])
-    return Evidence("A run, on average", ["Option", "Input tokens", "Output tokens", "Stated cost", "Wait"], rows)
+    headings = ["Option", "Input tokens", "Output tokens", "Stated cost, in dollars", "Wait"]
+    kept = [at for at in range(len(headings)) if any(row[at] != "not given" for row in rows)]
+    return Evidence("A run, on average", [headings[at] for at in kept], [[row[at] for at in kept] for row in rows])
 
 
 def _tries(pilot: PilotSummary, result: Findings | None) -> Evidence:

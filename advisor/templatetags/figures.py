@@ -15,8 +15,9 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
 from advisor.core.report.ladder import Rung
+from advisor.core.report.notes import HOURS_A_PERSON
 from advisor.core.report.objections import objections
-from advisor.core.report.reading import lacks_a_fee
+from advisor.core.report.reading import has_rivals, is_worth_a_pilot, lacks_a_fee
 from advisor.core.report.result import Headline, OptionResult, PeakLoad, option_named
 from advisor.drafts.price_words import price_remarks, price_words
 
@@ -33,6 +34,8 @@ register.filter("objections", objections)
 register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
+register.filter("has_rivals", has_rivals)
+register.filter("is_worth_a_pilot", is_worth_a_pilot)
 register.filter("about", display.about)
 register.filter("money", lambda value, currency: display.show(value, "money", currency))
 
@@ -151,3 +154,10 @@ def advice_in_bold(headline: Headline) -> str:
     if winner is None or colon < 0:
         return sentence
     return format_html("<strong>{}</strong>{}", sentence[: colon + 1], sentence[colon + 1 :])
+
+
+@register.filter
+def as_people(hours_a_month: float) -> str:
+    """Under one person's time, the hours say it better."""
+    people = display.rounded(hours_a_month / HOURS_A_PERSON, 2)
+    return f"{display.number(people)} people" if people > 1 else ""

@@ -20,6 +20,7 @@ from advisor.exports import FORMATS, file_name
 from advisor.forms.records import CompareRevisionsForm, ShareForm
 from advisor.models import Record, Revision, ShareLink
 from advisor.records import result_tables
+from advisor.records.basis import basis
 from advisor.records.data import RevisionData
 from advisor.records.details import detail_changes
 from advisor.records.still_standing import status_now
@@ -64,6 +65,7 @@ def frozen_context(revision: Revision, working_url: str) -> dict[str, Any]:
         "working_url": working_url,
         "charts": main_charts(data.results, data.chosen),
         "answers": answered(data.document),
+        "basis": basis(data),
         "inputs": list(stated_inputs(data.document)),
     }
 

@@ -64,3 +64,15 @@
     if (event.detail.successful) trouble.textContent = "";
   });
 })();
+
+// The % after a field stands aside for text that says its own unit, such as "5% to 15%" or "12 of 50".
+(() => {
+  function markUnit(input) {
+    const unit = input.nextElementSibling;
+    if (unit?.textContent.trim() === "%") unit.classList.toggle("said", /%|\/|of|in/.test(input.value));
+  }
+  const markAll = () => document.querySelectorAll(".input-group input").forEach(markUnit);
+  document.addEventListener("input", ({ target }) => markUnit(target));
+  document.addEventListener("htmx:afterSettle", markAll);
+  markAll();
+})();

@@ -92,6 +92,8 @@ def traced(document: Document) -> Document:
         elif isinstance(value, Range):
             low, high = (show(end, described.unit, currency, 6) for end in (value.low, value.high))
             made.note = f"The median of the range {low} to {high}."
+            if value.low and not value.is_share:
+                made.note += " It is the root of their product, since an amount overruns further than it falls short."
         return made
 
     def trace(table: Any, key: InputPath, unstated: str = "default") -> Any:

@@ -18,6 +18,7 @@ class Today:
     monthly: Num
     lifetime: Num
     hours: Num = 0  # of people's time, a month
+    errors: Num = 0  # the part of `monthly` that people's errors cost
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,8 @@ def without_a_system(task: Task) -> Today:
     each = task.minutes_by_hand / 60 * task.hourly_rate + task.error_share_by_hand * task.error_cost
     monthly = named(task.per_month * each, "A month by hand", "money")
     hours = named(task.per_month * task.minutes_by_hand / 60, "Hours a month by hand", "hours")
-    return Today(monthly, named(task.life_months * monthly, "Lifetime cost by hand", "money"), hours)
+    errors = named(task.per_month * task.error_share_by_hand * task.error_cost, "Errors a month by hand", "money")
+    return Today(monthly, named(task.life_months * monthly, "Lifetime cost by hand", "money"), hours, errors)
 
 
 def _value(task: Task) -> Num:

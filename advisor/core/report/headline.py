@@ -15,6 +15,7 @@ from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import cost_per_good_result
 from advisor.core.report import break_even, notes
 from advisor.core.report.missing import costs_nothing_today, missing_numbers
+from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import is_new
 from advisor.core.report.recommendation import recommendation, spending, why_not_the_verdict
 from advisor.core.report.result import Findings, Headline, OptionResult, Wanted
@@ -61,8 +62,14 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
     }
     if is_settled:
         told["recommendation"] = recommendation(result)
-        told["notes"] += notes.close_call(result) + notes.too_close_to_call(result)
+        told["notes"] += notes.close_call(result) + notes.too_close_to_call(result) + notes.overtaking(result)
         told["notes"] += [_left_out(comparison, at) for at in _unconfirmed(comparison)]
+        told["notes"] += [
+            f"{options[at]['name']} is left out: {listed(exclusions(options[at]))}."
+            for at in comparison.candidates
+            if options[at]["excluded"] and options[at]["confirmed"] and at != comparison.baseline
+            if not (differs and at == own)  # which `why` says
+        ]
     elif missing:
         told["recommendation"] = _asking_for(missing, comparison)
         if entry and is_new(result) and [wanted["input"] for wanted in missing] == ["task.value_per_task"]:

@@ -1,5 +1,7 @@
 """The lines under the recommendation. Each function gives none when it has nothing to say."""
 
+import math
+
 from advisor.core.display import about, about_hours, number, percent, rounded, show
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.report.reading import shown_name
@@ -7,6 +9,7 @@ from advisor.core.report.result import Findings, FlipResult, OptionResult, optio
 
 HOURS_A_PERSON = 160  # in a month
 MOST_PEOPLE_UNASKED = 10
+LONGEST_LIKELY_LIFE = 3  # times the stated one
 
 
 def close_call(result: Findings) -> list[str]:
@@ -19,7 +22,7 @@ def close_call(result: Findings) -> list[str]:
     forgone, avoided = about(decided["forgone"], currency), about(decided["build_avoided"], currency)
     sentence = (
         f"It is a close call: {lowest['name']} would cost about {forgone} less over "
-        f"{show(result['life_months'], 'months')}, within your margin of {percent(result['tie_margin'])}. "
+        f"{show(result['life_months'], 'months')}, within the margin of {percent(result['tie_margin'])}. "
         f"The simpler choice avoids {avoided} of building"
     )
     added = [shape for shape in dict.fromkeys(lowest["shapes"]) if not best or shape not in best["shapes"]]
@@ -28,6 +31,24 @@ def close_call(result: Findings) -> list[str]:
         f"{sentence}, and how {lowest['name']} can fail: {failures[0].lower()}{failures[1:]}"
         if failures
         else f"{sentence}."
+    ]
+
+
+def overtaking(result: Findings) -> list[str]:
+    """A rival that is cheaper to run loses only because of the life, which is often just our default."""
+    best, life = option_named(result, result["best"]), result["life_months"]
+    if best is None or result["close_call"]:
+        return []
+    months = {
+        entry["name"]: (entry["build"] - best["build"]) / gap
+        for entry in result["options"]
+        if entry["in_field"] and (gap := (best["monthly"]["total"] or 0) - (entry["monthly"]["total"] or 0)) > 0
+    }
+    first = min(months, key=months.__getitem__, default=None)
+    if first is None or not life < months[first] <= LONGEST_LIKELY_LIFE * life:
+        return []
+    return [
+        f"{first} would cost less over {show(math.ceil(months[first]), 'months')} or more, though not over {number(life)}."
     ]
 
 

@@ -26,6 +26,7 @@ def today_result(comparison: Comparison, figures: Figures) -> TodayResult:
         "monthly": ledger.put("monthly", today.monthly) or 0.0,
         "lifetime": ledger.put("lifetime", today.lifetime) or 0.0,
         "hours": ledger.put("hours", today.hours, unit="hours", note="Nobody does the task today.") or 0.0,
+        "errors": ledger.put("errors", today.errors, "", note="Nobody does the task today.") or 0.0,
         "kind": "nothing" if comparison.document.task.is_new else "by_hand",
     }
 

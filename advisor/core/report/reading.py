@@ -2,7 +2,7 @@
 
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import BY_HAND_NAME, NOT_BUILT_NAME
-from advisor.core.report.result import Baseline, Findings, OptionResult
+from advisor.core.report.result import Baseline, Findings, OptionResult, option_named
 
 
 def is_new(result: Findings) -> bool:
@@ -44,3 +44,16 @@ def is_in_field(entry: OptionResult) -> bool:
 def lacks_a_fee(entry: OptionResult) -> bool:
     """An empty quote, whose figures would make it look free."""
     return entry["quote"] and "fee_per_task" in entry.get("unconfirmed", [])
+
+
+def has_rivals(result: Findings) -> bool:
+    """Whether the best was chosen from more than one option, beside today."""
+    return sum(is_in_field(entry) for entry in result["options"]) > 1
+
+
+def is_worth_a_pilot(result: Findings) -> bool:
+    """It has none yet, and the choice rests on an unsure answer, a guess, or ranges that could change it."""
+    best = option_named(result, result["best"]) or result["today"]
+    is_in_doubt = result.get("has_ranges") and (best.get("chance_best") or 0) < 0.95
+    has_guesses = not all(entry["confirmed"] for entry in candidates(result))
+    return "pilot" not in result and bool(result["verdict"]["provisional"] or is_in_doubt or has_guesses)

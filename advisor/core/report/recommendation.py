@@ -23,11 +23,19 @@ def recommendation(result: Findings) -> str:
     if running and (saved is None or saved <= 0):
         return f"Go with {entry['name']}: what runs today is excluded ({listed(exclusions(running))})."
     amount = about(saved or 0, result["currency"])
+    gain = f"saves about {amount} a month{' in staff time' if is_mostly_time(result, entry) else ''}"
     if running:
-        gain = f"saves about {amount} a month on what runs today"
-    else:
-        gain = f"earns about {amount} a month after its costs" if is_new(result) else f"saves about {amount} a month"
+        gain += " on what runs today"
+    elif is_new(result):
+        gain = f"earns about {amount} a month after its costs"
     return f"Go with {entry['name']}: it {gain}, and {_repaying(result, entry)}."
+
+
+def is_mostly_time(result: Findings, entry: OptionResult) -> bool:
+    """Whether nine tenths of its saving or more is people's time, which finance must not take for cash."""
+    running, today = option_named(result, baseline(result)["name"]), result["today"]
+    before = running["monthly"]["people"] if running else 0 if is_new(result) else today["monthly"] - today["errors"]
+    return (before or 0) - (entry["monthly"]["people"] or 0) >= 0.9 * (entry["saving"] or 0) > 0
 
 
 def _for_no_system(result: Findings, running: OptionResult | None) -> str:

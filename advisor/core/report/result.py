@@ -173,6 +173,7 @@ class TodayResult(TypedDict):
     monthly: Number
     lifetime: Number
     hours: NotRequired[Number]  # method 2
+    errors: NotRequired[Number]  # method 2: the part of `monthly` that people's errors cost
     kind: NotRequired[Literal["by_hand", "nothing"]]  # method 2
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
