@@ -25,8 +25,8 @@ def only_save(request: HttpRequest, pk: int) -> HttpResponse:
     return HttpResponse(status=204)
 
 
-def typist(route: str) -> Any:
-    client, pk = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"}), begin_decision(usual_decision()).pk
+def typist(route: str, given: dict[str, Any]) -> Any:
+    client, pk = Client(headers={"Host": "localhost", "Accept-Encoding": "gzip"}), begin_decision(given).pk
     fields = agreed_fields(client.get(f"/decisions/{pk}/compare/", headers={"Accept-Encoding": ""}).content.decode())
 
     def type_next(number: int) -> None:
@@ -42,7 +42,9 @@ def typist(route: str) -> Any:
 
 if __name__ == "__main__":
     urls.urlpatterns.append(path("only-save/<int:pk>/", only_save))
-    taken = in_turn(400, edit=typist("/decisions/{}/compare/"), save=typist("/only-save/{}/"))
+    taken = in_turn(
+        400, edit=typist("/decisions/{}/compare/", usual_decision()), save=typist("/only-save/{}/", usual_decision())
+    )
     print({name: f"median {statistics.median(each):.1f} ms, p95 {p95(each):.1f} ms" for name, each in taken.items()})
     report("A live edit, p95", p95(taken["edit"]), 50, " ms")
     report("Against only saving", p95(taken["edit"]) / p95(taken["save"]), 4, "×")

@@ -41,3 +41,7 @@ if __name__ == "__main__":
         field(page, "Deciders").fill("Engineering, Finance")
         click(page, "button", "Save the record")
         take("record")
+        open_example(page, "Checking refund requests")
+        page.goto(page.url.replace("compare", "pilot"))
+        expect_charts_drawn(page)
+        page.locator(".evidence").screenshot(path=IMAGES / "pilot.png")

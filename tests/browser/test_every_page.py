@@ -36,6 +36,7 @@ def addresses(saved_record):
     start_what_if(record.decision)
     change_draft(record.decision, "", "", lambda draft: draft["task"].update(hourly_rate=90))
     pk, draft, blank = record.decision_id, record.decision.draft, begin_decision(new_document("Blank")).pk
+    piloted = saved_record("refunds")
     first, *_, mixed = draft["options"]
     routes = [
         *((name,) for name in ("home", "shapes", "vendor", "records", "estimate")),
@@ -45,6 +46,8 @@ def addresses(saved_record):
         *(("slide", pk, name) for name in ("numbers", "shortlist", "payback", "advice")),
         *(("option", pk, option["_key"]) for option in (first, mixed)),
         ("compare", blank),
+        ("pilot", blank),
+        *((name, piloted.decision_id) for name in ("pilot", "plan_pilot", "bring_pilot")),
         ("side_by_side", pk, first["_key"]),
         ("pick_model", pk, draft["models"]["default"]["_key"]),
         ("shared", record.latest().links.create().token),

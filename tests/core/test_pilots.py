@@ -16,7 +16,7 @@ from advisor.core.document.schema import DocumentError
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.records.schema import StoredResult, Workings, fits
 from tests.helpers import CALL, parsed
-from tests.pilots import counts, results
+from tests.pilot_results import counts, results
 
 AGENT = {"shape": "agent", "turns": [3, 8, 30], "max_turns": 10}
 VOTE = {"shape": "voting", "votes": 3, "flags_needed": 2, "catch_share": 0.7, "false_flag_share": 0.1}

@@ -45,6 +45,14 @@ def running_and_new():
     return given
 
 
+def piloted():
+    """The pilot's shares have the fallback and the flaws inside them, and another option takes them."""
+    given = example("refunds")
+    given["options"][0]["steps"].append({"shape": "script", "rescues": 0.5})
+    given["options"].append({"name": "Alike", "like": "Chaining", "steps": [{"shape": "evaluator"}]})
+    return given
+
+
 def with_a_dated_price():
     given = case("advice-one-more-branch")
     given["models"] = {name: {"catalogue": "google/gemini-3.8-flash", "discount": 0.2} for name in given["models"]}
@@ -61,6 +69,7 @@ def _before_a_price_doubles():
 
 DOCUMENTS = {path.stem: case(path.stem) for path in sorted(CASES.glob("*.toml"))}
 DOCUMENTS |= {"demanding": demanding(), "running-and-new": running_and_new(), "dated": with_a_dated_price()}
+DOCUMENTS["piloted"] = piloted()
 BUSIER = {"per_month": 2500, "hourly_rate": 55, "builder_rate": 130, "life_months": 30, "tie_margin": 0.2}
 QUIETER = {"per_month": 90, "builder_rate": 150, "flaw_share": 0.1, "error_cost": 3, "tie_margin": 0.5}
 # Each is a document's name, and the changes to its task or to one of its options.

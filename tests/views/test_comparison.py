@@ -52,7 +52,9 @@ def test_five_numbers_on_the_start_reach_a_recommendation(started):
     page = started("yes", "yes", "yes")
     assert "Single call fits. Does it pay?" in page.text and "Shortlist" not in page.text and "turns" not in page.text
     page = page.send(per_month="5000", minutes_by_hand="6", hourly_rate="40", build_hours="40", handoff_share="8")
-    assert "Go with Single call: it saves about $18,300 a month, and repays its build in 7 days" in page.text
+    assert (
+        "Go with Single call: it saves about $18,300 a month in staff time, and repays its build in 7 days" in page.text
+    )
     assert "Cash a month $27 + $33 upkeep Time freed a month 460 hours" in page.text
     assert "Hours freed a month: 460 hours" in page.follow("hours_freed").text
 

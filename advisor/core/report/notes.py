@@ -47,9 +47,8 @@ def overtaking(result: Findings) -> list[str]:
     first = min(months, key=months.__getitem__, default=None)
     if first is None or not life < months[first] <= LONGEST_LIKELY_LIFE * life:
         return []
-    return [
-        f"{first} would cost less over {show(math.ceil(months[first]), 'months')} or more, though not over {number(life)}."
-    ]
+    longer = show(math.ceil(round(months[first], 6)), "months")
+    return [f"{first} would cost less over {longer} or more, though not over {number(life)}."]
 
 
 def _chances(result: Findings) -> dict[str, float]:

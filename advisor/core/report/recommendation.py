@@ -23,11 +23,13 @@ def recommendation(result: Findings) -> str:
     if running and (saved is None or saved <= 0):
         return f"Go with {entry['name']}: what runs today is excluded ({listed(exclusions(running))})."
     amount = about(saved or 0, result["currency"])
-    gain = f"saves about {amount} a month{' in staff time' if is_mostly_time(result, entry) else ''}"
     if running:
-        gain += " on what runs today"
+        gain = f"saves about {amount} a month on what runs today"
+        gain += ", in staff time" if is_mostly_time(result, entry) else ""
     elif is_new(result):
         gain = f"earns about {amount} a month after its costs"
+    else:
+        gain = f"saves about {amount} a month{' in staff time' if is_mostly_time(result, entry) else ''}"
     return f"Go with {entry['name']}: it {gain}, and {_repaying(result, entry)}."
 
 

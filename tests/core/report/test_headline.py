@@ -23,7 +23,7 @@ def case(name):
 def test_one_sentence_names_one_option_with_cash_and_hours_apart():
     headline = result(shortlist(OURS))["headline"]
     assert headline["recommendation"] == (
-        "Go with Single call: it saves about $1,800 a month, and repays its build in 4 weeks."
+        "Go with Single call: it saves about $1,800 a month in staff time, and repays its build in 4 weeks."
     )
     assert headline["spending"] == (
         "It spends about $2.20 a month in cash, and frees about 60 hours of people's time a month."
@@ -139,3 +139,21 @@ def test_the_ladder_has_the_cheapest_run_first_with_its_multiple_of_a_call():
 def test_short_paybacks_and_forecasts_are_worded_for_people():
     assert [payback(months) for months in (0.01, 0.2, 0.89, 1.33)] == ["under a day", "6 days", "4 weeks", "1.3 months"]
     assert [about(amount) for amount in (0.0054, 57.63, 36_820, -49_990)] == ["$0.0054", "$58", "$36,800", "−$50,000"]
+
+
+def test_a_saving_in_cash_is_not_called_time():
+    running = {"name": "Vendor", "running": True, "fee_per_task": 2, "handoff_share": 0.1}
+    own = {"name": "Ours", "steps": [CALL], "handoff_share": 0.1, "build_hours": 10}
+    sentence = result(shortlist(running, own))["headline"]["recommendation"]
+    assert "saves about" in sentence and "staff time" not in sentence
+
+
+def test_a_rival_that_is_cheaper_to_run_or_is_excluded_is_named_under_the_headline():
+    simple = {"name": "A", "steps": [CALL], "handoff_share": 0.1, "build_hours": 10}
+    thorough = {"name": "B", "steps": [CALL], "handoff_share": 0.05, "build_hours": 30}
+    slow = {"name": "C", "steps": [CALL | {"tool_seconds": 99}], "handoff_share": 0, "build_hours": 1}
+    found = result(shortlist(simple, thorough, slow, wait_limit_seconds=30))
+    assert found["headline"]["notes"] == [
+        "B would cost less over 20 months or more, though not over 12.",
+        "C is left out: too slow.",
+    ]
