@@ -61,7 +61,8 @@ def amount(cell: str, unit: str) -> float:
 
 def name(cell: str) -> str:
     """An option's name, as plain text on one line."""
-    cell = re.sub(r"^'(?=[=+@-])", "", cell[:1000])  # how a CSV keeps such a name from being a formula
+    cell = unicodedata.normalize("NFC", cell[:1000])
+    cell = re.sub(r"^'(?=[=+@-])", "", cell)  # how a CSV keeps such a name from being a formula
     plain = "".join(character if character.isprintable() else " " for character in cell)
     return " ".join(plain.split())[:200].strip()
 

@@ -166,9 +166,13 @@ class TableReader:
         for position, title in enumerate(self.sheet.header):
             read = [cells.outcome(row[position]) for row in rows if not cells.is_blank(row[position])]
             understood = [one for one in read if one]
-            if position in known or not columns.could_be_an_option(title) or len(understood) * 2 <= len(read):
+            if position in known or not columns.could_be_an_option(title) or not understood:
                 continue
-            if sum(score > 1 for _, score in understood) * 10 <= len(understood):
+            if len(understood) * 2 <= len(read):
+                self.sheet.remarks.append(
+                    f"the column {cells.name(title)[:40]} is mostly not outcomes, and was not read"
+                )
+            elif sum(score > 1 for _, score in understood) * 10 <= len(understood):
                 plain.append(position)
             elif position:
                 numeric.append(position)

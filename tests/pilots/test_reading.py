@@ -65,6 +65,10 @@ def test_every_row_that_is_left_out_is_listed_and_blanks_that_swell_the_handed_a
     assert not any("commoner" in warning for warning in read_pasted("case,outcome\n1,right\n2,\n").warnings)
 
 
+def test_a_wide_tables_column_of_unknown_words_is_named():
+    assert "the column B is mostly not" in read_pasted("case,A,B\n1,pass,pass\n2,fail,meh\n3,pass,so-so\n").warnings[0]
+
+
 def test_measures_are_read_as_people_write_them_and_a_bad_one_loses_no_outcome():
     cells = "id;score;prompt tokens;completion_tokens;cached_tokens;Cost (USD);latency_ms\n"
     results = read_pasted(cells + "a;0,9;1.200;50;200;$0,02;1500\nb;40%;1 000;70;;lots;500\n")
