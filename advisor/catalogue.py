@@ -37,7 +37,7 @@ COMMON = (
     "deepseek/deepseek-v4-pro",
 )
 OLD_AFTER_DAYS = 90
-_CHECKED_ON = re.compile(r"(?:verified|checked)(?: on)? (\d{4}-\d\d-\d\d)", re.IGNORECASE)
+_CHECKED_ON = re.compile(r"(?:verified|checked)[a-z ]{0,20} (\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _MAKERS = ("anthropic", "openai", "google", "mistral", "deepseek", "x-ai", "meta", "cohere", "aws", "azure")
 _KEYS = {
     "input_mtok": "input",
