@@ -28,6 +28,7 @@ class OpenBill:
     guessed_cap: int | None = None  # our starting cap on turns, which it leaves out
     share: float | None = 1  # of all tasks, that reach the agent
     exchanges: int = 1  # that one run of the agent spans
+    has_price_change: bool = False  # then a run is at today's price, and a month at the mean over the life
 
 
 def agent_in_question(document: Document) -> tuple[int, int]:
@@ -62,17 +63,21 @@ def open_bill(document: Document) -> OpenBill:
 
     figures: dict[str, Figure] = {}
     rows, (volume, share) = [], _tasks_that_reach(document, position, at)
+    has_price_change = f"{prefix}.cost_over_life" in usual and raw(usual[f"{prefix}.cost"]) > 0
+    drift: Num = 1
+    if has_price_change:
+        drift = named(usual[f"{prefix}.cost_over_life"] / usual[f"{prefix}.cost"], "Mean price, over today's", "number")
     for key, label, count, run in (
         ("typical", "Typical", min(turns(0.5), step.max_turns or MOST), usual[f"{prefix}.cost_p50"]),
         ("p95", "p95", min(turns(0.95), step.max_turns or MOST), usual[f"{prefix}.cost_p95"]),
         ("runaway", "Runaway", runaway.max_turns, at_worst[f"{prefix}.cost_max"]),
     ):
-        month = named(volume * run, "A month of such runs", "money")
+        month = named(volume * run * drift, "A month of such runs", "money")
         figures |= {f"{key}.run": run, f"{key}.month": month}
         rows.append({"key": key, "label": label, "turns": count, "run": known(run), "month": known(month)})
     exchanges = 1 if step.is_fallback or step.runs else int(document.task.exchanges)
     caps = (step.max_turns, step.max_spend, guessed_cap)
-    return OpenBill(rows, figures, has_ceiling, option.name, *caps, known(share), exchanges)
+    return OpenBill(rows, figures, has_ceiling, option.name, *caps, known(share), exchanges, has_price_change)
 
 
 def _figures_alone(document: Document, option: Option, step: Agent) -> dict[str, Figure]:

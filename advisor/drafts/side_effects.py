@@ -75,6 +75,12 @@ def _cache_for_warm_starts(draft: Draft, step: DraftTable, warm_share: Any) -> N
         memo.hold(draft, step.key, "cache_hit")
 
 
+def discount_that_carries(model: Draft, catalogue_id: str | None) -> Draft:
+    """A deal is with a provider, so it holds for that provider's other models and for nobody else's."""
+    before, after = (str(each or "").strip().partition("/")[0] for each in (model.get("catalogue"), catalogue_id))
+    return {"discount": model["discount"]} if "discount" in model and before and before == after else {}
+
+
 def _change_model(draft: Draft, model: DraftTable, catalogue_id: str | None) -> None:
     """A price beside `catalogue` would win over the catalogue's, so the team's own wait in the memo."""
     table, own_prices = model.table, dict(memo.recall(draft, "own_prices", {}))
@@ -83,8 +89,10 @@ def _change_model(draft: Draft, model: DraftTable, catalogue_id: str | None) -> 
     if not table.get("catalogue"):
         typed = [key for key in _PRICES if key in table and not guesses.is_guess(draft, model.path_of(key))]
         own_prices[model.key] = {key: table[key] for key in typed}
+    deal = discount_that_carries(table, catalogue_id)
     for key in _PRICES:  # they were another model's
         table.pop(key, None)
+    table.update(deal)
     guesses.settle(draft, [model.path_of(key) for key in _PRICES])
     if not catalogue_id:
         kept = own_prices.pop(model.key, {})

@@ -10,6 +10,7 @@ from advisor.drafts import likes
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
 from advisor.drafts.first_options import add_missing_shapes, add_option, missing_shapes
 from advisor.drafts.refreshing import refresh
+from advisor.drafts.side_effects import discount_that_carries
 
 _NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_minimum")
 
@@ -52,7 +53,9 @@ def on_model(draft: Draft, option: DraftTable, model_id: str) -> Draft:
     if model_id:
         models = variant.get("models", {})
         variant["models"] = {
-            name: {"catalogue": model_id} | {key: model[key] for key in _NOT_IN_THE_CATALOGUE if key in model}
+            name: {"catalogue": model_id}
+            | discount_that_carries(model, model_id)
+            | {key: model[key] for key in _NOT_IN_THE_CATALOGUE if key in model}
             for name, model in models.items()
         }
         if running is not own:

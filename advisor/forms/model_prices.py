@@ -26,7 +26,7 @@ class ModelPricesForm(LiveForm):
         speed = ["batch", "first_token_seconds", "tokens_per_second", "context_window"]
         return Section(
             "compare/_model.html",
-            grid(*self.inputs(model, ["catalogue", "discount", "input", "output"])),
+            grid(*self.inputs(model, ["catalogue", "input", "output", "discount"])),
             self.fold("Cache prices", model, ["cache_read", "cache_write", "cache_write_1h", "cache_minimum"]),
             self.fold("Batch, speed and window", model, speed),
             self.fold("Rate limits", model, ["requests_per_minute", "tokens_per_minute"]),

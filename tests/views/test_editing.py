@@ -1,5 +1,6 @@
 import pytest
 
+from advisor import catalogue
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.shapes import STEP_CLASSES, Agent
 from advisor.drafts.draft import draft_tables
@@ -125,6 +126,16 @@ def test_picking_a_model_drops_the_old_prices_and_a_negotiated_one_then_wins(cli
     assert "openai/gpt-4o-mini" in client.get(picker.url, {"q": "GPT 4o mini"}).content.decode()
     page = picker.send(catalogue="openai/gpt-4o").send(input="1")
     assert "default: openai/gpt-4o genai-prices" in page.text and "$1 $10 $1.25" in page.text
+
+
+def test_the_picker_marks_a_deprecated_model_and_a_discount_stays_only_with_its_provider(client, visit, leads):
+    picker = visit("pick_model", leads.pk, draft()["models"]["default"]["_key"])
+    retiring = next(model_id for model_id, entry in catalogue.entries().items() if entry.deprecated)
+    assert f"{retiring} deprecated" in Page.at(client, f"{picker.url}?q={retiring}").text
+    page = picker.send(catalogue="openai/gpt-6-luna").send(discount="20")
+    assert "20% comes off every rate" in page.text and "was checked on" in page.text
+    assert "20% comes off" in page.send(catalogue="openai/gpt-5.4-mini").text
+    assert "20% comes off" not in visit("models", leads.pk).send(catalogue="mistral/mistral-large-4").text
 
 
 def test_one_option_side_by_side_on_other_models(client, visit, leads):

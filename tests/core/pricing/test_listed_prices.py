@@ -11,6 +11,7 @@ from advisor import catalogue
 from advisor.core.analysis.actuals import Month, so_far
 from advisor.core.assess import assess
 from advisor.core.document.prices import Listing
+from advisor.core.open_bill import open_bill
 from advisor.exports.madr import madr
 from advisor.records.data import ActualData
 from advisor.records.freezing import proposed
@@ -93,6 +94,11 @@ def test_several_changes_each_hold_until_the_next_and_a_tier_can_begin(listed):
     found = result(doubling(task={"life_months": "11 to 13"}), explore=True)
     life, [entry] = found["life_months"], found["options"]
     assert entry["monthly"]["model"] == approx(1000 * (3 * MONTHS_AWAY + 5 * (life - 2 * MONTHS_AWAY)) / life)
+
+
+def test_the_bill_that_someone_accepts_counts_the_change_too(listed):
+    bill = open_bill(parsed(decision({"shape": "agent", "turns": 8}, model=LISTED)))
+    assert bill.has_price_change and all(row["month"] == approx(400 * row["run"] * MEAN) for row in bill.rows)
 
 
 def test_a_known_cost_moves_in_proportion_and_a_free_model_can_start_to_charge(listed):
