@@ -17,7 +17,7 @@ from advisor.records.data import ActualData
 from advisor.records.freezing import proposed
 from advisor.records.reading import read_record, recomputed_differences
 from tests.helpers import CALL, decision, option, parsed, result
-from tests.pilots import results
+from tests.pilot_results import results
 
 CHEAP, DEAR = {"input": 1.0, "output": 0.0}, {"input": 2.0, "output": 0.0}
 DOUBLING = Listing(CHEAP, "a list", "2026-10-01", later={"2027-01-01": DEAR})
