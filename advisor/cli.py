@@ -11,6 +11,7 @@ COMMANDS = {
     "assess": "price the options in decision files",
     "runs": "sum up logs of agent runs",
     "pilot": "sum up the results of a pilot",
+    "trial": "run the shortlist on your own cases, under a budget",
     "export": "write a record or a decision file as Markdown or a workbook",
     "check": "say whether exported records still hold",
     "admin": "make an admin account",

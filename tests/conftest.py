@@ -3,7 +3,7 @@ import os
 import pytest
 from django.test import Client
 
-pytest_plugins = ["tests.fixtures.installations", "tests.fixtures.reviews"]
+pytest_plugins = ["tests.fixtures.installations", "tests.fixtures.reviews", "tests.fixtures.trials"]
 
 PASSWORD = "three green kettles"
 DATABASE_FIXTURES = {"db", "transactional_db", "install", "new_postgres"}

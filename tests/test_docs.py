@@ -6,6 +6,7 @@ from advisor.core.document.pilot import Pilot
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import Document, Option, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
+from advisor.core.document.trial import Trial
 from tests.helpers import result
 
 ROOT = Path(__file__).parents[1]
@@ -20,7 +21,7 @@ def keys_in(node):
 
 
 def test_the_reference_names_every_key_of_a_file():
-    tables = (Document, Start, Task, Model, LongContext, Option, Pilot, Route, *STEP_CLASSES.values())
+    tables = (Document, Start, Task, Model, LongContext, Option, Pilot, Trial, Route, *STEP_CLASSES.values())
     assert {key for table in tables for key in table.model_fields} - NAMED == set()
 
 

@@ -104,7 +104,7 @@ class Input:
             return word
         if not isinstance(value, str):
             raise ValueError(f"must be text in quotes, and is {quoted(value)}")
-        longest = HIGHEST["prose" if self.unit == "prose" else "text"]
+        longest = self.high or HIGHEST["prose" if self.unit == "prose" else "text"]
         if len(value) > longest:
             raise ValueError(f"has {len(value):,} characters, and the limit is {longest:,}")
         if _UNSAFE.search(value):

@@ -103,6 +103,10 @@ class Model(Table):
     tokens_per_second: Annotated[Num, Input("Output tokens a second", "number", low=0.001)] = 60
     requests_per_minute: Annotated[Num, Input("Limit on requests a minute", "number", positive=True)] = None
     tokens_per_minute: Annotated[Num, Input("Limit on tokens a minute", "number", positive=True)] = None
+    served_as: Annotated[
+        str | None,
+        Input("Served as", "text", "For a trial: its name at the server's own model address.", positive=True),
+    ] = None
 
     _listing: Listing | None = PrivateAttr(None)
 

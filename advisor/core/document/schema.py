@@ -16,6 +16,7 @@ from advisor.core.document.prices import Listing, Model
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import STEP_CLASSES, AnyStep
 from advisor.core.document.steps import Sizes
+from advisor.core.document.trial import Trial
 from advisor.core.document.typed_numbers import Range, quoted
 from advisor.core.figure import Num
 from advisor.core.questions.rule import ANSWERS, QUESTIONS
@@ -179,6 +180,7 @@ class Document(Table):
     models: dict[str, Model] = Field({}, max_length=MAX_MODELS)
     options: list[Option] = Field([], max_length=MAX_OPTIONS)
     pilot: Pilot | None = None
+    trial: Trial | None = None
 
     def is_guess(self, path: InputPath) -> bool:
         return str(path) in self.guesses

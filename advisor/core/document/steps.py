@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 
 from advisor.core.document.calls import Call, Check, Loop, Plan
 from advisor.core.document.inputs import Input, Table, inputs_of
+from advisor.core.document.trial import PROMPT
 from advisor.core.figure import Num, named
 
 
@@ -109,6 +110,7 @@ class Step(Sizes):
     rescues: Annotated[
         Num, Input("Misses that it rescues", "share", "Makes it a fallback, run only on what would go to a person.")
     ] = None
+    prompts: dict[str, Annotated[str, PROMPT]] = {}  # for a trial, in place of its own
 
     @property
     def is_fallback(self) -> bool:

@@ -1,0 +1,171 @@
+"""`advisor trial`: run a decision's candidates on its cases, and write the results as a pilot."""
+
+import argparse
+import asyncio
+import json
+import signal
+import sys
+import textwrap
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, TypeVar
+
+from advisor.commands.tables import aligned
+from advisor.core.display import money, show
+from advisor.core.document.inputs import Input
+from advisor.core.document.schema import DocumentError
+from advisor.drafts.decision_file import FileError, loads, open_decision, read_bytes
+from advisor.trials.budget import Budget
+from advisor.trials.cases import read_cases
+from advisor.trials.endpoints import Endpoint, endpoints_of
+from advisor.trials.engine import CONCURRENCY, MAX_CONCURRENCY, run_trial
+from advisor.trials.folder import ANSWERS, PILOT, Folder, opened_folder
+from advisor.trials.forecast import estimate, forecasts
+from advisor.trials.plan import TrialPlan, plan_trial
+from advisor.trials.refusal import TrialRefused
+from advisor.trials.results import COLUMNS, TrialResults
+from advisor.trials.tables import read_table
+
+T = TypeVar("T")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="FILE", help="a decision file with a [trial] table")
+    parser.add_argument(
+        "--budget",
+        required=True,
+        type=partial(_checked, Input("Budget", "run_money", fixed=True)),
+        metavar="DOLLARS",
+        help="the most that it may spend, counting what it has spent in that folder already",
+    )
+    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for its results")
+    parser.add_argument(
+        "--concurrency",
+        type=partial(_checked, Input("Concurrency", "count", low=1, high=MAX_CONCURRENCY)),
+        default=CONCURRENCY,
+        metavar="N",
+        help=f"calls at once; default {CONCURRENCY}",
+    )
+    parser.add_argument("--json", action="store_true", help="print one line of JSON")
+
+
+def _checked(described: Input, text: str) -> Any:
+    try:
+        return described.check(text)
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
+
+
+def run(arguments: argparse.Namespace) -> int:
+    try:
+        plan = _plan(arguments.file)
+        endpoints = endpoints_of(plan)
+        with opened_folder(arguments.out, plan) as folder:
+            if not arguments.json:
+                print(_opening(plan, endpoints, arguments.budget), file=sys.stderr)
+            stopped = _sit(plan, endpoints, folder, arguments)
+            results = TrialResults(plan, folder.history)
+            folder.write_results(results)
+    except (FileError, DocumentError, TrialRefused) as error:
+        print(textwrap.indent(str(error), f"{arguments.file}: "), file=sys.stderr)
+        return 2
+    except OSError as error:
+        print(f"Can't write in {arguments.out}: {error.strerror}.", file=sys.stderr)
+        return 2
+    summary = _summary(results, folder, stopped)
+    print(json.dumps(summary, allow_nan=False) if arguments.json else _report(summary, arguments))
+    return 1 if summary["stopped"] else 0
+
+
+def _plan(path: Path) -> TrialPlan:
+    given = loads(read_bytes(path))
+    if isinstance(given, dict):
+        given.pop("pilot", None)  # it may name the very file that this trial is to write
+    _, document, _ = open_decision(path, given)
+    if not (document.trial and document.trial.cases):
+        raise TrialRefused("trial.cases is missing. Add a [trial] table with cases, instructions and grader.")
+
+    def read(key: str, name: str, reader: Callable[[str, IO[bytes]], T]) -> T:
+        try:
+            with (path.parent / name).open("rb") as file:
+                return reader(name, file)
+        except OSError as error:
+            raise TrialRefused(f"trial.{key} names {name}, which can't be read: {error.strerror}.") from None
+
+    tables = [read(f"tables.{key}", name, partial(read_table, key)) for key, name in document.trial.tables.items()]
+    return plan_trial(document, read("cases", document.trial.cases, read_cases), tables)
+
+
+def _opening(plan: TrialPlan, endpoints: dict[str, Endpoint], budget: float) -> str:
+    places = ", ".join(dict.fromkeys(f"{endpoint.model} at {endpoint.place}" for endpoint in endpoints.values()))
+    cost = f"Expect about {money(estimate(plan).expected, digits=2)}, and never more than {money(budget)}"
+    return f"{len(plan.runs):,} runs of {len(plan.cases):,} cases go to {places}. {cost}. Ctrl+C stops it."
+
+
+def _sit(plan: TrialPlan, endpoints: dict[str, Endpoint], folder: Folder, arguments: argparse.Namespace) -> str | None:
+    """The first interruption lets the calls under way end, since they are paid for. The second doesn't wait."""
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    interrupted = "It was interrupted."
+
+    async def watch(budget: Budget) -> None:
+        loop = asyncio.get_running_loop()
+
+        def interrupt(*_: Any) -> None:
+            for number in handlers:
+                signal.signal(number, signal.default_int_handler)
+            loop.call_soon_threadsafe(budget.halt, interrupted)
+
+        for number in handlers:
+            signal.signal(number, interrupt)
+        while sys.stderr.isatty():
+            progress = f"{len(folder.history.runs):,} of {len(plan.runs):,} runs, {money(budget.spent)} spent"
+            print(f"{progress}   ", end="\r", file=sys.stderr)
+            await asyncio.sleep(0.5)
+
+    try:
+        return asyncio.run(
+            run_trial(plan, endpoints, folder, folder.history, arguments.budget, arguments.concurrency, watch)
+        )
+    except KeyboardInterrupt:
+        return interrupted
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _summary(results: TrialResults, folder: Folder, stopped: str | None) -> dict[str, Any]:
+    notes, forecast = results.notes(), forecasts(results.plan)
+    if folder.set_aside:
+        notes.append(f"This is a new trial. The files that were in the folder are now in {folder.set_aside}.")
+    if waiting := len(results.awaiting_grades):
+        notes.append(
+            f"{waiting:,} of the cases await grades. Read {ANSWERS}, type right, wrong or handed as each outcome in "
+            f"{PILOT}, and run this again: it keeps them, and fills in the runs that were handed."
+        )
+    return {
+        "spent": results.history.spent,
+        "spent_in_doubt": results.history.spent_in_doubt,
+        "stopped": results.why_unfinished(stopped),
+        "options": [option | {"forecast": forecast[option["name"]]} for option in results.options()],
+        "not_run": results.not_run,
+        "notes": notes,
+    }
+
+
+def _report(summary: dict[str, Any], arguments: argparse.Namespace) -> str:
+    def cells(figures: dict[str, Any]) -> list[str]:
+        return [show(figures[key], unit) if figures.get(key) is not None else "" for key, (_, unit) in COLUMNS.items()]
+
+    rows = [["A run of", "Runs", *(heading for heading, _ in COLUMNS.values()), ""]]
+    for option in summary["options"]:
+        rows.append([option["name"], f"{option['runs']:,}", *cells(option), ""])
+        rows.append(["  forecast", "", *cells(option["forecast"]), ""])
+    lines = [*aligned(rows), "", f"Spent {money(summary['spent'])} of {money(arguments.budget)}."]
+    if doubt := summary["spent_in_doubt"]:
+        lines.append(f"{money(doubt)} of that is for calls with no usable reply, counted at their dearest.")
+    lines += summary["notes"]
+    lines += [f"Not run: case {run['case']}, {run['option']}. {run['why']}" for run in summary["not_run"][:20]]
+    if summary["stopped"]:
+        lines.append(f"Stopped early. {summary['stopped']} The same command goes on from here.")
+    return "\n".join([*lines, f"The pilot is {arguments.out / PILOT}."])

@@ -1,0 +1,26 @@
+"""A draft and a critique, again and again, until the critic passes it."""
+
+from advisor.core.document.shapes import Evaluator
+from advisor.trials.conversation import Caller, Ending, Job, joined
+from advisor.trials.replies import ending_of, passes
+
+
+def prompts(step: Evaluator, task: str) -> dict[str, str]:
+    critique = (
+        "You review a draft that was written to these instructions:\n\n{instructions}\n\n"
+        "If the draft meets them, reply with only PASS. If not, reply FAIL and say briefly what to change."
+    )
+    return {"draft": task, "critique": critique}
+
+
+async def run(step: Evaluator, job: Job, caller: Caller) -> Ending:
+    text = job.text
+    for _ in range(step.max_rounds):
+        draft = ending_of(await caller.ask("draft", text))
+        if draft.handed:
+            return draft
+        critique = await caller.ask("critique", joined(job.request, draft=draft.answer))
+        if passes(critique.text) is not False:  # a critic that can't be understood has nothing more to give
+            return draft
+        text = joined(job.text, your_last_draft=draft.answer, what_to_change=critique.text)
+    return Ending(draft.answer, "The critic passed no draft within the cap on rounds.")

@@ -1,0 +1,92 @@
+"""A file of cases, or of records for a tool, as rows of text that stand just as they were written."""
+
+import csv
+import io
+import json
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import IO, Any
+
+from advisor.runlogs import source
+from advisor.runlogs.files import opened
+from advisor.runlogs.log import LogError
+from advisor.runlogs.sheets import Row, Sheet
+
+MAX_BYTES = 20 * source.MB
+Lines = list[tuple[int, Row]]  # each row with the line on which it starts
+
+
+def read_rows(file: IO[bytes], is_header: Callable[[Row], bool], most_rows: int) -> tuple[Row, Lines]:
+    """The header, and the rows that aren't blank. Raises LogError, whose words follow the file's name."""
+    if file.seek(0, io.SEEK_END) > MAX_BYTES:
+        raise LogError(f"is too large: the limit is {MAX_BYTES // source.MB} MB.")
+
+    def refuse(line: int, cause: str) -> None:
+        raise LogError(f"can't be read at line {line}: {cause}.")
+
+    with opened(file, is_header, refuse) as contents:
+        if not isinstance(contents, Sheet):
+            return _from_objects(contents, most_rows)
+        if contents.kind != "CSV":
+            rows = chain.from_iterable(zip(*batch, strict=True) for batch in contents.batches)
+            return contents.header, _filled(rows, most_rows)
+    with source.unpacked(file, lambda: None) as stream:
+        return _from_csv(source.decoded(stream)[1].read(MAX_BYTES + 1), is_header, most_rows)
+
+
+def _from_csv(text: str, is_header: Callable[[Row], bool], most_rows: int) -> tuple[Row, Lines]:
+    """Strictly. A log's reader mends stray quotation marks, which would split a request that quotes a table."""
+    if len(text) > MAX_BYTES:
+        raise LogError(f"is too large once unpacked: the limit is {MAX_BYTES // source.MB} MB.")
+    first = text.lstrip().splitlines()[0]
+    separator = max(",\t;|", key=first.count)
+    if separator not in first and '\n"' not in text:  # one column, whose commas are its own
+        (_, header), *rows = _filled(
+            ((at, [line]) for at, line in enumerate(text.splitlines(), 1)), most_rows, headers=1
+        )
+        return [header[0].strip().strip('"')], rows
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=separator != "\t")
+
+    def numbered() -> Iterable[tuple[int, Row]]:
+        line = 1
+        try:
+            for row in reader:
+                yield line, row
+                line = reader.line_num + 1
+        except csv.Error:
+            raise LogError(f"can't be read as CSV at line {line}: a quotation mark is out of place.") from None
+
+    rows = _filled(numbered(), most_rows, headers=1)
+    if not rows:
+        raise LogError("is empty.")
+    at = next((at for at, (_, row) in enumerate(rows[:50]) if is_header(row)), 0)
+    return [cell.strip() for cell in rows[at][1]], rows[at + 1 :]
+
+
+def _from_objects(values: Iterable[tuple[int, Any]], most_rows: int) -> tuple[Row, Lines]:
+    header: dict[str, None] = {}
+
+    def rows() -> Iterable[tuple[int, Row]]:
+        for line, value in values:
+            for item in value if isinstance(value, list) else [value]:
+                if not isinstance(item, dict) or len(header) > 200:
+                    raise LogError(f"can't be read at line {line}: each row must be an object with the same keys.")
+                header.update(dict.fromkeys(item))
+                yield line, [_as_text(item.get(key)) for key in header]
+
+    found = _filled(rows(), most_rows)
+    return list(header), found
+
+
+def _as_text(value: Any) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def _filled(rows: Iterable[tuple[int, Row]], most_rows: int, headers: int = 0) -> Lines:
+    found = []
+    for line, row in rows:
+        if any(cell.strip() for cell in row):
+            found.append((line, [cell.replace("\x00", "") for cell in row]))  # PostgreSQL stores no such character
+        if len(found) > most_rows + headers:
+            raise LogError(f"has more than {most_rows:,} rows, which is the limit.")
+    return found

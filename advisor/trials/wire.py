@@ -1,0 +1,66 @@
+"""One attempt at a call, as the meter and a provider's client both see it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from advisor.trials.conversation import Reply, Tool, Turn
+
+# What a chat template, or a provider's own preamble on tools, can add to the text that we send.
+_AROUND_A_CALL, _AROUND_A_MESSAGE, _AROUND_TOOLS, _AROUND_A_TOOL = 64, 16, 800, 150
+
+
+@dataclass(frozen=True)
+class Question:
+    system: str
+    text: str
+    max_output_tokens: int
+    tools: Sequence[Tool] = ()
+    turns: Sequence[Turn] = ()
+    is_cached: bool = False  # for a provider that caches only when asked
+
+    @property
+    def most_input_tokens(self) -> int:
+        """No tokeniser makes more than one token of a byte."""
+        texts = [self.system, self.text, *(f"{tool.name} {tool.description}" for tool in self.tools)]
+        for turn in self.turns:
+            texts += [turn.reply.text, *(json.dumps(vars(call)) for call in turn.reply.tool_calls), *turn.results]
+        reasoning = sum(self.max_output_tokens for turn in self.turns)  # it goes back in, and we may not see it
+        for_tools = _AROUND_TOOLS + _AROUND_A_TOOL * len(self.tools) if self.tools else 0
+        sent = sum(len(text.encode(errors="replace")) + _AROUND_A_MESSAGE for text in texts)
+        return _AROUND_A_CALL + sent + reasoning + for_tools
+
+
+@dataclass(frozen=True)
+class Usage:
+    """The provider's own counts, with the cache inside the input."""
+
+    input_tokens: int
+    output_tokens: int
+    cached_tokens: int = 0
+    cache_write_tokens: int = 0
+
+
+class CallFailed(Exception):
+    """The provider's failure, which is no outcome of the case. Its words hold no key."""
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        may_pass: bool = False,
+        may_be_billed: bool = False,
+        ends_the_trial: bool = False,
+        retry_after: float | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.may_pass, self.may_be_billed = may_pass, may_be_billed
+        self.ends_the_trial, self.retry_after = ends_the_trial, retry_after
+
+
+class Client(Protocol):
+    name: str  # of the model, as it is called
+
+    async def send(self, question: Question) -> tuple[Reply, Usage | None]:
+        """Exactly one request. There is no usage only when the case was refused unread. Raises CallFailed."""
