@@ -72,8 +72,8 @@ class Folder:
 
 def _outcomes(rows: Any) -> dict[tuple[str, str, str], str | None]:
     def grade(cell: str) -> str | None:
-        outcome, score = cells.outcome(cell) or (None, None)
-        return {1: "right", 0: "wrong"}.get(score) if outcome is Outcome.SCORED else _GRADES.get(outcome)  # type: ignore[arg-type]
+        read = cells.outcome(cell)
+        return _GRADES.get(read[0]) or {1.0: "right", 0.0: "wrong"}.get(read[1]) if read else None
 
     def key(row: dict[str, str]) -> tuple[str, str, str]:
         case, option, attempt = (cells.name(row.get(column, "")) for column in ("case", "option", "try"))

@@ -1,6 +1,6 @@
 """What a trial writes down as it goes, so that it can be killed at any moment and go on from there."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
 from advisor.trials.conversation import Reply, ToolCall
@@ -30,7 +30,7 @@ class Call:
     def from_data(cls, data: dict[str, Any]) -> Self:
         tool_calls = tuple(ToolCall(**call) for call in data["reply"]["tool_calls"])
         reply = Reply(**data["reply"] | {"tool_calls": tool_calls})
-        return cls(**data | {"reply": reply, "usage": Usage(**data["usage"])})
+        return replace(cls(**data), reply=reply, usage=Usage(**data["usage"]))
 
 
 @dataclass(frozen=True)
