@@ -6,7 +6,7 @@ from advisor.core.document.prices import RATE_KEYS, Model
 from advisor.core.document.schema import Option, Task, stated_currency
 from advisor.core.document.starting import FIRST_PRICES
 from advisor.core.document.steps import Step
-from advisor.drafts import first_options, guesses, likes, memo, shortlist
+from advisor.drafts import first_options, guesses, house, likes, memo, shortlist
 from advisor.drafts.check_rates import RATES
 from advisor.drafts.draft import Draft, DraftTable
 
@@ -94,8 +94,10 @@ def _change_model(draft: Draft, model: DraftTable, catalogue_id: str | None) -> 
         table.pop(key, None)
     table.update(deal)
     guesses.settle(draft, [model.path_of(key) for key in _PRICES])
-    if not catalogue_id:
-        kept = own_prices.pop(model.key, {})
+    if catalogue_id:
+        table.update(house.negotiated(draft, catalogue_id))
+    else:
+        kept = own_prices.pop(model.key, None) or house.negotiated(draft, None)
         table.update(FIRST_PRICES | kept)
         guesses.mark(draft, [model.path_of(key) for key in FIRST_PRICES if key not in kept])
     memo.remember(draft, "own_prices", own_prices)

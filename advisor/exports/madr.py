@@ -118,7 +118,10 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     else:
         yield _bullets(["Neutral, because nothing is built and nothing is saved."])
     yield "### Confirmation"
+    yield " ".join(data.risk_words)
+    yield data.leak_warning and f"**{data.leak_warning}**"
     yield _bullets(f"[{'x' if each.ticked else ' '}] {inline(each.text)}" for each in data.safeguards)
+    yield "The team has not committed to those that are unticked." if data.not_committed_to else ""
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
 
 

@@ -1,8 +1,11 @@
 """A record's form that was sent from a stale page: keep what its author typed, and take the rest from the latest."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from django.http import QueryDict
+
+from advisor.records import risks
 
 _LABELS = {
     "chosen": "Chosen",
@@ -14,6 +17,10 @@ _LABELS = {
     "context": "Context",
     "consequences": "Consequences",
     "supersedes": "Supersedes record",
+}
+_TICKS: dict[str, tuple[str, Callable[[list[str]], list[str]]]] = {
+    "ticked": ("Safeguards ticked", list),
+    "risks": ("What money doesn't show", risks.in_words),
 }
 
 
@@ -33,11 +40,13 @@ def catch_up(posted: QueryDict, shown: dict[str, Any], latest: dict[str, Any]) -
             posted[key] = theirs
         if theirs != was:
             changes.append(TheirChange(label, theirs, None if yours in (was, theirs) else yours))
-    toggled = set(posted.getlist("ticked")) ^ set(shown.get("ticked", []))
-    kept = [text for text in latest.get("ticked", []) if text not in toggled]
-    posted.setlist("ticked", kept + [text for text in posted.getlist("ticked") if text in toggled])
-    if set(latest.get("ticked", [])) != set(shown.get("ticked", [])):
-        changes.append(TheirChange("Safeguards ticked", " ".join(latest.get("ticked", [])), None))
+    for key, (label, in_words) in _TICKS.items():
+        was_ticked, now_ticked = shown.get(key, []), latest.get(key, [])
+        toggled = set(posted.getlist(key)) ^ set(was_ticked)
+        kept = [text for text in now_ticked if text not in toggled]
+        posted.setlist(key, kept + [text for text in posted.getlist(key) if text in toggled])
+        if set(now_ticked) != set(was_ticked):
+            changes.append(TheirChange(label, " ".join(in_words(now_ticked)), None))
     posted["revision"] = str(latest["revision"])
     posted["supersedes_shown"] = _text(latest.get("supersedes"))
     return changes

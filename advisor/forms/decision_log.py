@@ -29,7 +29,8 @@ class LogFilterForm(forms.Form):
     )
     shape = forms.ChoiceField(required=False, choices=[_ANY, *KINDS.items()])
     due = forms.BooleanField(label="Needs a look", required=False)
-    helper = laid_out("q", "status", "shape", "due")
+    open_bill = forms.BooleanField(label="No ceiling", required=False)
+    helper = laid_out("q", "status", "shape", "due", "open_bill")
 
     def __init__(self, data: Any) -> None:
         super().__init__(data, auto_id="%s")

@@ -22,7 +22,7 @@ from advisor.core.document.shortlist import DECIDING
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
-from advisor.drafts import likes
+from advisor.drafts import house, likes
 from advisor.drafts.draft import Draft
 from advisor.drafts.field_text import to_text
 from advisor.drafts.inputs import WHO, DraftInput, is_new
@@ -164,6 +164,8 @@ class FieldState:
             return f"not in use: the pilot measured {percent(measured)}"
         if self._taken_from_a_pilot is not None:
             return f"as {table['like']}, in the pilot"
+        if house.is_a_default(shown.draft, shown.owner.path, table, shown.key):
+            return "house default"
         stored = table.get(shown.key)
         if shown.input.unit == "share" and isinstance(stored, str) and (count := read_count(stored)) is not None:
             return with_interval(count, [count.low, count.high])

@@ -11,6 +11,7 @@ from django import forms
 from advisor import catalogue
 from advisor.core.document.kinds import KINDS
 from advisor.drafts.draft import DraftTable, require_table
+from advisor.drafts.house import usual_models
 from advisor.drafts.inputs import DraftInput, draft_input
 from advisor.drafts.likes import can_be_a_source
 from advisor.forms.field_state import FieldState
@@ -138,7 +139,10 @@ def _field(state: FieldState, brief: bool) -> forms.Field:
 
 def _choices(shown: DraftInput) -> list[tuple[str, str]]:
     if shown.picks_a_model:
-        return [("", "Our own prices"), *_with_stored(catalogue.COMMON, shown)]
+        return [
+            ("", "Our own prices"),
+            *_with_stored(dict.fromkeys([*usual_models(shown.draft), *catalogue.COMMON]), shown),
+        ]
     if shown.input.unit == "model":
         inherited = [("", "The step's")] if shown.default is None else []
         return inherited + _with_stored(shown.draft.get("models", {}), shown)

@@ -16,6 +16,7 @@ from advisor.forms.typed_field import TypedField
 from advisor.models import Record, Revision
 from advisor.records.data import STATUSES, RevisionData, Safeguard
 from advisor.records.freezing import safeguards_of
+from advisor.records.risks import obliged_by
 from advisor.records.statuses import UNSAVED, can_move
 from advisor.services.chains import refuse_a_circle
 from advisor.services.refusals import NotSaved
@@ -61,13 +62,18 @@ class DetailsForm(forms.Form):
             self.chosen = data.get("chosen", self.chosen)
         self.entry = option_named(results, self.chosen)
         self._ask_who_accepts(results["currency"])
-        self.safeguards = initial.get("safeguards") or safeguards_of(results, self.chosen)
+        self.safeguards = initial.get("safeguards") or safeguards_of(results, self.chosen) + obliged_by(self.its_risks)
         self.fields["ticked"].choices = [(text, text) for text in self.safeguards]  # type: ignore[attr-defined]
         self.fields["deciders"].widget = forms.TextInput()
         self.fields["deciders"].error_messages["required"] = "Name at least one person."
         now = record.status if record else UNSAVED  # the service refuses any other move, with its reason
         self.fields["status"].widget.choices = [(each, each.title()) for each in STATUSES if can_move(now, each)]
         self.fields["supersedes"].widget.choices = self._records_to_supersede()
+
+    @property
+    def its_risks(self) -> list[str]:
+        """Those that are ticked on this page. Having no system has none."""
+        return list(self["risks"].value() or []) if "risks" in self.fields and self.entry else []
 
     def _records_to_supersede(self) -> list[tuple[Any, str]]:
         listed = Record.objects.order_by("-pk").values_list("pk", "title", "status")
@@ -173,7 +179,7 @@ class AmendForm(DetailsForm):
 
 def saved_values(revision: Revision, data: RevisionData) -> dict[str, Any]:
     """A revision's details as a form's starting values. `data` is its own."""
-    kept = data.model_dump(include={"chosen", "reason", *_DETAILS})
+    kept = data.model_dump(include={"chosen", "reason", "risks", *_DETAILS})
     return kept | {
         "revision": data.number,
         "deciders": ", ".join(data.deciders),

@@ -17,6 +17,7 @@ from advisor.forms.records import DetailsForm, saved_values
 from advisor.forms.typed_field import TypedField
 from advisor.models import Record, Revision
 from advisor.records.freezing import advice, renamed_options
+from advisor.records.risks import LEAK_WARNING, RISKS, can_leak
 
 
 class SaveForm(DetailsForm):
@@ -29,6 +30,12 @@ class SaveForm(DetailsForm):
         },
     )
     reason = TypedField(Input("Why overrule the advice?", "prose"))
+    risks = forms.MultipleChoiceField(
+        label="Tick whatever is true of it. Each adds its safeguards",
+        choices=[(risk, words.label) for risk, words in RISKS.items()],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+    )
     deciders_of = forms.CharField(widget=forms.HiddenInput, required=False)  # the choice whose deciders were filled in
 
     def __init__(
@@ -76,11 +83,19 @@ class SaveForm(DetailsForm):
     def page_layout(self, address: str, presenting: bool) -> FormHelper:
         """Picking another option posts to `address`, which answers with `choice_layout`."""
         is_open = bool(self.errors or (self["supersedes"].value() and not presenting))
+        redraws = {
+            "hx_post": address,
+            "hx_trigger": "change",
+            "hx_target": "#choice",
+            "hx_sync": "closest form:replace",
+        }
+        risks = Div("risks", css_class="ticks", **redraws)
         return laid_out(
             "fingerprint",
             "revision",
-            Div("chosen", hx_post=address, hx_trigger="change", hx_target="#choice", hx_sync="this:replace"),
+            Div("chosen", **redraws),
             Div(Div("deciders", css_id="who-decided"), "status", css_class="pair"),
+            Fold("What money doesn't show", risks, is_open=bool(self.its_risks) or not presenting),
             Div(*self._about_the_choice(), css_id="choice"),
             Fold("Context, consequences and a date to look again", *self._more_details(), is_open=is_open),
         )
@@ -98,6 +113,8 @@ class SaveForm(DetailsForm):
             parts.append("reason")
         if self.ceiling_accepted_by:
             parts.append(HTML('{% include "records/_ceiling_accepted.html" %}'))
+        if can_leak(self.its_risks):
+            parts.append(HTML(f'<p class="notice warn" role="alert"><strong>{LEAK_WARNING}</strong></p>'))
         return parts + super()._about_the_choice()
 
     def clean(self) -> dict[str, Any]:
@@ -114,7 +131,8 @@ class SaveForm(DetailsForm):
         return told if self.needs_a_reason else told | {"reason": ""}
 
     def details(self) -> dict[str, Any]:
-        return super().details() | {"chosen": self.cleaned_data["chosen"], "reason": self.cleaned_data["reason"]}
+        told = {key: self.cleaned_data[key] for key in ("chosen", "reason")}
+        return super().details() | told | {"risks": [risk for risk in RISKS if risk in self.its_risks]}
 
 
 def _choices(results: Result, chosen: str) -> dict[str, str]:

@@ -1,5 +1,6 @@
 from advisor.models.actuals import Actual, ActualChange
 from advisor.models.decisions import Decision, Edit
+from advisor.models.house import HouseDefaults
 from advisor.models.pilots import PilotNumbers
 from advisor.models.records import Record, Revision, ShareLink
 from advisor.models.run_logs import RunLog
@@ -10,6 +11,7 @@ __all__ = [
     "ActualChange",
     "Decision",
     "Edit",
+    "HouseDefaults",
     "PilotNumbers",
     "Record",
     "Revision",

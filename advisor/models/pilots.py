@@ -37,7 +37,7 @@ class PilotNumbers(models.Model):
         if not isinstance(results, dict):
             return results
         digest = hashlib.sha256(orjson.dumps(results, option=orjson.OPT_SORT_KEYS)).hexdigest()
-        cls.objects.bulk_create([cls(digest=digest, numbers=results)], ignore_conflicts=True)
+        PilotNumbers.objects.bulk_create([PilotNumbers(digest=digest, numbers=results)], ignore_conflicts=True)
         return f"{PREFIX}{digest}"
 
     @classmethod

@@ -14,11 +14,20 @@ from advisor.core.report import reading
 from advisor.models import packing
 from advisor.models.decisions import Decision
 from advisor.records.data import Later, RecordFile, Reference, RevisionData
+from advisor.records.holding import forecast
 from advisor.records.search import searched_words
 from advisor.records.statuses import IN_FORCE
 from advisor.released.moved_methods import moved_to
 
 _LISTED = Q(archived=False)
+IN_FORCE_AND_LISTED = Q(status=IN_FORCE) & _LISTED
+FOUND_WANTING = Q(overturned=True) | ~Q(reasons_to_look="")  # by a recheck
+MEASURED = Q(actual_cash__isnull=False) | Q(actual_handoffs__isnull=False) | Q(build_overrun__isnull=False)
+SORTED_BY = ("title", "chosen", "cash", "hours_freed", "monthly_saving", "ceiling", "saved_at")
+_TOTALLED = [
+    *("currency", "is_new_product", "model_shares", "cash", "model_bill", "hours_freed", "ceiling"),
+    *("monthly_cost", "monthly_saving", "status", "archived"),
+]
 
 
 class Record(models.Model):
@@ -43,13 +52,32 @@ class Record(models.Model):
     is_new_product = models.BooleanField(default=False)
     words = models.TextField()
 
+    # For the portfolio, a month of the latest revision's choice: see records/holding.py.
+    cash = models.FloatField(null=True)
+    model_bill = models.FloatField(null=True)
+    model_shares = models.TextField(default="{}")  # JSON, as text, so that records can be grouped by it
+    hours_freed = models.FloatField(null=True)
+    handoffs = models.FloatField(null=True)
+    ceiling = models.FloatField(null=True)
+    has_no_ceiling = models.BooleanField(default=False)
+    accepted_by = models.CharField(max_length=200, default="")
+    owner = models.CharField(max_length=200, default="")
+    waits_for_a_pilot = models.BooleanField(default=False)
+    actual_cash = models.FloatField(null=True)
+    actual_hours_freed = models.FloatField(null=True)
+    actual_handoffs = models.FloatField(null=True)
+    build_overrun = models.FloatField(null=True)  # the hours that it took, over its estimate
+
     class Meta:
         indexes = [
             models.Index(fields=["id"], condition=_LISTED, name="listed_records"),
-            models.Index(
-                fields=["status", "currency", "monthly_cost", "monthly_saving", "is_new_product", "archived"],
-                name="record_totals",
-            ),
+            # Each list and sum of the portfolio reads one index, and only the rows that it shows.
+            models.Index(fields=_TOTALLED, condition=IN_FORCE_AND_LISTED, name="record_totals"),
+            models.Index(fields=["id"], condition=IN_FORCE_AND_LISTED & Q(has_no_ceiling=True), name="open_bills"),
+            models.Index(fields=["id"], condition=FOUND_WANTING, name="records_found_wanting"),
+            models.Index(fields=["review_on"], condition=Q(review_on__isnull=False), name="records_by_review_on"),
+            models.Index(fields=["id"], condition=MEASURED, name="measured_records"),
+            *(models.Index(fields=[key, "id"], condition=_LISTED, name=f"records_by_{key}") for key in SORTED_BY),
         ]
 
     def __str__(self) -> str:
@@ -60,9 +88,9 @@ class Record(models.Model):
 
     @staticmethod
     def needing_a_look() -> Q:
-        found_by_a_recheck = Q(overturned=True) | ~Q(reasons_to_look="")
         is_due = Q(status__in=["proposed", "accepted"], review_on__lte=timezone.localdate())
-        return (Q(status="accepted") & found_by_a_recheck) | is_due
+        found = [Record.objects.filter(FOUND_WANTING, status=IN_FORCE), Record.objects.filter(is_due)]
+        return Q(pk__in=found[0].values("pk").union(found[1].values("pk")))
 
     @property
     def is_due(self) -> bool:
@@ -93,6 +121,8 @@ class Record(models.Model):
             kinds = ["quote"] if entry["quote"] else list(dict.fromkeys(entry["shapes"]))
         self.shapes = f" {' '.join(kinds)} "
         self.words = searched_words(dict(data))
+        for column, value in forecast(data).items():
+            setattr(self, column, value)
 
     def ancestors(self) -> list["Record"]:
         """All that it supersedes, nearest first."""

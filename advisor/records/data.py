@@ -18,6 +18,7 @@ from advisor.core.questions.rule import MODEL_LED
 from advisor.core.report.pilot_plan import Plan
 from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
+from advisor.records.risks import LEAK_WARNING, Risk, can_leak, in_words
 
 RECORD_FORMAT = 1
 MONTH_PATTERN = r"^(19|20|21)[0-9]{2}-(0[1-9]|1[0-2])$"
@@ -78,6 +79,7 @@ class RevisionData(Data):
     consequences: Prose = ""
     review_on: datetime.date | None = None
     safeguards: list[Safeguard] = []
+    risks: Annotated[list[Risk], _left_out_when_unset()] = []
     awaited_pilot: Annotated[AwaitedPilot | None, _left_out_when_unset()] = None
     method_version: int
     document: dict[str, Any]  # with its logs' numbers inline
@@ -89,6 +91,18 @@ class RevisionData(Data):
     def entry(self) -> OptionResult | None:
         """The chosen option's results. None when the task stays by hand."""
         return option_named(self.results, self.chosen)
+
+    @property
+    def risk_words(self) -> list[str]:
+        return in_words(self.risks)
+
+    @property
+    def leak_warning(self) -> str:
+        return LEAK_WARNING if can_leak(self.risks) else ""
+
+    @property
+    def not_committed_to(self) -> list[str]:
+        return [safeguard.text for safeguard in self.safeguards if not safeguard.ticked]
 
     @property
     def waits_for(self) -> AwaitedPilot | None:

@@ -19,6 +19,7 @@ def details(data: RevisionData, without: tuple[str, ...] = ()) -> dict[str, str]
         "Waits for a pilot": f"{waits.owner}, by {waits.due}" if (waits := data.waits_for) else "",
         "Context": data.context,
         "Consequences": data.consequences,
+        "What money doesn't show": " ".join([*data.risk_words, data.leak_warning]).strip(),
         "Safeguards ticked": " ".join(safeguard.text for safeguard in data.safeguards if safeguard.ticked),
     }
     return {label: text for label, text in every.items() if label not in without}

@@ -1,5 +1,6 @@
 """Start, copy and archive a decision."""
 
+import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -9,20 +10,35 @@ from advisor import catalogue
 from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import UNTITLED, DocumentError, Path, Sources, parse
+from advisor.drafts import house
 from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.drafts.draft import new_draft, with_title
 from advisor.drafts.first_options import new_document
 from advisor.drafts.measured import write_measured
-from advisor.models import Decision, Record, ShareLink
-from advisor.models.decisions import NO_RUNS_YET
+from advisor.models import Decision, HouseDefaults, Record, ShareLink
+from advisor.models.decisions import NO_RUNS_YET, check_draft
 from advisor.models.pilots import NO_RESULTS_YET, PilotNumbers
 from advisor.models.run_logs import RunLog
-from advisor.services.editing import change_draft
+from advisor.services.editing import change_draft, follow_the_edit, replace_draft
 
 
 def start_review(title: str, actor: str) -> Decision:
     """Raises DocumentError."""
-    return begin_decision(new_document(title.strip() or UNTITLED), actor)
+    defaults = HouseDefaults.current().values
+    with transaction.atomic():
+        decision = begin_decision(new_document(title.strip() or UNTITLED), actor)
+        if any(defaults.values()):
+            draft = copy.deepcopy(decision.draft)
+            house.start_from(draft, _still_in_the_catalogue(defaults))
+            follow_the_edit(draft, check_draft(draft), before=decision.draft)
+            replace_draft(decision, draft)
+    return decision
+
+
+def _still_in_the_catalogue(defaults: dict[str, Any]) -> dict[str, Any]:
+    """An update of the prices may have dropped one of the house's models, which must not stop a review."""
+    known = [model for model in defaults["models"] if model.get("catalogue") in (None, *catalogue.entries())]
+    return defaults | {"models": known}
 
 
 def begin_decision(

@@ -94,8 +94,7 @@ def await_pilot(
         "status": "proposed",
         "chosen": advice(assessment.result) or assessment.result["headline"]["subject"],
         "deciders": last.deciders if last else [owner],
-        "context": last.context if last else "",
-        "consequences": last.consequences if last else "",
+        **(last.model_dump(include={"context", "consequences", "risks"}) if last else {}),
         "review_on": due,
         "awaited_pilot": AwaitedPilot(owner=owner, due=due, plan=plan),
     }

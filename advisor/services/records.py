@@ -9,6 +9,7 @@ from advisor.models.records import stamp
 from advisor.records import merging
 from advisor.records.data import RevisionData
 from advisor.records.freezing import frozen, renamed_options
+from advisor.records.holding import outturn
 from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
@@ -96,9 +97,11 @@ def recheck_and_note(record: Record) -> Recheck:
     """Whether the record still holds. The answer is noted for the decision log, and the revisions are untouched."""
     while True:
         checked = _what_a_recheck_reads(record)
-        found = record.to_file(record.latest()).recheck()
+        file = record.to_file(record.latest())
+        found = file.recheck()
         record.overturned, record.reasons_to_look = found.overturned, " ".join(found.needs_a_look)
-        noted = {"overturned": record.overturned, "reasons_to_look": record.reasons_to_look}
+        noted: dict[str, Any] = {"overturned": record.overturned, "reasons_to_look": record.reasons_to_look}
+        noted |= outturn(file.latest, file.actuals)
         if Record.objects.filter(pk=record.pk, **noted).exists():
             return found
         with record.decision.locked():

@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from advisor.views import actuals, amending, decision_log, records, run_logs, shared
+from advisor.views import actuals, amending, decision_log, house, memo, price_shock, records, run_logs, shared
 
 one_record = [
     path("", records.record, name="record"),
     path("revisions/<int:number>/", records.record, name="revision"),
     path("revisions/<int:number>/working/", records.revision_working, name="revision_working"),
+    path("revisions/<int:number>/memo/", memo.revision_memo, name="memo"),
     path("compare/", records.compare_revisions, name="compare_revisions"),
     path("amend/", amending.amend, name="amend"),
     path("restore/", amending.restore, name="restore_record"),
@@ -18,7 +19,10 @@ one_record = [
 
 urlpatterns = [
     path("records/", decision_log.records, name="records"),
+    path("records/what-if/", price_shock.price_shock, name="price_shock"),
+    path("house-defaults/", house.house_defaults, name="house_defaults"),
     path("records/<int:pk>/", include(one_record)),
     path("shared/<slug:token>/", shared.shared, name="shared"),
+    path("shared/<slug:token>/memo/", shared.shared_memo, name="shared_memo"),
     path("shared/<slug:token>/working/", shared.shared_working, name="shared_working"),
 ]

@@ -16,7 +16,9 @@ from advisor.drafts.first_options import fill_if_empty
 from advisor.forms.comparison import ComparisonForm
 from advisor.forms.start import StartForm
 from advisor.models import Decision
+from advisor.models.portfolio import track_record
 from advisor.services import restructuring
+from advisor.services.house import apply_track_record
 from advisor.views.ladder import ladder_context
 from advisor.views.live import ALREADY_REMOVED, LivePage, one_follow_up_at_a_time
 from advisor.views.lookups import decision_or_404
@@ -53,7 +55,7 @@ def _start(page: LivePage) -> HttpResponse:
     context["stage"] = "compare"
 
     def forms() -> dict[str, Any]:
-        return {"form": main_numbers_form(page, context.get("result"))}
+        return {"form": main_numbers_form(page, context.get("result")), "overruns": track_record()}
 
     return page.respond("compare/start.html", "compare/_started.html", context, forms, redraws=True)
 
@@ -81,7 +83,7 @@ def respond_with_the_grid(page: LivePage, template: str, fragment: str, context:
     context["fits_the_grid"] = page.request.GET.get("columns", keys) == keys
 
     def forms() -> dict[str, Any]:
-        return {"form": ComparisonForm(page.decision, page.edits, context["columns"])}
+        return {"form": ComparisonForm(page.decision, page.edits, context["columns"]), "overruns": track_record()}
 
     return page.respond(template, fragment, context, forms, redraws=True)
 
@@ -101,6 +103,8 @@ def restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
             restructuring.set_aside(decision, named, actor)
         elif verb == "bring_back":
             restructuring.bring_back(decision, named, request.POST.get("handles", ""), actor)
+        elif verb == "track_record":
+            messages.info(request, apply_track_record(decision, named, actor))
         elif verb == "dismiss":
             restructuring.dismiss_notices(decision, actor)
     except TableRemoved:

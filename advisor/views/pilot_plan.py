@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.assess import Assessment
 from advisor.core.report.pilot_plan import CASE_COUNTS, USUAL_CASES, Plan, pilot_plan
+from advisor.exports import FORMATS
 from advisor.exports.pilot_sheets import sheet_as_csv, sheet_as_workbook
 from advisor.forms.pilots import AwaitForm
 from advisor.models import Decision, Record
@@ -17,8 +18,6 @@ from advisor.services.refusals import NotSaved
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import download
 from advisor.views.results import summary
-
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 @requires(Role.VIEWER)
@@ -34,7 +33,7 @@ def plan_pilot(request: HttpRequest, pk: int) -> HttpResponse:
     if request.GET.get("sheet") == "csv":
         return download(sheet_as_csv(plan), "pilot.csv", "text/csv; charset=utf-8")
     if request.GET.get("sheet") == "xlsx":
-        return download(sheet_as_workbook(plan), "pilot.xlsx", XLSX)
+        return download(sheet_as_workbook(plan), "pilot.xlsx", FORMATS["xlsx"].content_type)
     context |= {"plan": plan, "case_counts": CASE_COUNTS}
     if plan["options"] and plan["cost"] is not None:
         context["form"], saved = _save_if_asked(request, decision, assessment, plan)

@@ -43,7 +43,7 @@ def _save_or_show(request: HttpRequest, decision: Decision, stale: str = "") -> 
     initial = _starting_values(decision, latest, assessment, actor)
     ceilings = ceilings_accepted(assessment)
     if is_picking:  # another option, which has its own safeguards
-        picked = initial | request.POST.dict() | {"ticked": request.POST.getlist("ticked")}
+        picked = initial | request.POST.dict() | {key: request.POST.getlist(key) for key in ("ticked", "risks")}
         form = SaveForm(None, assessment.result, record, picked, ceilings)
         return render(request, "records/_choice.html", {"form": form})
 

@@ -45,6 +45,9 @@ RULES = {
     "estimate": SIGNED_IN,
     "shared": ANYONE,
     "shared_working": ANYONE,
+    "shared_memo": ANYONE,
+    **dict.fromkeys(["memo", "price_shock"], TEAM),
+    "house_defaults": ADMINS,
 }
 QUERIES = dict.fromkeys(["working", "revision_working", "shared_working"], "?figure=today.monthly")
 QUERIES["bill_working"] = "?figure=p95.run"
@@ -67,7 +70,7 @@ def url_arguments(make_account, saved_record):
     of_a_record = [name for name, route in routes() if route.view.__module__.endswith(record_views)]
     by_route = {
         **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
-        **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working")},
+        **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working", "memo")},
         **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "side_by_side")},
         "export": {"pk": record.pk, "kind": "madr"},
         "question": {"pk": pk, "key": "unbounded_cost_accepted"},
@@ -75,6 +78,7 @@ def url_arguments(make_account, saved_record):
         "import_log": {"pk": pk, "key": option["steps"][0]["_key"]},
         "shared": shared,
         "shared_working": shared,
+        "shared_memo": shared,
         "invitation": {"token": token},
         "invitation_withdraw": {"pk": invitation.pk},
         **{name: {"pk": colleague.pk} for name in ("person", "person_reset_link", "person_remove")},

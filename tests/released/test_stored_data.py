@@ -1,5 +1,6 @@
 """What users stored with each release opens whole. The files in tests/releases are never edited."""
 
+import csv
 import json
 import re
 import shutil
@@ -49,6 +50,11 @@ def test_its_database_opens_with_its_account_decision_record_and_link(release, i
         link = re.search(r"/shared/[\w-]+/", http.get(f"{address}/records/2/").text)[0]
         for page in (link, "/records/", "/records/2/compare/", "/records/2/actuals/", "/decisions/2/compare/"):
             assert "Investigating alerts: 調査" in http.get(address + page).text, page
+        listed = next(csv.DictReader(http.get(f"{address}/records/?q=2&export=csv").text.splitlines()))
+        last = record["revisions"][-1]
+        stored = next(entry for entry in last["results"]["options"] if entry["name"] == last["chosen"])["monthly"]
+        assert float(listed["Cash a month"]) == pytest.approx(stored["model"] + stored["fees"])
+        assert "The worst month" in http.get(f"{address}{link}memo/").text
 
 
 @every_release

@@ -13,6 +13,7 @@ from advisor.core.document.calls import Replay
 from advisor.core.document.schema import Path
 from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.document.typed_numbers import Range
+from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.distributions import spread_of_mean, with_share
 
@@ -107,3 +108,12 @@ def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, 
     else:  # the draws then keep their order from month to month
         low, high = np.sort(saved)[_ENDS, None] * months - build
     return {"months": months.tolist(), "low": low.tolist(), "high": high.tolist()}
+
+
+def payback_range(draws: Comparison, priced: Priced) -> list[float | None] | None:
+    """The 90% interval of the payback, with None for never. None as a whole when no range touches it."""
+    saved, build = np.broadcast_arrays(draws.monthly(draws.baseline) - priced.money.total, priced.money.build)
+    if not np.ndim(saved) or np.isnan(saved).any():
+        return None
+    months = np.divide(build, saved, out=np.full(saved.shape, np.inf), where=saved > 0)
+    return [known(end) for end in np.sort(months)[_ENDS]]

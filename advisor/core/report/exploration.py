@@ -5,7 +5,16 @@ from typing import Literal
 
 from advisor.core.analysis.flips import Flip, each_flip, nearest_first
 from advisor.core.analysis.plausibility import is_plausible, surprise
-from advisor.core.analysis.uncertainty import chance_best, drawn, has_ranges, interval, model_range, ranges, saving_band
+from advisor.core.analysis.uncertainty import (
+    chance_best,
+    drawn,
+    has_ranges,
+    interval,
+    model_range,
+    payback_range,
+    ranges,
+    saving_band,
+)
 from advisor.core.figure import known
 from advisor.core.pricing.allowance import OutOfTime, stop_if_out_of_time, stopping_when
 from advisor.core.pricing.comparison import BY_HAND, Comparison
@@ -56,6 +65,7 @@ def _without_draws(findings: Findings) -> Findings:
                 **entry,
                 "monthly": {**entry["monthly"], "model_range": None},
                 "lifetime_range": None,
+                "payback_range": None,
                 "chance_best": None,
                 "saving_band": None,
             }
@@ -93,6 +103,7 @@ def _with_draws(
         **entry,
         "monthly": {**entry["monthly"], "model_range": model_range(at_medians, in_draws, volume, volumes)},
         "lifetime_range": interval(in_draws.money.lifetime),
+        "payback_range": payback_range(draws, in_draws),
         "chance_best": chance_best(draws, position),
         "saving_band": {"months": band["months"], "low": band["low"], "high": band["high"]} if band else None,
     }

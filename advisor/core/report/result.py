@@ -154,6 +154,7 @@ class OptionResult(TypedDict):
     lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
+    payback_range: NotRequired[Annotated[list[Amount], Field(min_length=2, max_length=2)] | None]  # explored, method 2
     saving_band: NotRequired[Annotated[Band, AfterValidator(_lines_up)] | None]  # explored
 
 
