@@ -58,7 +58,7 @@ def about(value: float, currency: str = "USD") -> str:
 
 
 def about_hours(hours: float) -> str:
-    return show(rounded(hours, 3 if hours >= 1000 else 2), "hours")
+    return show(rounded(hours, 3 if hours >= 100 else 2), "hours")
 
 
 def percent(share: float, digits: int = 3) -> str:

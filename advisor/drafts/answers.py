@@ -1,7 +1,7 @@
 """A draft's answers and notes."""
 
 from advisor.core.document.schema import ANSWER
-from advisor.core.questions.rule import walk
+from advisor.core.questions.rule import COST_QUESTION, walk
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.drafts.draft import Draft
 from advisor.drafts.shortlist import follow_the_answers
@@ -10,7 +10,9 @@ from advisor.drafts.shortlist import follow_the_answers
 def answered(given: Draft) -> list[tuple[str, str, str]]:
     """The questions on the path, each with its answer and note."""
     answers = {key: ANSWER.check(answer) for key, answer in (given.get("answers") or {}).items()}
-    notes = given.get("notes") or {}
+    notes = dict(given.get("notes") or {})
+    if answers.get(COST_QUESTION) == "yes" and (name := given.get("cost_accepted_by")):
+        notes[COST_QUESTION] = f"Accepted by {name}. {notes.get(COST_QUESTION, '')}".strip()
     return [(QUESTION_WORDS[key].text, answers[key], notes.get(key, "")) for key in walk(answers).taken]
 
 

@@ -3,14 +3,19 @@
 from typing import Any
 
 from advisor.core.document.prices import RATE_KEYS, Model
-from advisor.core.document.schema import Option, Task, stated_currency
+from advisor.core.document.schema import Option, Start, Task, stated_currency
 from advisor.core.document.starting import FIRST_PRICES
 from advisor.core.document.steps import Step
+from advisor.core.questions.rule import COST_QUESTION
 from advisor.drafts import first_options, guesses, house, likes, memo, shortlist
 from advisor.drafts.check_rates import RATES
 from advisor.drafts.draft import Draft, DraftTable
 
 _PRICES = (*RATE_KEYS, "discount", "long_context", "batch", "context_window")
+_BILL_HAS_MOVED = (
+    "The kind of work changes an agent's bill, which was accepted before. Show the cost question again to whoever "
+    "accepted it."
+)
 
 
 def before_writing(draft: Draft, owner: DraftTable, key: str, value: Any) -> None:
@@ -25,6 +30,8 @@ def before_writing(draft: Draft, owner: DraftTable, key: str, value: Any) -> Non
         _change_model(draft, owner, value)
     elif owner.kind is Task and key == "currency" and str(value or "USD").upper() != stated_currency(draft):
         owner.table.pop("dollar_rate", None)  # it was another currency's, so the new one is asked for
+    elif owner.kind is Start and key == "kind" and draft["answers"].get(COST_QUESTION) == "yes":
+        memo.add_notice(draft, _BILL_HAS_MOVED)
     guesses.settle(draft, [owner.path_of(key)])
     if issubclass(owner.kind, Step) and key in RATES and value is not None:
         memo.hold(draft, owner.key, key)

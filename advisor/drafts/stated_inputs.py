@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from advisor.core.display import show
+from advisor.core.display import number, show
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.pilot import Pilot
@@ -70,7 +70,9 @@ def _in_words(described: Input, stored: Any, currency: str) -> str:
         if isinstance(value, CountedShare):
             return f"{value.text} ({show(value, 'share')})"
         ends = (value.low, value.high) if isinstance(value, Range) else (value,)
-        return " to ".join(show(end, described.unit, currency, 7) for end in ends)
+        words = " to ".join(show(end, described.unit, currency, 7) for end in ends)
+        is_lopsided = isinstance(value, Range) and value.low and not value.is_share
+        return f"{words} (counts as {number(value)})" if is_lopsided else words
 
     value = described.check(stored, currency)
     if described.unit == "counts":

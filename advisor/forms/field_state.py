@@ -20,6 +20,7 @@ from advisor.core.document.schema import Option, Task
 from advisor.core.document.shapes import Route
 from advisor.core.document.shortlist import DECIDING
 from advisor.core.document.steps import SIZE_KEYS
+from advisor.core.document.typed_numbers import Range
 from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
 from advisor.drafts import house, likes
@@ -169,6 +170,8 @@ class FieldState:
         stored = table.get(shown.key)
         if shown.input.unit == "share" and isinstance(stored, str) and (count := read_count(stored)) is not None:
             return with_interval(count, [count.low, count.high])
+        if shown.input.is_number and shown.input.unit not in ("share", "counts") and isinstance(stored, str):
+            return _middle_of(shown.input.check(stored, shown.currency))
         if not shown.is_stated:
             source = likes.source_of(shown.draft, table) if shown.owner.kind is Option else None
             if source is None or (shown.taken is None and shown.key not in DECIDING):
@@ -211,6 +214,11 @@ class FieldState:
         refusal = self.error and self.word_if_left
         parts = (self.was, refusal, theirs, self.draft_input.is_guess, self.placeholder, self.before, self.origin)
         return f"{zlib.crc32(repr(parts).encode()):x}"
+
+
+def _middle_of(value: Any) -> str:
+    """A range's median is not the midpoint that a reader would assume."""
+    return f"counts as {number(value)}" if isinstance(value, Range) else ""
 
 
 def _usual_reading(shown: DraftInput) -> str:

@@ -149,7 +149,7 @@ class StartForm(TaskNumbers):
             usual = f"Public benchmark agents finished {percent(kind.finished_rightly)} of such tasks rightly."
         self.reword(handoffs, handoff_label(self.draft), usual)
         errors = self.inputs(option, ["error_share"] if self.errors_count else [])
-        rate = self.inputs("task", ["builder_rate"])
+        rate = self.inputs("task", ["builder_rate", "life_months"])
         return self.part(f"Building {option.table['name']}", [build, handoffs, *errors, *rate], is_the_teams=True)
 
 

@@ -8,7 +8,15 @@ _OF_THE_TASK = (
     *("per_month", "minutes_by_hand", "hourly_rate", "value_per_task", "error_cost", "error_share_by_hand"),
     *("builder_rate", "life_months", "tie_margin"),
 )
-_OF_AN_OPTION = ("build_hours", "handoff_share", "error_share", "fee_per_task", "fee_minimum", "run_cost")
+_OF_AN_OPTION = (
+    "build_hours",
+    "handoff_share",
+    "error_share",
+    "fee_per_task",
+    "fee_minimum",
+    "run_cost",
+    "upkeep_per_month",
+)
 _MEASURED = ("handoff_share", "error_share")
 MOST_OPTIONS = 4
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from advisor.core.assess import METHOD_VERSION, Assessment, assess
 from advisor.core.document.schema import Document
-from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.questions.wording import SHAPE_WORDS, VENDOR_SAFEGUARDS
 from advisor.core.report.result import OptionResult, Result, option_named
 from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.records.data import RecordFile, RevisionData, Safeguard
@@ -27,8 +27,10 @@ def ceilings_accepted(assessment: Assessment) -> dict[str, str]:
 
 def safeguards_of(results: Result, chosen: str) -> list[str]:
     entry = option_named(results, chosen)
-    if entry is None or entry["quote"]:
+    if entry is None:
         return []
+    if entry["quote"]:
+        return list(VENDOR_SAFEGUARDS)
     shapes = dict.fromkeys(entry["shapes"])
     return [text for shape in shapes for text in SHAPE_WORDS[shape].safeguards]
 

@@ -141,13 +141,34 @@ def _columns(result: Result) -> list[Column]:
         return [_A_RUN, _CASH, _BUILD]
     if is_new(result):
         a_month = Column("Earns a month, after costs", "monthly.net_earned")
-        return [_A_RUN, _CASH, _HOURS, a_month, _BUILD, _PAYBACK, Column(f"Earns in {life}, net", "lifetime_earned")]
+        return [
+            _A_RUN,
+            _CASH,
+            *_further_costs(result),
+            _HOURS,
+            a_month,
+            _BUILD,
+            _PAYBACK,
+            Column(f"Earns in {life}, net", "lifetime_earned"),
+        ]
     a_month = Column("All costs a month", "monthly.total", todays_key="monthly")
-    return [_A_RUN, _CASH, _HOURS, a_month, _BUILD, _PAYBACK, lifetime]
+    return [_A_RUN, _CASH, *_further_costs(result), _HOURS, a_month, _BUILD, _PAYBACK, lifetime]
+
+
+def _further_costs(result: Result) -> list[Column]:
+    """Those that some candidate has, so that each row adds up."""
+    every = {
+        "upkeep": Column("Upkeep", "monthly.upkeep"),
+        "errors": Column("Errors", "monthly.errors", todays_key="errors"),
+    }
+    return [
+        column for part, column in every.items() if any(dict(entry["monthly"])[part] for entry in candidates(result))
+    ]
 
 
 def _cell(result: Result, entry: OptionResult, column: Column) -> Cell:
-    if lacks_a_fee(entry) or (entry.get("running") and column in (_BUILD, _PAYBACK)):
+    pays_only_fees = column == _A_RUN and entry["quote"] and not entry["run"]["cost"] and not is_first_method(result)
+    if lacks_a_fee(entry) or pays_only_fees or (entry.get("running") and column in (_BUILD, _PAYBACK)):
         return Cell(column.heading)
     value: object = entry
     for part in column.key.split("."):
@@ -208,4 +229,5 @@ def _spread(result: Result, figures: OptionResult | TodayResult) -> list[str]:
         return []
     low, high = (show(end, "money", result["currency"]) for end in interval)
     told = [f"{low} to {high}"] if low != high and not is_new(result) else []
-    return told if figures.get("excluded") else [*told, f"best in {percent(figures['chance_best'] or 0, 2)} of draws"]
+    chance = f"best {percent(figures['chance_best'], 2)} of the time" if figures["chance_best"] else "never best"
+    return told if figures.get("excluded") else [*told, chance]

@@ -17,8 +17,9 @@ from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
 from advisor.core.report.ladder import Rung
 from advisor.core.report.notes import HOURS_A_PERSON
 from advisor.core.report.objections import objections
-from advisor.core.report.reading import has_rivals, is_worth_a_pilot, lacks_a_fee
+from advisor.core.report.reading import has_rivals, is_worth_a_pilot, lacks_a_fee, margin_matters
 from advisor.core.report.result import Headline, OptionResult, PeakLoad, option_named
+from advisor.core.report.saving_parts import saving_in_parts
 from advisor.drafts.price_words import price_remarks, price_words
 
 register = template.Library()
@@ -34,6 +35,8 @@ register.filter("objections", objections)
 register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
+register.filter("saving_in_parts", saving_in_parts)
+register.filter("margin_matters", margin_matters)
 register.filter("has_rivals", has_rivals)
 register.filter("is_worth_a_pilot", is_worth_a_pilot)
 register.filter("about", display.about)

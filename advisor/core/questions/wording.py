@@ -322,3 +322,9 @@ NOT_BUILT_NAME = "Not building it"
 def shapes_name(shapes: list[str]) -> str:
     """Such as "Routing + chaining"."""
     return " + ".join(SHAPE_WORDS[shape].name for shape in shapes).capitalize()
+
+
+VENDOR_SAFEGUARDS = (
+    "Try it on your own cases before you sign.",
+    "Agree in writing what counts as a finished task, and what it may do without a person.",
+)

@@ -70,6 +70,8 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
             if options[at]["excluded"] and options[at]["confirmed"] and at != comparison.baseline
             if not (differs and at == own)  # which `why` says
         ]
+        if entry and _errors_are_free(comparison, entry):
+            told["notes"].append("Errors are not priced.")
     elif missing:
         told["recommendation"] = _asking_for(missing, comparison)
         if entry and is_new(result) and [wanted["input"] for wanted in missing] == ["task.value_per_task"]:
@@ -82,6 +84,12 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         told["notes"] += notes.many_people(entry)
     told["pays"] = " ".join(filter(None, [told["recommendation"], told["spending"], told["why"], *told["notes"]]))
     return told
+
+
+def _errors_are_free(comparison: Comparison, entry: OptionResult) -> bool:
+    """A typed 0 is the team's word that they are. Code alone makes none."""
+    task = comparison.document.task
+    return not (task.states("error_cost") or task.is_new) and (entry["quote"] or set(entry["shapes"]) != {"script"})
 
 
 def _fits(result: Findings) -> str:

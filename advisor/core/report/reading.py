@@ -57,3 +57,13 @@ def is_worth_a_pilot(result: Findings) -> bool:
     is_in_doubt = result.get("has_ranges") and (best.get("chance_best") or 0) < 0.95
     has_guesses = not all(entry["confirmed"] for entry in candidates(result))
     return "pilot" not in result and bool(result["verdict"]["provisional"] or is_in_doubt or has_guesses)
+
+
+def margin_matters(result: Findings) -> bool:
+    """Whether a rival with another build is near enough for the margin of a close call to move its flips much."""
+    best = option_named(result, result["best"])
+    if best is None or not result.get("tie_margin") or result.get("close_call"):
+        return False
+    reach = (best["lifetime"] or 0) * (1 + 3 * result["tie_margin"])
+    rivals = (entry for entry in result["options"] if is_in_field(entry) and entry["build"] != best["build"])
+    return any((entry["lifetime"] or 0) <= reach for entry in rivals)

@@ -1,10 +1,11 @@
 """The sentence that names the best option, what that option spends and frees, and why the verdict's own lost."""
 
-from advisor.core.display import about, about_hours, listed, number, payback, show
+from advisor.core.display import about, about_hours, listed, payback, show
 from advisor.core.document.schema import TODAY
 from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import baseline, candidates, is_new
 from advisor.core.report.result import Findings, OptionResult, option_named
+from advisor.core.report.saving_parts import is_all_time
 
 
 def recommendation(result: Findings) -> str:
@@ -25,19 +26,11 @@ def recommendation(result: Findings) -> str:
     amount = about(saved or 0, result["currency"])
     if running:
         gain = f"saves about {amount} a month on what runs today"
-        gain += ", in staff time" if is_mostly_time(result, entry) else ""
     elif is_new(result):
         gain = f"earns about {amount} a month after its costs"
     else:
-        gain = f"saves about {amount} a month{' in staff time' if is_mostly_time(result, entry) else ''}"
+        gain = f"saves about {amount} a month{' in staff time' if is_all_time(result, entry) else ' after its costs'}"
     return f"Go with {entry['name']}: it {gain}, and {_repaying(result, entry)}."
-
-
-def is_mostly_time(result: Findings, entry: OptionResult) -> bool:
-    """Whether nine tenths of its saving or more is people's time, which finance must not take for cash."""
-    running, today = option_named(result, baseline(result)["name"]), result["today"]
-    before = running["monthly"]["people"] if running else 0 if is_new(result) else today["monthly"] - today["errors"]
-    return (before or 0) - (entry["monthly"]["people"] or 0) >= 0.9 * (entry["saving"] or 0) > 0
 
 
 def _for_no_system(result: Findings, running: OptionResult | None) -> str:
@@ -113,7 +106,7 @@ def why_not_the_verdict(result: Findings, own: OptionResult | None) -> str:
             f"{points}, but it would cost about {about(dearer, result['currency'])} more over {show(life, 'months')}."
         )
     takes = _payback(own["payback_months"], life)
-    return f"{points}, but it would take {takes} to repay its build, and is to last {number(life)}."
+    return f"{points}, but it would take {takes} to repay its build, and its life is {show(life, 'months')}."
 
 
 def _largest_gap(dearer: OptionResult, best: OptionResult, life: float) -> str:
