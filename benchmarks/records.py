@@ -6,8 +6,15 @@ from typing import Any
 from benchmarks.common import in_turn, report, set_up_django
 
 
+def own_columns(number: int) -> dict[str, Any]:
+    """A tenth have actuals, one in twenty has no ceiling, and one in fifty needs a look."""
+    columns = {"id": None, "decision_id": number, "cash": 2.0 + number % 997, "hours_freed": number % 499}
+    columns |= {"model_shares": f'{{"maker/model-{number % 10}": 1.0}}', "has_no_ceiling": number % 20 == 0}
+    return columns | {"actual_cash": 3.0 if number % 10 == 0 else None, "overturned": number % 50 == 0}
+
+
 def fill_to(count: int, model: Any) -> None:
-    """Copies of one record, each with its own decision and revision."""
+    """Accepted copies of one record, each with its own decision and revision. They are spread over ten models."""
     from advisor.models import Decision, Record, Revision
 
     first = model.latest()
@@ -15,7 +22,7 @@ def fill_to(count: int, model: Any) -> None:
     kept = {key: getattr(first, key) for key in ("number", "status", "saved_at", "whole")}
     while (missing := min(count - Record.objects.count(), 200)) > 0:
         decisions = Decision.objects.bulk_create(Decision(draft=model.decision.draft) for _ in range(missing))
-        records = Record.objects.bulk_create(Record(**listed | {"id": None, "decision_id": d.pk}) for d in decisions)
+        records = Record.objects.bulk_create(Record(**listed | own_columns(decision.pk)) for decision in decisions)
         Revision.objects.bulk_create(Revision(record=record, **kept) for record in records)
 
 
@@ -39,7 +46,8 @@ if __name__ == "__main__":
     client, measured = Client(headers={"Host": "localhost"}), {}
     for count in (100, 10_000):
         fill_to(count, record)
-        for name, address in {"The decision log": "/records/", "A record's page": f"/records/{count // 2}/"}.items():
+        pages = {"The portfolio": "/records/", "Sorted by cash": "/records/?sort=-cash"}
+        for name, address in (pages | {"A record's page": f"/records/{count // 2}/"}).items():
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(address).status_code == 200
                 asked = len(queries)

@@ -45,3 +45,8 @@ if __name__ == "__main__":
         page.goto(page.url.replace("compare", "pilot"))
         expect_charts_drawn(page)
         page.locator(".evidence").screenshot(path=IMAGES / "pilot.png")
+        click(page, "link", "Record")
+        field(page, "Deciders").fill("Support")
+        click(page, "button", "Save the record")
+        click(page, "link", "Decision log")
+        take("portfolio")

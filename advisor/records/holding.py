@@ -35,12 +35,16 @@ def forecast(data: RevisionData) -> dict[str, Any]:
 
 
 def month_at_ceiling(data: RevisionData) -> float | None:
-    """The cash of a month in which every run cost its most, at the forecast volume."""
+    """The cash of a month in which every run cost its most and earned its fee, at the forecast volume."""
     if (entry := data.entry) is None:
         return 0
     a_run, fees = entry["run"]["cost_max"], entry["monthly"]["fees"]
     if a_run is None or fees is None:
         return None
+    if fees:
+        comparison, position = _as_saved(data)
+        option = comparison.options[position].option
+        fees = max(option.fee_minimum, data.results["per_month"] * option.fee_per_task)
     return (entry["run"].get("month_at_ceiling") or a_run * data.results["per_month"]) + fees
 
 

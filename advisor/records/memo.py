@@ -77,7 +77,7 @@ def _worst_month(data: RevisionData, entry: OptionResult, ceiling: float | None)
     if ceiling is None or high > ceiling:
         return about(high, data.currency), f"19 months in 20 stay under this, across the ranges{accepted}"
     if entry["quote"]:
-        return about(ceiling, data.currency), "in fees, at the forecast volume and hand-offs"
+        return about(ceiling, data.currency), "if it charged for every task, at the forecast volume"
     return about(ceiling, data.currency), f"if every run cost its most, at the forecast volume{accepted}"
 
 

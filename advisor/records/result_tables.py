@@ -85,9 +85,10 @@ def baseline_words(result: Result) -> str:
     return "not building it" if is_new(result) else "doing it by hand"
 
 
-def shortlist(result: Result) -> Table:
+def shortlist(result: Result, is_narrow: bool = False) -> Table:
     """Today and the candidates. The first method had no references, so there it is every option."""
-    columns = _columns(result)
+    details = [_A_RUN, *_further_costs(result)] if is_narrow else []
+    columns = [column for column in _columns(result) if column not in details]
     rows = [_todays_row(result, columns)]
     for entry in sorted(candidates(result), key=lambda entry: entry["ruled_out"]):
         cells = [_cell(result, entry, column) for column in columns]

@@ -41,10 +41,10 @@ def _revision_or_404(pk: int, number: Any) -> Revision:
     return get_object_or_404(Revision, record_id=pk, number=number)
 
 
-def tables_context(result: Result) -> dict[str, Any]:
+def tables_context(result: Result, is_narrow: bool = False) -> dict[str, Any]:
     """What records/_shortlist.html and records/_ladder.html need, beside the result."""
     return {
-        "shortlist": result_tables.shortlist(result),
+        "shortlist": result_tables.shortlist(result, is_narrow),
         "ladder": result_tables.short_ladder(result),
         "baseline_words": result_tables.baseline_words(result),
     }

@@ -70,7 +70,7 @@ def _save_or_show(request: HttpRequest, decision: Decision, stale: str = "") -> 
         else:
             return redirect(saved)
     layout = form.page_layout(request.get_full_path(), presenting=bool(request.GET.get("present")))
-    context |= tables_context(assessment.result)
+    context |= tables_context(assessment.result, is_narrow=True)
     return render(request, "records/save.html", context | {"form": form, "layout": layout})
 
 

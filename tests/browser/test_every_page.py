@@ -39,7 +39,7 @@ def addresses(saved_record):
     piloted = saved_record("refunds")
     first, *_, mixed = draft["options"]
     routes = [
-        *((name,) for name in ("home", "shapes", "vendor", "records", "estimate")),
+        *((name,) for name in ("home", "shapes", "vendor", "records", "estimate", "price_shock", "house_defaults")),
         *((name, pk) for name in ("answers", "verdict", "compare", "task", "models", "explore", "save_record")),
         *((name, record.pk) for name in ("record", "amend", "compare_revisions", "actuals", "import_actual_log")),
         *(("question", pk, key) for key in ("noisy_verdict", "unbounded_cost_accepted")),
@@ -47,6 +47,7 @@ def addresses(saved_record):
         *(("option", pk, option["_key"]) for option in (first, mixed)),
         ("compare", blank),
         ("pilot", blank),
+        ("memo", piloted.pk, 1),
         *((name, piloted.decision_id) for name in ("pilot", "plan_pilot", "bring_pilot")),
         ("side_by_side", pk, first["_key"]),
         ("pick_model", pk, draft["models"]["default"]["_key"]),

@@ -40,7 +40,7 @@ def test_the_log_keeps_cash_hours_and_currencies_apart_and_names_who_accepted_an
     saved_record(decision("Not yet"), status="proposed")
     set_archived(saved_record(decision("Gone")).decision, True)
     dollars, euros = totals(Record.objects.all())
-    assert (dollars.sums["cash"], dollars.sums["hours"], dollars.sums["ceiling"]) == pytest.approx((112, 300, 12))
+    assert (dollars.sums["cash"], dollars.sums["hours"], dollars.sums["ceiling"]) == pytest.approx((112, 300, 13))
     assert dict(dollars.by_provider) == pytest.approx({"openai": 102.5, "Own prices": 0.5, "Vendors": 9}, abs=0.001)
     assert (euros.currency, euros.sums["cash"]) == ("EUR", pytest.approx(5))
     text = visit("records").text
