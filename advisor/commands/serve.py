@@ -38,6 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
         from advisor.accounts.access import MAKE_AN_ADMIN, is_loopback
         from advisor.accounts.models import Account
         from advisor.server.assets import collect_assets
+        from advisor.server.workers import background_workers
 
         if not (settings.ADVISOR_URL or arguments.host == "localhost" or is_loopback(arguments.host)):
             raise CommandError(f"To listen on {arguments.host}, set ADVISOR_URL to the address that people will open.")
@@ -70,7 +71,8 @@ def run(arguments: argparse.Namespace) -> int:
     # After each query a thread waits its turn behind the busy ones. At Python's default, each wait is 5 ms.
     sys.setswitchinterval(0.001)
     gc.freeze()  # so that no collection pauses a request to walk all that was imported
-    server.run()
+    with background_workers():
+        server.run()
     return 0
 
 

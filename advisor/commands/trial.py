@@ -12,19 +12,20 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 from advisor.commands.tables import aligned
-from advisor.core.display import money, show
+from advisor.core.display import listed, money
 from advisor.core.document.inputs import Input
 from advisor.core.document.schema import DocumentError
 from advisor.drafts.decision_file import FileError, loads, open_decision, read_bytes
 from advisor.trials.budget import Budget
 from advisor.trials.cases import read_cases
-from advisor.trials.endpoints import Endpoint, endpoints_of
+from advisor.trials.endpoints import Endpoint, destinations, endpoints_of
 from advisor.trials.engine import CONCURRENCY, MAX_CONCURRENCY, run_trial
 from advisor.trials.folder import ANSWERS, PILOT, Folder, opened_folder
 from advisor.trials.forecast import estimate, forecasts
 from advisor.trials.plan import TrialPlan, plan_trial
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.results import COLUMNS, TrialResults
+from advisor.trials.showing import cells_of
 from advisor.trials.tables import read_table
 
 T = TypeVar("T")
@@ -98,7 +99,7 @@ def _plan(path: Path) -> TrialPlan:
 
 
 def _opening(plan: TrialPlan, endpoints: dict[str, Endpoint], budget: float) -> str:
-    places = ", ".join(dict.fromkeys(f"{endpoint.model} at {endpoint.place}" for endpoint in endpoints.values()))
+    places = listed(destinations(endpoints))
     cost = f"Expect about {money(estimate(plan).expected, digits=2)}, and never more than {money(budget)}"
     return f"{len(plan.runs):,} runs of {len(plan.cases):,} cases go to {places}. {cost}. Ctrl+C stops it."
 
@@ -154,13 +155,10 @@ def _summary(results: TrialResults, folder: Folder, stopped: str | None) -> dict
 
 
 def _report(summary: dict[str, Any], arguments: argparse.Namespace) -> str:
-    def cells(figures: dict[str, Any]) -> list[str]:
-        return [show(figures[key], unit) if figures.get(key) is not None else "" for key, (_, unit) in COLUMNS.items()]
-
     rows = [["A run of", "Runs", *(heading for heading, _ in COLUMNS.values()), ""]]
     for option in summary["options"]:
-        rows.append([option["name"], f"{option['runs']:,}", *cells(option), ""])
-        rows.append(["  forecast", "", *cells(option["forecast"]), ""])
+        rows.append([option["name"], f"{option['runs']:,}", *cells_of(option), ""])
+        rows.append(["  forecast", "", *cells_of(option["forecast"]), ""])
     lines = [*aligned(rows), "", f"Spent {money(summary['spent'])} of {money(arguments.budget)}."]
     if doubt := summary["spent_in_doubt"]:
         lines.append(f"{money(doubt)} of that is for calls with no usable reply, counted at their dearest.")

@@ -17,8 +17,15 @@ EXAMPLES = {
         "routing",
     ),
     "refunds": ("Checking refund requests", "A pilot of 40 made-up cases says to test more.", "chaining"),
+    "messages": ("Sorting a bike shop's messages", "Ready for a trial on your own model, under Pilot.", "single_call"),
 }
 
 
 def example(name: str) -> dict[str, Any]:
     return tomllib.loads((files(__name__) / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+def example_cases(name: str) -> bytes | None:
+    """For its trial, if it has one."""
+    path = files(__name__) / f"{name}.csv"
+    return path.read_bytes() if path.is_file() else None

@@ -5,6 +5,7 @@ from advisor.models.pilots import PilotNumbers
 from advisor.models.records import Record, Revision, ShareLink
 from advisor.models.run_logs import RunLog
 from advisor.models.submissions import Submission
+from advisor.models.trials import Trial, TrialCall, TrialCases, TrialCharge, TrialLimits, TrialRun
 
 __all__ = [
     "Actual",
@@ -18,4 +19,10 @@ __all__ = [
     "RunLog",
     "ShareLink",
     "Submission",
+    "Trial",
+    "TrialCall",
+    "TrialCases",
+    "TrialCharge",
+    "TrialLimits",
+    "TrialRun",
 ]

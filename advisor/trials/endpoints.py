@@ -46,6 +46,14 @@ def is_switched_on() -> bool:
     return is_installed() and any(map(_setting, variables))
 
 
+def has_own_address() -> bool:
+    return bool(_setting(OWN_ADDRESS))
+
+
+def destinations(endpoints: dict[str, Endpoint]) -> list[str]:
+    return list(dict.fromkeys(f"{endpoint.model} at {endpoint.place}" for endpoint in endpoints.values()))
+
+
 def endpoints_of(plan: TrialPlan) -> dict[str, Endpoint]:
     """By the document's name for each model. Raises TrialRefused."""
     if not is_installed():

@@ -89,6 +89,10 @@ class TrialPlan:
         used = [name for option in self.options for one in option.steps for name in one.step.models_used().values()]
         return list(dict.fromkeys([*used, *([self.settings.grader_model] if self.grader == "model" else [])]))
 
+    @property
+    def option_names(self) -> list[str]:
+        return [option.name for option in self.options]
+
     @cached_property
     def runs(self) -> list[PlannedRun]:
         """In running order. Every option takes a case before any takes the next, and second tries come last."""

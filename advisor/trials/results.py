@@ -9,6 +9,7 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
+from advisor.core.display import listed, percent
 from advisor.exports.pilot_sheets import as_text
 from advisor.trials.graders import MODEL_LABELLED
 from advisor.trials.journal import GRADER, Call, History, Run
@@ -85,6 +86,19 @@ class TrialResults:
             shares = {f"{word}_share": _mean(one == word for one in outcomes) for word in ("right", "wrong", "handed")}
             summaries.append({"name": option.name, "runs": len(runs), **means, "graded": len(outcomes), **shares})
         return summaries
+
+    def headline(self) -> str:
+        """It names no winner: that takes the cost of a failure, which the decision has."""
+        options = [option for option in self.options() if option["graded"]]
+        if not options:
+            return "The answers await your grades" if self.counted else "No case has been run by every option yet"
+        best = max(option["right_share"] for option in options)
+        leaders = [option["name"] for option in options if option["right_share"] == best]
+        cases = len({planned.position for planned, _ in self.graded})
+        right = f"{percent(best)} of {cases:,} {'case' if cases == 1 else 'cases'}"
+        if len(leaders) == len(options):
+            return f"{'Every option' if len(options) > 1 else leaders[0]} was right on {right}"
+        return f"{listed(leaders)} {'was' if len(leaders) == 1 else 'were'} right most often: {right}"
 
     def notes(self) -> list[str]:
         notes = self.plan.notes

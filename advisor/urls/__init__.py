@@ -7,4 +7,5 @@ urlpatterns = [
     path("", include("advisor.accounts.urls")),
     path("", include("advisor.urls.review")),
     path("", include("advisor.urls.records")),
+    path("", include("advisor.urls.trials")),
 ]

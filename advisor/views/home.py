@@ -8,11 +8,12 @@ from django.shortcuts import redirect, render
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
 from advisor.drafts.decision_file import FileError
-from advisor.examples import EXAMPLES, example
+from advisor.examples import EXAMPLES
 from advisor.forms.home import NewReviewForm, OpenFileForm
 from advisor.models import Decision
-from advisor.services.decisions import begin_decision, start_review
+from advisor.services.decisions import start_review
 from advisor.services.importing import import_file
+from advisor.services.trial_setup import begin_example
 
 PER_PAGE = 8
 
@@ -43,5 +44,5 @@ def _begin(request: HttpRequest) -> HttpResponse:
         messages.success(request, f"Opened “{opened.title}”.")
         return redirect(opened)
     if posted.get("example") in EXAMPLES:
-        return redirect(begin_decision(example(posted["example"]), actor))
+        return redirect(begin_example(posted["example"], actor))
     return redirect(start_review(NewReviewForm(posted).typed("title"), actor))

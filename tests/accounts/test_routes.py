@@ -42,6 +42,9 @@ RULES = {
     "restore_record": EDITORS,
     **dict.fromkeys(["pilot", "plan_pilot"], TEAM),
     **dict.fromkeys(["bring_pilot", "change_pilot"], EDITORS),
+    **dict.fromkeys(["set_up_trial", "start_trial", "trial", "trial_case", "trial_answers"], TEAM),
+    "grade_trial": EDITORS,
+    "trial_limits": ADMINS,
     "estimate": SIGNED_IN,
     "shared": ANYONE,
     "shared_working": ANYONE,
@@ -66,6 +69,8 @@ def url_arguments(make_account, saved_record):
     record = saved_record("payments")
     pk, draft = record.decision_id, record.decision.draft
     option, shared = draft["options"][0], {"token": record.latest().links.create().token}
+    ran = {"document": draft, "cases": [{"id": "1", "request": "Hello"}], "forecasts": {}, "state": "ended"}
+    trial = record.decision.trials.create(**ran, budget=1, concurrency=1, alive_at=record.decision.created_at)
     record_views = ("records", "actuals", "amending")
     of_a_record = [name for name, route in routes() if route.view.__module__.endswith(record_views)]
     by_route = {
@@ -76,6 +81,8 @@ def url_arguments(make_account, saved_record):
         "question": {"pk": pk, "key": "unbounded_cost_accepted"},
         "pick_model": {"pk": pk, "key": draft["models"]["default"]["_key"]},
         "import_log": {"pk": pk, "key": option["steps"][0]["_key"]},
+        **{name: {"pk": trial.pk} for name in ("trial", "trial_answers", "grade_trial")},
+        "trial_case": {"pk": trial.pk, "number": 1},
         "shared": shared,
         "shared_working": shared,
         "shared_memo": shared,

@@ -1,0 +1,128 @@
+"""Set a trial up: its cases, which stay out of the draft, and its instructions and prompts, which are in it."""
+
+import copy
+import io
+from dataclasses import asdict
+from typing import Any
+
+from django.db import connection, transaction
+
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import DocumentError
+from advisor.core.document.steps import Step
+from advisor.core.document.trial import MAX_TABLES, Trial
+from advisor.drafts.draft import KEY, Draft, TableRemoved, require_table, tables_of_kind
+from advisor.examples import example, example_cases
+from advisor.models import Decision, TrialCases
+from advisor.models.decisions import parse_draft
+from advisor.models.trials import Material
+from advisor.services.decisions import begin_decision
+from advisor.services.editing import change_draft
+from advisor.services.refusals import NotSaved, Stale
+from advisor.trials.cases import Case, read_cases
+from advisor.trials.plan import TrialPlan, outline
+from advisor.trials.tables import Table
+
+SETTINGS = ("instructions", "grader", "bar", "grader_model", "tries", "max_output_tokens", "timeout_seconds")
+_NO_CASES_YET = [Case("", "", expected="?")]
+
+
+def begin_example(name: str, actor: str) -> Decision:
+    with transaction.atomic():
+        decision = begin_decision(example(name), actor)
+        if content := example_cases(name):
+            cases = read_cases(name, io.BytesIO(content))
+            TrialCases.objects.create(decision=decision, cases=[asdict(case) for case in cases])
+    return decision
+
+
+def material_of(decision: Decision) -> TrialCases:
+    return TrialCases.objects.filter(decision=decision).first() or TrialCases(decision=decision)
+
+
+def outline_of(draft: Draft, material: Material) -> TrialPlan:
+    """Raises DocumentError."""
+    cases, tables = material.read()
+    return outline(parse_draft({key: draft[key] for key in draft.keys() - {"pilot"}}), cases or _NO_CASES_YET, tables)
+
+
+def step_table(draft: Draft, option_name: str, position: int) -> Draft:
+    return next(option for option in draft["options"] if option["name"] == option_name)["steps"][position]
+
+
+def draft_to_run(draft: Draft, plan: TrialPlan) -> Draft:
+    """Without its pilot, and without prompts for links or routes that a step no longer has."""
+    ready = copy.deepcopy({key: value for key, value in draft.items() if key != "pilot"})
+    for option in plan.options:
+        for planned in option.steps:
+            table = step_table(ready, option.name, planned.position)
+            table["prompts"] = {name: text for name, text in planned.step.prompts.items() if name in planned.defaults}
+    return ready
+
+
+def stated(draft: Draft, plan: TrialPlan) -> dict[str, Any]:
+    """Each value that the page edits, by the name of its field."""
+    values = {key: getattr(plan.settings, key) for key in SETTINGS} | {"grader": plan.settings.grader or ""}
+    values |= {f"served_as-{model.key}": model.table.get("served_as", "") for model in tables_of_kind(draft, Model)}
+    for option in plan.options:
+        for planned in option.steps:
+            key = step_table(draft, option.name, planned.position)[KEY]
+            values |= {f"prompt-{key}-{name}": text for name, text in planned.prompts.items()}
+    return values
+
+
+def save_setup(
+    decision: Decision,
+    changed: dict[str, tuple[Any, Any]],
+    cases: list[Case] | None,
+    tables: list[Table] | None,
+    actor: str,
+) -> None:
+    """`changed` has what was shown and what was typed. No other field is written. Raises Stale or NotSaved."""
+    if len(tables or ()) > MAX_TABLES:
+        raise NotSaved(f"There are too many tables: the limit is {MAX_TABLES}.")
+
+    def edit(draft: Draft) -> None:
+        material = material_of(decision)
+        now = stated(draft, outline_of(draft, material))
+        if any(now.get(name, shown) not in (shown, typed) for name, (shown, typed) in changed.items()):
+            raise Stale("Someone has changed the same field since you opened the page. Send it again to use yours.")
+        for name, (_, typed) in changed.items():
+            _write(draft, name, typed)
+        if cases is not None or tables is not None:
+            material.cases = material.cases if cases is None else [asdict(case) for case in cases]
+            material.tables = material.tables if tables is None else [asdict(table) for table in tables]
+            material.save()
+
+    try:
+        change_draft(decision, "Setting up a trial", actor, edit)
+    except TableRemoved as error:
+        raise Stale(f"{error} Nothing was stored.") from None
+    except DocumentError as error:
+        raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None
+
+
+def _write(draft: Draft, name: str, value: Any) -> None:
+    """A blank takes the key out, so that its default applies."""
+    kind, *rest = name.split("-")
+    if kind == "prompt":
+        table, key = require_table(draft, rest[0], Step).table.setdefault("prompts", {}), rest[1]
+    elif kind == "served_as":
+        table, key = require_table(draft, rest[0], Model).table, kind
+    else:
+        table, key = draft.setdefault("trial", {}), name
+    if value in (None, "") or (key in SETTINGS and value == Trial.model_fields[key].default):
+        table.pop(key, None)
+    else:
+        table[key] = value
+
+
+def delete_cases_and_answers(decision: Decision) -> None:
+    """Of every trial of the decision. One that is running stops. What they spent still counts for the month."""
+    is_sqlite = connection.vendor == "sqlite"
+    with decision.locked(), connection.cursor() as cursor:
+        if is_sqlite:
+            cursor.execute("PRAGMA secure_delete=ON")  # or the text would linger in the file's free pages
+        list(decision.trials.select_for_update().values_list("pk"))  # a job that is writing ends first
+        decision.trials.all().delete()
+        TrialCases.objects.filter(decision=decision).delete()

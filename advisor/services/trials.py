@@ -1,0 +1,181 @@
+"""Start, stop and continue a trial, grade its answers, and make it the decision's pilot."""
+
+import hashlib
+from dataclasses import asdict, dataclass, replace
+
+from django.db import transaction
+from django.utils import timezone
+
+from advisor.core.display import money
+from advisor.core.document.schema import DocumentError
+from advisor.drafts.draft import KEY, Draft
+from advisor.drafts.inputs import write_inputs
+from advisor.models import Decision, Trial
+from advisor.models.decisions import parse_draft
+from advisor.pilots import cells, read_pasted
+from advisor.runlogs import LogError
+from advisor.services.editing import change_draft
+from advisor.services.pilots import Intake, use_pilot
+from advisor.services.refusals import NotSaved, Stale
+from advisor.services.trial_job import SILENCE, run_in_background
+from advisor.services.trial_limits import commit_money, this_month
+from advisor.services.trial_setup import draft_to_run, material_of, outline_of, step_table
+from advisor.trials.endpoints import destinations, endpoints_of
+from advisor.trials.engine import CONCURRENCY
+from advisor.trials.forecast import estimate, forecasts
+from advisor.trials.graders import MODEL_LABELLED
+from advisor.trials.plan import TrialPlan, plan_trial
+from advisor.trials.refusal import TrialRefused
+from advisor.trials.results import TrialResults
+from advisor.trials.sizes import Measurement, measurements
+
+OUTCOMES = ("right", "wrong", "handed")
+
+
+@dataclass(frozen=True)
+class Ready:
+    """A trial that could start now."""
+
+    draft: Draft
+    plan: TrialPlan
+    destinations: list[str]
+
+    @property
+    def seal(self) -> str:
+        """Changes with anything that someone agrees to by starting it."""
+        agreed = [self.plan.fingerprint, *self.destinations, *(run.key for run in self.plan.runs)]
+        return hashlib.sha256(" ".join(agreed).encode()).hexdigest()
+
+
+def ready(decision: Decision, only_case: int | None = None) -> Ready:
+    """`only_case` counts from 1. Raises NotSaved, with what stands in the way."""
+    material = material_of(decision)
+    cases, tables = material.read()
+    if not cases:
+        raise NotSaved("A trial needs cases. Paste or drop them first.")
+    try:
+        draft = draft_to_run(decision.draft, outline_of(decision.draft, material))
+        if only_case:
+            cases, draft["trial"] = [cases[(only_case - 1) % len(cases)]], draft.get("trial", {}) | {"tries": 1}
+        plan = plan_trial(parse_draft(draft), cases, tables)
+        return Ready(draft, plan, destinations(endpoints_of(plan)))
+    except (TrialRefused, DocumentError) as error:
+        raise NotSaved(str(error)) from None
+
+
+def start_trial(decision: Decision, seal: str, budget: float, concurrency: int, actor: str) -> Trial:
+    """Raises Stale or NotSaved."""
+    found = ready(decision)
+    if found.seal != seal:
+        raise Stale("The cases, prompts or models have changed since you opened the page. Look again, and then start.")
+    return _start(decision, found, actor, budget=budget, concurrency=concurrency)
+
+
+def try_one_case(decision: Decision, number: int, actor: str) -> Trial:
+    """Every option on one case. It takes the place of the last such try. Raises NotSaved."""
+    found = ready(decision, number)
+    likely = estimate(found.plan)
+    budget = min(max(likely.budget, likely.at_the_limits), this_month().most_for_a_trial())
+    return _start(decision, found, actor, budget=budget, concurrency=CONCURRENCY, is_sample=True)
+
+
+def _start(decision: Decision, found: Ready, actor: str, budget: float, **settings: int) -> Trial:
+    trial = Trial(decision=decision, document=found.draft, forecasts=forecasts(found.plan), budget=budget, **settings)
+    trial.cases, trial.tables = [asdict(case) for case in found.plan.cases], [vars(one) for one in found.plan.tables]
+    trial.started_by, trial.alive_at = actor, timezone.now()
+    with decision.locked():
+        if not material_of(decision).pk:
+            raise Stale("Someone has just deleted the cases.")
+        _refuse_a_second(decision)
+        commit_money(budget)
+        decision.trials.filter(is_sample=True).delete()
+        trial.save()
+        run_in_background.enqueue(trial.pk)
+    return trial
+
+
+def _refuse_a_second(decision: Decision) -> None:
+    if decision.trials.active().exists():
+        raise NotSaved("A trial of this decision is running already. Wait for it, or stop it.")
+
+
+def stop_trial(trial: Trial, actor: str) -> None:
+    """Calls that are under way end first. One that has no job just now ends at once."""
+    active = Trial.objects.filter(pk=trial.pk).active()
+    with transaction.atomic():
+        active.update(stopped=f"{actor} stopped it." if actor else "It was stopped.")
+        has_a_job = {"state": Trial.State.RUNNING, "alive_at__gte": timezone.now() - SILENCE}
+        active.exclude(**has_a_job).update(state=Trial.State.ENDED, lease="")
+
+
+def continue_trial(trial: Trial, budget: float) -> None:
+    """`budget` counts what it has spent. Raises NotSaved."""
+    with trial.decision.locked():
+        _refuse_a_second(trial.decision)
+        if budget <= (spent := trial.history().spent):
+            raise NotSaved(f"The budget counts the {money(spent)} that is spent already, so it must be above that.")
+        commit_money(budget, spent)
+        values = {"state": Trial.State.QUEUED, "stopped": "", "budget": budget, "alive_at": timezone.now()}
+        Trial.objects.filter(pk=trial.pk).update(**values)
+        run_in_background.enqueue(trial.pk)
+
+
+def grade(trial: Trial, keys: list[str], outcome: str, shown: str) -> None:
+    """`shown` is the grade that was on the page, which is empty for none. Raises Stale."""
+    with transaction.atomic():
+        for run in trial.runs.select_for_update().filter(key__in=keys, data__isnull=False):
+            data = run.data or {}
+            if data["outcome"] not in (shown, outcome):
+                raise Stale(f"Someone has just graded that answer {data['outcome']}, and their grade stands.")
+            run.data = data | {"outcome": outcome, "graded_by": "by_hand"}
+            run.save()
+
+
+def offers(trial: Trial, results: TrialResults) -> dict[str, Measurement]:
+    """What it measured of the decision's own inputs, by their fields' names."""
+
+    def table_key(found: Measurement) -> str:
+        return step_table(trial.document, *found.step)[KEY] if found.step else "task"
+
+    return {f"{table_key(found)}-{found.key}": found for found in measurements(results)}
+
+
+def pilot_note(trial: Trial) -> str:
+    return f"Trial {trial.pk}, run here on {timezone.localdate(trial.started_at)}"
+
+
+def is_in_the_pilot(trial: Trial) -> bool:
+    return pilot_note(trial) in trial.decision.draft.get("pilot", {}).get("note", "")
+
+
+def is_outdated(trial: Trial) -> bool:
+    """Whether the decision would now make other calls than this trial did."""
+    try:
+        return outline_of(trial.decision.draft, trial).fingerprint != trial.plan().fingerprint
+    except (DocumentError, KeyError):  # its grader's model has gone
+        return True
+
+
+def use_trial(trial: Trial, results: TrialResults, intake: Intake, taken: list[str], actor: str) -> None:
+    """`taken` names the offers that replace the decision's own values. Raises Stale or NotSaved."""
+    decision = trial.decision
+    try:
+        rows = read_pasted(results.pilot_csv()).rows
+    except LogError:
+        raise NotSaved("No case has been finished by every option and graded, so there is no pilot yet.") from None
+    targets = {cells.name(option["name"]): option[KEY] for option in trial.document["options"]}
+    values = {name: found.value for name, found in offers(trial, results).items() if name in taken}
+    with decision.locked():
+        earlier = decision.draft.get("pilot", {}).get("note", "") if intake.adds else ""
+        is_labelled = results.is_model_labelled or MODEL_LABELLED in earlier
+        note = pilot_note(trial) + (", with earlier cases" if intake.adds else "")
+        note += f". Grades are {MODEL_LABELLED}" if is_labelled else ""
+        present = {option[KEY] for option in decision.draft.get("options", [])}
+        used = {name: targets[name] for name in rows.names if targets[name] in present}
+        if not used:
+            raise NotSaved("Every option that this trial ran has since been removed.")
+        use_pilot(decision, rows, replace(intake, targets=used, note=note), actor)
+        try:
+            change_draft(decision, "Taking a trial's sizes", actor, lambda draft: write_inputs(draft, values, []))
+        except DocumentError as error:
+            raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None

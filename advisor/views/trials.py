@@ -1,0 +1,129 @@
+"""A trial as it runs and afterwards: its table, a race, its answers, and grading them."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django_htmx.http import HttpResponseClientRefresh
+
+from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.document.schema import DocumentError
+from advisor.forms.trials import BudgetForm, UseForm, as_typed
+from advisor.models import Trial
+from advisor.services import trials
+from advisor.services.pilots import Intake, results_of
+from advisor.services.refusals import NotSaved
+from advisor.trials import showing
+from advisor.trials.results import COLUMNS, TrialResults
+from advisor.views.responses import is_our_address, render_either
+
+CASES_A_PAGE = 20
+Context = dict[str, Any]
+
+
+def of_a_trial(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """Give a view its trial and results. A page that was watching it run is loaded afresh once it ends."""
+
+    @wraps(view)
+    def with_results(request: HttpRequest, pk: int, **more: int) -> HttpResponse:
+        found = get_object_or_404(Trial.objects.select_related("decision"), pk=pk)
+        if request.htmx and not found.is_active:  # type: ignore[attr-defined]
+            return HttpResponseClientRefresh()
+        try:
+            results = TrialResults(found.plan(), found.history())
+        except DocumentError as error:
+            messages.error(request, f"That trial can no longer be opened: {error.problems[0]}")
+            return redirect("set_up_trial", found.decision_id)
+        return view(request, found, results, **more)
+
+    return with_results
+
+
+def _context(found: Trial, results: TrialResults) -> Context:
+    context = {"decision": found.decision, "stage": "pilot", "trial": found, "results": results, "plan": results.plan}
+    return context | {"unfinished": None if found.is_active else results.why_unfinished(found.stopped)}
+
+
+def _race(found: Trial, results: TrialResults, number: int) -> showing.Race:
+    return showing.race_of(results, number, found.calls_of(run__in=showing.keys_of_case(results, number)))
+
+
+@requires(Role.VIEWER)
+@of_a_trial
+def trial(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResponse:
+    context = _context(found, results)
+    context |= {
+        "headings": [heading for heading, _ in COLUMNS.values()],
+        "rows": showing.table_of(results, found.forecasts),
+    }
+    if found.is_active:
+        latest = results.counted[-1][0].position + 1 if results.counted else 1
+        context["race"] = _race(found, results, latest)
+    elif not found.is_sample:
+        context |= _forms(request, found, results)
+        if "done" in context:
+            return context["done"]
+    if "stop" in request.POST:
+        trials.stop_trial(found, actor_name(request))
+    if "stop" in request.POST or (request.method == "POST" and found.is_active):
+        return redirect(found)
+    return render_either(request, "trial/trial.html", "trial/_progress.html", context)
+
+
+def _forms(request: HttpRequest, found: Trial, results: TrialResults) -> Context:
+    """Those of a trial that has ended, with `done` once one of them has done its work."""
+    results.history.calls = found.calls_of()
+    posted, seen = request.POST, results_of(found.decision)
+    offers, can_add = trials.offers(found, results), bool(seen) and not trials.is_in_the_pilot(found)
+    budget = BudgetForm(posted if "continue" in posted else None, initial={"budget": as_typed(found.budget)})
+    use = UseForm(posted if "use" in posted else None, offers, seen, can_add)
+    try:
+        if budget.is_valid():
+            trials.continue_trial(found, budget.cleaned_data["budget"])
+            return {"done": redirect(found)}
+        if use.is_valid():
+            told = use.cleaned_data
+            trials.use_trial(found, results, Intake({}, told["seen"], told["adds"]), told["taken"], actor_name(request))
+            return {"done": redirect("pilot", found.decision_id)}
+    except NotSaved as error:
+        if use.is_bound:
+            again = posted.copy()
+            again["seen"] = seen  # its author is now told, and may send it again
+            use = UseForm(again, offers, seen, can_add)
+        (use if use.is_bound else budget).add_error(None, str(error))
+    return {"budget_form": budget, "use_form": use, "replaces": bool(seen), "is_outdated": trials.is_outdated(found)}
+
+
+@requires(Role.VIEWER)
+@of_a_trial
+def case(request: HttpRequest, found: Trial, results: TrialResults, number: int) -> HttpResponse:
+    if not 1 <= number <= len(results.plan.cases):
+        raise Http404("This trial has no such case.")
+    context = _context(found, results) | {"race": _race(found, results, number)}
+    return render_either(request, "trial/case.html", "trial/_case.html", context)
+
+
+@requires(Role.VIEWER)
+@of_a_trial
+def answers(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResponse:
+    page = Paginator(showing.side_by_side(results), CASES_A_PAGE).get_page(request.GET.get("page"))
+    return render(request, "trial/answers.html", _context(found, results) | {"page": page, "outcomes": trials.OUTCOMES})
+
+
+@requires(Role.EDITOR)
+@of_a_trial
+def grade(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResponse:
+    """The next answer to grade blind. A correction from the page of answers is sent here too."""
+    if (outcome := request.POST.get("outcome")) in trials.OUTCOMES and not results.plan.is_check:
+        try:
+            trials.grade(found, request.POST.get("runs", "").split(), str(outcome), request.POST.get("shown", ""))
+        except NotSaved as error:
+            messages.error(request, str(error))
+        back = request.POST.get("back", "")
+        return redirect(back if is_our_address(back) else request.path)
+    context = _context(found, results) | {"next": showing.next_to_grade(results, str(found.started_at))}
+    return render(request, "trial/grade.html", context)
