@@ -15,6 +15,7 @@ from advisor.accounts import sso_session
 from advisor.accounts.models import Account, Role
 from advisor.models.actors import Actor
 from advisor.server.middleware import Handler, Middleware
+from advisor.server.room_door import came_through_the_door
 from advisor.server.storage_middleware import storage_trouble
 from advisor.server.unsaved import keep_typed, text_response
 
@@ -104,6 +105,8 @@ def no_account_guard(get_response: Handler) -> Handler:
     """Until an account exists there is no sign-in, so nobody but the machine's own user may be answered."""
 
     def guard(request: HttpRequest) -> HttpResponse:
+        if came_through_the_door(request):  # which leads only to pages that need no account
+            return get_response(request)
         try:
             has_accounts = Account.objects.exists()
         except DatabaseError as error:

@@ -21,7 +21,7 @@ def may_try(request: HttpRequest, username: str) -> bool:
     """Count a try before the password is checked, so that tries made side by side can't outrun the limit."""
     attempts = SignInAttempt.objects
     attempts.filter(made_at__lt=timezone.now() - WINDOW).delete()
-    attempt = attempts.create(username_hash=fingerprint(username), address=_address(request))
+    attempt = attempts.create(username_hash=fingerprint(username), address=address_of(request))
     for_username = attempts.filter(username_hash=attempt.username_hash)
     allowed = (
         for_username.filter(address=attempt.address).count() <= MOST_FOR_USERNAME_AT_ADDRESS
@@ -37,7 +37,7 @@ def forgive(username: str) -> None:
     SignInAttempt.objects.filter(username_hash=fingerprint(username)).delete()
 
 
-def _address(request: HttpRequest) -> str:
+def address_of(request: HttpRequest) -> str:
     peer = request.META.get("REMOTE_ADDR", "")
     try:
         if settings.ADVISOR_URL and ipaddress.ip_address(peer).is_private:

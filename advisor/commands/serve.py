@@ -3,12 +3,14 @@
 import argparse
 import errno
 import gc
+import ipaddress
 import os
 import signal
 import socket
 import sys
 import threading
 import webbrowser
+from contextlib import suppress
 
 from django.conf import settings
 from django.core.cache import caches
@@ -17,6 +19,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
+from advisor.server.room_door import local_addresses, open_door
 from advisor.server.startup import django_ready, upgrade_database
 
 
@@ -24,12 +27,27 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--port", type=_port, default=8000, metavar="N", help="default 8000; 0 takes any free port")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on; default 127.0.0.1")
     parser.add_argument("--no-browser", action="store_true", help="don't open the browser")
+    parser.add_argument(
+        "--room",
+        nargs="?",
+        const=True,
+        type=_own_address,
+        metavar="ADDRESS",
+        help="let phones on the local network reach a room's pages, and nothing else; by default the address is found",
+    )
 
 
 def _port(text: str) -> int:
     if not (text.isdecimal() and int(text) <= 65535):
         raise argparse.ArgumentTypeError(f"a port is a whole number from 0 to 65535, not {text!r}")
     return int(text)
+
+
+def _own_address(text: str) -> str:
+    with suppress(ValueError):
+        if not ipaddress.IPv4Address(text).is_unspecified:
+            return text
+    raise argparse.ArgumentTypeError(f"give this machine's address on the network, such as 192.168.1.20, not {text!r}")
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -43,6 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         if not (settings.ADVISOR_URL or arguments.host == "localhost" or is_loopback(arguments.host)):
             raise CommandError(f"To listen on {arguments.host}, set ADVISOR_URL to the address that people will open.")
         listener = _listen(arguments.host, arguments.port)  # first, so as not to migrate under a running server
+        door = _listen_for_phones(arguments.room, listener.getsockname()[1])
         upgrade_database()
         collect_assets()
         caches["previews"].clear()
@@ -62,6 +81,15 @@ def run(arguments: argparse.Namespace) -> int:
     host, port = listener.getsockname()[:2]
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     print(f"Shape Advisor is running at {address}" + (f" for {settings.ADVISOR_URL}" if settings.ADVISOR_URL else ""))
+    if door:
+        print(
+            f"Phones on this network can join a room at {open_door(get_wsgi_application(), door)} and reach nothing else."
+        )
+        print("This is plain http, so others on the network could read what guests see and send.")
+        if arguments.room is True and (others := local_addresses()[1:]):
+            print(f"If phones can't reach it, give --room another of this machine's addresses: {', '.join(others)}.")
+    elif arguments.room:
+        print("With ADVISOR_URL set, phones join rooms at that address, so --room isn't needed.")
     if needs_account:
         print(f"It serves only /health until it has an account. {MAKE_AN_ADMIN}")
     print(f"Its data folder is {settings.DATA_DIR}. Press Ctrl+C to stop.", flush=True)
@@ -74,6 +102,15 @@ def run(arguments: argparse.Namespace) -> int:
     with background_workers():
         server.run()
     return 0
+
+
+def _listen_for_phones(room: str | bool | None, port: int) -> socket.socket | None:
+    if not room or settings.ADVISOR_URL:
+        return None
+    addresses = [room] if isinstance(room, str) else local_addresses()
+    if not addresses:
+        raise CommandError("This machine is on no local network. Join the phones' Wi-Fi, or give --room its address.")
+    return _listen(addresses[0], port)
 
 
 def _listen(host: str, port: int) -> socket.socket:

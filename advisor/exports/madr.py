@@ -13,7 +13,7 @@ from advisor.core.report.result import OptionResult, Result
 from advisor.drafts.answers import answered
 from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
-from advisor.records import result_tables
+from advisor.records import polls, result_tables
 from advisor.records.data import RecordFile, RevisionData
 from advisor.records.evidence import LIKENESS, evidence_tables
 from advisor.records.still_standing import links_to_others, status_of
@@ -64,6 +64,7 @@ def _blocks(record: RecordFile) -> Iterator[str]:
     yield _bullets(_about(record))
     yield from _context(data)
     yield from _outcome(data)
+    yield from _the_room(data)
     yield from _evidence(data)
     yield from _pros_and_cons(data.results)
     yield from _more_information(data)
@@ -123,6 +124,17 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     yield _bullets(f"[{'x' if each.ticked else ' '}] {inline(each.text)}" for each in data.safeguards)
     yield "The team has not committed to those that are unticked." if data.not_committed_to else ""
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
+
+
+def _the_room(data: RevisionData) -> Iterator[str]:
+    if data.polls:
+        yield "### What the room said"
+        yield "Each guest answered without seeing the others. A name is as its guest gave it."
+    lines = []
+    for poll in data.polls:
+        lines.append(f"* {inline(f'{poll.asked} {polls.split(poll)} {poll.outcome}')}")
+        lines += [f"  * {inline(f'{each.name or polls.NO_NAME} wrote: “{each.text}”')}" for each in poll.objections]
+    yield "\n".join(lines)
 
 
 def _evidence(data: RevisionData) -> Iterator[str]:

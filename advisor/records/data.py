@@ -64,6 +64,35 @@ class AwaitedPilot(Data):
     plan: Plan
 
 
+class Objection(Data):
+    text: Prose
+    name: Name = ""  # only if its author chose to give it
+
+
+Vote = Literal["yes", "no", "unsure", "agree", "go_along", "object"]
+
+
+class Poll(Data):
+    """One thing that a room was asked, and what it said."""
+
+    kind: Literal["question", "estimate", "choice"]
+    asked: Prose
+    asked_at: AwareDatetime
+    counts: dict[Vote, Annotated[int, Field(ge=0, le=100_000)]] = {}
+    estimates: list[Amount] = []  # lowest first
+    unit: Literal["tasks", "minutes", "hours", "share", "number"] = "number"
+    objections: list[Objection] = []
+    outcome: Prose = ""  # what the review took, on the last asking of a question or a number
+
+    @property
+    def in_order(self) -> list[tuple[str, int]]:
+        return [(vote, self.counts[vote]) for vote in get_args(Vote) if vote in self.counts]
+
+    @property
+    def is_divided(self) -> bool:
+        return len(set(self.estimates)) > 1 or sum(count > 0 for count in self.counts.values()) > 1
+
+
 class RevisionData(Data):
     number: int = Field(ge=1, le=100_000)
     saved_at: AwareDatetime
@@ -81,6 +110,7 @@ class RevisionData(Data):
     safeguards: list[Safeguard] = []
     risks: Annotated[list[Risk], _left_out_when_unset()] = []
     awaited_pilot: Annotated[AwaitedPilot | None, _left_out_when_unset()] = None
+    polls: Annotated[list[Poll], _left_out_when_unset()] = []
     method_version: int
     document: dict[str, Any]  # with its logs' numbers inline
     prices: dict[str, Any]

@@ -14,6 +14,7 @@ from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
 from advisor.services.refusals import Stale
+from advisor.services.room.hearing import polls_to_record
 from advisor.services.what_if import STILL_TRYING, has_trial_numbers
 
 FIGURES_CHANGED = (
@@ -39,6 +40,8 @@ def save_record(
     """
     assessed_draft = decision.draft
     data = RevisionData(**frozen(decision.portable(), assessment), **details, **stamp(seen_revision + 1, actor))
+    seen = Revision.objects.filter(record__decision=decision, number=seen_revision).first()
+    data.polls = polls_to_record(decision, seen.data().polls if seen else [])
     with chains_locked(decision):
         if decision.draft != assessed_draft:
             raise Stale(FIGURES_CHANGED)

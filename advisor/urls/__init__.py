@@ -8,4 +8,5 @@ urlpatterns = [
     path("", include("advisor.urls.review")),
     path("", include("advisor.urls.records")),
     path("", include("advisor.urls.trials")),
+    path("", include("advisor.urls.room")),
 ]

@@ -102,7 +102,7 @@ def _question_page(
     }
     if key != COST_QUESTION:
         return render(request, "questions/question.html", context)
-    context |= _bill_context(decision)
+    context |= bill_context(decision)
 
     def forms() -> dict[str, Any]:
         return {"form": AgentBillForm(decision, page.edits)}
@@ -145,7 +145,7 @@ def _open_bill(decision: Decision) -> tuple[OpenBill, Document]:
     return open_bill(document), document
 
 
-def _bill_context(decision: Decision) -> dict[str, Any]:
+def bill_context(decision: Decision) -> dict[str, Any]:
     try:
         bill, document = _open_bill(decision)
     except DocumentError as error:

@@ -10,6 +10,9 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
+from advisor.models import Decision
+from advisor.services.room.presenting import open_room
+from tests.rooms import joined
 
 # The least role that may read a route (GET), and the least that may send to it (POST).
 ANYONE = (Role.PUBLIC, Role.PUBLIC)
@@ -46,6 +49,8 @@ RULES = {
     "grade_trial": EDITORS,
     "trial_limits": ADMINS,
     "estimate": SIGNED_IN,
+    "room": EDITORS,
+    **dict.fromkeys(["join_room", "room_seat"], ANYONE),
     "shared": ANYONE,
     "shared_working": ANYONE,
     "shared_memo": ANYONE,
@@ -132,6 +137,8 @@ def test_a_route_lets_in_exactly_those_whom_its_rule_names(name, url_arguments, 
     for link in SECRET_LINKS:
         assert link_holder.get(reverse(link, kwargs=url_arguments(link))).status_code == 200
     visitors = [("stranger", Role.PUBLIC, Client(), None), ("link holder", Role.PUBLIC, link_holder, None)]
+    guest = joined(open_room(Decision.objects.get(pk=url_arguments("room")["pk"])), "A guest").client
+    visitors.append(("guest", Role.PUBLIC, guest, None))
     visitors += [(role.label, role, Client(), make_account(role)) for role in (Role.VIEWER, Role.EDITOR, Role.ADMIN)]
 
     for who, role, visitor, account in visitors:

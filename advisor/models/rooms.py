@@ -1,0 +1,91 @@
+"""A room in which guests answer by phone, and what it was asked. The rules are in `services/room/`."""
+
+from django.db import models
+from django.utils import timezone
+
+from advisor.models.decisions import Decision
+
+
+class Room(models.Model):
+    decision = models.ForeignKey(Decision, models.CASCADE, related_name="rooms")
+    code = models.CharField(max_length=8, unique=True)
+    ends_at = models.DateTimeField()  # closing it brings this forward
+    stage = models.PositiveIntegerField(default=0)  # goes up whenever the phones have something new to show
+
+    def __str__(self) -> str:
+        return f"Room {self.pk}"
+
+    @property
+    def is_open(self) -> bool:
+        return timezone.now() < self.ends_at
+
+    @property
+    def spaced_code(self) -> str:
+        return f"{self.code[:4]}-{self.code[4:]}"
+
+    def present_round(self) -> "Round | None":
+        return self.rounds.last()
+
+    def present_guests(self) -> models.QuerySet["Guest"]:
+        return self.guests.filter(removed=False)
+
+
+class Guest(models.Model):
+    room = models.ForeignKey(Room, models.CASCADE, related_name="guests")
+    name = models.CharField(max_length=40)
+    phone = models.CharField(max_length=64, db_index=True)  # the hash of a secret in the phone's cookie
+    joined_at = models.DateTimeField()
+    removed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["joined_at", "pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Round(models.Model):
+    """One asking of one thing. To ask again is to start another."""
+
+    class Kind(models.TextChoices):
+        QUESTION = "question"
+        ESTIMATE = "estimate"
+        CHOICE = "choice"
+
+    room = models.ForeignKey(Room, models.CASCADE, related_name="rounds")
+    kind = models.CharField(max_length=8, choices=Kind)
+    topic = models.CharField(max_length=100)  # a question's key, an input's name, or an option's key
+    asked = models.TextField()  # in the words that the guests saw
+    asked_at = models.DateTimeField(default=timezone.now)
+    revealed = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.asked
+
+
+class Ballot(models.Model):
+    round = models.ForeignKey(Round, models.CASCADE, related_name="ballots")
+    guest = models.ForeignKey(Guest, models.CASCADE, related_name="ballots")
+    answer = models.CharField(max_length=8, blank=True)
+    estimate = models.FloatField(null=True, blank=True)
+    objection = models.TextField(blank=True)
+    signed = models.BooleanField(default=False)  # whether the objection shows its author's name
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "guest"], name="one_ballot_for_each_guest")]
+
+    def __str__(self) -> str:
+        return f"Ballot {self.pk}"
+
+
+class WrongCode(models.Model):
+    """Kept for a few minutes, to slow the trying of codes."""
+
+    address = models.CharField(max_length=64, db_index=True)
+    tried_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.address

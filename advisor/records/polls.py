@@ -1,0 +1,51 @@
+"""What a room said, in words: the same on the projector, the record, the memo and MADR."""
+
+from collections.abc import Sequence
+from statistics import median
+
+from advisor.core.display import listed, show
+from advisor.records.data import Poll
+
+STANCES = {"agree": "Agree", "go_along": "Go along", "object": "Object"}
+ANSWER_WORDS = {"yes": "Yes", "no": "No", "unsure": "Unsure"} | STANCES
+NO_NAME = "A guest"
+_IN_A_MEMO = 350  # characters
+
+
+def amount(value: float, unit: str) -> str:
+    return show(value, unit, digits=6)
+
+
+def split(poll: Poll) -> str:
+    """Such as "Yes 3, no 2, unsure 0."."""
+    if not poll.estimates:
+        return ", ".join(f"{ANSWER_WORDS[key]} {count}" for key, count in poll.in_order).capitalize() + "."
+    values = listed([amount(value, poll.unit) for value in poll.estimates])
+    if len(poll.estimates) == 1:
+        return f"One estimate: {values}."
+    return f"{len(poll.estimates)} estimates: {values}. Their median is {amount(median(poll.estimates), poll.unit)}."
+
+
+def dissent_in_brief(polls: Sequence[Poll]) -> str:
+    """For the memo, which must stay on one page. The counts come first, so that only an objection's text is cut."""
+    if not polls:
+        return "None was recorded."
+    choices = [poll for poll in polls if poll.kind == "choice"]
+    told = [f"{_cut(poll.asked, 70)} {split(poll)}" for poll in choices[-1:]] or ["The choice wasn't put to the room."]
+    if any(poll.counts.get("object") for poll in choices[:-1]):
+        told.append("An earlier asking met objection.")
+    for kind, noun in (("question", "questions"), ("estimate", "numbers")):
+        last = {poll.asked: poll for poll in polls if poll.kind == kind}.values()
+        if divided := sum(poll.is_divided for poll in last):
+            told.append(f"The room differed on {divided} of {len(last)} {noun}.")
+    objections = [each for poll in reversed(choices) for each in poll.objections]
+    if not objections:
+        return " ".join(told)
+    first, more = objections[0], f" The record has {len(objections) - 1} more." if objections[1:] else ""
+    lead = f"{' '.join(told)} {_cut(first.name, 40) or NO_NAME} wrote: "
+    return f"{lead}“{_cut(first.text, _IN_A_MEMO - len(lead) - len(more) - 2)}”{more}"
+
+
+def _cut(text: str, longest: int) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= longest else f"{text[: max(longest - 1, 0)].rstrip()}…"

@@ -1,0 +1,86 @@
+"""What the room said. Ballots are read together only here, and only once their round is revealed."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db.models import Q
+from django.utils import timezone
+
+from advisor.core.questions.rule import ANSWERS, QUESTIONS, walk
+from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
+from advisor.drafts.draft import Draft
+from advisor.drafts.inputs import inputs_named
+from advisor.models import Decision, Round
+from advisor.records.data import Objection, Poll
+from advisor.records.polls import STANCES
+from advisor.services.room.topics import estimated_input
+from advisor.services.room.weighing import weigh
+
+
+def poll_of(asking: Round) -> Poll | None:
+    """None until it is revealed. It is sorted by value, so that its order gives nobody away."""
+    is_heard = asking.revealed or (asking.kind == Round.Kind.CHOICE and not asking.room.is_open)
+    ballots = list(asking.ballots.select_related("guest")) if is_heard else []
+    if not ballots:
+        return None
+    about = {"kind": asking.kind, "asked": asking.asked, "asked_at": asking.asked_at}
+    if asking.kind == Round.Kind.ESTIMATE:
+        values = sorted(ballot.estimate or 0 for ballot in ballots)
+        return Poll.model_validate(about | {"estimates": values, "unit": estimated_input(asking).unit})
+    counts = Counter(ballot.answer for ballot in ballots)
+    written = sorted(
+        (each for each in ballots if each.objection), key=lambda one: (one.answer != "object", one.objection)
+    )
+    objections = [Objection(text=each.objection, name=each.guest.name if each.signed else "") for each in written]
+    answers = ANSWERS if asking.kind == Round.Kind.QUESTION else STANCES
+    return Poll.model_validate(about | {"counts": {key: counts[key] for key in answers}, "objections": objections})
+
+
+def polls_to_record(decision: Decision, earlier: Sequence[Poll]) -> list[Poll]:
+    """Oldest first. Those of the `earlier` revision that were held elsewhere, before an import, are kept."""
+    heard = Q(revealed=True) | Q(kind=Round.Kind.CHOICE, room__ends_at__lte=timezone.now())
+    rounds = list(Round.objects.filter(heard, room__decision=decision).select_related("room"))
+    found = [(asking, poll) for asking in rounds if (poll := poll_of(asking))]
+    for asking, poll in {(each.kind, each.topic): (each, poll) for each, poll in found}.values():  # the last of each
+        poll.outcome = _outcome(decision.draft, asking, poll)
+    here = {asking.asked_at for asking in rounds}
+    return [*(poll for poll in earlier if poll.asked_at not in here), *(poll for _, poll in found)]
+
+
+def _outcome(draft: Draft, asking: Round, poll: Poll) -> str:
+    if asking.kind == Round.Kind.QUESTION:
+        is_taken = asking.topic in walk(draft["answers"]).taken
+        return f"The review took: {draft['answers'][asking.topic]}." if is_taken else "The verdict doesn't rest on it."
+    used = inputs_named(draft, [asking.topic]).get(asking.topic) if asking.kind == Round.Kind.ESTIMATE else None
+    if used is None:
+        return ""
+    weighed = weigh(draft, asking.topic, poll.estimates, with_flips=False)
+    unit = {"share": "" if "of" in used.text else "%", "tasks": ""}.get(poll.unit, f" {poll.unit}")
+    took = [f"The review took: {used.text}{unit}{', our guess' if used.is_guess else ''}."] if used.text else []
+    return " ".join([*took, weighed.sentence, *weighed.notes] if weighed.answers else took)
+
+
+@dataclass(frozen=True)
+class Side:
+    answer: str
+    count: int
+    leads_to: str
+
+
+def sides_of(answers: dict[str, str], key: str, poll: Poll) -> list[Side]:
+    """Where each answer to a question would lead, with the review's other answers as they stand."""
+
+    def leads_to(answer: str) -> str:
+        path = walk(answers | {key: answer})
+        if key not in path.taken:
+            return "As the other answers stand, the verdict doesn't rest on this question."
+        if answer == "unsure":
+            return f"Counts as {QUESTIONS[key].unsure_counts_as} for now. {QUESTION_WORDS[key].measure}"
+        if path.shapes:
+            return f"The verdict: {shapes_name(path.shapes)}."
+        adds = QUESTIONS[key].adds if answer == "yes" else None
+        following = f"Next: “{QUESTION_WORDS[str(path.next_question)].text}”"
+        return f"Adds {shapes_name([adds]).lower()}. {following}" if adds else following
+
+    return [Side(answer, count, leads_to(answer)) for answer, count in poll.in_order]

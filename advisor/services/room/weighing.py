@@ -1,0 +1,118 @@
+"""Whether a room's disagreement about a number matters. Each estimate is tried as if it were typed in its field."""
+
+import copy
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from advisor.core.analysis.spread import REACH, Crossing, crossings
+from advisor.core.display import listed, rounded, show
+from advisor.core.document.schema import DocumentError, Option
+from advisor.core.document.shortlist import DECIDING, without_references
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.report.missing import missing_numbers
+from advisor.deadline import deadline
+from advisor.drafts.draft import Draft
+from advisor.drafts.inputs import inputs_named, write_inputs
+from advisor.models.decisions import check_draft, parse_draft
+from advisor.services.editing import follow_the_edit, ready_to_edit
+
+_COUNTS = ["both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten"]
+_GUESSED = "That rests on build hours or hand-offs that are still our guess."
+
+
+@dataclass
+class Weighed:
+    sentence: str
+    answers: dict[float, str] = field(default_factory=dict)  # by estimate. Empty when they can't be priced
+    flips: list[Crossing] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+
+class _CannotSay(Exception):
+    """With the reason, worded to follow a colon."""
+
+
+class _Trials:
+    def __init__(self, draft: Draft, name: str) -> None:
+        self.draft, self.name, self.time_is_up = ready_to_edit(draft), name, deadline()
+        self.tried: dict[float, str] = {}
+        self.is_guessed, self.has_competed = False, False
+        found = inputs_named(self.draft, [name]).get(name)
+        if found is None:
+            raise _CannotSay("its option has been removed")
+        self.input, self.option = found.input, found.owner.table["name"] if found.owner.kind is Option else None
+        # An option with a guessed number is left out of the contest, where no estimate of its other one would matter.
+        deciding = inputs_named(self.draft, [f"{found.owner.key}-{key}" for key in DECIDING] if self.option else [])
+        self.stand_ins = [key for key, one in deciding.items() if key != name and (one.is_guess or not one.is_stated)]
+
+    def answer_at(self, value: float) -> str:
+        if value not in self.tried:
+            if self.time_is_up():
+                raise _CannotSay("this decision takes too long to price at each of them")
+            self.tried[value] = self._best(self._priced(value, []), value)
+        return self.tried[value]
+
+    def _priced(self, value: float, confirmed: list[str]) -> Comparison:
+        draft = copy.deepcopy(self.draft)
+        try:
+            write_inputs(draft, {self.name: value}, confirmed)
+            follow_the_edit(draft, check_draft(draft), self.draft)
+            document = without_references(parse_draft(draft))
+        except DocumentError:
+            raise _CannotSay("the decision can't be priced at each of them") from None
+        if missing := missing_numbers(document):
+            raise _CannotSay(f"the comparison still needs {listed([wanted['words'] for wanted in missing])}")
+        if not document.options:
+            raise _CannotSay("nothing is on the shortlist")
+        return Comparison.of(document)
+
+    def _best(self, comparison: Comparison, value: float) -> str:
+        if any(
+            comparison.name(at) == self.option and not comparison.roles[at].confirmed for at in comparison.candidates
+        ):
+            comparison, self.is_guessed = self._priced(value, self.stand_ins), True
+        self.is_guessed |= any(not comparison.roles[at].confirmed for at in comparison.field)
+        self.has_competed |= self.option in (None, *map(comparison.name, comparison.field))
+        if comparison.best != BY_HAND:
+            return comparison.name(comparison.best)
+        return "Not building it" if comparison.document.task.is_new else "Doing it by hand"
+
+
+def weigh(draft: Draft, name: str, estimates: Sequence[float], with_flips: bool = True) -> Weighed:
+    """`name` is the input's. The other numbers are held as they are."""
+    try:
+        trials = _Trials(draft, name)
+        answers = {value: trials.answer_at(value) for value in estimates}
+    except _CannotSay as reason:
+        return Weighed(f"It can't be said yet whether these estimates change the answer: {reason}.")
+    weighed = Weighed(_finding([answers[value] for value in estimates]), answers)
+    if with_flips:
+        try:
+            weighed.flips = crossings(trials.answer_at, estimates, trials.input.highest)
+            weighed.notes = [_flip_words(flip, trials.input.unit) for flip in weighed.flips]
+            weighed.notes = weighed.notes or [
+                f"It doesn't flip from a tenth of the lowest to {REACH} times the highest."
+            ]
+        except _CannotSay:
+            weighed.notes = ["The value at which the answer flips couldn't be found."]
+    if not trials.has_competed:
+        weighed.notes.append(f"{trials.option} is left out of the comparison at each of them.")
+    if trials.is_guessed:
+        weighed.notes.append(_GUESSED)
+    return weighed
+
+
+def _finding(answers: list[str]) -> str:
+    counts, total = Counter(answers).most_common(), len(answers)
+    if total == 1:
+        return f"The one estimate gives this answer: {answers[0]}."
+    if len(counts) == 1:
+        every = _COUNTS[total - 2] if total - 2 < len(_COUNTS) else f"all {total}"
+        return f"{every.capitalize()} estimates give the same answer: {answers[0]}."
+    sides = [f"{count} {'gives' if count == 1 else 'give'} {answer}" for answer, count in counts]
+    return f"The disagreement matters: {listed(sides)}."
+
+
+def _flip_words(flip: Crossing, unit: str) -> str:
+    return f"It flips at about {show(rounded(flip.value), unit)}: {flip.below} below that, and {flip.above} above."
