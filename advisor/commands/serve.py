@@ -82,9 +82,8 @@ def run(arguments: argparse.Namespace) -> int:
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     print(f"Shape Advisor is running at {address}" + (f" for {settings.ADVISOR_URL}" if settings.ADVISOR_URL else ""))
     if door:
-        print(
-            f"Phones on this network can join a room at {open_door(get_wsgi_application(), door)} and reach nothing else."
-        )
+        joining = open_door(get_wsgi_application(), door)
+        print(f"Phones on this network can join a room at {joining} and reach nothing else.")
         print("This is plain http, so others on the network could read what guests see and send.")
         if arguments.room is True and (others := local_addresses()[1:]):
             print(f"If phones can't reach it, give --room another of this machine's addresses: {', '.join(others)}.")

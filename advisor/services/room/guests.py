@@ -68,7 +68,7 @@ def join(room: Room, name: str, secret: str) -> Guest:
 
 def keep_pace(guest: Guest, is_answer: bool) -> None:
     """Counted in this process's memory, so that a phone that only looks writes nothing."""
-    key = f"room-pace {guest.phone} {is_answer}"
+    key = f"room-pace:{guest.phone}:{is_answer}"
     cache.add(key, 0, timeout=60)
     try:
         count = cache.incr(key)
