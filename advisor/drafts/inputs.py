@@ -165,3 +165,7 @@ def write_inputs(draft: Draft, values: dict[str, Any], confirmed: list[str]) -> 
 def _turn_of(edited: DraftInput) -> tuple[bool, bool, str]:
     """A model or a currency clears its prices or its rate, so it goes before any that was typed along with it."""
     return edited.key not in ("catalogue", "currency"), edited.key in ("reference", "name"), edited.name
+
+
+def handoff_label(draft: Draft) -> str:
+    return "Left unfinished" if is_new(draft) else "Handed to a person"

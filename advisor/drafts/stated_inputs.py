@@ -15,6 +15,7 @@ from advisor.core.document.typed_numbers import Range
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.drafts.guesses import guessed_paths
+from advisor.drafts.inputs import handoff_label
 
 _CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it"}
 
@@ -41,7 +42,8 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
             is_option_name = found.kind is Option and key == "name"
             if found.table.get(key) is not None and not is_option_name:
                 text = _in_words(described, found.table[key], currency)
-                yield StatedInput(owner, option, described.label, text, found.path_of(key) in guessed, key)
+                label = handoff_label(given) if key == "handoff_share" else described.label
+                yield StatedInput(owner, option, label, text, found.path_of(key) in guessed, key)
         if found.kind is Pilot:
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):

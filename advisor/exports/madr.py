@@ -10,6 +10,7 @@ from advisor.core.questions.wording import SHAPE_WORDS, shapes_name
 from advisor.core.report.objections import objections
 from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lacks_a_fee, today_name
 from advisor.core.report.result import OptionResult, Result
+from advisor.core.report.settling import evidence_on
 from advisor.drafts.answers import answered
 from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
@@ -105,7 +106,10 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     yield inline(" ".join([*advice, result["headline"]["fits"], result["headline"]["pays"]]))
     yield inline(" ".join([*verdict["reasons"], *verdict["advice"]]))
     yield _bullets(
-        inline(f"Unsure: {doubt['text']} {doubt['gives']} To settle it: {doubt['measure']}")
+        inline(
+            f"Unsure: {doubt['text']} {doubt['gives']} "
+            + (evidence_on(result, doubt["question"]) or f"To settle it: {doubt['measure']}")
+        )
         for doubt in verdict["unsure"]
     )
     yield _figures_table(result_tables.shortlist(result), "Option")

@@ -15,8 +15,8 @@ from advisor.core.report.result import OptionResult
 from advisor.drafts import likes
 from advisor.drafts.draft import DraftTable, tables_of_kind
 from advisor.drafts.guesses import is_guess
-from advisor.drafts.inputs import is_new
-from advisor.forms.start import TaskNumbers, handoff_label
+from advisor.drafts.inputs import handoff_label, is_new
+from advisor.forms.start import TaskNumbers
 from advisor.models import Decision
 from advisor.models.pilots import piloted_options
 from advisor.services.live_edits import Edits

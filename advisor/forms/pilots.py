@@ -63,7 +63,7 @@ class IntakeForm(forms.Form):
         self.fields["note"].label = "Where the cases come from (optional)"
         targets = [self._add_target(position, name) for position, name in enumerate(rows.names)]
         asked = [self._ask_about_failures(), self._ask_for_a_pass_mark(), self._ask_for_the_cost_of_an_error()]
-        asked.append(self._ask_whether_it_adds(results_of(decision)))
+        asked += [self._ask_for_the_graders_rate(), self._ask_whether_it_adds(results_of(decision))]
         matching = Fieldset("Which option is which?", Div(*targets, css_class="fields roomy"))
         self.helper = laid_out("seen", matching, *filter(None, asked), "note")
 
@@ -119,6 +119,15 @@ class IntakeForm(forms.Form):
         self.fields["error_cost"] = field
         return "error_cost"
 
+    def _ask_for_the_graders_rate(self) -> str:
+        if not is_new(self.draft) or "hourly_rate" in self.draft.get("task", {}):
+            return ""
+        field = TypedField(inputs_of(Task)["hourly_rate"], currency=stated_currency(self.draft))
+        field.label = f"What does an hour of grading cost, in {stated_currency(self.draft)}?"
+        field.help_text = "It says whether more cases are worth their cost."
+        self.fields["hourly_rate"] = field
+        return "hourly_rate"
+
     def _ask_whether_it_adds(self, stored: str) -> str:
         if not stored or stored_or_awaited(stored) is NO_RESULTS_YET:
             return ""
@@ -146,7 +155,7 @@ class IntakeForm(forms.Form):
 
     def intake(self) -> Intake:
         told = self.cleaned_data
-        stated = {key: told.get(key) for key in ("failures", "pass_at", "error_cost")}
+        stated = {key: told.get(key) for key in ("failures", "pass_at", "error_cost", "hourly_rate")}
         return Intake(self.targets, told["seen"], told.get("adds") == "yes", note=told["note"], **stated)
 
 
@@ -156,7 +165,9 @@ class PilotSettingsForm(LiveForm):
         rows = stored_or_awaited(pilot["results"])
         names = self.inputs("pilot", ["failures"] if rows.has_plain_failures else [])
         names += self.inputs("pilot", ["pass_at"] if "score" in rows.measures else [])
-        names += self.inputs("task", [] if is_new(self.draft) else ["error_cost"])
+        names += self.inputs("task", ["hourly_rate" if is_new(self.draft) else "error_cost"])
+        if is_new(self.draft):
+            self.reword(names[-1], "Hourly rate", "Of whoever grades or reviews the results.")
         return [grid(*names, *self.inputs("pilot", ["grading_minutes", "note"]))]
 
 

@@ -13,7 +13,7 @@ from advisor.drafts import likes
 from advisor.drafts.check_rates import RATES, has_own_rate
 from advisor.drafts.draft import DraftTable, tables_of_kind
 from advisor.drafts.guesses import is_guess
-from advisor.drafts.inputs import WHO, is_new
+from advisor.drafts.inputs import WHO, handoff_label, is_new
 from advisor.drafts.kind_guesses import USUAL_KIND, kind_of
 from advisor.forms.live import LiveForm, Section, grid
 from advisor.models import Decision
@@ -151,7 +151,3 @@ class StartForm(TaskNumbers):
         errors = self.inputs(option, ["error_share"] if self.errors_count else [])
         rate = self.inputs("task", ["builder_rate", "life_months"])
         return self.part(f"Building {option.table['name']}", [build, handoffs, *errors, *rate], is_the_teams=True)
-
-
-def handoff_label(draft: dict[str, Any]) -> str:
-    return "Left unfinished" if is_new(draft) else "Handed to a person"

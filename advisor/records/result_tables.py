@@ -7,7 +7,16 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.report.notes import plausible_flips
 from advisor.core.report.objections import exclusions, objections
-from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lacks_a_fee, references, today_name
+from advisor.core.report.reading import (
+    baseline,
+    candidates,
+    is_in_field,
+    is_new,
+    lacks_a_fee,
+    lifetime_ends,
+    references,
+    today_name,
+)
 from advisor.core.report.result import FlipResult, OptionResult, Result, TodayResult, option_named
 
 
@@ -224,11 +233,11 @@ def _tags(result: Result, entry: OptionResult) -> list[Tag]:
 
 
 def _spread(result: Result, figures: OptionResult | TodayResult) -> list[str]:
-    """The 90% interval of a lifetime cost, and how often it was best."""
-    interval = figures.get("lifetime_range")
+    """The 90% interval of the last column, and how often it was best."""
+    interval = lifetime_ends(figures, result)
     if not result.get("has_ranges") or not interval or awaits_a_winner(result):
         return []
     low, high = (show(end, "money", result["currency"]) for end in interval)
-    told = [f"{low} to {high}"] if low != high and not is_new(result) else []
+    told = [f"{low} to {high}"] if low != high else []
     chance = f"best {percent(figures['chance_best'], 2)} of the time" if figures["chance_best"] else "never best"
     return told if figures.get("excluded") else [*told, chance]

@@ -33,6 +33,7 @@ class Intake:
     pass_at: float | None = None
     error_cost: float | str | None = None
     note: str = ""
+    hourly_rate: float | str | None = None  # of a new product, which has needed none so far
 
 
 def results_of(decision: Decision) -> str:
@@ -53,8 +54,9 @@ def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -
         stated = {"failures": intake.failures, "pass_at": intake.pass_at, "note": intake.note}
         settings = {key: earlier.get(key) if value in (None, "") else value for key, value in stated.items()}
         pilots.write_pilot(draft, PilotNumbers.keep(used.to_inline()), used.names, settings)
-        if intake.error_cost is not None:
-            write_inputs(draft, {"task-error_cost": intake.error_cost}, [])
+        asked = {"task-error_cost": intake.error_cost, "task-hourly_rate": intake.hourly_rate}
+        if told := {name: value for name, value in asked.items() if value is not None}:
+            write_inputs(draft, told, [])
 
     try:
         change_draft(decision, "Bringing a pilot", actor, edit)
@@ -79,16 +81,23 @@ def remove_pilot(decision: Decision, seen: str, actor: str) -> None:
     change_draft(decision, "Removing the pilot", actor, edit)
 
 
+def why_it_cannot_wait(record: Record | None) -> str:
+    """Empty when the decision can be saved as a proposal that waits for a pilot."""
+    if record is None or record.status != IN_FORCE:
+        return ""
+    return (
+        f"Record {record.pk} is accepted, and a proposal would take it out of force. You can still run this pilot and "
+        "bring its results. To reopen the choice meanwhile, supersede the record."
+    )
+
+
 def await_pilot(
     decision: Decision, assessment: Assessment, plan: Plan, owner: str, due: datetime.date, actor: str, seen: int
 ) -> Record:
     """`seen` is the record's latest revision when the plan was shown, or 0. Raises NotSaved."""
     record = Record.objects.filter(decision=decision).first()
-    if record and record.status == IN_FORCE and record.latest_number() == seen:
-        raise NotSaved(
-            f"Record {record.pk} is accepted, and a proposal would take it out of force. Supersede it, and plan the "
-            "pilot in its successor."
-        )
+    if record and record.latest_number() == seen and (refusal := why_it_cannot_wait(record)):
+        raise NotSaved(refusal)
     last = record.latest().data() if record else None
     details = {
         "status": "proposed",

@@ -17,7 +17,14 @@ from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
 from advisor.core.report.ladder import Rung
 from advisor.core.report.notes import HOURS_A_PERSON
 from advisor.core.report.objections import objections
-from advisor.core.report.reading import has_rivals, is_worth_a_pilot, lacks_a_fee, margin_matters
+from advisor.core.report.reading import (
+    has_rivals,
+    is_worth_a_pilot,
+    lacks_a_fee,
+    lifetime_ends,
+    margin_matters,
+    stops_of_its_own,
+)
 from advisor.core.report.result import Headline, OptionResult, PeakLoad, option_named
 from advisor.core.report.saving_parts import saving_in_parts
 from advisor.drafts.price_words import price_remarks, price_words
@@ -37,8 +44,11 @@ register.filter("number", display.number)
 register.filter("percent", display.percent)
 register.filter("saving_in_parts", saving_in_parts)
 register.filter("margin_matters", margin_matters)
+register.filter("lifetime_ends", lifetime_ends)
+register.filter("stops_of_its_own", stops_of_its_own)
 register.filter("has_rivals", has_rivals)
 register.filter("is_worth_a_pilot", is_worth_a_pilot)
+register.filter("about_hours", display.about_hours)
 register.filter("about", display.about)
 register.filter("money", lambda value, currency: display.show(value, "money", currency))
 

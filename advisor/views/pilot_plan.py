@@ -35,6 +35,7 @@ def plan_pilot(request: HttpRequest, pk: int) -> HttpResponse:
     if request.GET.get("sheet") == "xlsx":
         return download(sheet_as_workbook(plan), "pilot.xlsx", FORMATS["xlsx"].content_type)
     context |= {"plan": plan, "case_counts": CASE_COUNTS}
+    context["cannot_wait"] = pilots.why_it_cannot_wait(Record.objects.filter(decision=decision).first())
     if plan["options"] and plan["cost"] is not None:
         context["form"], saved = _save_if_asked(request, decision, assessment, plan)
         if saved:

@@ -12,7 +12,7 @@ from advisor.core.document.schema import DocumentError, Option
 from advisor.core.document.shortlist import without_references
 from advisor.core.questions.rule import COST_QUESTION
 from advisor.core.report.missing import missing_numbers
-from advisor.core.report.reading import candidates, is_new, today_name
+from advisor.core.report.reading import candidates, is_new, stops_of_its_own, today_name
 from advisor.core.report.result import Result
 from advisor.deadline import deadline
 from advisor.drafts.differences import Change, document_changes, result_changes
@@ -87,6 +87,7 @@ def _shortlist(decision: Decision, result: Result) -> dict[str, Any]:
         "is_new": is_new(result),
         "has_fees": any(entry["monthly"]["fees"] for entry in entries),
         "has_errors": any(entry["monthly"]["errors"] for entry in entries),
+        "has_stops": any(map(stops_of_its_own, entries)),
         "has_a_build": any(not entry["running"] for entry in entries),
     }
 

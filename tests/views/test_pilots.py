@@ -79,7 +79,7 @@ def test_a_plan_is_saved_as_a_proposed_record_that_waits_and_never_unseats_an_ac
     assert "hands off more than" in client.get(f"/records/{record.pk}/export/madr/").content.decode()
     assert "Someone has saved this record" in stale.send(owner="Other", due="2199-01-05").text
     assert "waits for a pilot" not in visit("save_record", leads.pk).send(deciders="Eng", status="accepted").text
-    assert "would take it out of force" in visit("plan_pilot", leads.pk).send(owner="Ops", due="2199-01-05").text
+    assert "would take it out of force" in visit("plan_pilot", leads.pk).text
 
 
 def test_the_import_asks_about_failures_and_strange_names_and_has_no_default(leads, preview):

@@ -37,7 +37,8 @@ def with_taken_values(document: Document, option: Option) -> Option:
     """The option as it is priced. Call it again for each draw or flip, since the values follow their source."""
     source = followed(document, option)
     if source is not None:
-        option = _taking(option, with_measured_values(document, source))
+        # One that was measured too takes only what was typed, which is then shown beside its own measurement.
+        option = _taking(option, source if option.piloted else with_measured_values(document, source))
     return with_measured_values(document, option)
 
 

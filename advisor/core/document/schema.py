@@ -105,7 +105,10 @@ class Option(Table):
     handoff_share: Annotated[Num, Input("Handed to a person", "share", "Tasks that it can't do.")] = 0
     upkeep_per_month: Annotated[Num, Input("Upkeep a month", "money")] = 0
     handoff_minutes: Annotated[Num, Input("Minutes for a hand-off", "minutes", "As by hand, unless set.")] = None
-    error_share: Annotated[Num, Input("Wrong results", "share", "Of the sound tasks that it finishes.")] = 0
+    error_share: Annotated[
+        Num,
+        Input("Wrong results", "share", "Of the tasks that it finishes."),
+    ] = 0
     review_share: Annotated[Num, Input("Results that a person reviews", "share")] = 0
     review_minutes: Annotated[Num, Input("Minutes for a review", "minutes")] = 0
     review_catch_share: Annotated[Num, Input("Errors that a review catches", "share")] = 0

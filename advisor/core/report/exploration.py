@@ -99,6 +99,8 @@ def _with_draws(
     at_medians, in_draws = comparison.options[position], draws.options[position]
     volume, volumes = comparison.document.task.per_month, draws.document.task.per_month
     band = saving_band(draws, in_draws, horizon)
+    if "lifetime_earned" in entry:
+        entry = {**entry, "lifetime_earned_range": interval(draws.today.lifetime - in_draws.money.lifetime)}
     return {
         **entry,
         "monthly": {**entry["monthly"], "model_range": model_range(at_medians, in_draws, volume, volumes)},

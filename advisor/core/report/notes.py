@@ -4,7 +4,7 @@ import math
 
 from advisor.core.display import about, about_hours, number, percent, rounded, show
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.core.report.reading import shown_name
+from advisor.core.report.reading import is_new, shown_name
 from advisor.core.report.result import Findings, FlipResult, OptionResult, option_named
 
 HOURS_A_PERSON = 160  # in a month
@@ -20,9 +20,12 @@ def close_call(result: Findings) -> list[str]:
         return []
     best, currency = option_named(result, result["best"]), result["currency"]
     forgone, avoided = about(decided["forgone"], currency), about(decided["build_avoided"], currency)
+    gain, margin = f"cost about {forgone} less", f"the margin of {percent(result['tie_margin'])}"
+    if is_new(result):  # the margin is a share of costs and unearned value, which no page shows
+        gain, margin = f"earn about {forgone} more", "the margin that a smaller build is given"
     sentence = (
-        f"It is a close call: {lowest['name']} would cost about {forgone} less over "
-        f"{show(result['life_months'], 'months')}, within the margin of {percent(result['tie_margin'])}. "
+        f"It is a close call: {lowest['name']} would {gain} over "
+        f"{show(result['life_months'], 'months')}, within {margin}. "
         f"The simpler choice avoids {avoided} of building"
     )
     added = [shape for shape in dict.fromkeys(lowest["shapes"]) if not best or shape not in best["shapes"]]
@@ -48,7 +51,8 @@ def overtaking(result: Findings) -> list[str]:
     if first is None or not life < months[first] <= LONGEST_LIKELY_LIFE * life:
         return []
     longer = show(math.ceil(round(months[first], 6)), "months")
-    return [f"{first} would cost less over {longer} or more, though not over {number(life)}."]
+    gain = "earn more" if is_new(result) else "cost less"
+    return [f"{first} would {gain} over {longer} or more, though not over {number(life)}."]
 
 
 def _chances(result: Findings) -> dict[str, float]:

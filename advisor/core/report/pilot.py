@@ -65,6 +65,8 @@ def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
     cost, worth = (money(rounded(amount, 2), currency) for amount in (result["cost"], result["worth"]))
     if result["untested"]:
         return f"Pilot {result['untested']} too: its typed numbers are a hope, and they are beating a measurement."
+    if result["more_cases"] and _grading_lacks_a_rate(comparison):
+        return "Give the hourly rate of whoever grades the results, to learn whether more cases are worth their cost."
     if result["more_cases"]:
         return f"Test {result['more_cases']:,} more cases: about {cost}, to settle a choice worth about {worth}."
     piloted = (comparison.options[position].option.piloted for position in comparison.candidates)
@@ -74,6 +76,12 @@ def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
     if result["against"] is None or (comparison.best != BY_HAND and not comparison.roles[comparison.best].confirmed):
         return None
     return "Decide now: more cases would cost more than they could save."
+
+
+def _grading_lacks_a_rate(comparison: Comparison) -> bool:
+    """A typed rate of 0, or no minutes, is the team's word that grading is free."""
+    document = comparison.document
+    return bool(document.pilot and document.pilot.grading_minutes) and not document.task.states("hourly_rate")
 
 
 def advice_figures(traced: Comparison, result: PilotResult) -> dict[str, Figure]:

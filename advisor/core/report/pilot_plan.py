@@ -1,5 +1,7 @@
 """The plan of a pilot: what to measure, on which options, what that costs, and what would change the answer."""
 
+from typing import NotRequired
+
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from advisor.core.analysis.turning_points import Contest, TurningPoint, vote_of
@@ -7,7 +9,7 @@ from advisor.core.document.pilot import Pilot
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.missing import missing_numbers
-from advisor.core.report.reading import shown_name
+from advisor.core.report.reading import is_new, shown_name
 from advisor.core.report.result import Amount, Number, Result
 
 USUAL_CASES = 50
@@ -30,6 +32,7 @@ class Plan(TypedDict):
     cost: Amount  # this and those below are None while the task lacks a number
     leader: str | None  # in words: what the numbers so far would choose
     changes: list[str] | None
+    unpriced_hours: NotRequired[Number]  # of grading, when the task has no hourly rate
 
 
 def pilot_plan(comparison: Comparison, result: Result, cases: int = USUAL_CASES) -> Plan:
@@ -48,6 +51,8 @@ def pilot_plan(comparison: Comparison, result: Result, cases: int = USUAL_CASES)
     }
     if not can_be_priced:
         return plan
+    if not document.task.hourly_rate:
+        plan["unpriced_hours"] = len(options) * cases * float(minutes) / 60
     running = [position for position in comparison.field if position == comparison.baseline]
     contest = Contest(comparison, sorted({*tested, *running}))
     leaders_first = sorted(tested, key=lambda position: position != contest.leader)
@@ -88,7 +93,8 @@ def _planned(comparison: Comparison, position: int, cases: int, grading_minutes:
 
 
 def _what_to_measure(result: Result, options: list[PlannedOption], cases: int) -> list[str]:
-    told = [f"Pick {cases:,} real cases at random from recent work, and use the same ones for every option."]
+    source = "from what people would really ask of it" if is_new(result) else "at random from recent work"
+    told = [f"Pick {cases:,} real cases {source}, and use the same ones for every option."]
     if not all(option["is_check"] for option in options):
         told.append(
             "Mark each result right, wrong (it would have gone out, and shouldn't) or handed (it gave up, or you "
@@ -106,9 +112,8 @@ def _sentence(comparison: Comparison, point: TurningPoint) -> str:
     else:
         amount = f"at most {point.count:,}" if point.count else "none"
     amount += f" of {point.out_of:,}"
-    is_new = comparison.document.task.is_new
     does = {
-        "handed": f"leaves {amount} unfinished" if is_new else f"hands off {amount}",
+        "handed": f"leaves {amount} unfinished" if comparison.document.task.is_new else f"hands off {amount}",
         "wrong": f"gets {amount} wrong",
         "caught": f"catches {amount} flaws",
     }

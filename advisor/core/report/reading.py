@@ -1,8 +1,10 @@
 """Reading a result of any method. The first had no shortlist, and compared everything with doing it by hand."""
 
+from typing import cast
+
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import BY_HAND_NAME, NOT_BUILT_NAME
-from advisor.core.report.result import Baseline, Findings, OptionResult, option_named
+from advisor.core.report.result import Baseline, Findings, Interval, OptionResult, TodayResult, option_named
 
 
 def is_new(result: Findings) -> bool:
@@ -67,3 +69,19 @@ def margin_matters(result: Findings) -> bool:
     reach = (best["lifetime"] or 0) * (1 + 3 * result["tie_margin"])
     rivals = (entry for entry in result["options"] if is_in_field(entry) and entry["build"] != best["build"])
     return any((entry["lifetime"] or 0) <= reach for entry in rivals)
+
+
+def lifetime_ends(figures: OptionResult | TodayResult, result: Findings) -> Interval:
+    """The 90% interval of a lifetime cost, or for a new product of its earnings. Not building it earns nothing."""
+    if not is_new(result):
+        return figures.get("lifetime_range")
+    if figures is result["today"]:
+        return [0.0, 0.0]
+    return cast(OptionResult, figures).get("lifetime_earned_range")
+
+
+def stops_of_its_own(entry: OptionResult) -> bool:
+    """Whether a cap or a check hands off further tasks, on top of the share that the team stated."""
+    is_piloted = "measured" in entry and not entry["measured"]["is_check"]
+    stops = (step.get("capped_share") or step.get("flagged_share") for step in entry["steps"])
+    return not is_piloted and any(share and share >= 0.0005 for share in stops)

@@ -2,6 +2,7 @@
 
 from advisor.core.display import about, about_hours, listed, payback, show
 from advisor.core.document.schema import TODAY
+from advisor.core.report.notes import too_close_to_call
 from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import baseline, candidates, is_new
 from advisor.core.report.result import Findings, OptionResult, option_named
@@ -30,7 +31,8 @@ def recommendation(result: Findings) -> str:
         gain = f"earns about {amount} a month after its costs"
     else:
         gain = f"saves about {amount} a month{' in staff time' if is_all_time(result, entry) else ' after its costs'}"
-    return f"Go with {entry['name']}: it {gain}, and {_repaying(result, entry)}."
+    advice = "Lean towards" if too_close_to_call(result) else "Go with"
+    return f"{advice} {entry['name']}: it {gain}, and {_repaying(result, entry)}."
 
 
 def _for_no_system(result: Findings, running: OptionResult | None) -> str:
@@ -95,16 +97,16 @@ def why_not_the_verdict(result: Findings, own: OptionResult | None) -> str:
     dearer = (own["lifetime"] or 0) - ((best["lifetime"] or 0) if best else result["today"]["lifetime"])
     if dearer <= 0:
         return f"{points}, but its lead is too small for its larger build."
+    gap = about(dearer, result["currency"])
+    worse = f"earn about {gap} less" if is_new(result) else f"cost about {gap} more"
+    worse += f" over {show(life, 'months')}"
     if best and best["name"] != baseline(result)["name"]:
-        more = f"about {about(dearer, result['currency'])} more over {show(life, 'months')}"
-        return f"{points}, but it would cost {more}, mostly in {_largest_gap(own, best, life)}."
+        return f"{points}, but it would {worse}, mostly in {_largest_gap(own, best, life)}."
     if own["payback_months"] is None:
         gains = "costs more each month than it earns" if is_new(result) else "saves nothing each month"
         return f"{points}, but it {gains}."
     if own["payback_months"] <= life:  # it beats what runs today, and loses to having no system
-        return (
-            f"{points}, but it would cost about {about(dearer, result['currency'])} more over {show(life, 'months')}."
-        )
+        return f"{points}, but it would {worse}."
     takes = _payback(own["payback_months"], life)
     return f"{points}, but it would take {takes} to repay its build, and its life is {show(life, 'months')}."
 

@@ -152,6 +152,7 @@ class OptionResult(TypedDict):
     measured: NotRequired[MeasuredResult]  # when a pilot has its name
     price_changes: NotRequired[list[PriceChange]]  # those within the life that change the cost of its run
     lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
+    lifetime_earned_range: NotRequired[Interval]  # likewise, explored
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
     payback_range: NotRequired[Annotated[list[Amount], Field(min_length=2, max_length=2)] | None]  # explored, method 2
@@ -342,7 +343,8 @@ def has_a_shortlist(result: Result) -> bool:
     def is_whole(part: object, keys: set[str]) -> bool:
         return isinstance(part, dict) and keys <= part.keys()
 
-    of_an_option = OptionResult.__optional_keys__ - {"to_win", "lifetime_earned", "measured", "price_changes"}
+    where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "price_changes"}
+    of_an_option = OptionResult.__optional_keys__ - where_they_apply
     return (
         is_whole(result, set(Result.__optional_keys__) - {"pilot"})
         and is_whole(result["headline"], set(Headline.__optional_keys__))

@@ -31,6 +31,12 @@ def offers_to_settle(result: Result) -> list[Offer]:
     return offers
 
 
+def evidence_on(result: Result | None, question: str) -> str:
+    """Empty unless a pilot speaks to that unsure answer."""
+    offers = offers_to_settle(result) if result else []
+    return next((offer.evidence for offer in offers if offer.question == question), "")
+
+
 def _bearing_on(question: str, entries: list[OptionResult]) -> list[OptionResult]:
     if question in _ABOUT_THE_DRAWING:
         return [entry for entry in entries if not set(MODEL_LED) & set(entry["shapes"])]
