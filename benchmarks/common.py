@@ -82,8 +82,8 @@ def report(what: str, value: float, limit: float, unit: str = "") -> None:
 
 
 @contextmanager
-def server() -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
-    command = [sys.executable, "-m", "advisor", "serve", "--port", "0", "--no-browser"]
+def server(*options: str) -> Iterator[tuple[str, "subprocess.Popen[str]"]]:
+    command = [sys.executable, "-m", "advisor", "serve", "--port", "0", "--no-browser", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
         try:
             assert process.stdout

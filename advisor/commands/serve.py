@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         if not (settings.ADVISOR_URL or arguments.host == "localhost" or is_loopback(arguments.host)):
             raise CommandError(f"To listen on {arguments.host}, set ADVISOR_URL to the address that people will open.")
         listener = _listen(arguments.host, arguments.port)  # first, so as not to migrate under a running server
-        door = _listen_for_phones(arguments.room, listener.getsockname()[1])
+        door = _listen_for_phones(arguments.room, *listener.getsockname()[:2])
         upgrade_database()
         collect_assets()
         caches["previews"].clear()
@@ -103,12 +103,14 @@ def run(arguments: argparse.Namespace) -> int:
     return 0
 
 
-def _listen_for_phones(room: str | bool | None, port: int) -> socket.socket | None:
+def _listen_for_phones(room: str | bool | None, own: str, port: int) -> socket.socket | None:
     if not room or settings.ADVISOR_URL:
         return None
     addresses = [room] if isinstance(room, str) else local_addresses()
     if not addresses:
         raise CommandError("This machine is on no local network. Join the phones' Wi-Fi, or give --room its address.")
+    if addresses[0] == own:
+        raise CommandError(f"The app itself is at {own}. Give --room this machine's address on the phones' network.")
     return _listen(addresses[0], port)
 
 

@@ -11,6 +11,7 @@ from advisor.records.polls import STANCES
 from advisor.services.room.limits import LONGEST_NAME, LONGEST_OBJECTION
 
 _AFTER_THE_FIELD = {"share": "%", "tasks": "a month"}
+_MEANINGS = {"agree": "I would choose it", "go_along": "I can live with it", "object": "we shouldn't do it"}
 
 
 class CodeForm(forms.Form):
@@ -41,7 +42,11 @@ class EstimateForm(forms.Form):
 
 
 class StanceForm(forms.Form):
-    answer = forms.ChoiceField(label="Where you stand", choices=list(STANCES.items()), widget=forms.RadioSelect)
+    answer = forms.ChoiceField(
+        label="Where you stand",
+        choices=[(key, f"{words}: {_MEANINGS[key]}") for key, words in STANCES.items()],
+        widget=forms.RadioSelect,
+    )
     objection = forms.CharField(
         label="Your objection, if you have one",
         required=False,

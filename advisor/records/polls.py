@@ -16,11 +16,17 @@ def amount(value: float, unit: str) -> str:
     return show(value, unit, digits=6)
 
 
+def amounts(values: Sequence[float], unit: str) -> list[str]:
+    """Only the last says "minutes" or "hours"."""
+    *first, last = (amount(value, unit) for value in values)
+    return [*(words.removesuffix("s").removesuffix(" minute").removesuffix(" hour") for words in first), last]
+
+
 def split(poll: Poll) -> str:
     """Such as "Yes 3, no 2, unsure 0."."""
     if not poll.estimates:
         return ", ".join(f"{ANSWER_WORDS[key]} {count}" for key, count in poll.in_order).capitalize() + "."
-    values = listed([amount(value, poll.unit) for value in poll.estimates])
+    values = listed(amounts(poll.estimates, poll.unit))
     if len(poll.estimates) == 1:
         return f"One estimate: {values}."
     return f"{len(poll.estimates)} estimates: {values}. Their median is {amount(median(poll.estimates), poll.unit)}."

@@ -11,9 +11,11 @@ from advisor.services.actuals import enter_actuals
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
 from advisor.services.records import add_amendment
+from advisor.services.room import presenting
 from advisor.services.what_if import start_what_if
 from tests.browser.steps import click, expect_charts_drawn, field, type_in
 from tests.helpers import logged
+from tests.rooms import asked, topic
 
 WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 # The dark theme has the light one's markup, so only the rules about colour can come out differently.
@@ -95,4 +97,39 @@ def test_every_page_meets_wcag_and_fits_its_width(theme, width, new_page, addres
     for address in (*map(reverse, ("people", "account", "change_password")), reverse("person", args=[admin.pk])):
         page.goto(address)
         found += problems(page, theme)
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("light", 320)])
+def test_the_rooms_pages_meet_wcag_and_fit_their_width(theme, width, new_page, leads):
+    slide, phone = (new_page(color_scheme=theme, viewport={"width": width, "height": 720}) for _ in range(2))
+    found = []
+
+    def look(page, address, stay=False):
+        page.goto(address)
+        found.extend(problems(page, theme))
+        if width == 1280 and page.evaluate("document.documentElement.scrollHeight > innerHeight"):
+            found.append(f"{page.locator('h1').inner_text()} scrolls")
+        if not stay:
+            page.goto("about:blank")  # or it would follow the room while the test moves that on
+
+    address = reverse("room", args=[leads.pk])
+    look(slide, address)
+    room = presenting.open_room(leads)
+    look(phone, reverse("join_room"))
+    look(phone, f"{reverse('join_room')}?code={room.code}", stay=True)
+    field(phone, "Your name").fill("W" * 40)
+    click(phone, "button", "Join")
+    look(slide, address)
+    for name, answers in (
+        ("question:unbounded_cost_accepted", ["yes", "no"]),
+        (topic(leads, "Volume"), ["20", "400", "400", "9000"]),
+        (topic(leads, "Single call"), [("object", "A long objection. " * 27, True)] * 30),
+    ):
+        asked(room, name, *answers, reveal=False)
+        look(slide, address)
+        look(phone, reverse("room_seat"))
+        presenting.reveal(room, room.stage)
+        look(slide, address)
+        look(phone, reverse("room_seat"))
     assert not found, "\n".join(found)

@@ -7,15 +7,23 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils import timezone
 
-from advisor.core.questions.rule import ANSWERS, QUESTIONS, walk
+from advisor.core.questions.rule import ANSWERS, QUESTIONS, RUNNING_ORDER, walk
 from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
 from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import inputs_named
-from advisor.models import Decision, Round
+from advisor.models import Decision, Room, Round
 from advisor.records.data import Objection, Poll
 from advisor.records.polls import STANCES
 from advisor.services.room.topics import estimated_input
 from advisor.services.room.weighing import weigh
+
+_KINDS = {
+    "a script": ("script",),
+    "a single call": ("single_call",),
+    "a fixed workflow": RUNNING_ORDER,
+    "orchestrator-workers": ("orchestrator",),
+    "an agent": ("agent",),
+}
 
 
 def poll_of(asking: Round) -> Poll | None:
@@ -35,6 +43,11 @@ def poll_of(asking: Round) -> Poll | None:
     objections = [Objection(text=each.objection, name=each.guest.name if each.signed else "") for each in written]
     answers = ANSWERS if asking.kind == Round.Kind.QUESTION else STANCES
     return Poll.model_validate(about | {"counts": {key: counts[key] for key in answers}, "objections": objections})
+
+
+def last_estimates(room: Room) -> dict[str, Round]:
+    """The last revealed asking of each number, by its input's name."""
+    return {asking.topic: asking for asking in room.rounds.filter(kind=Round.Kind.ESTIMATE, revealed=True)}
 
 
 def polls_to_record(decision: Decision, earlier: Sequence[Poll]) -> list[Poll]:
@@ -80,7 +93,22 @@ def sides_of(answers: dict[str, str], key: str, poll: Poll) -> list[Side]:
         if path.shapes:
             return f"The verdict: {shapes_name(path.shapes)}."
         adds = QUESTIONS[key].adds if answer == "yes" else None
-        following = f"Next: “{QUESTION_WORDS[str(path.next_question)].text}”"
-        return f"Adds {shapes_name([adds]).lower()}. {following}" if adds else following
+        effect = f"Adds {shapes_name([adds]).lower()}." if adds else _still_open(answers | {key: answer})
+        return f"{effect} Next: “{QUESTION_WORDS[str(path.next_question)].text}”"
 
     return [Side(answer, count, leads_to(answer)) for answer, count in poll.in_order]
+
+
+def _still_open(answers: dict[str, str]) -> str:
+    reached = _shapes_reached(answers)
+    kinds = [words for words, shapes in _KINDS.items() if reached.intersection(shapes)]
+    if len(kinds) == len(_KINDS):
+        return "Leaves every shape open, an agent too."
+    return f"Leads to {', '.join(kinds[:-1])} or {kinds[-1]}." if kinds[1:] else f"Leads to {kinds[0]}."
+
+
+def _shapes_reached(answers: dict[str, str]) -> set[str]:
+    path = walk(answers)
+    if path.next_question is None:
+        return set(path.shapes or ())
+    return {shape for answer in ("yes", "no") for shape in _shapes_reached(answers | {path.next_question: answer})}

@@ -7,18 +7,20 @@ from dataclasses import dataclass, field
 
 from advisor.core.analysis.spread import REACH, Crossing, crossings
 from advisor.core.display import listed, rounded, show
-from advisor.core.document.schema import DocumentError, Option
+from advisor.core.document.schema import TODAY, DocumentError, Option
 from advisor.core.document.shortlist import DECIDING, without_references
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.missing import missing_numbers
 from advisor.deadline import deadline
-from advisor.drafts.draft import Draft
+from advisor.drafts.draft import Draft, tables_of_kind
 from advisor.drafts.inputs import inputs_named, write_inputs
 from advisor.models.decisions import check_draft, parse_draft
 from advisor.services.editing import follow_the_edit, ready_to_edit
 
 _COUNTS = ["both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten"]
+_BY_HAND, _NOT_BUILT = "doing it by hand", "not building it"
 _GUESSED = "That rests on build hours or hand-offs that are still our guess."
+_UPKEEP = "Here the guessed upkeep rises with the build, so this flip differs from the comparison's."
 
 
 @dataclass
@@ -27,10 +29,15 @@ class Weighed:
     answers: dict[float, str] = field(default_factory=dict)  # by estimate. Empty when they can't be priced
     flips: list[Crossing] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    needs_numbers: bool = False
 
 
 class _CannotSay(Exception):
     """With the reason, worded to follow a colon."""
+
+
+class _NeedsNumbers(_CannotSay):
+    pass
 
 
 class _Trials:
@@ -45,6 +52,8 @@ class _Trials:
         # An option with a guessed number is left out of the contest, where no estimate of its other one would matter.
         deciding = inputs_named(self.draft, [f"{found.owner.key}-{key}" for key in DECIDING] if self.option else [])
         self.stand_ins = [key for key, one in deciding.items() if key != name and (one.is_guess or not one.is_stated)]
+        upkeep = inputs_named(self.draft, [f"{found.owner.key}-upkeep_per_month"]).values()
+        self.moves_the_upkeep = found.key == "build_hours" and any(one.is_guess for one in upkeep)
 
     def answer_at(self, value: float) -> str:
         if value not in self.tried:
@@ -62,7 +71,7 @@ class _Trials:
         except DocumentError:
             raise _CannotSay("the decision can't be priced at each of them") from None
         if missing := missing_numbers(document):
-            raise _CannotSay(f"the comparison still needs {listed([wanted['words'] for wanted in missing])}")
+            raise _NeedsNumbers(f"the comparison still needs {listed([wanted['words'] for wanted in missing])}")
         if not document.options:
             raise _CannotSay("nothing is on the shortlist")
         return Comparison.of(document)
@@ -76,7 +85,7 @@ class _Trials:
         self.has_competed |= self.option in (None, *map(comparison.name, comparison.field))
         if comparison.best != BY_HAND:
             return comparison.name(comparison.best)
-        return "Not building it" if comparison.document.task.is_new else "Doing it by hand"
+        return _NOT_BUILT if comparison.document.task.is_new else _BY_HAND
 
 
 def weigh(draft: Draft, name: str, estimates: Sequence[float], with_flips: bool = True) -> Weighed:
@@ -85,7 +94,8 @@ def weigh(draft: Draft, name: str, estimates: Sequence[float], with_flips: bool 
         trials = _Trials(draft, name)
         answers = {value: trials.answer_at(value) for value in estimates}
     except _CannotSay as reason:
-        return Weighed(f"It can't be said yet whether these estimates change the answer: {reason}.")
+        sentence = f"It can't be said yet whether these estimates change the answer: {reason}."
+        return Weighed(sentence, needs_numbers=isinstance(reason, _NeedsNumbers))
     weighed = Weighed(_finding([answers[value] for value in estimates]), answers)
     if with_flips:
         try:
@@ -98,9 +108,26 @@ def weigh(draft: Draft, name: str, estimates: Sequence[float], with_flips: bool 
             weighed.notes = ["The value at which the answer flips couldn't be found."]
     if not trials.has_competed:
         weighed.notes.append(f"{trials.option} is left out of the comparison at each of them.")
+    if weighed.flips and trials.moves_the_upkeep:
+        weighed.notes.append(_UPKEEP)
     if trials.is_guessed:
         weighed.notes.append(_GUESSED)
     return weighed
+
+
+def best_choice(draft: Draft) -> str | None:
+    """The key of the option that is best as the numbers stand, or TODAY. None while nothing can be recommended."""
+    try:
+        document = without_references(parse_draft(ready_to_edit(draft)))
+    except DocumentError:
+        return None
+    if missing_numbers(document) or not document.options:
+        return None
+    comparison = Comparison.of(document)
+    if comparison.best == BY_HAND:
+        return TODAY
+    keys = {option.table["name"]: option.key for option in tables_of_kind(draft, Option)}
+    return keys.get(comparison.name(comparison.best))
 
 
 def _finding(answers: list[str]) -> str:
@@ -110,7 +137,7 @@ def _finding(answers: list[str]) -> str:
     if len(counts) == 1:
         every = _COUNTS[total - 2] if total - 2 < len(_COUNTS) else f"all {total}"
         return f"{every.capitalize()} estimates give the same answer: {answers[0]}."
-    sides = [f"{count} {'gives' if count == 1 else 'give'} {answer}" for answer, count in counts]
+    sides = [f"{count} {'favours' if count == 1 else 'favour'} {answer}" for answer, count in counts]
     return f"The disagreement matters: {listed(sides)}."
 
 

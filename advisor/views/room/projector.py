@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.estimates import estimates_chart
 from advisor.core.document.typed_numbers import Range, spell
-from advisor.core.questions.rule import COST_QUESTION, walk
+from advisor.core.questions.rule import COST_QUESTION
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Room, Round
@@ -21,7 +21,8 @@ from advisor.records import polls
 from advisor.records.data import Poll
 from advisor.server.room_door import guests_origin
 from advisor.services.room import presenting, topics
-from advisor.services.room.hearing import poll_of, sides_of
+from advisor.services.room.agenda import agenda_of
+from advisor.services.room.hearing import last_estimates, poll_of, sides_of
 from advisor.services.room.limits import Refused
 from advisor.services.room.weighing import weigh
 from advisor.views.lookups import decision_or_404
@@ -43,9 +44,10 @@ def room(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"decision": decision, "stage": "room", "presenting": True}
     context["is_reachable"] = bool(guests_origin())
     if found:
-        context |= _attendance(found) | _joining(request, found) | _agenda(decision)
-        if asking := context["asking"]:
-            context |= _round(decision, asking)
+        context |= _attendance(found) | _joining(request, found) | {"agenda": agenda_of(found)}
+        earlier = last_estimates(found).get(request.GET.get("look", ""))
+        if shown := earlier or context["asking"]:
+            context |= _round(decision, shown) | {"shown": shown, "is_earlier": shown != context["asking"]}
     return render(request, "room/room.html", context)
 
 
@@ -118,14 +120,6 @@ def _joining(request: HttpRequest, found: Room) -> dict[str, Any]:
     }
 
 
-def _agenda(decision: Decision) -> dict[str, Any]:
-    path = walk(decision.draft["answers"])
-    questions = [topics.question(key) for key in (*path.taken, path.next_question) if key]
-    estimates = topics.estimates(decision.draft)
-    agenda = {"Questions": questions, "Estimates": estimates, "The final choice": topics.choices(decision.draft)}
-    return {"agenda": agenda, "first": questions[-1 if path.next_question else 0]}
-
-
 def _round(decision: Decision, asking: Round) -> dict[str, Any]:
     draft, poll = decision.draft, poll_of(asking)
     context: dict[str, Any] = {"poll": poll}
@@ -133,7 +127,7 @@ def _round(decision: Decision, asking: Round) -> dict[str, Any]:
         context |= {"words": QUESTION_WORDS[asking.topic], "is_about_the_bill": asking.topic == COST_QUESTION}
         if poll:
             context |= {"sides": sides_of(draft["answers"], asking.topic, poll)}
-            context |= {"was": draft["answers"].get(asking.topic, "")}
+            context |= {"was": draft["answers"].get(asking.topic, ""), "is_settled": asking.topic in draft["answers"]}
         elif asking.topic == COST_QUESTION:
             context |= bill_context(decision)
     elif poll and asking.kind == Round.Kind.ESTIMATE:
@@ -152,11 +146,13 @@ def _estimates(decision: Decision, asking: Round, poll: Poll) -> dict[str, Any]:
 
     def offer(words: str, *ends: float) -> dict[str, Any]:
         text = " to ".join(spell(end, unit, percentages=True) for end in ends)
-        shown = " to ".join(polls.amount(end, unit) for end in ends)
+        shown = " to ".join(polls.amounts(ends, unit))
         return {"text": text, "words": f"{words}{shown}", "is_used": field.holds(text) and not field.is_guess}
 
     low, high = values[0], values[-1]
     if low == high:
-        return context | {"was": field.text, "offers": [offer("", low)]}
-    offers = [offer("the range ", low, high), offer("the median, ", median(values))]
-    return context | {"was": field.text, "offers": offers, "middle": Range(low, high, unit == "share")}
+        offers = [offer("", low)]
+    else:
+        offers = [offer("the range ", low, high), offer("the median, ", median(values))]
+        context |= {"middle": Range(low, high, unit == "share")}
+    return context | {"was": field.text, "offers": offers, "is_settled": any(each["is_used"] for each in offers)}

@@ -1,0 +1,38 @@
+"""What the presenter can ask, in order, and what comes next."""
+
+from dataclasses import dataclass
+
+from advisor.core.questions.rule import walk
+from advisor.models import Room, Round
+from advisor.services.room import topics
+from advisor.services.room.hearing import last_estimates
+from advisor.services.room.topics import Topic
+from advisor.services.room.weighing import best_choice
+
+
+@dataclass(frozen=True)
+class Agenda:
+    groups: dict[str, list[tuple[Topic, Round | None]]]  # each topic, with a revealed asking to look at again
+    following: Topic | None
+
+
+def agenda_of(room: Room) -> Agenda:
+    """Next comes an open question, then each number in turn, then the option that is best. Nothing follows that."""
+    draft, heard = room.decision.draft, last_estimates(room)
+    path, asked = walk(draft["answers"]), set(room.rounds.values_list("kind", "topic"))
+    questions = [topics.question(key) for key in (*path.taken, path.next_question) if key]
+    estimates, choices = topics.estimates(draft), topics.choices(draft)
+    groups = {
+        "Questions": [(topic, None) for topic in questions],
+        "Estimates": [(topic, heard.get(topic.key)) for topic in estimates],
+        "The final choice": [(topic, None) for topic in choices],
+    }
+    if path.next_question:
+        return Agenda(groups, questions[-1])
+    if not asked:  # the presenter answered alone, and the room is to answer afresh
+        return Agenda(groups, questions[0])
+    if waiting := [topic for topic in estimates if (topic.kind, topic.key) not in asked]:
+        return Agenda(groups, waiting[0])
+    best = best_choice(draft)
+    last = (topic for topic in choices if topic.key == best and (topic.kind, best) not in asked)
+    return Agenda(groups, next(last, None))
