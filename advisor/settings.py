@@ -66,7 +66,8 @@ def _database(url: str) -> dict[str, Any]:
                 # Without IMMEDIATE, a transaction that reads and then writes fails at once instead of waiting.
                 "transaction_mode": "IMMEDIATE",
                 "timeout": 15,
-                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+                # Without secure_delete, a trial's deleted cases would linger in the file's free pages.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
             },
         }
     if not url.startswith(("postgres://", "postgresql://")):
@@ -98,7 +99,7 @@ INSTALLED_APPS = [
     "django_tasks",
     "django_tasks_db",
 ]
-TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}  # for trials. `advisor serve` works the queue
+TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}  # for trials. The server works the queue
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",

@@ -3,7 +3,9 @@
 A failed system check raises an error. Were it to exit, gunicorn would start the worker again for ever.
 """
 
+import atexit
 import os
+from contextlib import ExitStack
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -20,3 +22,9 @@ with one_process_at_a_time():
     if not settings.WHITENOISE_USE_FINDERS:
         collect_assets()
 application = get_wsgi_application()
+
+from advisor.server.workers import background_workers  # noqa: E402  (it needs the models)
+
+_until_exit = ExitStack()
+_until_exit.enter_context(background_workers())
+atexit.register(_until_exit.close)

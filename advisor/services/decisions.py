@@ -81,6 +81,8 @@ def set_archived(decision: Decision, archived: bool) -> None:
     with decision.locked():
         if archived or decision.archived:  # the first release kept them while it was archived
             ShareLink.objects.filter(revision__record__decision=decision).delete()
+        if archived:
+            decision.trials.active().update(stopped="Its decision was archived.")
         decision.archived = archived
         decision.save(update_fields=["archived"])
         Record.objects.filter(decision=decision).update(archived=archived)

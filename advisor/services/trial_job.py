@@ -4,6 +4,7 @@ import asyncio
 import logging
 import secrets
 import threading
+import traceback
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -18,6 +19,7 @@ from django.db import DatabaseError, connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django_tasks import task
+from django_tasks_db.models import DBTaskResult
 
 from advisor.core.document.schema import DocumentError
 from advisor.models import Trial, TrialCall, TrialCharge, TrialRun
@@ -51,7 +53,8 @@ def run_in_background(pk: int) -> None:
     except (TrialRefused, DocumentError) as error:
         stopped = str(error)
     except Exception as error:
-        logger.exception("Trial %s failed", pk)
+        where = "".join(traceback.format_tb(error.__traceback__))  # its own words may quote a case
+        logger.error("Trial %s failed with %s\n%s", pk, type(error).__name__, where)
         stopped = f"It met an error on the server ({type(error).__name__}). What it had done is kept."
     if stopped == _CLOSING:
         requeue(ours)
@@ -80,8 +83,11 @@ def requeue(trials: QuerySet[Trial]) -> None:
 
 
 def requeue_the_silent() -> None:
-    """Those whose server was killed."""
-    requeue(Trial.objects.filter(state=Trial.State.RUNNING, alive_at__lt=timezone.now() - SILENCE))
+    """Those whose server was killed, even between taking a task and starting on it. A second task does no harm."""
+    silent = Trial.objects.filter(alive_at__lt=timezone.now() - SILENCE)
+    requeue(silent.filter(state=Trial.State.RUNNING))
+    if not DBTaskResult.objects.ready().exists():
+        requeue(silent.filter(state=Trial.State.QUEUED))
 
 
 class _Journal:

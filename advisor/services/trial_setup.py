@@ -119,10 +119,20 @@ def _write(draft: Draft, name: str, value: Any) -> None:
 
 def delete_cases_and_answers(decision: Decision) -> None:
     """Of every trial of the decision. One that is running stops. What they spent still counts for the month."""
-    is_sqlite = connection.vendor == "sqlite"
-    with decision.locked(), connection.cursor() as cursor:
-        if is_sqlite:
-            cursor.execute("PRAGMA secure_delete=ON")  # or the text would linger in the file's free pages
+    with decision.locked():
         list(decision.trials.select_for_update().values_list("pk"))  # a job that is writing ends first
         decision.trials.all().delete()
         TrialCases.objects.filter(decision=decision).delete()
+    if connection.vendor == "sqlite":
+        transaction.on_commit(_empty_the_write_ahead_log)
+
+
+def _empty_the_write_ahead_log() -> None:
+    """It still holds the deleted text. Writers wait while this does, so it gives up on a long reader."""
+    with connection.cursor() as cursor:
+        (patience,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+        cursor.execute("PRAGMA busy_timeout=1000")
+        try:
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        finally:
+            cursor.execute(f"PRAGMA busy_timeout={patience}")

@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from advisor.core.display import money
+from advisor.core.document.prices import Rates
 from advisor.core.document.schema import DocumentError
 from advisor.drafts.draft import KEY, Draft
 from advisor.drafts.inputs import write_inputs
@@ -39,6 +40,13 @@ class Ready:
     draft: Draft
     plan: TrialPlan
     destinations: list[str]
+
+    @property
+    def prices(self) -> list[str]:
+        """A model of the team's own is priced as the catalogue's, unless they say otherwise. So this is shown."""
+        rates = (Rates.of(self.plan.document.models[name]) for name in self.plan.models)
+        pairs = dict.fromkeys((float(one.cost(0, 1e6, 0)), float(one.cost(0, 0, 1e6))) for one in rates)
+        return [f"{money(takes)} in and {money(gives)} out" for takes, gives in pairs]
 
     @property
     def seal(self) -> str:
@@ -121,11 +129,13 @@ def continue_trial(trial: Trial, budget: float) -> None:
 
 
 def grade(trial: Trial, keys: list[str], outcome: str, shown: str) -> None:
-    """`shown` is the grade that was on the page, which is empty for none. Raises Stale."""
+    """`shown` is the grade that was on the page. Either is empty for none. Raises Stale."""
     with transaction.atomic():
         for run in trial.runs.select_for_update().filter(key__in=keys, data__isnull=False):
             data = run.data or {}
             if data["outcome"] not in (shown, outcome):
+                if not data["outcome"]:
+                    raise Stale("Someone has just taken that grade back, so the answer is to be graded again.")
                 raise Stale(f"Someone has just graded that answer {data['outcome']}, and their grade stands.")
             run.data = data | {"outcome": outcome, "graded_by": "by_hand"}
             run.save()

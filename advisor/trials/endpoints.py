@@ -75,10 +75,19 @@ def _endpoint(name: str, model: Model) -> Endpoint:
     provider = PROVIDERS[kind]
     variable = next(filter(_setting, provider.keys), None)
     if variable is None:
-        raise TrialRefused(f"models.{name} is called at {provider.name}, so set {provider.keys[0]}.")
+        raise TrialRefused(f"models.{name} is called at {provider.name}, so set {provider.keys[0]}.{_other_ways()}")
     address = _setting(provider.address)
     place = f"{provider.name}, through {_host(provider.address)}" if address else provider.name
     return Endpoint(kind, model_id, place, variable, _key(variable), address or None)
+
+
+def _other_ways() -> str:
+    """With what is set already."""
+    keyed = [provider.name for provider in PROVIDERS.values() if any(map(_setting, provider.keys))]
+    ways = [f" Or pick a model of {' or '.join(keyed)}, whose key is set."] if keyed else []
+    if has_own_address():
+        ways.append(" Or give the model's name at your own server (served_as).")
+    return "".join(ways)
 
 
 def _setting(variable: str) -> str:

@@ -6,7 +6,7 @@ import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any
-from urllib.parse import unquote, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import httpx2
 from pydantic_ai import exceptions as errors
@@ -22,6 +22,7 @@ from advisor.trials.wire import CallFailed, Client, Question, Usage
 TOO_LONG, FILTERED = "The case is too long for the model.", "A content filter refused the case."
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|(prompt|input) is too long|too many tokens|input token count")
 _FILTERED = re.compile(r"content[ _]?(filter|policy|management)|invalid_prompt")
+_A_QUOTATION = 16  # characters in a row
 _QUERY = {
     "type": "object",
     "properties": {"query": {"type": "string", "description": "Words to look for"}},
@@ -90,7 +91,9 @@ class ProviderClient:
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient, patience: float) -> None:
         self.name, self.endpoint, self.patience = endpoint.model, endpoint, patience
         self.model = _model(endpoint, http)
-        self.secrets = list(filter(None, (endpoint.key, unquote(urlsplit(endpoint.address or "").password or ""))))
+        url = urlsplit(endpoint.address or "")
+        in_address = [unquote(url.password or url.username or ""), *(value for _, value in parse_qsl(url.query))]
+        self.secrets = list(filter(None, (endpoint.key, *in_address)))
 
     async def send(self, question: Question) -> tuple[Reply, Usage | None]:
         settings: Any = {"max_tokens": question.max_output_tokens}
@@ -112,9 +115,9 @@ class ProviderClient:
         except errors.ModelHTTPError as error:
             if refusal := _refusal(error):
                 return Reply(refusal=refusal), None
-            raise self._status_failure(error) from None
+            raise self._status_failure(error, question) from None
         except Exception as error:  # a garbled reply can raise anything, from any of three libraries
-            raise self._other_failure(error) from None
+            raise self._other_failure(error, question) from None
         return self._read(response)
 
     def _read(self, response: messages.ModelResponse) -> tuple[Reply, Usage | None]:
@@ -138,7 +141,7 @@ class ProviderClient:
         written = min(max(used.cache_write_tokens, 0), used.input_tokens - cached)
         return reply, Usage(used.input_tokens, used.output_tokens, cached, written)
 
-    def _status_failure(self, error: errors.ModelHTTPError) -> CallFailed:
+    def _status_failure(self, error: errors.ModelHTTPError, question: Question) -> CallFailed:
         status, place = error.status_code, self.endpoint.place
         if status in (401, 403):  # its own words may quote part of the key
             cause = f"{place} refused the key ({status}). Check {self.endpoint.key_variable}."
@@ -148,39 +151,48 @@ class ProviderClient:
         if status == 404:
             return CallFailed(f"{place} knows no model {self.name} at that address (404).", ends_the_trial=True)
         return CallFailed(
-            f"{place} answered {status}{self._own_words(error.body)}.",
+            f"{place} answered {status}{self._own_words(error.body, question)}.",
             may_pass=status in (408, 409, 429) or status >= 500,
             may_be_billed=status in (408, 504, 524),  # a gateway gave up, and the model may not have
             retry_after=error.retry_after or _fraction((error.headers or {}).get("retry-after", "")),
         )
 
-    def _other_failure(self, error: Exception) -> CallFailed:
+    def _other_failure(self, error: Exception, question: Question) -> CallFailed:
         place = self.endpoint.place
         if isinstance(error, errors.ModelConnectionError) and error.phase in ("pool", "connect"):
             return CallFailed(f"{place} can't be reached.", may_pass=True)
         if isinstance(error, errors.UserError | errors.ModelRequestRejectedError):  # nothing was sent
-            return CallFailed(f"{self.name} can't take this call{self._own_words(str(error))}.", ends_the_trial=True)
+            cause = f"{self.name} can't take this call{self._own_words(str(error), question)}."
+            return CallFailed(cause, ends_the_trial=True)
         if isinstance(error, TimeoutError | errors.ModelTimeoutError):
             cause = f"{place} did not answer within {self.patience:g} seconds."
         else:
             cause = f"The reply from {place} was cut off, or made no sense."
         return CallFailed(cause, may_pass=True, may_be_billed=True)
 
-    def _own_words(self, body: Any) -> str:
+    def _own_words(self, body: Any, question: Question) -> str:
+        """Left out when they quote the case, since a command's errors end up in logs."""
         while isinstance(body, dict):
             body = body.get("error") or body.get("message")
         if not isinstance(body, str):
             return ""
         for secret in self.secrets:
             body = body.replace(secret, "[key]")
-        words = "".join(character for character in " ".join(body.split()) if character.isprintable())
-        return f": {words[:200].rstrip('.')}" if words else ""
+        words = "".join(character for character in " ".join(body.split()) if character.isprintable())[:200]
+        return f": {words.rstrip('.')}" if words and not _quotes(words, question) else ""
 
     def _safe(self, text: str) -> str:
         """Fit to store. A key as short as a word is a placeholder, and taking it out would spoil answers."""
         for secret in self.secrets:
             text = text.replace(secret, "[key]") if len(secret) >= 12 else text
         return text.replace("\x00", "").encode(errors="replace").decode()
+
+
+def _quotes(words: str, question: Question) -> bool:
+    results = (result for turn in question.turns for result in turn.results)
+    sent = " ".join(" ".join([question.text, *results]).split())
+    length = min(len(sent), _A_QUOTATION)
+    return any(words[start : start + length] in sent for start in range(len(words) - length + 1))
 
 
 def _fraction(seconds: str) -> float | None:

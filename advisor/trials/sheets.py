@@ -3,8 +3,9 @@
 import csv
 import io
 import json
+import re
 from collections.abc import Callable, Iterable
-from itertools import chain
+from itertools import chain, dropwhile
 from typing import IO, Any
 
 from advisor.runlogs import source
@@ -13,6 +14,7 @@ from advisor.runlogs.log import LogError
 from advisor.runlogs.sheets import Row, Sheet
 
 MAX_BYTES = 20 * source.MB
+_SEPARATORS = ",\t;|"
 Lines = list[tuple[int, Row]]  # each row with the line on which it starts
 
 
@@ -38,12 +40,14 @@ def _from_csv(text: str, is_header: Callable[[Row], bool], most_rows: int) -> tu
     """Strictly. A log's reader mends stray quotation marks, which would split a request that quotes a table."""
     if len(text) > MAX_BYTES:
         raise LogError(f"is too large once unpacked: the limit is {MAX_BYTES // source.MB} MB.")
-    first = text.lstrip().splitlines()[0]
-    separator = max(",\t;|", key=first.count)
-    if separator not in first and '\n"' not in text:  # one column, whose commas are its own
-        (_, header), *rows = _filled(
-            ((at, [line]) for at, line in enumerate(text.splitlines(), 1)), most_rows, headers=1
-        )
+    if text.lstrip().startswith("```"):  # copied from a chat, in its fence
+        text = text.rstrip().removesuffix("```") or text
+    opening = [line for line in text.lstrip().splitlines()[:50] if line.strip()]
+    first = next((line for line in opening if is_header(re.split(f"[{_SEPARATORS}]", line))), opening[0])
+    separator = max(_SEPARATORS, key=first.count)
+    if separator not in first and not re.search(r'[\r\n]"', text):  # one column, whose commas are its own
+        lines = ((at, [line]) for at, line in enumerate(text.splitlines(), 1))
+        (_, header), *rows = _filled(dropwhile(lambda one: one[1][0].strip() != first.strip(), lines), most_rows, 1)
         return [header[0].strip().strip('"')], rows
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=separator != "\t")
 

@@ -67,6 +67,7 @@ class Race:
     case: Case
     lanes: list[Lane]
     clock: list[str]
+    is_blind: bool  # a person has yet to grade one of its answers, and must not see who wrote it
 
 
 def keys_of_case(results: TrialResults, number: int) -> list[str]:
@@ -90,7 +91,10 @@ def race_of(results: TrialResults, number: int, calls: list[Call]) -> Race:
                 free_at[row] = call.offset + call.seconds
                 lane.bars.append(Bar(call, row, f"{call.offset / longest:.2%}", f"{call.seconds / longest:.2%}"))
         lanes.append(lane)
-    return Race(number, results.plan.cases[number - 1], lanes, ["0", duration(longest / 2), duration(longest)])
+    is_by_hand = results.plan.grader == "by_hand"
+    is_blind = any(not lane.run.outcome if lane.run else is_by_hand and lane.calls for lane in lanes)
+    clock = ["0", duration(longest / 2), duration(longest)]
+    return Race(number, results.plan.cases[number - 1], lanes, clock, is_blind)
 
 
 def side_by_side(results: TrialResults) -> list[dict[str, Any]]:

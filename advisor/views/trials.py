@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
+from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.core.paginator import Paginator
@@ -18,6 +19,7 @@ from advisor.services import trials
 from advisor.services.pilots import Intake, results_of
 from advisor.services.refusals import NotSaved
 from advisor.trials import showing
+from advisor.trials.endpoints import is_installed, is_switched_on
 from advisor.trials.results import COLUMNS, TrialResults
 from advisor.views.responses import is_our_address, render_either
 
@@ -62,7 +64,7 @@ def trial(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResp
     }
     if found.is_active:
         latest = results.counted[-1][0].position + 1 if results.counted else 1
-        context["race"] = _race(found, results, latest)
+        context |= {"race": _race(found, results, latest), "is_on": is_switched_on(), "is_installed": is_installed()}
     elif not found.is_sample:
         context |= _forms(request, found, results)
         if "done" in context:
@@ -103,7 +105,8 @@ def _forms(request: HttpRequest, found: Trial, results: TrialResults) -> Context
 def case(request: HttpRequest, found: Trial, results: TrialResults, number: int) -> HttpResponse:
     if not 1 <= number <= len(results.plan.cases):
         raise Http404("This trial has no such case.")
-    context = _context(found, results) | {"race": _race(found, results, number)}
+    race = _race(found, results, number)
+    context = _context(found, results) | {"race": race, "is_blind": race.is_blind and not found.is_sample}
     return render_either(request, "trial/case.html", "trial/_case.html", context)
 
 
@@ -118,12 +121,17 @@ def answers(request: HttpRequest, found: Trial, results: TrialResults) -> HttpRe
 @of_a_trial
 def grade(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResponse:
     """The next answer to grade blind. A correction from the page of answers is sent here too."""
-    if (outcome := request.POST.get("outcome")) in trials.OUTCOMES and not results.plan.is_check:
+    outcome, runs, back = (request.POST.get(name, "") for name in ("outcome", "runs", "back"))
+    if (outcome in trials.OUTCOMES or "undo" in request.POST) and not results.plan.is_check:
+        outcome = "" if "undo" in request.POST else outcome
+        onward = f"{request.path}?{urlencode({'runs': runs, 'gave': outcome})}" if outcome else request.path
         try:
-            trials.grade(found, request.POST.get("runs", "").split(), str(outcome), request.POST.get("shown", ""))
+            trials.grade(found, runs.split(), outcome, request.POST.get("shown", ""))
         except NotSaved as error:
             messages.error(request, str(error))
-        back = request.POST.get("back", "")
-        return redirect(back if is_our_address(back) else request.path)
+            onward = request.path
+        return redirect(back if is_our_address(back) else onward)
     context = _context(found, results) | {"next": showing.next_to_grade(results, str(found.started_at))}
+    if request.GET.get("gave") in trials.OUTCOMES:
+        context["last"] = request.GET
     return render(request, "trial/grade.html", context)

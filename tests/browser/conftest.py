@@ -9,7 +9,7 @@ NO_BROWSER = "No browser. Install Chromium, or run: .venv/bin/playwright install
 ONLY_LOCALHOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # any longer, and its event loop would stand in the way of a trial's tests
 def browser(missing_tool):
     on_path = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

@@ -1,4 +1,4 @@
-"""`advisor serve` works the queue by itself, and a trial outlives the server."""
+"""The server works the queue by itself, and a trial outlives the server."""
 
 import json
 import os
@@ -7,7 +7,10 @@ import subprocess
 import sys
 import time
 
-from tests.fixtures.trials import cases_csv, decision_with
+import pytest
+
+from tests.fixtures.trials import KEY, cases_csv, decision_with
+from tests.server.test_gunicorn import gunicorn
 from tests.trials.stand_in import Say
 
 START = """
@@ -17,6 +20,10 @@ from advisor.trials.cases import read_cases
 decision = decisions.begin_decision(json.loads({given!r}))
 trial_setup.save_setup(decision, {{}}, read_cases("", io.BytesIO({cases!r})), None, "")
 trials.start_trial(decision, trials.ready(decision).seal, 1, 1, "")
+"""
+DELETE = """
+from advisor.services import trial_setup
+trial_setup.delete_cases_and_answers(Decision.objects.get())
 """
 # A killed job is told by its silence, which is shortened here.
 SERVE = """
@@ -31,13 +38,30 @@ main(["serve", "--port", "0", "--no-browser"])
 """
 
 
-def test_a_trial_goes_on_after_a_shutdown_and_after_a_kill(install, set_up, stand_in, http, request):
-    variables = {"ADVISOR_MODEL_URL": f"{stand_in.address}/v1", "ADVISOR_COLLECTED_ASSETS": "1"}
+@pytest.fixture
+def site(install, set_up, stand_in, request):
+    """With a trial of nine calls in its queue."""
+    variables = {
+        "ADVISOR_MODEL_URL": f"{stand_in.address}/v1",
+        "ADVISOR_MODEL_KEY": KEY,
+        "ADVISOR_COLLECTED_ASSETS": "1",
+    }
     if "DATABASE_URL" in os.environ:
         variables["DATABASE_URL"] = request.getfixturevalue("new_postgres")()
     site = set_up(install(**variables))
     given = json.dumps(decision_with({"Chain": {"shape": "chaining"}}))
     site.manage("shell", "-c", START.format(given=given, cases=cases_csv(3).encode()))
+    return site
+
+
+def wait_until(is_time):
+    give_up = time.monotonic() + 90
+    while not is_time():
+        assert time.monotonic() < give_up
+        time.sleep(0.05)
+
+
+def test_a_trial_goes_on_after_a_shutdown_and_after_a_kill(site, stand_in, http):
     stand_in.answer = lambda request: Say("pin", seconds={2: 1.5, 5: 60}.get(len(stand_in.requests), 0))
 
     def serve_until(is_time, end, silence=60):
@@ -45,10 +69,7 @@ def test_a_trial_goes_on_after_a_shutdown_and_after_a_kill(install, set_up, stan
         with subprocess.Popen(command, env=site.environment, stdout=subprocess.PIPE, text=True) as server:
             try:
                 address = next(found[0] for line in server.stdout if (found := re.search(r"http://[\d.:]+", line)))
-                give_up = time.monotonic() + 90
-                while not is_time(address):
-                    assert time.monotonic() < give_up
-                    time.sleep(0.05)
+                wait_until(lambda: is_time(address))
             finally:
                 end(server)
 
@@ -56,3 +77,16 @@ def test_a_trial_goes_on_after_a_shutdown_and_after_a_kill(install, set_up, stan
     serve_until(lambda _: len(stand_in.requests) == 5, subprocess.Popen.kill)
     serve_until(lambda address: "100% of 3 cases" in http.get(f"{address}/trials/1/").text, subprocess.Popen.kill, 8)
     assert len(stand_in.requests) == 9 + 1  # only the call that the kill cut off was made again
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="gunicorn needs Unix")
+def test_two_gunicorn_workers_run_it_once_and_deleting_leaves_no_text_on_disk(site, stand_in, http):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in site.folder.glob("*.sqlite3*"))
+
+    with gunicorn(site, workers=2) as (_, address):
+        wait_until(lambda: "100% of 3 cases" in http.get(f"{address}/trials/1/", timeout=90).text)
+        assert len(stand_in.requests) == 9 and KEY.encode() not in on_disk()
+        assert b"Request 2." in on_disk() or "DATABASE_URL" in site.environment
+        site.manage("shell", "-c", DELETE)
+        assert b"Request 2." not in on_disk() and http.get(f"{address}/trials/1/").status_code == 404

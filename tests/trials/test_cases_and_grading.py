@@ -21,6 +21,9 @@ TWO = {
         ('request\tcontext\nA 5" disk\tB\n', Case("1", 'A 5" disk', "B")),
         ('case,request\n1,"1,2,3\n4,5,6\n7,8,9"\n', Case("1", "1,2,3\n4,5,6\n7,8,9")),
         ('{"request": "A", "expected": {"n": 1}}\n', Case("1", "A", expected='{"n": 1}')),
+        ('request\r"Hello, there"\r', Case("1", "Hello, there")),
+        ("# Exported: today\n\ncase;request\n7;A\n", Case("7", "A")),
+        ("```csv\nrequest\nHello, there\n```\n", Case("1", "Hello, there")),
         ("request,flawed,expected\nA,TRUE,\n", Case("1", "A", flawed=True)),
     ],
 )

@@ -47,3 +47,16 @@ def test_no_library_retries_by_itself_or_takes_missing_counts_for_none(trial, st
 def test_openais_key_never_goes_to_another_address(trial, stand_in, monkeypatch):
     monkeypatch.delenv("ADVISOR_MODEL_KEY")
     assert trial().status == 0 and KEY not in str(stand_in.requests[0].headers)
+
+
+@pytest.mark.parametrize(
+    ("said", "shown"),
+    [
+        ("Unknown parameter", "answered 400: Unknown parameter."),
+        (f"Bad header {KEY}", "answered 400: Bad header [key]."),
+        ("Bad input: 'My account number is 12", "answered 400."),
+    ],
+)
+def test_a_providers_complaint_is_passed_on_without_the_key_or_the_case(trial, stand_in, said, shown):
+    stand_in.answer = lambda request: Say(said, status=400)
+    assert trial(cases="request,expected\nMy account number is 12345,pin\n").stopped.endswith(shown)

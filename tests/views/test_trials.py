@@ -1,9 +1,11 @@
 """A trial on the pages, from its cases to the decision's pilot. The queue is worked by hand here."""
 
+import io
 import json
 import re
 import threading
 import time
+import zipfile
 from datetime import timedelta
 from html import unescape
 
@@ -11,11 +13,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
+from django_tasks_db.models import DBTaskResult
 
+from advisor.exports import FORMATS
 from advisor.models import Decision, Trial, TrialCall, TrialCases, TrialLimits
 from advisor.server.workers import work_once
 from advisor.services import trial_job
-from advisor.services.decisions import begin_decision
+from advisor.services.decisions import begin_decision, set_archived
 from advisor.services.trial_limits import this_month
 from tests.fixtures.trials import KEY, cases_csv, decision_with
 from tests.trials.stand_in import Say
@@ -75,6 +79,7 @@ def test_from_cases_to_the_pilot_with_the_measured_sizes(pages, stand_in):
     pages.set_up(pasted=cases_csv(4))
     before = pages.text(pages.start_at)
     assert "tiny at 127.0.0.1" in before and "should cost about $0.0" in before and not stand_in.requests
+    assert "$2 in and $8 out" in before
     assert "Waiting to start" in pages.start()
     work_once()
     trial = Trial.objects.get()
@@ -199,18 +204,82 @@ def test_a_trial_from_an_old_backup_waits_to_be_continued(pages, stand_in):
     assert "more than a day ago" in Trial.objects.get().stopped and not stand_in.requests
 
 
+def test_a_trial_whose_task_was_taken_by_a_server_that_died_is_queued_again(pages, stand_in):
+    pages.set_up(pasted=cases_csv(1))
+    pages.start()
+    DBTaskResult.objects.update(status="RUNNING")
+    Trial.objects.update(alive_at=timezone.now() - 2 * trial_job.SILENCE)
+    for _ in range(2):
+        trial_job.requeue_the_silent()
+    assert DBTaskResult.objects.ready().count() == 1
+    work_once()
+    assert len(Trial.objects.get().history().runs) == 2
+
+
+def test_archiving_its_decision_stops_a_trial(pages, stand_in):
+    pages.set_up(pasted=cases_csv(1))
+    pages.start()
+    set_archived(pages.decision, True)
+    work_once()
+    assert "archived" in Trial.objects.get().stopped and not stand_in.requests
+
+
+def test_an_error_on_the_server_is_logged_without_its_words(pages, stand_in, monkeypatch, caplog):
+    async def fail(self, run):
+        raise ValueError(run.answer)
+
+    stand_in.answer = lambda request: "Private answer"
+    monkeypatch.setattr("advisor.services.trial_job._Journal.ended", fail)
+    assert "(ValueError)" in pages.run(cases=1).stopped
+    assert "ValueError" in caplog.text and "Private" not in caplog.text
+
+
+def test_the_example_says_how_to_use_the_key_or_the_server_that_is_set(client, stand_in, monkeypatch):
+    for variable in ("OPENAI_API_KEY", "GOOGLE_API_KEY", "GEMINI_API_KEY"):
+        monkeypatch.delenv(variable, raising=False)
+    client.post(reverse("home"), {"example": "messages"})
+    told = str(client.get(reverse("set_up_trial", args=[Decision.objects.get().pk])).context["obstacle"])
+    assert "set OPENAI_API_KEY" in told and "a model of Anthropic, whose" in told and "your own server" in told
+
+
+def test_no_case_answer_or_key_reaches_a_record_an_export_or_a_share_link(pages, stand_in, saved_record, caplog):
+    stand_in.answer = lambda request: f"Private answer {KEY}"
+    trial = pages.run(cases="case,request,context,expected\nPrivate id,Private request,Private context,Private\n")
+    offered = list(pages.client.get(trial.get_absolute_url()).context["use_form"].fields["taken"].choices)
+    pages.text(trial.get_absolute_url(), {"use": "", "taken": [name for name, _ in offered]})
+    record = saved_record(Decision.objects.get().portable())
+    token, download = record.latest().links.create().token, reverse("download_decision", args=[pages.decision.pk])
+    addresses = [
+        *(reverse("export", args=[record.pk, kind]) for kind in FORMATS),
+        *(reverse(name, args=[token]) for name in ("shared", "shared_memo")),
+        *(reverse("record", args=[record.pk]), download, f"{download}?format=json"),
+    ]
+    for address in addresses:
+        response = pages.client.get(address)
+        content = response.getvalue()
+        if zipfile.is_zipfile(io.BytesIO(content)):
+            parts = zipfile.ZipFile(io.BytesIO(content))
+            content = b"".join(map(parts.read, parts.namelist()))
+        assert response.status_code == 200 and b"Sorting messages" in content, address
+        assert b"Private" not in content and KEY.encode() not in content, address
+    race = pages.text(reverse("trial_case", args=[trial.pk, 1]))
+    assert "Private answer [key]" in race and KEY not in race + caplog.text and "Private" not in caplog.text
+
+
 def test_grading_by_hand_is_blind_and_any_grade_can_be_corrected(pages, stand_in):
     stand_in.answer = lambda request: "Long reply" if "Notes" in request.user else "Short reply"
     pages.set_up(grader="by_hand")
     trial = pages.run(cases=1)
     grading, answers = (reverse(name, args=[trial.pk]) for name in ("grade_trial", "trial_answers"))
-    assert "Short reply" not in pages.text(answers)
+    race = reverse("trial_case", args=[trial.pk, 1])
+    assert "Short reply" not in pages.text(answers) + pages.text(race)
     assert "no pilot yet" in pages.text(trial.get_absolute_url(), {"use": ""})
     for _ in range(2):
         shown, runs = pages.text(grading), pages.hidden(grading, "runs")
         assert "Quick" not in shown and "Careful" not in shown
         pages.text(grading, {"runs": runs, "outcome": "right" if "Long reply" in shown else "wrong"})
     assert "Careful was right most often" in pages.text(trial.get_absolute_url())
+    assert "Short reply" in pages.text(race)
     assert "their grade stands" in pages.text(grading, {"runs": runs, "outcome": "handed"})
     pages.text(grading, {"runs": runs, "outcome": "handed", "shown": trial.history().runs[runs].outcome})
     assert trial.history().runs[runs].outcome == "handed"
