@@ -9,7 +9,7 @@ from django.utils import timezone
 from advisor.core.assess import assess
 from advisor.drafts.first_options import new_document
 from advisor.examples import example
-from advisor.models import Ballot, Room, WrongCode
+from advisor.models import Ballot, Room, Round, WrongCode
 from advisor.records.polls import dissent_in_brief
 from advisor.services.decisions import begin_decision
 from advisor.services.room import guests, limits, presenting
@@ -182,6 +182,16 @@ def test_estimates_that_agree_are_said_to_and_the_nearest_flip_is_still_found(le
 def test_nothing_is_claimed_while_a_number_is_missing(db):
     weighed = weigh(begin_decision(new_document("Blank")).draft, "task-per_month", [5, 5000])
     assert weighed.needs_numbers and "can't be said yet" in weighed.sentence and not weighed.answers
+
+
+def test_estimates_that_a_pilot_has_replaced_are_not_said_to_agree(db):
+    decision = begin_decision(example("refunds"))
+    room, (option, *_) = presenting.open_room(decision), decision.draft["options"]
+    name = f"{option['_key']}-handoff_share"
+    earlier = room.rounds.create(kind=Round.Kind.ESTIMATE, topic=name, asked="How many?", revealed=True)
+    earlier.ballots.create(guest=guest(room, 0), estimate=0.9)
+    assert "a pilot's figure" in weigh(decision.draft, name, [0.01, 0.9]).sentence
+    assert polls_to_record(decision, [])[0].outcome == "A pilot has since measured it."
 
 
 def test_the_agenda_goes_through_the_numbers_to_the_recommended_option(room):

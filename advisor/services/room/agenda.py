@@ -9,10 +9,12 @@ from advisor.services.room.hearing import last_estimates
 from advisor.services.room.topics import Topic
 from advisor.services.room.weighing import best_choice
 
+Groups = dict[str, list[tuple[Topic, Round | None]]]  # each topic, with a revealed asking to look at again
+
 
 @dataclass(frozen=True)
 class Agenda:
-    groups: dict[str, list[tuple[Topic, Round | None]]]  # each topic, with a revealed asking to look at again
+    groups: Groups
     following: Topic | None
 
 
@@ -22,7 +24,7 @@ def agenda_of(room: Room) -> Agenda:
     path, asked = walk(draft["answers"]), set(room.rounds.values_list("kind", "topic"))
     questions = [topics.question(key) for key in (*path.taken, path.next_question) if key]
     estimates, choices = topics.estimates(draft), topics.choices(draft)
-    groups = {
+    groups: Groups = {
         "Questions": [(topic, None) for topic in questions],
         "Estimates": [(topic, heard.get(topic.key)) for topic in estimates],
         "The final choice": [(topic, None) for topic in choices],

@@ -14,7 +14,7 @@ from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Room, Round
 from advisor.records.data import Objection, Poll
 from advisor.records.polls import STANCES
-from advisor.services.room.topics import estimated_input
+from advisor.services.room.topics import estimated_input, is_measured
 from advisor.services.room.weighing import weigh
 
 _KINDS = {
@@ -68,6 +68,8 @@ def _outcome(draft: Draft, asking: Round, poll: Poll) -> str:
     used = inputs_named(draft, [asking.topic]).get(asking.topic) if asking.kind == Round.Kind.ESTIMATE else None
     if used is None:
         return ""
+    if is_measured(used):
+        return "A pilot has since measured it."
     weighed = weigh(draft, asking.topic, poll.estimates, with_flips=False)
     unit = {"share": "" if "of" in used.text else "%", "tasks": ""}.get(poll.unit, f" {poll.unit}")
     took = [f"The review took: {used.text}{unit}{', our guess' if used.is_guess else ''}."] if used.text else []

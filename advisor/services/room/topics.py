@@ -7,7 +7,7 @@ from advisor.core.document.schema import TODAY, Option, Task
 from advisor.core.questions.rule import QUESTIONS
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
-from advisor.drafts.inputs import is_new
+from advisor.drafts.inputs import DraftInput, is_new
 from advisor.drafts.likes import is_reference
 from advisor.models import Round
 from advisor.models.pilots import piloted_options
@@ -62,6 +62,11 @@ def named(draft: Draft, name: str) -> Topic | None:
 def estimated_input(asking: Round) -> Input:
     table, _, key = asking.topic.partition("-")
     return inputs_of(Task if table == "task" else Option)[key]
+
+
+def is_measured(estimated: DraftInput) -> bool:
+    """Whether a pilot has replaced this number since the room was asked."""
+    return estimated.key == "handoff_share" and estimated.owner.table["name"] in piloted_options(estimated.draft)
 
 
 def _shortlist(draft: Draft) -> list[DraftTable]:

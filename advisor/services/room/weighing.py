@@ -16,6 +16,7 @@ from advisor.drafts.draft import Draft, tables_of_kind
 from advisor.drafts.inputs import inputs_named, write_inputs
 from advisor.models.decisions import check_draft, parse_draft
 from advisor.services.editing import follow_the_edit, ready_to_edit
+from advisor.services.room.topics import is_measured
 
 _COUNTS = ["both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten"]
 _BY_HAND, _NOT_BUILT = "doing it by hand", "not building it"
@@ -49,6 +50,8 @@ class _Trials:
         if found is None:
             raise _CannotSay("its option has been removed")
         self.input, self.option = found.input, found.owner.table["name"] if found.owner.kind is Option else None
+        if is_measured(found):
+            raise _CannotSay("a pilot's figure is used in their place")
         # An option with a guessed number is left out of the contest, where no estimate of its other one would matter.
         deciding = inputs_named(self.draft, [f"{found.owner.key}-{key}" for key in DECIDING] if self.option else [])
         self.stand_ins = [key for key, one in deciding.items() if key != name and (one.is_guess or not one.is_stated)]

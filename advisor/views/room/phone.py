@@ -16,6 +16,7 @@ from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.forms.room import CodeForm, EstimateForm, NameForm, StanceForm
 from advisor.models import Guest, Round
 from advisor.records import polls
+from advisor.server.precedence import give_way
 from advisor.server.unsaved import text_response
 from advisor.services.room import guests
 from advisor.services.room.hearing import poll_of
@@ -65,6 +66,7 @@ def _is_seated(guest: Guest) -> bool:
 @never_cache
 def seat(request: HttpRequest) -> HttpResponse:
     """The page asks each second whether its `stage` is still the room's. While it is, typing is left alone."""
+    give_way()  # to the presenter's typing
     is_htmx = bool(request.htmx)  # type: ignore[attr-defined]
     guest = guests.guest_with(request.COOKIES.get(COOKIE, ""))
     if guest is None:
@@ -86,6 +88,7 @@ def seat(request: HttpRequest) -> HttpResponse:
     stage = f"{guest.pk}-{guest.room.stage}"
     if is_htmx and _is_seated(guest) and request.GET.get("stage") == stage:
         return HttpResponse(status=204)
+    give_way()
     context: dict[str, Any] = {"guest": guest, "stage": stage, "is_seated": _is_seated(guest), "error": refusal}
     if _is_seated(guest) and (asking := guest.room.present_round()):
         context |= _asked(guest, asking, sent.dict() if refusal and sent.get("round") == str(asking.pk) else {})
