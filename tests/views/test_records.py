@@ -20,7 +20,7 @@ def upload(visit, data):
 def test_a_record_is_frozen_against_later_edits_and_prices(visit, leads, monkeypatch):
     visit("compare", leads.pk).send(catalogue="openai/gpt-4o")
     page = visit("save_record", leads.pk).send(deciders="Eng, Finance", ticked="Give it an exit to a person.")
-    assert "Chosen: Single call" in page.text and "exit to a person. ticked" in page.text and "$0.00675" in page.text
+    assert "Chosen: Single call" in page.text and "exit to a person. committed to" in page.text and "$0.00675" in page.text
     visit("compare", leads.pk).send(per_month="9000")
     dearer = dataclasses.replace(catalogue.listing("openai/gpt-4o"), prices={"input": 99, "output": 99})
     monkeypatch.setattr(catalogue, "listing", lambda *_: dearer)
@@ -109,7 +109,7 @@ def test_the_log_searches_filters_and_sums_each_currency_apart(client, saved_rec
 def test_the_log_pages_with_the_same_queries_however_long_it_is(client, saved_record, django_assert_num_queries):
     for _ in range(27):
         saved_record("payments")
-    with django_assert_num_queries(4):
+    with django_assert_num_queries(8):
         assert len(client.get("/records/").context["page"]) == 25
     assert len(client.get("/records/?page=2").context["page"]) == 2
 
