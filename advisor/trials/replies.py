@@ -8,6 +8,7 @@ from typing import Any
 from advisor.trials.conversation import Ending, Reply
 
 CANNOT = "CANNOT_DO"
+DECLINED = "The model said that it can't do the task."
 _MARKED = re.compile(r"\W*cannot_do\b|\W*(cannot( do)?|hand[ _-]?off)\W*$|.*\bcannot_do\W*$")
 _DECLINES = re.compile(
     r"(i'm sorry|i am sorry|sorry)?\W*(but )?i( can't| cannot| can not|'m unable to| am unable to) "
@@ -49,7 +50,7 @@ def ending_of(reply: Reply) -> Ending:
     if not said:
         return Ending("", "The model gave no answer.")
     if _MARKED.match(said) or _DECLINES.match(said):
-        return Ending(reply.text, "The model said that it can't do the task.")
+        return Ending(reply.text, DECLINED)
     return Ending(reply.text)
 
 

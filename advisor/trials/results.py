@@ -14,7 +14,7 @@ from advisor.exports.pilot_sheets import as_text
 from advisor.trials.graders import MODEL_LABELLED
 from advisor.trials.journal import GRADER, Call, History, Run
 from advisor.trials.plan import PlannedRun, TrialPlan
-from advisor.trials.replies import has_words, plain
+from advisor.trials.replies import CANNOT, DECLINED, has_words, plain
 
 MEANS = ("calls", "input_tokens", "output_tokens", "cost", "wait_seconds", "summed_seconds")
 COLUMNS = {  # of the table that the command and the page both show: each one's heading and unit
@@ -107,6 +107,12 @@ class TrialResults:
         if cut := sum("limit on tokens" in run.handed for _, run in self.counted):
             notes.append(
                 f"The limit on output tokens cut {cut:,} of the runs, which count as handed. Consider raising it."
+            )
+        declined = sum(run.handed == DECLINED and CANNOT in run.answer for _, run in self.counted)
+        if declined > len(self.counted) / 3:
+            notes.append(
+                f"The model replied {CANNOT} in {declined:,} of the runs. A small model may only be repeating its "
+                "prompt, so try the prompts without that line."
             )
         if hedged := self._hedged():
             notes.append(f"{hedged:,} of the right answers also name another case's expected answer. Look at those.")

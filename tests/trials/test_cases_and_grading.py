@@ -120,3 +120,9 @@ def test_without_an_address_or_the_extra_it_says_how_to_switch_trials_on(trial, 
 
 def test_the_pilot_that_it_will_write_can_be_named_already(trial):
     assert trial(pilot={"results": "out/pilot.csv"}).status == 0
+
+
+@pytest.mark.parametrize(("declines", "is_noted"), [(1, False), (2, True)])
+def test_a_model_that_often_repeats_the_way_out_gets_a_note(trial, stand_in, declines, is_noted):
+    stand_in.answer = lambda request: "CANNOT_DO." if len(stand_in.requests) <= declines else "pin"
+    assert any("repeating its prompt" in note for note in trial(cases=4).notes) == is_noted
