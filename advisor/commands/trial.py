@@ -2,6 +2,8 @@
 
 import argparse
 import asyncio
+import atexit
+import gc
 import json
 import signal
 import sys
@@ -59,6 +61,7 @@ def _checked(described: Input, text: str) -> Any:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    atexit.register(gc.freeze)  # or Python spends half a second at its exit collecting the client libraries' types
     try:
         plan = _plan(arguments.file)
         endpoints = endpoints_of(plan)
