@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from pathlib import Path
 
@@ -14,6 +15,16 @@ from django.db.migrations.loader import MigrationLoader
 
 Migration = tuple[str, str]
 ROWS_AT_ONCE = 200
+_being_migrated: ContextVar[str | None] = ContextVar("being_migrated", default=None)
+
+
+class MigrationRouter:
+    """One of the task queue's migrations names no database, and would otherwise touch the live one."""
+
+    def db_for_read(self, model: type[models.Model], **hints: object) -> str | None:
+        return _being_migrated.get()
+
+    db_for_write = db_for_read
 
 
 @contextmanager
@@ -35,9 +46,12 @@ def migrate_to(database: Database, migrations: set[Migration] | None = None) -> 
     graph = executor.loader.graph
     wanted = set(graph.nodes) if migrations is None else migrations & set(graph.nodes)
     # Only the last ones: Django takes a target that an earlier one has brought in as a request to go back to it.
-    executor.migrate(
-        sorted(key for key in wanted if not any(child.key in wanted for child in graph.node_map[key].children))
-    )
+    targets = sorted(key for key in wanted if not any(child.key in wanted for child in graph.node_map[key].children))
+    before = _being_migrated.set(database.alias)
+    try:
+        executor.migrate(targets)
+    finally:
+        _being_migrated.reset(before)
 
 
 def copy_tables(source: Database, target: Database, migrations: set[Migration]) -> None:
