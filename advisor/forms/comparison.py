@@ -8,7 +8,7 @@ from django.forms import BoundField
 
 from advisor.core.display import percent
 from advisor.core.document.measured import error_share
-from advisor.core.document.shapes import Agent
+from advisor.core.document.shapes import Agent, Evaluator
 from advisor.core.document.steps import Step
 from advisor.core.questions.rule import walk
 from advisor.core.report.result import OptionResult
@@ -84,6 +84,7 @@ class ComparisonForm(TaskNumbers):
 
         self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
         self.add_row("handoff_share", handoff_label(self.draft), self.unless_measured("handed"))
+        self.add_row("pass_share", "Drafts that pass a round", self.its_evaluator, "the rest stop at the round cap")
         self.add_row("rescues", "Misses that it rescues", self.its_fallback)
         self.add_row("fee_per_task", "Fee for a finished task", if_it_has_fees)
         self.add_row("fee_minimum", "Minimum fee a month", if_it_has_fees)
@@ -128,6 +129,12 @@ class ComparisonForm(TaskNumbers):
             return ""  # its rescues are inside what was measured
         steps = tables_of_kind(self.draft, Step, within=column.option)
         return next((step for step in steps if "rescues" in step.table or self.is_on_the_page(step, "rescues")), "")
+
+    def its_evaluator(self, column: Column) -> DraftTable | str:
+        """Our default adds to the hand-offs that the team typed, so it must be in sight."""
+        if column.entry["name"] in piloted_options(self.draft):
+            return ""
+        return next(iter(tables_of_kind(self.draft, Evaluator, within=column.option)), "")
 
     def its_agent(self, column: Column) -> DraftTable | str:
         """Unless its turns follow the typical ones beside the grid, or come from a log."""

@@ -1,6 +1,8 @@
 """The few inputs that a record's money rests on, in sight, so that finance can check the sums."""
 
-from advisor.core.report.reading import baseline, candidates
+from advisor.core.display import percent
+from advisor.core.report.reading import baseline, candidates, stops_of_its_own
+from advisor.drafts.inputs import handoff_label
 from advisor.drafts.stated_inputs import StatedInput, stated_inputs
 from advisor.records.data import RevisionData
 
@@ -31,4 +33,9 @@ def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
         is_piloted = "measured" in entry and not entry["measured"]["is_check"]
         keys = [key for key in _OF_AN_OPTION if not (is_piloted and key in _MEASURED)]
         found[entry["name"]] = [row for key in keys for row in stated if (row.option, row.key) == (entry["name"], key)]
+        if stops_of_its_own(entry):
+            in_all = percent(entry["run"]["handoff_share"] or 0)
+            found[entry["name"]].append(
+                StatedInput("", "", f"{handoff_label(data.document)}, with what caps and checks stop", in_all, False)
+            )
     return {owner: rows for owner, rows in found.items() if rows}

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from advisor.core.display import number, percent, show
+from advisor.core.report.reading import is_new
 from advisor.core.report.result import Findings, Interval, OptionResult, PilotOption, PilotSummary
 
 LIKENESS = "The cases are only as good as their likeness to real work."
@@ -49,6 +50,7 @@ def _graded(pilot: PilotSummary) -> list[PilotOption]:
 
 def _outcomes(pilot: PilotSummary, result: Findings | None) -> Evidence:
     rows, entries = [], options_by_pilot_name(result)
+    unfinished = "unfinished" if result and is_new(result) else "handed off"
     for option in _graded(pilot):
         shares = [
             with_interval(option["right_share"], option["right_range"]),
@@ -57,16 +59,16 @@ def _outcomes(pilot: PilotSummary, result: Findings | None) -> Evidence:
         ]
         rows.append([name_of(option["name"], result), f"{option['cases']:,}", *shares])
         if result:
-            rows[-1].append(_typed(entries.get(option["name"])))
-    headings = ["Option", "Cases", "Right", "Wrong", "Handed off", *(["Before the pilot"] if result else [])]
+            rows[-1].append(_typed(entries.get(option["name"]), unfinished))
+    headings = ["Option", "Cases", "Right", "Wrong", unfinished.capitalize(), *(["You had typed"] if result else [])]
     return Evidence("How the cases ended", headings, rows, "In brackets: where the true share lies, 9 times in 10.")
 
 
-def _typed(entry: OptionResult | None) -> str:
+def _typed(entry: OptionResult | None, unfinished: str) -> str:
     if entry is None:
         return "not in this decision"
     handed, errors = entry["measured"]["typed_handoff_share"] or 0, entry["measured"]["typed_error_share"] or 0
-    return f"{percent((1 - handed) * errors, 2)} wrong, {percent(handed, 2)} handed off"
+    return f"{percent((1 - handed) * errors, 2)} wrong, {percent(handed, 2)} {unfinished}"
 
 
 def _runs(pilot: PilotSummary, result: Findings | None) -> Evidence:

@@ -3,14 +3,14 @@
 from dataclasses import dataclass
 
 from advisor.core.display import about, about_hours, number, payback, percent, show
-from advisor.core.report.reading import is_new
-from advisor.core.report.result import OptionResult
+from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lifetime_ends, today_name
+from advisor.core.report.result import OptionResult, PilotOption, Result, TodayResult
 from advisor.records import result_tables
 from advisor.records.data import RevisionData
-from advisor.records.evidence import with_interval
+from advisor.records.evidence import Evidence, name_of, with_interval
 from advisor.records.holding import forecast
 
-MOST_FLIPS = 3
+MOST_FLIPS, MOST_COMPARED = 3, 4
 
 
 @dataclass(frozen=True)
@@ -19,12 +19,52 @@ class Memo:
     figures: list[tuple[str, str, str]]  # each a label, an amount and a remark
     evidence: str
     flips: list[str]
+    compared: Evidence
 
 
 def memo(data: RevisionData) -> Memo:
-    flips = [flip["sentence"] for flip in result_tables.flips_to_show(data.results)[:MOST_FLIPS]]
     figures = _figures(data, data.entry) if data.entry and data.entry["lifetime"] is not None else []
-    return Memo(_asked(data), figures, _evidence(data), flips)
+    return Memo(_asked(data), figures, _evidence(data), _flips(data.results), _compared(data))
+
+
+def _flips(result: Result) -> list[str]:
+    """The likeliest, and always a volume at which the answer changes: whoever signs will ask."""
+    flips = result_tables.flips_to_show(result)
+    on_volume = [flip for flip in flips if flip["input"] == "task.per_month"][:1]
+    others = [flip for flip in flips if flip not in on_volume][: MOST_FLIPS - len(on_volume)]
+    return [flip["sentence"] for flip in flips if flip in others or flip in on_volume]
+
+
+def _compared(data: RevisionData) -> Evidence:
+    """Today and the field, the chosen one first. It has no rows while the task lacks a number."""
+    result = data.results
+    life = show(result["life_months"], "months")
+    headings = ["Option", "Build", "Unfinished" if is_new(result) else "To a person"]
+    headings.append(f"Earns in {life}, net" if is_new(result) else f"Costs in {life}, in all")
+    if result_tables.lacks_task_numbers(result):
+        return Evidence("", headings, [])
+    leading = (data.chosen, data.advised, baseline(result)["name"])
+    field = [entry for entry in candidates(result) if is_in_field(entry) or entry is data.entry]
+    field.sort(key=lambda entry: (entry is not data.entry, entry["name"] not in leading, entry["lifetime"] or 0))
+    rows = [
+        [
+            entry["name"],
+            about(entry["build"], data.currency),
+            percent(entry["run"]["handoff_share"] or 0),
+            _over_its_life(result, entry, entry.get("lifetime_earned", entry["lifetime"])),
+        ]
+        for entry in field[: MOST_COMPARED - 1]
+    ]
+    todays = _over_its_life(result, result["today"], 0 if is_new(result) else result["today"]["lifetime"])
+    note = "In brackets: 9 times in 10." if result.get("has_ranges") else ""
+    return Evidence("", headings, [*rows, [today_name(result), "", "", todays]], note)
+
+
+def _over_its_life(result: Result, figures: OptionResult | TodayResult, amount: float | None) -> str:
+    if amount is None:
+        return "no price"
+    low, high = (about(end, result["currency"]) for end in lifetime_ends(figures, result) or (amount, amount))
+    return about(amount, result["currency"]) + (f" ({low} to {high})" if low != high else "")
 
 
 def _asked(data: RevisionData) -> str:
@@ -58,7 +98,8 @@ def _figures(data: RevisionData, entry: OptionResult) -> list[tuple[str, str, st
         )
     if not entry.get("running") and entry["saving"] is not None:
         figures.append(("Pays back in", payback(entry["payback_months"]), _payback_remark(data, entry)))
-    return [*figures, ("The worst month", *_worst_month(data, entry, listed["ceiling"]))]
+    label = "Cash in the worst month" + (", before upkeep" if upkeep else "")
+    return [*figures, (label, *_worst_month(data, entry, listed["ceiling"]))]
 
 
 def _payback_remark(data: RevisionData, entry: OptionResult) -> str:
@@ -86,19 +127,30 @@ def _evidence(data: RevisionData) -> str:
     if data.waits_for:
         return f"It waits for a pilot of {data.waits_for.plan['cases']:,} cases, which {data.waits_for.owner} runs."
     if entry and pilot and "measured" in entry:
-        option = next(option for option in pilot["options"] if option["name"] == entry["measured"]["name"])
-        found = f"A pilot of {option['cases']:,} cases measured its check."
-        if "votes" not in option:
-            right, handed = (
-                with_interval(option["right_share"], option["right_range"]),
-                percent(option["handed_share"], 2),
-            )
-            found = f"In a pilot of {option['cases']:,} cases it got {right} right, and handed off {handed}."
-        return " ".join(filter(None, [found, pilot.get("sentence"), pilot["note"]]))
+        advice = pilot.get("sentence")
+        if advice and pilot.get("more_cases") and data.status == "accepted":
+            advice = f"It was accepted without the {pilot['more_cases']:,} further cases that were worth testing."
+        return " ".join(filter(None, [_measured(data, entry, pilot["options"]), advice, pilot["note"]]))
     if entry is None:
         return f"A pilot of {pilot['cases']:,} cases measured the options." if pilot else "The team's estimates."
     whose = "the team's estimate" if entry["confirmed"] else "a guess that the team has not confirmed"
-    told = f"No pilot measured it. That it hands off {percent(entry['run']['handoff_share'] or 0, 2)} is {whose}."
+    share = percent(entry["run"]["handoff_share"] or 0, 2)
+    fails = f"leaves {share} unfinished" if is_new(data.results) else f"hands off {share}"
+    told = f"No pilot measured it. That it {fails} is {whose}."
     if runs := sum(step.get("measured_runs", 0) for step in entry["steps"]):
         told += f" Its cost is from {runs:,} logged runs."
+    return told
+
+
+def _measured(data: RevisionData, entry: OptionResult, options: list[PilotOption]) -> str:
+    own = next(option for option in options if option["name"] == entry["measured"]["name"])
+    if "votes" in own:
+        return f"A pilot of {own['cases']:,} cases measured its check."
+    right, wrong = with_interval(own["right_share"], own["right_range"]), percent(own["wrong_share"], 2)
+    told = f"In a pilot of {own['cases']:,} cases it got {right} right, and {wrong} wrong."
+    if is_new(data.results) and own["wrong_share"] and not data.document["task"].get("error_cost"):
+        told += " A wrong result is counted as earning nothing, and as doing no harm."
+    others = [option for option in options if option is not own and "votes" not in option]
+    if rival := max(others, key=lambda option: option["right_share"], default=None):
+        told += f" {name_of(rival['name'], data.results)} got {percent(rival['right_share'], 2)} right."
     return told

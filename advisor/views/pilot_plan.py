@@ -23,12 +23,14 @@ from advisor.views.results import summary
 @requires(Role.VIEWER)
 def plan_pilot(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
-    context = summary(decision, explore=request.method == "POST")
+    context = summary(decision, explore=request.method == "POST" or "pilot" in decision.draft)
     context |= {"decision": decision, "stage": "pilot"}
     if "assessment" not in context:
         return render(request, "pilot/plan.html", context)
     assessment: Assessment = context["assessment"]
-    cases = next((count for count in (10, *CASE_COUNTS) if str(count) == request.GET.get("cases")), USUAL_CASES)
+    advised = assessment.result["pilot"].get("more_cases") if "pilot" in assessment.result else None
+    asked = (count for count in (10, *CASE_COUNTS) if str(count) == request.GET.get("cases"))
+    cases = next(asked, advised or USUAL_CASES)
     plan = pilot_plan(assessment.comparison, assessment.result, cases)
     if request.GET.get("sheet") == "csv":
         return download(sheet_as_csv(plan), "pilot.csv", "text/csv; charset=utf-8")

@@ -53,7 +53,7 @@ def test_typing_keeps_its_focus_marks_bad_input_and_is_announced_once(page):
     assert len(page.evaluate("said")) == 1
     expect(volume).to_be_focused()
     expect(volume).to_have_value("200 to 8000")
-    expect(page.locator("#shortlist")).to_contain_text("best in")
+    expect(page.locator("#shortlist")).to_contain_text("% of the time")
     type_in(page, "Tasks a month", "lots")
     expect(page.locator(".invalid-feedback")).to_contain_text("can't be read as a number")
     assert "Out of date" in page.locator("#results").evaluate("node => getComputedStyle(node, '::before').content")

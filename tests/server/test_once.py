@@ -46,7 +46,7 @@ def test_every_form_that_posts_carries_the_token():
         for form in re.findall(r"<form\b.*?</form>", path.read_text(encoding="utf-8"), re.DOTALL):
             if re.search(r'method="post"|hx-post', form, re.IGNORECASE):
                 forms += 1
-                assert "{% csrf_token %}" in form or "_live_form_start.html" in form, path
+                assert re.search(r"{% csrf_token %}|_live_form_start.html|room/_seen.html", form), path
     assert forms > 25
 
 

@@ -293,7 +293,8 @@ class TwoEditors(RuleBasedStateMachine):
     def the_logs_totals_are_the_sum_of_those_in_force(self):
         latest = [record.latest().data() for record in Record.objects.filter(decision__archived=False)]
         costs = [data.monthly_cost for data in latest if data.status == "accepted"]
-        totals = [(row["count"], row["cost"]) for row in Client().get(reverse("records")).context["totals"]]
+        shown = Client().get(reverse("records")).context["totals"]
+        totals = [(total.sums["count"], total.sums["cost"]) for total, _ in shown]
         assert totals == ([(len(costs), pytest.approx(sum(costs)))] if costs else [])
 
 

@@ -145,5 +145,5 @@ def test_the_memo_has_the_range_the_worst_month_and_the_evidence_and_opens_by_it
             "To spend about $9,000 to build Chaining, and run it for 12 months on 1,500 requests a month" in page.text
         )
         assert f"{payback(low)} to {payback(high)}, 9 times in 10" in page.text
-        assert "The worst month $28 If every run cost its most" in page.text
+        assert "Cash in the worst month, before upkeep $28 If every run cost its most" in page.text
         assert "In a pilot of 40 cases it got 78%" in page.text and "30 June 2199" in page.text

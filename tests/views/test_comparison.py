@@ -55,7 +55,7 @@ def test_five_numbers_on_the_start_reach_a_recommendation(started):
     assert (
         "Go with Single call: it saves about $18,300 a month in staff time, and repays its build in 7 days" in page.text
     )
-    assert "Cash a month $27 + $33 upkeep Time freed a month 460 hours" in page.text
+    assert "Cash spent a month $27 + $33 upkeep Time freed a month, not cash 460 hours" in page.text
     assert "Hours freed a month: 460 hours" in page.follow("hours_freed").text
 
 

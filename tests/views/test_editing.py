@@ -22,7 +22,7 @@ def test_a_keystroke_gets_results_alone_and_the_draws_follow(visit, leads):
     answer = response.content.decode()
     assert "<html" not in answer and "HX-Request" in response["Vary"]
     assert answer.count("data-for=") == 1 and "Working out what would change" in answer
-    assert "best in" in visit("compare", leads.pk).text
+    assert "% of the time" in visit("compare", leads.pk).text
 
 
 def test_a_bad_field_gets_its_cause_and_the_rest_is_saved(visit, leads):

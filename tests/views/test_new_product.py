@@ -56,3 +56,11 @@ def test_a_measured_option_shows_the_typed_share_that_it_followed_and_not_a_meas
 def test_an_option_that_is_best_under_half_the_time_is_only_leant_towards():
     rivals = [CALL | {"name": name, "handoff_share": "0.1 to 0.3"} for name in "ABC"]
     assert result(briefings(*rivals), explore=True)["headline"]["recommendation"].startswith("Lean towards A:")
+
+
+def test_the_record_and_the_memo_show_the_share_that_was_priced_and_each_rivals_earnings(saved_record, visit):
+    record = saved_record(briefings(CALL, LOOP))
+    assert "Left unfinished, with what caps and checks stop: 21.3%" in visit("record", record.pk).text
+    memo = visit("memo", record.pk, 1).text
+    assert "Earns in 12 months, net Call $10,000 20% $47,500 Loop $11,000 21.3% $45,500 Not building it $0" in memo
+    assert "Not building it wins at" in memo

@@ -114,7 +114,7 @@ def test_the_log_sums_savings_against_each_baseline_and_earnings_apart(visit, sa
     saved_record(case("advice-new-product"))
     saved_record(case("advice-running-agent"))
     text = visit("records").text
-    assert "expected to cost $42,884 a month. That saves $300 a month" in text
+    assert "all costs come to $42,884 a month. That saves $300 a month" in text
     assert "New products add $39,300 a month" in text and "$300 against Our agent" in text
 
 

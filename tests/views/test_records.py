@@ -20,7 +20,9 @@ def upload(visit, data):
 def test_a_record_is_frozen_against_later_edits_and_prices(visit, leads, monkeypatch):
     visit("compare", leads.pk).send(catalogue="openai/gpt-4o")
     page = visit("save_record", leads.pk).send(deciders="Eng, Finance", ticked="Give it an exit to a person.")
-    assert "Chosen: Single call" in page.text and "exit to a person. committed to" in page.text and "$0.00675" in page.text
+    assert (
+        "Chosen: Single call" in page.text and "exit to a person. committed to" in page.text and "$0.00675" in page.text
+    )
     visit("compare", leads.pk).send(per_month="9000")
     dearer = dataclasses.replace(catalogue.listing("openai/gpt-4o"), prices={"input": 99, "output": 99})
     monkeypatch.setattr(catalogue, "listing", lambda *_: dearer)
@@ -100,10 +102,7 @@ def test_the_log_searches_filters_and_sums_each_currency_apart(client, saved_rec
     assert titles("q=GROSSE+plan") == titles("due=on") == titles("shape=single_call") == ["Replying to leads"]
     assert titles("status=rejected&shape=script") == ["Copying a form into a CRM"]
     text = Page.at(client, "/records/").text
-    assert (
-        "in USD is expected to cost $177.16 a month. That saves $1,823" in text
-        and "in EUR is expected to cost €36" in text
-    )
+    assert "all costs come to $177.16 a month. That saves $1,823" in text and "all costs come to €36" in text
 
 
 def test_the_log_pages_with_the_same_queries_however_long_it_is(client, saved_record, django_assert_num_queries):

@@ -142,7 +142,7 @@ def test_a_second_successor_and_a_revival_are_refused_with_what_was_typed(visit,
     page = supersede(old, context="Typed with care")
     assert "is already in force" in page.text and page.value("context") == "Typed with care"
     assert "is in force in its place" in visit("amend", old.pk).send(status="accepted").text
-    assert "The 1 accepted is" in visit("records").text
+    assert "The 1 accepted should" in visit("records").text
 
 
 def test_rejecting_a_successor_offers_to_restore_the_old_record(visit, saved_record, supersede):

@@ -43,7 +43,7 @@ class Task(Sizes):
     ] = 0
     per_month: Annotated[Num, Input("Tasks a month", "tasks")] = 0
     minutes_by_hand: Annotated[Num, Input("Minutes by hand", "minutes", "For one task, as it is done today.")] = 0
-    hourly_rate: Annotated[Num, Input("Hourly rate", "money", "Of the people who do the task.")] = 0
+    hourly_rate: Annotated[Num, Input("Hourly rate", "money", "Of the people who do or check the task.")] = 0
     builder_rate: Annotated[Num, Input("Builder's hourly rate", "money")] = 0
     life_months: Annotated[Num, Input("Life", "months", "How long before it is replaced.", positive=True)] = 12
     error_cost: Annotated[Num, Input("Cost of an error", "money")] = 0

@@ -25,7 +25,7 @@ def close_call(result: Findings) -> list[str]:
         gain, margin = f"earn about {forgone} more", "the margin that a smaller build is given"
     sentence = (
         f"It is a close call: {lowest['name']} would {gain} over "
-        f"{show(result['life_months'], 'months')}, within {margin}. "
+        f"{show(result['life_months'], 'months')}, build included, which is within {margin}. "
         f"The simpler choice avoids {avoided} of building"
     )
     added = [shape for shape in dict.fromkeys(lowest["shapes"]) if not best or shape not in best["shapes"]]

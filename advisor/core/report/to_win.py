@@ -33,7 +33,9 @@ def _sentence(comparison: Comparison, position: int, share: float | None) -> str
         return f"{name} has no price yet."
     if share is None:
         gain = "finished tasks" if task.is_new else "hand-offs"
-        return f"No gain in {gain} would repay what {name} costs."
+        is_stopped = priced.money.handoff_share > priced.option.handoff_share + 0.0005
+        despite = ", while its cap or check stops as many" if is_stopped else ""
+        return f"No gain in {gain} would repay what {name} costs{despite}."
     counted = f"of {task.counted_as}"
     own = _hands_off(
         f"under {percent(rounded(share, 3, math.floor))} {counted}", priced.option, task

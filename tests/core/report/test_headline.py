@@ -156,4 +156,5 @@ def test_a_rival_that_is_cheaper_to_run_or_is_excluded_is_named_under_the_headli
     assert found["headline"]["notes"] == [
         "B would cost less over 20 months or more, though not over 12.",
         "C is left out: too slow.",
+        "Errors are not priced.",
     ]
