@@ -17,6 +17,6 @@ def test_the_save_slide_shows_every_safeguard(page):
     steps = [{"shape": "routing", "routes": [{"share": 1}]}, *({"shape": s} for s in ("voting", "chaining", "agent"))]
     page.goto(reverse("save_record", args=[begin_decision(decision(*steps)).pk]) + "?present=1")
     page.get_by_label("We choose").select_option("A")
-    expect(page.locator(".ticks .form-check").nth(14)).to_be_visible()
-    for safeguard in page.locator(".ticks .form-check").all():
+    expect(page.locator(".form-check:has([name=ticked])").nth(14)).to_be_visible()
+    for safeguard in page.locator(".form-check:has([name=ticked])").all():
         expect(safeguard).to_be_in_viewport(ratio=0.99)
