@@ -10,7 +10,7 @@ from advisor.core.document.schema import FORMAT, MAX_OPTIONS, Task
 from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.document.starting import BUILDER_RATE, FIRST_PRICES, HANDOFF_SHARE, TIE_MARGIN
 from advisor.core.questions.rule import RUNNING_ORDER, walk
-from advisor.core.questions.wording import shapes_name
+from advisor.core.questions.wording import QUOTE_NAME, shapes_name
 from advisor.drafts import guesses, likes
 from advisor.drafts.draft import Draft
 from advisor.drafts.refreshing import guess_intermediate_answers
@@ -103,7 +103,7 @@ def add_option(given: Draft, shapes: list[str], reference: bool = False) -> Draf
 
 def add_quote(given: Draft) -> Draft:
     """A vendor's quote. It has no steps, until the team states the vendor's wait."""
-    option: Draft = {"name": free_name(given, "Vendor's quote"), "reference": False, "fee_per_task": 0}
+    option: Draft = {"name": free_name(given, QUOTE_NAME), "reference": False, "fee_per_task": 0}
     given.setdefault("options", []).append(option)
     guesses.mark(given, [likes.path_of(option, "fee_per_task")])
     guess_numbers(given, option, ["build_hours", "handoff_share"])

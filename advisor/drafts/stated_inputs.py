@@ -74,7 +74,7 @@ def _in_words(described: Input, stored: Any, currency: str) -> str:
         ends = (value.low, value.high) if isinstance(value, Range) else (value,)
         words = " to ".join(show(end, described.unit, currency, 7) for end in ends)
         is_lopsided = isinstance(value, Range) and value.low and not value.is_share
-        return f"{words} (counts as {number(value)})" if is_lopsided else words
+        return f"{words} (median {number(value)})" if is_lopsided else words
 
     value = described.check(stored, currency)
     if described.unit == "counts":

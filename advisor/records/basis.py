@@ -1,7 +1,10 @@
 """The few inputs that a record's money rests on, in sight, so that finance can check the sums."""
 
-from advisor.core.display import percent
+from advisor.core.display import percent, show
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.schema import Option
 from advisor.core.report.reading import baseline, candidates, stops_of_its_own
+from advisor.core.report.result import OptionResult
 from advisor.drafts.inputs import handoff_label
 from advisor.drafts.stated_inputs import StatedInput, stated_inputs
 from advisor.records.data import RevisionData
@@ -33,9 +36,37 @@ def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
         is_piloted = "measured" in entry and not entry["measured"]["is_check"]
         keys = [key for key in _OF_AN_OPTION if not (is_piloted and key in _MEASURED)]
         found[entry["name"]] = [row for key in keys for row in stated if (row.option, row.key) == (entry["name"], key)]
+        found[entry["name"]] += _taken(data, entry, keys) + _cost_of_a_run(data, entry, stated)
         if stops_of_its_own(entry):
             in_all = percent(entry["run"]["handoff_share"] or 0)
             found[entry["name"]].append(
                 StatedInput("", "", f"{handoff_label(data.document)}, with what caps and checks stop", in_all, False)
             )
     return {owner: rows for owner, rows in found.items() if rows}
+
+
+def _taken(data: RevisionData, entry: OptionResult, keys: list[str]) -> list[StatedInput]:
+    """The values that it has through `like`."""
+    like, inputs = entry.get("like"), inputs_of(Option)
+    if not like:
+        return []
+    labels = {key: inputs[key].label for key in keys} | {"handoff_share": handoff_label(data.document)}
+    return [
+        StatedInput("", "", f"{labels[key]}, from {like['name']}", show(value, inputs[key].unit, data.currency), False)
+        for key in keys
+        if (value := like["taken"].get(key))
+    ]
+
+
+def _cost_of_a_run(data: RevisionData, entry: OptionResult, stated: list[StatedInput]) -> list[StatedInput]:
+    """A guess while the prices are ours, or while the team has given no token size."""
+    is_known = any((row.option, row.key) == (entry["name"], "run_cost") for row in stated)
+    if is_known or not entry["run"]["cost"]:
+        return []
+    is_measured = entry.get("measured", {}).get("cost_from") or any(
+        step.get("measured_runs") for step in entry["steps"]
+    )
+    has_guessed_prices = any(row.is_guess for row in stated if row.key in ("input", "output"))
+    has_sizes = any(not row.is_guess for row in stated if row.key.endswith("_tokens"))
+    is_guess = has_guessed_prices or not (is_measured or has_sizes or "reads" in data.document.get("start", {}))
+    return [StatedInput("", "", "Model cost of a task", show(entry["run"]["cost"], "money", data.currency), is_guess)]

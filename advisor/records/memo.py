@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from advisor.core.display import about, about_hours, number, payback, percent, show
+from advisor.core.questions.wording import QUOTE_NAME
 from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lifetime_ends, today_name
 from advisor.core.report.result import OptionResult, PilotOption, Result, TodayResult
 from advisor.records import result_tables
@@ -11,11 +12,23 @@ from advisor.records.evidence import Evidence, name_of, with_interval
 from advisor.records.holding import forecast
 
 MOST_FLIPS, MOST_COMPARED = 3, 4
+_IN_PLAIN_WORDS = {
+    "script": "ordinary code, with no AI model",
+    "single_call": "one request to an AI model",
+    "chaining": "a fixed series of requests to an AI model",
+    "routing": "an AI model that sorts each task and sends it down a fixed path",
+    "sectioning": "several requests to an AI model at once, each for one part",
+    "voting": "a vote among several answers of an AI model",
+    "evaluator": "an AI model's draft, checked and redrafted",
+    "orchestrator": "an AI model that splits each task among others",
+    "agent": "an AI model that picks its own steps",
+}
 
 
 @dataclass(frozen=True)
 class Memo:
     asked: str
+    what_it_is: str  # for a reader who has never heard of the shape
     figures: list[tuple[str, str, str]]  # each a label, an amount and a remark
     evidence: str
     flips: list[str]
@@ -24,7 +37,7 @@ class Memo:
 
 def memo(data: RevisionData) -> Memo:
     figures = _figures(data, data.entry) if data.entry and data.entry["lifetime"] is not None else []
-    return Memo(_asked(data), figures, _evidence(data), _flips(data.results), _compared(data))
+    return Memo(_asked(data), _what_it_is(data.entry), figures, _evidence(data), _flips(data.results), _compared(data))
 
 
 def _flips(result: Result) -> list[str]:
@@ -78,7 +91,18 @@ def _asked(data: RevisionData) -> str:
     does = "set up" if entry["quote"] else "build"
     life = show(result["life_months"], "months")
     build = about(entry["build"], data.currency)
-    return f"To spend about {build} to {does} {entry['name']}, and run it for {life} on {volume}."
+    name = "the vendor's product" if entry["name"] == QUOTE_NAME else entry["name"]
+    running = ""
+    if (cash := forecast(data)["cash"]) is not None:
+        upkeep = entry["monthly"]["upkeep"] or 0
+        amount = about((cash + upkeep) * result["life_months"], data.currency)
+        running = f"about {amount} in cash{' and upkeep' if upkeep else ''} to "
+    return f"To spend about {build} to {does} {name}, and {running}run it for {life} on {volume}."
+
+
+def _what_it_is(entry: OptionResult | None) -> str:
+    parts = [_IN_PLAIN_WORDS[shape] for shape in entry["shapes"] if shape in _IN_PLAIN_WORDS] if entry else []
+    return f"It is {', then '.join(parts)}." if 0 < len(parts) <= 2 else ""
 
 
 def _figures(data: RevisionData, entry: OptionResult) -> list[tuple[str, str, str]]:
@@ -119,7 +143,9 @@ def _worst_month(data: RevisionData, entry: OptionResult, ceiling: float | None)
         return about(high, data.currency), f"19 months in 20 stay under this, across the ranges{accepted}"
     if entry["quote"]:
         return about(ceiling, data.currency), "if it charged for every task, at the forecast volume"
-    return about(ceiling, data.currency), f"if every run cost its most, at the forecast volume{accepted}"
+    return about(
+        ceiling, data.currency
+    ), f"if every run cost its most, at the forecast volume and token sizes{accepted}"
 
 
 def _evidence(data: RevisionData) -> str:

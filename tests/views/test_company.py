@@ -142,7 +142,8 @@ def test_the_memo_has_the_range_the_worst_month_and_the_evidence_and_opens_by_it
     assert low < data.entry["payback_months"] < high
     for page in (visit("memo", record.pk, 1), visit("shared_memo", token)):
         assert (
-            "To spend about $9,000 to build Chaining, and run it for 12 months on 1,500 requests a month" in page.text
+            "To spend about $9,000 to build Chaining, and about $1,480 in cash and upkeep to run it for 12 months"
+            in page.text
         )
         assert f"{payback(low)} to {payback(high)}, 9 times in 10" in page.text
         assert "Cash in the worst month, before upkeep $28 If every run cost its most" in page.text

@@ -77,6 +77,10 @@ def chance_best(draws: Comparison, position: int) -> float:
     return float(np.mean(draws.best == position))
 
 
+def chance_cheapest(draws: Comparison, position: int) -> float:
+    return float(np.mean(draws.best_of(draws.contenders, with_margin=False) == position))
+
+
 def model_range(at_medians: Priced, in_draws: Priced, volume: float, volumes: Any) -> list[float] | None:
     """One month's model bill: the ranges, the luck of that month's runs, and the luck of a log that is only a sample.
 

@@ -120,11 +120,12 @@ class Comparison:
         """The position of the best option (in each draw), or BY_HAND."""
         return self.best_of(self.contenders)
 
-    def best_of(self, positions: Iterable[int], despite: str = "") -> Any:
+    def best_of(self, positions: Iterable[int], despite: str = "", with_margin: bool = True) -> Any:
         """The best of today and the field that these options make. `despite` names an exclusion to overlook."""
         field = self.field_among(positions, despite)
         costs = [self.cost(BY_HAND), *(self.cost(position, is_in) for position, is_in in field.items())]
-        best = np.array([BY_HAND, *field])[best_among(costs, raw(self.document.task.tie_margin))]
+        margin = raw(self.document.task.tie_margin) if with_margin else 0
+        best = np.array([BY_HAND, *field])[best_among(costs, margin)]
         return best if np.ndim(best) else int(best)
 
     def with_values(self, values: Mapping[Path, Any]) -> "Comparison":

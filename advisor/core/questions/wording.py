@@ -317,6 +317,7 @@ PARTLY_ABLE_WORDS = "does part of the task"  # of a ruled-out option that the te
 UNACCEPTED_CEILING_WORDS = "ceiling not accepted"
 BY_HAND_NAME = "By hand, as today"
 NOT_BUILT_NAME = "Not building it"
+QUOTE_NAME = "Vendor's quote"
 
 
 def shapes_name(shapes: list[str]) -> str:

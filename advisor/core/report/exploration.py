@@ -7,6 +7,7 @@ from advisor.core.analysis.flips import Flip, each_flip, nearest_first
 from advisor.core.analysis.plausibility import is_plausible, surprise
 from advisor.core.analysis.uncertainty import (
     chance_best,
+    chance_cheapest,
     drawn,
     has_ranges,
     interval,
@@ -77,6 +78,8 @@ def _without_draws(findings: Findings) -> Findings:
 
 def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
     draws = drawn(comparison)
+    if comparison.document.task.tie_margin:
+        findings = {**findings, "chance_cheapest": chance_cheapest(draws, comparison.best)}
     return {
         **findings,
         "today": {

@@ -62,7 +62,8 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
     }
     if is_settled:
         told["recommendation"] = recommendation(result)
-        told["notes"] += notes.close_call(result) + notes.too_close_to_call(result) + notes.overtaking(result)
+        told["notes"] += notes.close_call(result) + notes.too_close_to_call(result)
+        told["notes"] += notes.helped_by_the_margin(result) + notes.overtaking(result)
         told["notes"] += [_left_out(comparison, at) for at in _unconfirmed(comparison)]
         told["notes"] += [
             f"{options[at]['name']} is left out: {listed(exclusions(options[at]))}."

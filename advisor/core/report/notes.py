@@ -9,6 +9,7 @@ from advisor.core.report.result import Findings, FlipResult, OptionResult, optio
 
 HOURS_A_PERSON = 160  # in a month
 MOST_PEOPLE_UNASKED = 10
+NOTABLE_CHANCE = 0.05
 LONGEST_LIKELY_LIFE = 3  # times the stated one
 
 
@@ -76,6 +77,14 @@ def too_close_to_call(result: Findings) -> list[str]:
         f"{percent(chances[rival], 2)} for {shown_name(result, rival)}."
         + ("" if "pilot" in result else " Narrow the ranges before you commit.")
     ]
+
+
+def helped_by_the_margin(result: Findings) -> list[str]:
+    """Its chance counts each close call as a win, which could pass a near tie off as a lead."""
+    chance, cheapest = _chances(result).get(result["best"], 0), result.get("chance_cheapest", 1)
+    if chance - cheapest < NOTABLE_CHANCE:
+        return []
+    return [f"On money alone it wins {percent(cheapest, 2)} of the time: the rest are close calls."]
 
 
 def sureness(result: Findings) -> str | None:

@@ -319,6 +319,7 @@ class Findings(TypedDict):
     close_call: NotRequired[CloseCall | None]
     pilot: NotRequired[PilotResult]  # when the decision has one
     has_ranges: NotRequired[bool]  # explored
+    chance_cheapest: NotRequired[Number]  # explored, with a margin: how often `best` would win without one
     flips: NotRequired[list[FlipResult]]  # explored
     left_out: NotRequired[list[Literal["ranges", "flips"]]]  # explored, method 2: what there wasn't time for
 
@@ -346,7 +347,7 @@ def has_a_shortlist(result: Result) -> bool:
     where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "price_changes"}
     of_an_option = OptionResult.__optional_keys__ - where_they_apply
     return (
-        is_whole(result, set(Result.__optional_keys__) - {"pilot"})
+        is_whole(result, set(Result.__optional_keys__) - {"pilot", "chance_cheapest"})
         and is_whole(result["headline"], set(Headline.__optional_keys__))
         and is_whole(result["today"], set(TodayResult.__optional_keys__))
         and all(is_whole(entry, set(of_an_option)) for entry in result["options"])

@@ -158,3 +158,12 @@ def test_a_rival_that_is_cheaper_to_run_or_is_excluded_is_named_under_the_headli
         "C is left out: too slow.",
         "Errors are not priced.",
     ]
+
+
+def test_a_chance_that_the_margin_lifts_says_what_money_alone_gives():
+    simple = {"name": "A", "steps": [CALL], "handoff_share": "0.1 to 0.3", "build_hours": 10}
+    thorough = {"name": "B", "steps": [CALL], "handoff_share": 0.17, "build_hours": 20}
+    found = result(shortlist(simple, thorough, tie_margin=0.1), explore=True)
+    without = result(shortlist(simple, thorough), explore=True)
+    assert found["options"][0]["chance_best"] > found["chance_cheapest"] == without["options"][0]["chance_best"]
+    assert any(note.startswith("On money alone it wins") for note in found["headline"]["notes"])
