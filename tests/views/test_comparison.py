@@ -98,7 +98,7 @@ def test_with_a_running_system_savings_are_against_it(started):
         **of("Our current system", run_cost="0.02", handoff_share="20"),
         **of("Agent", build_hours="100", handoff_share="5"),
     )
-    assert "a month on what runs today" in page.text
+    assert "on what runs today" in page.text
     assert entry("Agent")["saving"] == pytest.approx(
         4500 + 120 + 13.33 - 83.33 - entry("Agent")["monthly"]["model"], 0.01
     )

@@ -23,11 +23,11 @@ def about_the_window(name: str, model: Model, users: list[Priced]) -> Iterator[s
     size = min(sizes[user], model.context_window or sizes[user])  # a listed window ends a loop
     takes = f"A call of {user} takes in about {number(rounded(size, 2))} tokens"
     if model.context_window is None:
-        yield f"{takes}, and no context window is known for model {name}. Does it fit? Give its context_window."
+        yield f"{takes}, and no context window is known for the {name} model. Give it, to see if that fits."
     elif size > ROOM_FOR_INPUT * model.context_window:
         yield (
             f"{takes}, of a listed window of {number(model.context_window)}. Some providers cap input below the "
-            f"window. Does it fit? Give the limit of {model.catalogue} as its context_window."
+            f"window. Does it fit? Give the limit of {model.catalogue} as its context window."
         )
 
 

@@ -26,7 +26,9 @@ def recommendation(result: Findings) -> str:
         return f"Go with {entry['name']}: what runs today is excluded ({listed(exclusions(running))})."
     amount = about(saved or 0, result["currency"])
     if running:
-        gain = f"saves about {amount} a month on what runs today"
+        gain = (
+            f"saves about {amount} a month{' in staff time' if is_all_time(result, entry) else ''} on what runs today"
+        )
     elif is_new(result):
         gain = f"earns about {amount} a month after its costs"
     else:

@@ -1,7 +1,6 @@
 """What a saving is made of, so that nobody takes people's time for cash, or subtracts a fee twice."""
 
 from advisor.core.display import about, listed
-from advisor.core.document.schema import TODAY
 from advisor.core.report.reading import baseline, is_new
 from advisor.core.report.result import Findings, OptionResult, option_named
 
@@ -25,8 +24,7 @@ def is_all_time(result: Findings, entry: OptionResult) -> bool:
 
 def saving_in_parts(result: Findings, entry: OptionResult) -> str:
     """Empty when the recommendation has said it all."""
-    is_against_hand = baseline(result)["name"] == TODAY
-    if is_new(result) or not (entry["saving"] or 0) > 0 or (is_against_hand and is_all_time(result, entry)):
+    if is_new(result) or not (entry["saving"] or 0) > 0 or is_all_time(result, entry):
         return ""
     parts = sorted(_saved(result, entry).items(), key=lambda part: -abs(part[1]))
     told = {part: f"{about(abs(amount), result['currency'])} in {_WORDS[part]}" for part, amount in parts}
