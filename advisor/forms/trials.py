@@ -73,6 +73,7 @@ class SetupForm(forms.Form):
         for key in ("instructions", "bar", "tries", "max_output_tokens", "timeout_seconds"):
             self.fields[key] = TypedField(inputs_of(Trial)[key])
         self.fields["instructions"].widget.attrs["rows"] = 5
+        self.fields["timeout_seconds"].label = "Seconds allowed for a call"
         self.fields["bar"].label = "The bar, for grading by a model or by hand"
         models = [(name, name) for name in plan.document.models]
         self.fields["grader_model"] = forms.ChoiceField(label="Grader's model", choices=models, required=False)

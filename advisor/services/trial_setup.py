@@ -63,6 +63,8 @@ def draft_to_run(draft: Draft, plan: TrialPlan) -> Draft:
 def stated(draft: Draft, plan: TrialPlan) -> dict[str, Any]:
     """Each value that the page edits, by the name of its field."""
     values = {key: getattr(plan.settings, key) for key in SETTINGS} | {"grader": plan.settings.grader or ""}
+    if (seconds := plan.settings.timeout_seconds) and seconds == int(seconds):
+        values["timeout_seconds"] = int(seconds)  # so that it is not shown as 60.0
     values |= {f"served_as-{model.key}": model.table.get("served_as", "") for model in tables_of_kind(draft, Model)}
     for option in plan.options:
         for planned in option.steps:
