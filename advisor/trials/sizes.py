@@ -16,7 +16,8 @@ from advisor.trials.replies import passes
 from advisor.trials.results import TrialResults
 
 _NOTES = ("link", "section", "critique", "plan", "worker")  # prompts whose replies are passed on
-_SIZES = ("instruction_tokens", "request_tokens", "context_tokens", "answer_tokens", "note_tokens")
+_HELPERS = ("router", "section", "critique")  # prompts that the method prices as a brief
+_SIZES = ("instruction_tokens", "request_tokens", "context_tokens", "answer_tokens", "note_tokens", "brief_tokens")
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,10 @@ def _token_sizes(results: TrialResults, calls: list[Call]) -> Iterator[Measureme
     found: dict[str, list[float]] = {key: [] for key in _SIZES}
     for call in calls:
         case, run = ended[call.run]
-        if call.prompt not in ("router", "turn") and call.sent == Job(case.request, case.context).text:
+        if call.prompt.startswith(_HELPERS):
+            brief, rest = estimate_tokens(call.system), estimate_tokens(call.sent)
+            found["brief_tokens"].append(call.usage.input_tokens * brief / (brief + rest))
+        elif call.prompt != "turn" and call.sent == Job(case.request, case.context).text:
             lengths = [estimate_tokens(text) for text in (call.system, case.request, case.context)]
             for key, length in zip(_SIZES, lengths, strict=False):
                 found[key].append(call.usage.input_tokens * length / sum(lengths))

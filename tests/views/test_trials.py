@@ -93,6 +93,14 @@ def test_from_cases_to_the_pilot_with_the_measured_sizes(pages, stand_in):
     assert (document.task.answer_tokens, document.task.instruction_tokens) == (4, 1200)
 
 
+def test_a_critics_prompt_is_offered_as_the_helpers_brief(pages, stand_in):
+    pages.decision.draft["options"][0]["steps"][0] |= {"shape": "evaluator"}
+    pages.decision.save()
+    stand_in.answer = lambda request: Say("PASS", usage=(100, 2)) if "You review" in request.system else "pin"
+    pages.text(pages.run(cases=1).get_absolute_url(), {"use": "", "taken": ["task-brief_tokens"]})
+    assert 70 < pages.draft["task"]["brief_tokens"] < 100  # most of the call, beside a short request and draft
+
+
 def test_without_a_key_the_page_says_how_to_switch_trials_on(client, monkeypatch):
     monkeypatch.setattr("advisor.trials.endpoints._setting", lambda variable: "")
     pages = Pages(client)
