@@ -7,7 +7,9 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.common import server, set_up_django
 from tests.browser.steps import click, expect_charts_drawn, field, open_example, start_review, type_in
+from tests.browser.test_room import ask, send
 
+ESTIMATES = ("60", "250", "400", "450", "900")
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 
 if __name__ == "__main__":
@@ -50,3 +52,18 @@ if __name__ == "__main__":
         click(page, "button", "Save the record")
         click(page, "link", "Decision log")
         take("portfolio")
+
+        open_example(page, "Replying to leads")
+        click(page, "link", "Room")
+        click(page, "button", "Open the room")
+        phones = [browser.new_page() for _ in ESTIMATES]
+        for number, phone in enumerate(phones, 1):
+            phone.goto(page.locator(".room-code a").get_attribute("href") or "")
+            field(phone, "Your name").fill(f"Guest {number}")
+            click(phone, "button", "Join")
+        ask(page, "Estimates", "Volume")
+        for phone, estimate in zip(phones, ESTIMATES, strict=True):
+            field(phone, "Your best guess").fill(estimate)
+            send(phone)
+        click(page, "button", "Reveal")
+        take("room")
