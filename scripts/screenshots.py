@@ -6,8 +6,7 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import server, set_up_django
-from tests.browser.steps import click, expect_charts_drawn, field, open_example, start_review, type_in
-from tests.browser.test_room import ask, send
+from tests.browser.steps import ask, click, expect_charts_drawn, field, open_example, send, start_review, type_in
 
 ESTIMATES = ("60", "250", "400", "450", "900")
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"

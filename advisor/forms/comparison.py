@@ -84,7 +84,7 @@ class ComparisonForm(TaskNumbers):
 
         self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
         self.add_row("handoff_share", handoff_label(self.draft), self.unless_measured("handed"))
-        self.add_row("pass_share", "Drafts that pass a round", self.its_evaluator, "the rest stop at the round cap")
+        self.add_row("pass_share", "Drafts that pass a round", self.its_evaluator, "the cap adds to the row above")
         self.add_row("rescues", "Misses that it rescues", self.its_fallback)
         self.add_row("fee_per_task", "Fee for a finished task", if_it_has_fees)
         self.add_row("fee_minimum", "Minimum fee a month", if_it_has_fees)

@@ -60,7 +60,7 @@ def _outcomes(pilot: PilotSummary, result: Findings | None) -> Evidence:
         rows.append([name_of(option["name"], result), f"{option['cases']:,}", *shares])
         if result:
             rows[-1].append(_typed(entries.get(option["name"]), unfinished))
-    headings = ["Option", "Cases", "Right", "Wrong", unfinished.capitalize(), *(["You had typed"] if result else [])]
+    headings = ["Option", "Cases", "Right", "Wrong", unfinished.capitalize(), *(["Assumed before"] if result else [])]
     return Evidence("How the cases ended", headings, rows, "In brackets: where the true share lies, 9 times in 10.")
 
 

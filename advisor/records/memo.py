@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from advisor.core.display import about, about_hours, number, payback, percent, show
 from advisor.core.questions.wording import QUOTE_NAME
+from advisor.core.report.notes import close_call
 from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lifetime_ends, today_name
 from advisor.core.report.result import OptionResult, PilotOption, Result, TodayResult
 from advisor.records import result_tables
@@ -12,6 +13,7 @@ from advisor.records.evidence import Evidence, name_of, with_interval
 from advisor.records.holding import forecast
 
 MOST_FLIPS, MOST_COMPARED = 3, 4
+MOST_CHARACTERS_OF_CAVEATS = 480
 _IN_PLAIN_WORDS = {
     "script": "ordinary code, with no AI model",
     "single_call": "one request to an AI model",
@@ -29,6 +31,7 @@ _IN_PLAIN_WORDS = {
 class Memo:
     asked: str
     what_it_is: str  # for a reader who has never heard of the shape
+    caveats: list[str]
     figures: list[tuple[str, str, str]]  # each a label, an amount and a remark
     evidence: str
     flips: list[str]
@@ -37,7 +40,29 @@ class Memo:
 
 def memo(data: RevisionData) -> Memo:
     figures = _figures(data, data.entry) if data.entry and data.entry["lifetime"] is not None else []
-    return Memo(_asked(data), _what_it_is(data.entry), figures, _evidence(data), _flips(data.results), _compared(data))
+    return Memo(
+        _asked(data),
+        _what_it_is(data.entry),
+        _caveats(data),
+        figures,
+        _evidence(data),
+        _flips(data.results),
+        _compared(data),
+    )
+
+
+def _caveats(data: RevisionData) -> list[str]:
+    """Whole sentences, as many as fit. How a shape fails is for engineers, and stays in the record."""
+    result, pilot = data.results, data.results.get("pilot")
+    advice = pilot.get("sentence") if pilot else None
+    if pilot and advice and pilot.get("more_cases") and data.status == "accepted":
+        advice = f"It was accepted without the {pilot['more_cases']:,} further cases that were worth testing."
+    for_engineers = close_call(result)[1:] if result.get("close_call") else []
+    told: list[str] = []
+    for sentence in filter(None, [advice, *result["headline"].get("notes", [])]):
+        if sentence not in for_engineers and len(" ".join([*told, sentence])) <= MOST_CHARACTERS_OF_CAVEATS:
+            told.append(sentence)
+    return told
 
 
 def _flips(result: Result) -> list[str]:
@@ -70,6 +95,8 @@ def _compared(data: RevisionData) -> Evidence:
     ]
     todays = _over_its_life(result, result["today"], 0 if is_new(result) else result["today"]["lifetime"])
     note = "In brackets: 9 times in 10." if result.get("has_ranges") else ""
+    rivals = [entry for entry in field[: MOST_COMPARED - 1] if entry is not data.entry and len(entry["shapes"]) == 1]
+    note = " ".join([note, *(_what_it_is(entry, entry["name"]) for entry in rivals)])
     return Evidence("", headings, [*rows, [today_name(result), "", "", todays]], note)
 
 
@@ -100,9 +127,9 @@ def _asked(data: RevisionData) -> str:
     return f"To spend about {build} to {does} {name}, and {running}run it for {life} on {volume}."
 
 
-def _what_it_is(entry: OptionResult | None) -> str:
+def _what_it_is(entry: OptionResult | None, name: str = "It") -> str:
     parts = [_IN_PLAIN_WORDS[shape] for shape in entry["shapes"] if shape in _IN_PLAIN_WORDS] if entry else []
-    return f"It is {', then '.join(parts)}." if 0 < len(parts) <= 2 else ""
+    return f"{name} is {', then '.join(parts)}." if 0 < len(parts) <= 2 else ""
 
 
 def _figures(data: RevisionData, entry: OptionResult) -> list[tuple[str, str, str]]:
@@ -153,10 +180,7 @@ def _evidence(data: RevisionData) -> str:
     if data.waits_for:
         return f"It waits for a pilot of {data.waits_for.plan['cases']:,} cases, which {data.waits_for.owner} runs."
     if entry and pilot and "measured" in entry:
-        advice = pilot.get("sentence")
-        if advice and pilot.get("more_cases") and data.status == "accepted":
-            advice = f"It was accepted without the {pilot['more_cases']:,} further cases that were worth testing."
-        return " ".join(filter(None, [_measured(data, entry, pilot["options"]), advice, pilot["note"]]))
+        return f"{_measured(data, entry, pilot['options'])} {pilot['note']}".strip()
     if entry is None:
         return f"A pilot of {pilot['cases']:,} cases measured the options." if pilot else "The team's estimates."
     whose = "the team's estimate" if entry["confirmed"] else "a guess that the team has not confirmed"

@@ -40,3 +40,15 @@ def open_example(page, name):
 def expect_charts_drawn(page):
     for plot in page.locator(".plot").all():
         expect(plot.locator(".main-svg").first).to_be_visible()
+
+
+def ask(slide, group, label):
+    if not (button := slide.locator("aside").get_by_role("button", name=label, exact=True)).is_visible():
+        slide.locator("summary", has_text=group).click()
+    with slide.expect_navigation():
+        button.click()
+
+
+def send(phone, button="Send"):
+    phone.get_by_role("button", name=button).first.click()
+    expect(phone.locator("#seat")).to_contain_text("Counted")

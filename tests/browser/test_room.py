@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import click, expect_charts_drawn, field, open_example
+from tests.browser.steps import ask, click, expect_charts_drawn, field, open_example, send
 from tests.rooms import DOOR, needs_loopback_addresses
 
 PHONES = ["127.0.0.11", "127.0.0.12", "127.0.0.13"]
@@ -61,18 +61,6 @@ def screens(browser, site):
         proxies = [stack.enter_context(relay(source, port)) for source in PHONES]
         yield screen("localhost", 1280, 720), *(screen(DOOR, 390, 700, proxy=one, is_mobile=True) for one in proxies)
     assert failures == []
-
-
-def ask(slide, group, label):
-    if not (button := slide.locator("aside").get_by_role("button", name=label, exact=True)).is_visible():
-        slide.locator("summary", has_text=group).click()
-    with slide.expect_navigation():
-        button.click()
-
-
-def send(phone, button="Send"):
-    phone.get_by_role("button", name=button).first.click()
-    expect(phone.locator("#seat")).to_contain_text("Counted")
 
 
 @needs_loopback_addresses

@@ -64,3 +64,11 @@ def test_the_record_and_the_memo_show_the_share_that_was_priced_and_each_rivals_
     memo = visit("memo", record.pk, 1).text
     assert "Earns in 12 months, net Call $10,000 20% $47,500 Loop $11,000 21.3% $45,500 Not building it $0" in memo
     assert "Not building it wins at" in memo
+
+
+def test_a_share_that_our_guess_raises_says_so_until_the_team_gives_its_own(saved_record, visit):
+    said = "Loop leaves 15.8% unfinished, not 10%, on our guess that 60% of drafts pass a round"
+    record = saved_record(briefings(CALL, LOOP | {"steps": [{"shape": "evaluator"}]}))
+    for page in (visit("compare", record.decision_id), visit("record", record.pk), visit("memo", record.pk, 1)):
+        assert said in page.text
+    assert "on our guess" not in visit("compare", record.decision_id).send(pass_share="100").text

@@ -5,10 +5,11 @@ A starting guess must never pick the winner, so an option is named only once its
 
 import math
 
-from advisor.core.display import listed
+from advisor.core.display import listed, percent
 from advisor.core.document.counted_share import FEWEST_CASES
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
+from advisor.core.document.shapes import Evaluator
 from advisor.core.document.shortlist import cases_behind_handoffs, guessed_fallback, has_shapes
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
@@ -71,6 +72,7 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
             if options[at]["excluded"] and options[at]["confirmed"] and at != comparison.baseline
             if not (differs and at == own)  # which `why` says
         ]
+        told["notes"] += [note for at in comparison.field for note in _raised_by_our_guess(comparison, at)]
         if entry and _errors_are_free(comparison, entry):
             told["notes"].append("Errors are not priced.")
     elif missing:
@@ -85,6 +87,23 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         told["notes"] += notes.many_people(entry)
     told["pays"] = " ".join(filter(None, [told["recommendation"], told["spending"], told["why"], *told["notes"]]))
     return told
+
+
+def _raised_by_our_guess(comparison: Comparison, position: int) -> list[str]:
+    """An evaluator's round cap hands off tasks on top of those that the team stated, at a rate that may be ours."""
+    priced, task = comparison.options[position], comparison.document.task
+    loops = [step for step in priced.option.steps if isinstance(step, Evaluator) and not step.is_fallback]
+    guessed = next((step for step in loops if not step.states("pass_share")), None)
+    if guessed is None or priced.option.piloted or not task.per_month:
+        return []
+    stated, in_all = percent(priced.option.handoff_share), percent(priced.money.handoff_share)
+    if stated == in_all or priced.money.handoff_share < priced.option.handoff_share:
+        return []
+    fails = f"leaves {in_all} unfinished" if task.is_new else f"hands off {in_all}"
+    return [
+        f"{priced.option.name} {fails}, not {stated}, on our guess that {percent(guessed.pass_share)} of drafts pass "
+        "a round: the rest stop at its cap. Give your own share."
+    ]
 
 
 def _errors_are_free(comparison: Comparison, entry: OptionResult) -> bool:

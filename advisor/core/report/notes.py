@@ -24,18 +24,13 @@ def close_call(result: Findings) -> list[str]:
     gain, margin = f"cost about {forgone} less", f"the margin of {percent(result['tie_margin'])}"
     if is_new(result):  # the margin is a share of costs and unearned value, which no page shows
         gain, margin = f"earn about {forgone} more", "the margin that a smaller build is given"
-    sentence = (
-        f"It is a close call: {lowest['name']} would {gain} over "
-        f"{show(result['life_months'], 'months')}, build included, which is within {margin}. "
-        f"The simpler choice avoids {avoided} of building"
-    )
+    life = show(result["life_months"], "months")
+    lead = f"It is a close call: {lowest['name']} would {gain} over {life}, build included, which is within {margin}."
+    spared = f"The simpler choice avoids {avoided} of building"
     added = [shape for shape in dict.fromkeys(lowest["shapes"]) if not best or shape not in best["shapes"]]
-    failures = " ".join(SHAPE_WORDS[shape].fails for shape in added if not lowest["quote"])
-    return [
-        f"{sentence}, and how {lowest['name']} can fail: {failures[0].lower()}{failures[1:]}"
-        if failures
-        else f"{sentence}."
-    ]
+    if failures := " ".join(SHAPE_WORDS[shape].fails for shape in added if not lowest["quote"]):
+        return [lead, f"{spared}, and how {lowest['name']} can fail: {failures[0].lower()}{failures[1:]}"]
+    return [lead, f"{spared}."]
 
 
 def overtaking(result: Findings) -> list[str]:
@@ -84,7 +79,8 @@ def helped_by_the_margin(result: Findings) -> list[str]:
     chance, cheapest = _chances(result).get(result["best"], 0), result.get("chance_cheapest", 1)
     if chance - cheapest < NOTABLE_CHANCE:
         return []
-    return [f"On money alone it wins {percent(cheapest, 2)} of the time: the rest are close calls."]
+    name = shown_name(result, result["best"])
+    return [f"On money alone {name} wins {percent(cheapest, 2)} of the time. Its other wins are close calls."]
 
 
 def sureness(result: Findings) -> str | None:

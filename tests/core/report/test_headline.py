@@ -166,4 +166,4 @@ def test_a_chance_that_the_margin_lifts_says_what_money_alone_gives():
     found = result(shortlist(simple, thorough, tie_margin=0.1), explore=True)
     without = result(shortlist(simple, thorough), explore=True)
     assert found["options"][0]["chance_best"] > found["chance_cheapest"] == without["options"][0]["chance_best"]
-    assert any(note.startswith("On money alone it wins") for note in found["headline"]["notes"])
+    assert any(note.startswith("On money alone A wins") for note in found["headline"]["notes"])
