@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import os
 import sys
 from importlib import import_module
 from importlib.metadata import version
@@ -35,4 +36,10 @@ def main(argv: list[str] | None = None) -> int:
             module.add_arguments(command)
             command.set_defaults(run=module.run)
     arguments = parser.parse_args(argv)
-    return int(arguments.run(arguments))
+    try:
+        status = int(arguments.run(arguments))
+        sys.stdout.flush()
+    except BrokenPipeError:  # as under `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
+        return 128 + 13  # as for a program that SIGPIPE ended
+    return status

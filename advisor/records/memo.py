@@ -168,6 +168,10 @@ def _worst_month(data: RevisionData, entry: OptionResult, ceiling: float | None)
         return "No ceiling", f"19 months in 20 stay under {about(high, data.currency)}{accepted}"
     if ceiling is None or high > ceiling:
         return about(high, data.currency), f"19 months in 20 stay under this, across the ranges{accepted}"
+    if about(ceiling, data.currency) == about(entry["monthly"].get("cash") or 0, data.currency):
+        return about(
+            ceiling, data.currency
+        ), "as usual, since every task costs the same. More tasks or longer ones cost more"
     if entry["quote"]:
         return about(ceiling, data.currency), "if it charged for every task, at the forecast volume"
     return about(
@@ -184,7 +188,7 @@ def _evidence(data: RevisionData) -> str:
     if entry is None:
         return f"A pilot of {pilot['cases']:,} cases measured the options." if pilot else "The team's estimates."
     whose = "the team's estimate" if entry["confirmed"] else "a guess that the team has not confirmed"
-    share = percent(entry["run"]["handoff_share"] or 0, 2)
+    share = percent(entry["run"]["handoff_share"] or 0)
     fails = f"leaves {share} unfinished" if is_new(data.results) else f"hands off {share}"
     told = f"No pilot measured it. That it {fails} is {whose}."
     if runs := sum(step.get("measured_runs", 0) for step in entry["steps"]):

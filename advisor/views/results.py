@@ -88,6 +88,7 @@ def _shortlist(decision: Decision, result: Result) -> dict[str, Any]:
         "has_fees": any(entry["monthly"]["fees"] for entry in entries),
         "has_errors": any(entry["monthly"]["errors"] for entry in entries),
         "has_stops": any(map(stops_of_its_own, entries)),
+        "has_an_agent": any(entry["shapes"] == ["agent"] for entry in entries),
         "has_a_build": any(not entry["running"] for entry in entries),
     }
 

@@ -74,7 +74,7 @@ def _act(request: HttpRequest, decision: Decision, found: Room | None) -> str | 
         presenting.reveal(found, stage)
     elif sent.get("do") == "close":
         presenting.close_room(found)
-        messages.info(request, "The room is closed. What it said goes into the record when you next save it.")
+        messages.info(request, "The room is closed. If you have not saved the record since its last answer, do so.")
     return None
 
 
