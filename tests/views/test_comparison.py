@@ -243,8 +243,8 @@ def test_the_rate_on_show_can_be_confirmed_for_a_new_currency(estimated, visit):
     assert (latest().draft["task"]["currency"], latest().draft["task"]["dollar_rate"]) == ("CHF", 0.9)
 
 
-def test_one_click_puts_an_agent_beside_the_verdict(leads, visit):
-    page = visit("compare", leads.pk)
+def test_one_click_puts_an_agent_beside_the_verdict(saved_record, visit):
+    page = visit("compare", saved_record("refunds").decision_id)
     assert 'value="shortlist_shape:agent">An agent<' in page.html
     page = page.send(do="shortlist_shape:agent")
     assert "Build, Agent" in page.text and 'value="shortlist_shape:agent">An agent<' not in page.html
