@@ -111,11 +111,13 @@ class IntakeForm(forms.Form):
 
     def _ask_for_the_cost_of_an_error(self) -> str:
         may_be_wrong = self.rows.has_plain_failures or (self.rows.outcome == Outcome.WRONG).any()
-        if not may_be_wrong or is_new(self.draft) or self.draft.get("task", {}).get("error_cost"):
+        if not may_be_wrong or self.draft.get("task", {}).get("error_cost"):
             return ""
         field = TypedField(inputs_of(Task)["error_cost"], currency=stated_currency(self.draft))
         field.label = f"What does a wrong result cost, in {stated_currency(self.draft)}?"
         field.help_text = "Nothing is recommended while wrong results would be free. It takes a range."
+        if is_new(self.draft):
+            field.help_text = "Beyond earning nothing: a refund's handling, say. Blank means no harm. It takes a range."
         self.fields["error_cost"] = field
         return "error_cost"
 
@@ -165,7 +167,7 @@ class PilotSettingsForm(LiveForm):
         rows = stored_or_awaited(pilot["results"])
         names = self.inputs("pilot", ["failures"] if rows.has_plain_failures else [])
         names += self.inputs("pilot", ["pass_at"] if "score" in rows.measures else [])
-        names += self.inputs("task", ["hourly_rate" if is_new(self.draft) else "error_cost"])
+        names += self.inputs("task", ["error_cost", "hourly_rate"] if is_new(self.draft) else ["error_cost"])
         if is_new(self.draft):
             self.reword(names[-1], "Hourly rate", "Of whoever grades or reviews the results.")
         return [grid(*names, *self.inputs("pilot", ["grading_minutes", "note"]))]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from advisor.core.display import about, about_hours, number, payback, percent, show
+from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import QUOTE_NAME
 from advisor.core.report.notes import close_call
 from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lifetime_ends, today_name
@@ -68,7 +69,8 @@ def _caveats(data: RevisionData) -> list[str]:
 def _flips(result: Result) -> list[str]:
     """The likeliest, and always a volume at which the answer changes: whoever signs will ask."""
     flips = result_tables.flips_to_show(result)
-    on_volume = [flip for flip in flips if flip["input"] == "task.per_month"][:1]
+    on_volume = [flip for flip in flips if flip["input"] == "task.per_month"]
+    on_volume = sorted(on_volume, key=lambda flip: flip["best"] != TODAY)[:1]
     others = [flip for flip in flips if flip not in on_volume][: MOST_FLIPS - len(on_volume)]
     return [flip["sentence"] for flip in flips if flip in others or flip in on_volume]
 
@@ -184,7 +186,9 @@ def _evidence(data: RevisionData) -> str:
     if data.waits_for:
         return f"It waits for a pilot of {data.waits_for.plan['cases']:,} cases, which {data.waits_for.owner} runs."
     if entry and pilot and "measured" in entry:
-        return f"{_measured(data, entry, pilot['options'])} {pilot['note']}".strip()
+        return _measured(data, entry, pilot["options"]) + (
+            f" About the cases: {pilot['note']}" if pilot["note"] else ""
+        )
     if entry is None:
         return f"A pilot of {pilot['cases']:,} cases measured the options." if pilot else "The team's estimates."
     whose = "the team's estimate" if entry["confirmed"] else "a guess that the team has not confirmed"

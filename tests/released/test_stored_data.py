@@ -54,7 +54,7 @@ def test_its_database_opens_with_its_account_decision_record_and_link(release, i
         last = record["revisions"][-1]
         stored = next(entry for entry in last["results"]["options"] if entry["name"] == last["chosen"])["monthly"]
         assert float(listed["Cash a month"]) == pytest.approx(stored["model"] + stored["fees"])
-        assert "The worst month" in http.get(f"{address}{link}memo/").text
+        assert "Cash in the worst month" in http.get(f"{address}{link}memo/").text
 
 
 @every_release

@@ -72,3 +72,10 @@ def test_a_share_that_our_guess_raises_says_so_until_the_team_gives_its_own(save
     for page in (visit("compare", record.decision_id), visit("record", record.pk), visit("memo", record.pk, 1)):
         assert said in page.text
     assert "on our guess" not in visit("compare", record.decision_id).send(pass_share="100").text
+
+
+def test_the_harm_that_would_change_the_answer_is_named_and_comes_true():
+    options = CALL | {"error_share": 0.05}, CALL | {"name": "Careful", "error_share": 0.01, "build_hours": 140}
+    [note] = [note for note in result(briefings(*options), explore=True)["headline"]["notes"] if "harm" in note]
+    assert note == "A wrong result is taken to do no harm. If each does $3 of harm, Careful wins."
+    assert [result(briefings(*options, error_cost=cost))["best"] for cost in (2.9, 3)] == ["Call", "Careful"]

@@ -170,3 +170,12 @@ def test_a_file_that_only_names_its_results_waits_for_them(db, visit, preview):
     assert "Bring it on the Pilot page" in visit("pilot", decision.pk).text
     use(preview(decision, cells(**{"Single call": 12})), failures="handed")
     assert handoffs(Decision.objects.get())["Single call"] == 0.24
+
+
+@pytest.mark.parametrize(("past", "winner"), [(0, "Single call"), (1, "Draft and check")])
+def test_a_plan_of_further_cases_counts_the_earlier_ones(past, winner, leads, visit, preview):
+    use(preview(leads, cells(**{"Single call": 3})), failures="handed")
+    plan = Page.at(visit("home").client, f"/decisions/{leads.pk}/pilot/plan/?cases=50").text
+    count = int(re.search(r"If Single call hands off more than (\d+) of 50, build Draft", plan)[1])
+    use(preview(leads, cells(**{"Single call": count + past})), failures="handed", adds="yes")
+    assert result_of(leads)["headline"]["winner"] == winner

@@ -61,11 +61,19 @@ class Contest:
             counts = counts[counts > forecast * out_of] if is_above else counts[counts < forecast * out_of][::-1]
             if not len(counts):
                 continue
-            winners = np.broadcast_to(self.winner_with(position, priced_at(counts / out_of)), counts.shape)
+            earlier = self._counted_so_far(position, counted)  # further cases join those, and don't replace them
+            shares = (earlier * forecast + counts) / (earlier + out_of)
+            winners = np.broadcast_to(self.winner_with(position, priced_at(shares)), counts.shape)
             if len(changed := np.flatnonzero(winners != self.leader)):
                 first = changed[0]
                 found.append(TurningPoint(position, counted, int(counts[first]), out_of, is_above, int(winners[first])))
         return found
+
+    def _counted_so_far(self, position: int, counted: Counted) -> int:
+        measured = self.comparison.options[position].option.measured
+        if measured is None or measured.cases.is_check != (counted == "caught"):
+            return 0
+        return measured.cases.flawed_count if counted == "caught" else len(measured.cases)
 
     def _measures(self, position: int, cases: int) -> list[tuple[Counted, int, float, Callable[[Any], Money]]]:
         """What is counted, out of how many, its forecast share, and the option's money at other shares."""

@@ -79,6 +79,12 @@ class OptionCases:
         groups, group_of_case = np.unique(described.astype(np.int64), axis=0, return_inverse=True)
         return groups, group_of_case.ravel()
 
+    @property
+    def flawed_count(self) -> int:
+        """Of a check's cases, those that have a real flaw."""
+        groups, group_of_case = self.check_groups
+        return int(groups[group_of_case, 0].sum())
+
     def flagged_share(self, flawed: bool, votes: int, needed: int, weights: Any = None) -> Any:
         """The chance that enough of `votes` tries, drawn from a case's own, flag it. None without such a case.
 

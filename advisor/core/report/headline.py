@@ -5,16 +5,15 @@ A starting guess must never pick the winner, so an option is named only once its
 
 import math
 
-from advisor.core.display import listed, percent
+from advisor.core.display import listed
 from advisor.core.document.counted_share import FEWEST_CASES
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
-from advisor.core.document.shapes import Evaluator
 from advisor.core.document.shortlist import cases_behind_handoffs, guessed_fallback, has_shapes
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import cost_per_good_result
-from advisor.core.report import break_even, notes
+from advisor.core.report import assumptions, break_even, notes
 from advisor.core.report.missing import costs_nothing_today, missing_numbers
 from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import is_new
@@ -72,9 +71,8 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
             if options[at]["excluded"] and options[at]["confirmed"] and at != comparison.baseline
             if not (differs and at == own)  # which `why` says
         ]
-        told["notes"] += [note for at in comparison.field for note in _raised_by_our_guess(comparison, at)]
-        if entry and _errors_are_free(comparison, entry):
-            told["notes"].append("Errors are not priced.")
+        told["notes"] += [note for at in comparison.field for note in assumptions.raised_by_our_guess(comparison, at)]
+        told["notes"] += assumptions.free_errors(comparison, result, entry) if entry else []
     elif missing:
         told["recommendation"] = _asking_for(missing, comparison)
         if entry and is_new(result) and [wanted["input"] for wanted in missing] == ["task.value_per_task"]:
@@ -87,29 +85,6 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         told["notes"] += notes.many_people(entry)
     told["pays"] = " ".join(filter(None, [told["recommendation"], told["spending"], told["why"], *told["notes"]]))
     return told
-
-
-def _raised_by_our_guess(comparison: Comparison, position: int) -> list[str]:
-    """An evaluator's round cap hands off tasks on top of those that the team stated, at a rate that may be ours."""
-    priced, task = comparison.options[position], comparison.document.task
-    loops = [step for step in priced.option.steps if isinstance(step, Evaluator) and not step.is_fallback]
-    guessed = next((step for step in loops if not step.states("pass_share")), None)
-    if guessed is None or priced.option.piloted or not task.per_month:
-        return []
-    stated, in_all = percent(priced.option.handoff_share), percent(priced.money.handoff_share)
-    if stated == in_all or priced.money.handoff_share < priced.option.handoff_share:
-        return []
-    fails = f"leaves {in_all} unfinished" if task.is_new else f"hands off {in_all}"
-    return [
-        f"{priced.option.name} {fails}, not {stated}, on our guess that {percent(guessed.pass_share)} of drafts pass "
-        "a round: the rest stop at its cap. Give your own share."
-    ]
-
-
-def _errors_are_free(comparison: Comparison, entry: OptionResult) -> bool:
-    """A typed 0 is the team's word that they are. Code alone makes none."""
-    task = comparison.document.task
-    return not (task.states("error_cost") or task.is_new) and (entry["quote"] or set(entry["shapes"]) != {"script"})
 
 
 def _fits(result: Findings) -> str:

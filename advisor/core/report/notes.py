@@ -48,7 +48,8 @@ def overtaking(result: Findings) -> list[str]:
         return []
     longer = show(math.ceil(round(months[first], 6)), "months")
     gain = "earn more" if is_new(result) else "cost less"
-    return [f"{first} would {gain} over {longer} or more, though not over {number(life)}."]
+    alone = "On money alone, " if result["tie_margin"] else ""  # its flip comes later, past the margin
+    return [f"{alone}{first} would {gain} over {longer} or more, though not over {number(life)}."]
 
 
 def _chances(result: Findings) -> dict[str, float]:
@@ -95,7 +96,7 @@ def sureness(result: Findings) -> str | None:
 
 
 def _doubts(result: Findings) -> str:
-    return "the pilot's luck and any ranges" if "pilot" in result else "your ranges"
+    return "what the pilot and any ranges allow," if "pilot" in result else "your ranges"
 
 
 def likeliest_flip(result: Findings) -> FlipResult | None:

@@ -33,7 +33,8 @@ def recommendation(result: Findings) -> str:
         gain = f"earns about {amount} a month after its costs"
     else:
         gain = f"saves about {amount} a month{' in staff time' if is_all_time(result, entry) else ' after its costs'}"
-    advice = "Lean towards" if too_close_to_call(result) else "Go with"
+    needs_more_cases = "pilot" in result and result["pilot"].get("more_cases")
+    advice = "Lean towards" if too_close_to_call(result) or needs_more_cases else "Go with"
     return f"{advice} {entry['name']}: it {gain}, and {_repaying(result, entry)}."
 
 

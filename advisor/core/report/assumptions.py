@@ -1,0 +1,39 @@
+"""The lines under the recommendation that own up to a default of ours which could decide it."""
+
+from advisor.core.analysis.error_cost import deciding_error_cost
+from advisor.core.display import money, percent
+from advisor.core.document.shapes import Evaluator
+from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.reading import shown_name
+from advisor.core.report.result import Findings, OptionResult
+
+
+def raised_by_our_guess(comparison: Comparison, position: int) -> list[str]:
+    """An evaluator's round cap hands off tasks on top of those that the team stated, at a rate that may be ours."""
+    priced, task = comparison.options[position], comparison.document.task
+    loops = [step for step in priced.option.steps if isinstance(step, Evaluator) and not step.is_fallback]
+    guessed = next((step for step in loops if not step.states("pass_share")), None)
+    if guessed is None or priced.option.piloted or not task.per_month:
+        return []
+    stated, in_all = percent(priced.option.handoff_share), percent(priced.money.handoff_share)
+    if stated == in_all or priced.money.handoff_share < priced.option.handoff_share:
+        return []
+    fails = f"leaves {in_all} unfinished" if task.is_new else f"hands off {in_all}"
+    return [
+        f"{priced.option.name} {fails}, not {stated}, on our guess that {percent(guessed.pass_share)} of drafts pass "
+        "a round: the rest stop at its cap. Give your own share."
+    ]
+
+
+def free_errors(comparison: Comparison, result: Findings, entry: OptionResult) -> list[str]:
+    """A typed 0 is the team's word that errors are free. Code alone makes none."""
+    task = comparison.document.task
+    if task.states("error_cost") or not (entry["quote"] or set(entry["shapes"]) != {"script"}):
+        return []
+    deciding = deciding_error_cost(comparison) if "flips" in result else None  # too slow for a keystroke
+    if deciding is None:
+        return [] if task.is_new else ["Errors are not priced."]
+    cost, winner = money(deciding[0], task.currency), shown_name(result, comparison.name(deciding[1]))
+    if task.is_new:
+        return [f"A wrong result is taken to do no harm. If each does {cost} of harm, {winner} wins."]
+    return [f"Errors are not priced. If each costs {cost}, {winner} wins."]
