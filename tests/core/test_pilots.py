@@ -15,7 +15,7 @@ from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.schema import DocumentError
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.records.schema import StoredResult, Workings, fits
-from tests.helpers import CALL, decision, parsed
+from tests.helpers import CALL, parsed
 from tests.pilot_results import counts, results
 
 AGENT = {"shape": "agent", "turns": [3, 8, 30], "max_turns": 10}
@@ -199,7 +199,5 @@ def test_bad_results_are_refused_with_the_cause(rows, cause):
 
 
 def test_a_checks_pilot_counts_its_flawed_cases():
-    given = decision({"shape": "voting", "votes": 3}) | {
-        "pilot": {"results": results(A="ccc cmm cmm ... .!. ...  ...")}
-    }
+    given = decision(results(A="ccc cmm cmm ... .!. ... ..."), {"steps": [VOTE]})
     assert parsed(given).pilot.cases.options["A"].flawed_count == 3
