@@ -115,7 +115,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="record",
             index=models.Index(
-                condition=models.Q(("status", "accepted"), ("archived", False), ("has_no_ceiling", True)),
+                condition=models.Q(("has_no_ceiling", True)),
                 fields=["id"],
                 name="open_bills",
             ),

@@ -23,6 +23,7 @@ _LISTED = Q(archived=False)
 IN_FORCE_AND_LISTED = Q(status=IN_FORCE) & _LISTED
 FOUND_WANTING = Q(overturned=True) | ~Q(reasons_to_look="")  # by a recheck
 MEASURED = Q(actual_cash__isnull=False) | Q(actual_handoffs__isnull=False) | Q(build_overrun__isnull=False)
+NO_CEILING = Q(has_no_ceiling=True)
 SORTED_BY = ("title", "chosen", "cash", "hours_freed", "monthly_saving", "ceiling", "saved_at")
 _TOTALLED = [
     *("currency", "is_new_product", "model_shares", "cash", "model_bill", "hours_freed", "ceiling"),
@@ -73,7 +74,7 @@ class Record(models.Model):
             models.Index(fields=["id"], condition=_LISTED, name="listed_records"),
             # Each list and sum of the portfolio reads one index, and only the rows that it shows.
             models.Index(fields=_TOTALLED, condition=IN_FORCE_AND_LISTED, name="record_totals"),
-            models.Index(fields=["id"], condition=IN_FORCE_AND_LISTED & Q(has_no_ceiling=True), name="open_bills"),
+            models.Index(fields=["id"], condition=NO_CEILING, name="open_bills"),
             models.Index(fields=["id"], condition=FOUND_WANTING, name="records_found_wanting"),
             models.Index(fields=["review_on"], condition=Q(review_on__isnull=False), name="records_by_review_on"),
             models.Index(fields=["id"], condition=MEASURED, name="measured_records"),
@@ -85,6 +86,11 @@ class Record(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("record", args=[self.pk])
+
+    @staticmethod
+    def among_the_few(condition: Q) -> Q:
+        """The same as `condition`. As a query of its own it uses its own index, which SQLite otherwise passes over."""
+        return Q(pk__in=Record.objects.filter(condition).values("pk"))
 
     @staticmethod
     def needing_a_look() -> Q:

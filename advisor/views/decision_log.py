@@ -16,7 +16,7 @@ from advisor.exports import FORMATS
 from advisor.exports.portfolio import COLUMNS, portfolio_as_csv, portfolio_as_workbook
 from advisor.forms.decision_log import LogFilterForm
 from advisor.models import Record, portfolio
-from advisor.models.records import IN_FORCE_AND_LISTED, SORTED_BY
+from advisor.models.records import IN_FORCE_AND_LISTED, NO_CEILING, SORTED_BY
 from advisor.records.data import STATUSES
 from advisor.services.records import recheck_and_note
 from advisor.views.responses import download
@@ -84,7 +84,7 @@ def _portfolio(found: QuerySet[Record]) -> dict[str, Any]:
         spending_chart(every[0]) if every else None,
         hours_chart(list(freeing.values_list("title", "hours_freed", "actual_hours_freed")[:4])),
     ]
-    open_bills, to_look_at = in_force.filter(has_no_ceiling=True), found.filter(Record.needing_a_look())
+    open_bills, to_look_at = in_force.filter(Record.among_the_few(NO_CEILING)), found.filter(Record.needing_a_look())
     return {
         "totals": [(totals, actuals.get(totals.currency)) for totals in every],
         "charts": list(filter(None, charts)),
