@@ -112,8 +112,8 @@ class Editor:
         self.fields |= agreed_fields(answer.text)
         return answer.status_code == 200 and self.fields[f"was-{name}"] == text
 
-    def follow_up(self) -> bool:
+    def follow_up(self, part: str) -> bool:
         """False when the server is busy, and asks for it again later."""
-        answer = self.session.get(self.address, headers={"HX-Request": "true"})
+        answer = self.session.get(self.address, params={"part": part}, headers={"HX-Request": "true"})
         answer.raise_for_status()
         return answer.status_code == 200

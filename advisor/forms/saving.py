@@ -151,6 +151,8 @@ def values_from(revision: Revision, results: Result, first_values: dict[str, Any
     """The starting values of a later save. `first_values` are those of a decision that has no record."""
     data = revision.data()
     saved = saved_values(revision, data)
+    if data.waits_for:  # it chose nothing, and its date was the pilot's deadline
+        saved |= {"review_on": None, "deciders": "" if data.deciders == [data.waits_for.owner] else saved["deciders"]}
     last = renamed_options(data.results, results).get(data.chosen, data.chosen)
     values = first_values | saved | {"last_chosen": last, "last_deciders": saved["deciders"]}
     advised = advice(results)

@@ -19,6 +19,7 @@ from advisor.drafts.draft import Draft, without_keys
 from advisor.models.actors import identity, is_an_account
 from advisor.models.pilots import PilotNumbers, stored_or_awaited, stored_pilot
 from advisor.models.run_logs import MissingLog, RunLog, stored_runs
+from advisor.models.turns import in_turn
 from advisor.released.decisions import ReleasedDecision
 
 NO_RUNS_YET = Runs.from_inline({"turns": [1], "input_tokens": [0], "output_tokens": [0]})
@@ -86,7 +87,7 @@ class Decision(ReleasedDecision, models.Model):
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Reload the decision, and hold other writers off until the block ends."""
-        with transaction.atomic():
+        with in_turn(), transaction.atomic():
             self.refresh_from_db(from_queryset=type(self).objects.select_for_update())
             yield
 

@@ -149,6 +149,8 @@ def _figures(data: RevisionData, entry: OptionResult) -> list[tuple[str, str, st
         figures.append(
             (label, about_hours(abs(hours)), "It is money only once it is put to other use" if hours > 0 else "")
         )
+    if (earned := entry["monthly"].get("earned")) is not None:
+        figures.append(("Earns a month", about(earned, currency), "before its costs, if that many are wanted"))
     if not entry.get("running") and entry["saving"] is not None:
         figures.append(("Pays back in", payback(entry["payback_months"]), _payback_remark(data, entry)))
     label = "Cash in the worst month" + (", before upkeep" if upkeep else "")

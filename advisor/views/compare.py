@@ -4,11 +4,12 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
 from advisor.core.report.missing import failures_would_be_free, missing_numbers
+from advisor.core.report.reading import is_new
 from advisor.core.report.result import Result
 from advisor.drafts.additions import fallback_base, running_option
 from advisor.drafts.draft import TableRemoved
@@ -19,8 +20,9 @@ from advisor.models import Decision
 from advisor.models.portfolio import track_record
 from advisor.services import restructuring
 from advisor.services.house import apply_track_record
+from advisor.views.follow_ups import DRAWS, LADDER, one_follow_up_at_a_time, part_asked_for
 from advisor.views.ladder import ladder_context
-from advisor.views.live import ALREADY_REMOVED, LivePage, one_follow_up_at_a_time
+from advisor.views.live import ALREADY_REMOVED, LivePage
 from advisor.views.lookups import decision_or_404
 from advisor.views.results import summary, summary_and_charts
 
@@ -65,13 +67,25 @@ def main_numbers_form(page: LivePage, result: Result | None) -> StartForm:
 
 
 def _comparison(page: LivePage) -> HttpResponse:
+    part = part_asked_for(page.request)
+    if part == LADDER:
+        return _the_ladder_alone(page)
     context = summary_and_charts(page.decision, explore=not page.is_keystroke)
     context["stage"] = "compare"
-    # The ladder is most of the work, so after a keystroke it comes with the draws and flips.
-    context["ladder_follows"] = page.is_keystroke and "result" in context and not context["missing"]
+    # The ladder is much of the work and the least urgent, so after a keystroke it comes last.
+    is_in_parts = page.is_keystroke or part == DRAWS
+    context["ladder_follows"] = is_in_parts and "result" in context and not context["missing"]
     if "result" in context and not context["ladder_follows"]:
         context |= ladder_context(page.decision.draft)
     return respond_with_the_grid(page, "compare/compare.html", "compare/_comparison.html", context)
+
+
+def _the_ladder_alone(page: LivePage) -> HttpResponse:
+    context = summary(page.decision, explore=False, with_references=False)
+    if "result" not in context:
+        return HttpResponse()
+    context |= ladder_context(page.decision.draft) | {"is_new": is_new(context["result"])}
+    return render(page.request, "compare/_ladder.html", context | {"decision": page.decision, "oob": True})
 
 
 def respond_with_the_grid(page: LivePage, template: str, fragment: str, context: dict[str, Any]) -> HttpResponse:

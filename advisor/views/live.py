@@ -1,9 +1,7 @@
 """Pages whose fields are saved as they are typed in, with results that follow."""
 
-import threading
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -18,36 +16,11 @@ from advisor.drafts.shortlist import lately_ruled_out
 from advisor.forms.field_state import FieldState
 from advisor.forms.live import read_live_fields
 from advisor.models import Decision
-from advisor.server.precedence import answering_a_keystroke
 from advisor.server.unsaved import text_response
 from advisor.services.live_edits import Edits, save_edits
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
 ALREADY_REMOVED = "Someone had already removed that, so nothing was changed. This is the decision as it stands."
-
-
-LONGEST_QUEUE = 1.0  # seconds. After that the page asks again, and the thread is free for others
-_following_up = threading.Lock()
-
-
-def one_follow_up_at_a_time(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    """Draws and flips cost several keystrokes' worth of work. On a busy server they wait, so that typing needn't."""
-
-    @wraps(view)
-    def sparing(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        if not request.htmx:  # type: ignore[attr-defined]
-            return view(request, **arguments)
-        if request.method == "POST":
-            with answering_a_keystroke():
-                return view(request, **arguments)
-        if not _following_up.acquire(timeout=LONGEST_QUEUE):
-            return HttpResponse(status=204, headers={"HX-Trigger": "busy", "Cache-Control": "no-store"})
-        try:
-            return view(request, **arguments)
-        finally:
-            _following_up.release()
-
-    return sparing
 
 
 def _lately_ruled_out(draft: Draft) -> list[dict[str, str]]:

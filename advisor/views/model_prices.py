@@ -14,7 +14,8 @@ from advisor.drafts.draft import TableRemoved, find_table
 from advisor.forms.model_prices import CatalogueSearchForm, ModelPricesForm, RenameModelForm
 from advisor.models import Decision
 from advisor.services import restructuring
-from advisor.views.live import ALREADY_REMOVED, LivePage, one_follow_up_at_a_time
+from advisor.views.follow_ups import one_follow_up_at_a_time
+from advisor.views.live import ALREADY_REMOVED, LivePage
 from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.responses import render_either, slide_to_return_to
 from advisor.views.results import summary_and_charts

@@ -9,7 +9,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
-from advisor.core.questions.rule import QUESTIONS
+from advisor.core.questions.rule import QUESTIONS, walk
 from advisor.core.report.settling import offers_to_settle
 from advisor.forms.pilots import IntakeForm, PilotSettingsForm, ResultsForm
 from advisor.models import Decision
@@ -19,7 +19,8 @@ from advisor.runlogs import LogError
 from advisor.services import pilots
 from advisor.services.answering import answer_question
 from advisor.services.refusals import NotSaved, Stale
-from advisor.views.live import LivePage, one_follow_up_at_a_time
+from advisor.views.follow_ups import one_follow_up_at_a_time
+from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import render_either
 from advisor.views.results import summary
@@ -106,7 +107,8 @@ def change_pilot(request: HttpRequest, pk: int) -> HttpResponse:
             shown = {"answer": "unsure", "note": ""}
             if answer_question(decision, question, actor, answer=answer, note="", shown=shown):
                 raise Stale("Someone has answered that question already, so it is as they left it.")
-            return redirect("decision", pk)
+            opened = walk(decision.draft["answers"]).next_question
+            return redirect("question", pk, opened) if opened else redirect("decision", pk)
         if "remove" in request.POST:
             pilots.remove_pilot(decision, request.POST["remove"], actor)
             messages.info(request, "The pilot is removed, and your own numbers are in use again. Undo brings it back.")

@@ -6,7 +6,8 @@ from django.http import HttpRequest, HttpResponse
 
 from advisor.accounts.access import Role, requires
 from advisor.forms.task import TaskForm
-from advisor.views.live import LivePage, one_follow_up_at_a_time
+from advisor.views.follow_ups import one_follow_up_at_a_time
+from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
 from advisor.views.results import summary_and_charts
 

@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 from advisor.models import Decision
-from advisor.views import live
+from advisor.views import follow_ups
 from tests.browser.steps import click, expect_charts_drawn, field, open_example, press, start_review, type_in
 
 
@@ -218,7 +218,14 @@ def test_a_record_prints_with_its_charts_and_inputs(page, saved_record, tmp_path
 
 def test_on_a_busy_server_the_keystroke_is_answered_and_the_flips_come_later(page):
     open_example(page, "Payments that match no invoice")
-    with live._following_up, page.expect_response(lambda response: response.status == 204):
+    with follow_ups._following_up, page.expect_response(lambda response: response.status == 204):
         type_in(page, "Tasks a month", "10")
         expect(page.locator(".flips")).to_contain_text("Working out")
     expect(page.locator(".flips")).to_contain_text("Agent pays from 24")
+
+
+def test_the_ladder_follows_a_keystroke(page):
+    open_example(page, "Replying to leads")
+    type_in(page, "Tasks a month", "1000")
+    expect(page.locator("#ladder tr", has_text="Single call").first).to_contain_text("$5.40")
+    expect(page.locator("[data-follow-up]")).to_have_count(0)

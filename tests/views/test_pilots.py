@@ -179,3 +179,16 @@ def test_a_plan_of_further_cases_counts_the_earlier_ones(past, winner, leads, vi
     count = int(re.search(r"If Single call hands off more than (\d+) of 50, build Draft", plan)[1])
     use(preview(leads, cells(**{"Single call": count + past})), failures="handed", adds="yes")
     assert result_of(leads)["headline"]["winner"] == winner
+
+
+def test_an_answer_that_a_pilot_settles_leads_to_the_questions_that_it_opens(db, visit, client):
+    decision = begin_decision(example("refunds"))
+    settled = client.post(f"/decisions/{decision.pk}/pilot/change/", {"settle": "one_call_enough:no"})
+    assert settled.url == f"/decisions/{decision.pk}/questions/dependent_steps/"
+    assert "The questions aren't finished, and the record will say so" in visit("save_record", decision.pk).text
+
+
+def test_a_pilots_owner_and_deadline_are_not_taken_for_the_decisions(leads, visit):
+    visit("plan_pilot", leads.pk).send(owner="Ops", due="2199-01-05")
+    page = visit("save_record", leads.pk)
+    assert not page.value("deciders") and not page.value("review_on")

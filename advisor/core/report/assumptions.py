@@ -30,10 +30,16 @@ def free_errors(comparison: Comparison, result: Findings, entry: OptionResult) -
     task = comparison.document.task
     if task.states("error_cost") or not (entry["quote"] or set(entry["shapes"]) != {"script"}):
         return []
-    deciding = deciding_error_cost(comparison) if "flips" in result else None  # too slow for a keystroke
+    is_explored = "flips" in result  # the search is too slow for a keystroke
+    deciding = deciding_error_cost(comparison) if is_explored and _anyone_errs(comparison) else None
     if deciding is None:
         return [] if task.is_new else ["Errors are not priced."]
     cost, winner = money(deciding[0], task.currency), shown_name(result, comparison.name(deciding[1]))
     if task.is_new:
         return [f"A wrong result is taken to do no harm. If each does {cost} of harm, {winner} wins."]
     return [f"Errors are not priced. If each costs {cost}, {winner} wins."]
+
+
+def _anyone_errs(comparison: Comparison) -> bool:
+    task, options = comparison.document.task, [comparison.options[at].option for at in comparison.field]
+    return bool(task.error_share_by_hand or task.flaw_share or any(option.error_share for option in options))
