@@ -66,11 +66,15 @@ def drawn(comparison: Comparison) -> Comparison:
     return comparison.with_values(values) if values else comparison
 
 
+def _ends(draws: Any) -> Any:
+    return np.partition(draws, _ENDS)[..., _ENDS]
+
+
 def interval(values: Any) -> list[float] | None:
     """The 5th and 95th percentiles of the draws."""
     if np.isnan(values).any():
         return None
-    return np.sort(values)[_ENDS].tolist() if np.ndim(values) else [float(values)] * 2
+    return _ends(values).tolist() if np.ndim(values) else [float(values)] * 2
 
 
 def chance_best(draws: Comparison, position: int) -> float:
@@ -108,9 +112,9 @@ def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, 
         return None
     months = np.linspace(0, horizon, BAND_POINTS)
     if np.ndim(build):
-        low, high = np.sort(np.atleast_1d(saved) * months[:, None] - build, axis=1)[:, _ENDS].T
+        low, high = _ends(np.atleast_1d(saved) * months[:, None] - build).T
     else:  # the draws then keep their order from month to month
-        low, high = np.sort(saved)[_ENDS, None] * months - build
+        low, high = _ends(saved)[:, None] * months - build
     return {"months": months.tolist(), "low": low.tolist(), "high": high.tolist()}
 
 
@@ -120,4 +124,4 @@ def payback_range(draws: Comparison, priced: Priced) -> list[float | None] | Non
     if not np.ndim(saved) or np.isnan(saved).any():
         return None
     months = np.divide(build, saved, out=np.full(saved.shape, np.inf), where=saved > 0)
-    return [known(end) for end in np.sort(months)[_ENDS]]
+    return [known(end) for end in _ends(months)]
