@@ -58,6 +58,10 @@ REASONING_ASSUMED = (
     "add a column of total tokens."
 )
 DETAILS_UNREADABLE = "In {rows} ({tokens}) the cell with the cache counts can't be read, so the cost may be too high."
+COST_UNREADABLE = (
+    "In {rows} the cost can't be read as dollars, so it is left out of the cost that the log states. The tokens are "
+    "still counted."
+)
 PLACEHOLDERS = (
     "In {rows} the output count looks like a placeholder ({tokens} in all), and no closing total makes it up, so the "
     "cost may be too low. Export the stream with its result."

@@ -90,7 +90,7 @@ class Entries:
         if entry.calls > 1:
             self.calls.add(row, entry.calls)
         if entry.cost is not None:
-            self.costs.add(row, values.dollars(entry.cost))
+            self.costs.add(row, values.stated_cost(entry.cost))
         for doubt, at_stake in entry.doubts:
             is_listed = doubt in self.doubts or len(self.doubts) < MOST_DOUBTS
             self.doubts[doubt if is_listed else doubts.unknown_count("")].add(row, at_stake)
@@ -180,6 +180,7 @@ class Entries:
         warn += doubts.about(doubts.WHOLE_RUNS, tokens[counted & rows.marked(IS_RUN) & ~is_several & ~is_period])
         missing = once.missing_beneath()
         warn += doubts.about(doubts.CALLS_MISSING, missing[missing > 0])
+        warn += doubts.about(doubts.COST_UNREADABLE, tokens[np.isnan(rows.cost) & (rows.kind != Kind.LEFT_OUT)])
         for doubt, where in self.doubts.items():
             warn += doubts.about(doubt, np.frombuffer(where.numbers)[counted[np.frombuffer(where.rows, np.int32)]])
 

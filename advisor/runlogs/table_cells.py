@@ -13,6 +13,7 @@ BLANK = -1  # in place of a count or a run's number
 Causes = dict[int, str]  # why a row is left out, by its position in its batch
 
 _FRACTION = re.compile(r"(?<![\d.,])\d+([.,])(?!0+\b)(?:\d{1,2}|\d{4,})(?![\d.,])")
+_DECIMAL_COMMA = re.compile(r"(?<![\d.,])0,\d|\d,(?:\d{1,2}|\d{4,})(?![\d.,])")
 
 
 def counts(cells: Sequence[str], key: str, causes: Causes) -> Any:
@@ -39,11 +40,14 @@ def counts(cells: Sequence[str], key: str, causes: Causes) -> Any:
 
 
 def amounts(cells: Sequence[str]) -> Any:
+    """As `values.stated_cost` reads each. Plain numbers are read all at once."""
     try:
         column = np.array(cells, float)
     except ValueError:
-        return np.array([values.dollars(cell) for cell in cells], float)
-    return np.where((column > 0) & (column < 1e12), column, 0)
+        if _DECIMAL_COMMA.search(";".join(cells)):  # beside 0,25, the comma in 1,234 doesn't mark thousands
+            cells = [cell if "." in cell else cell.replace(",", ".") for cell in cells]
+        return np.array([values.stated_cost(cell) for cell in cells], float)
+    return np.where((column < 0) | (column >= values.MOST_DOLLARS), np.nan, np.nan_to_num(column))
 
 
 def line_numbers(lines: Sequence[int]) -> Any:

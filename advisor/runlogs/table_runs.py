@@ -51,6 +51,7 @@ class TableRuns:
             if self.row_is == "group":
                 run = columns["run"][origin] if "run" in columns else origin
         if "cost" in columns:
+            self._doubt(doubts.COST_UNREADABLE, np.flatnonzero(np.isnan(columns["cost"])))
             money.compare(self.notes, tokens, model[origin], self.models, np.arange(size)[origin], columns["cost"])
         success = None if success is None else success[origin]
         return as_runs(run, order, tokens, success, used, spread=self.row_is != "call")

@@ -1,4 +1,4 @@
-"""Counts, times and outcomes as logs write them."""
+"""Counts, costs, times and outcomes as logs write them."""
 
 import datetime
 import math
@@ -13,9 +13,15 @@ _GROUPED = re.compile(
 )
 _BARE = re.compile(r"\d+(?:[.,]\d*)?(?:e\+?\d{1,2})?")
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none", "\\n"}
+_DOLLAR_SIGN = re.compile(r"usd|(?:us)?\$")
+_GROUPED_AMOUNT = re.compile(
+    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,'’ ])\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
+)
+_NO_COST = _BLANKS | {"included", "free"}  # Cursor's words for a call that the plan covers
 _SUCCEEDED = {"1", "1.0", "1,0", "true", "t", "yes", "y", "ok", "pass", "passed", "success", "succeeded", "resolved"}
 _FAILED = {"0", "0.0", "0,0", "false", "f", "no", "n", "fail", "failed", "failure", "error", "unresolved"}
 NOT_STATED = 2
+MOST_DOLLARS = 1e12
 
 
 def count(value: Any) -> int | None:
@@ -74,17 +80,37 @@ def is_a_day(value: Any) -> bool:
     return bool(value) and not re.search(r"(?<![+\d:-])(?!0?0:00(?!:(?!00)))\d?\d:\d\d", str(value)[:60])
 
 
-def dollars(value: Any) -> float:
-    """0 for anything but an amount, such as "Included"."""
+def stated_cost(value: Any) -> float:
+    """In dollars. 0 where none is stated, and NaN where it can't be read."""
     if isinstance(value, str):
-        value = value.replace("$", "").replace("USD", "").strip()
-        is_grouped = "." in value or re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", value)
-        value = value.replace(",", "" if is_grouped else ".")
+        value = _plain_amount(value)
     try:
         amount = float(value)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError:
         return 0
-    return amount if 0 < amount < 1e12 else 0
+    except (ValueError, OverflowError):
+        return math.nan
+    if math.isnan(amount):  # how pandas writes a blank
+        return 0
+    return amount if 0 <= amount < MOST_DOLLARS else math.nan
+
+
+def _plain_amount(text: str) -> str:
+    """With no sign for the dollar, no marks for thousands, and a point before the fraction."""
+    text = _DOLLAR_SIGN.sub("", unicodedata.normalize("NFKC", text).lower()).strip()
+    if text in _NO_COST:
+        return "0"
+    if grouped := _GROUPED_AMOUNT.fullmatch(text):
+        whole = grouped["whole"].replace(grouped["mark"], "")
+        is_plain_decimal = grouped["mark"] == "." and text.count(".") == 1 and not grouped["fraction"]
+        return text if is_plain_decimal else f"{whole}.{grouped['fraction'] or 0}"
+    return text.replace(",", ".")
+
+
+def dollars(value: Any) -> float:
+    """0 for anything but an amount."""
+    amount = stated_cost(value)
+    return 0 if math.isnan(amount) else amount
 
 
 def outcome(text: str) -> int:

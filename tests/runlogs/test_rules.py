@@ -175,6 +175,43 @@ def test_a_logs_own_cost_stands_beside_ours(stated, warns, read):
     assert read([used(usage, model=model, cost=stated)]).summary()["cost"]["at_list_prices"] >= LISTED * 0.999
 
 
+def with_costs(*costs):
+    """The same calls as a table and as lines of JSON."""
+    table = f"{HEADER},cost\n" + "".join(f'a,{turn},100,10,"{cost}"\n' for turn, cost in enumerate(costs, 1))
+    return table, [used({"prompt_tokens": 100, "completion_tokens": 10}, cost=cost) for cost in costs]
+
+
+@pytest.mark.parametrize("cost", ["1234.56", "$1,234.56", "1.234,56", "1 234,56 $", "1'234.56", "US$ 1234,56 "])
+def test_a_cost_is_the_same_however_it_is_spelled(cost, read):
+    for content in with_costs(cost):
+        log = read(content)
+        assert log.summary()["cost"]["stated"] == 1234.56
+        assert "can't be read" not in said(log)
+
+
+@pytest.mark.parametrize(("other", "stated"), [("0,125", 1.359), ("2,5", 3.734), ("2.5", 1236.5), ("10,000", 11234)])
+def test_the_rest_of_a_column_says_what_the_comma_in_a_cost_is(other, stated, read):
+    table, _ = with_costs("1,234", other)
+    assert read(table).summary()["cost"]["stated"] == pytest.approx(stated)
+
+
+@pytest.mark.parametrize("cost", ["#VALUE!", "€0.25", "-0.25", "0.2.5", "1,2.5", "inf", "1e15"])
+def test_a_cost_that_cant_be_read_is_said_to_be_left_out(cost, read):
+    for content in with_costs("0.5", cost):
+        log = read(content)
+        assert (log.summary()["cost"]["stated"], log.summary()["cost"]["calls"]) == (0.5, 1)
+        assert log.runs.turns.sum() == 2
+        assert "In 1 row the cost can't be read as dollars" in said(log)
+
+
+@pytest.mark.parametrize("cost", ["", "0", "$0.00", "-", "$ -", "NaN", "Included", "Free"])
+def test_a_call_with_no_cost_is_no_cause_for_a_warning(cost, read):
+    for content in with_costs("0.5", cost):
+        log = read(content)
+        assert log.summary()["cost"]["stated"] == 0.5
+        assert "can't be read" not in said(log)
+
+
 def test_cursors_name_for_a_model_finds_its_price(read):
     header = "Model,Input (w/ Cache Write),Input (w/o Cache Write),Cache Read,Output Tokens,Cost"
     cost = read(f"{header}\nclaude-4.5-sonnet-thinking,0,10000,0,1000,0.045\n").summary()["cost"]

@@ -87,7 +87,7 @@ class ClaudeCode:
         billed = calls + [extra for call in calls for extra in call.passes]
         listed = sum(call.tokens for call in billed)
         if stated >= earlier and (stated - earlier).total() >= (listed or main.total()):  # it runs on over a session
-            stated, cost = stated - earlier, cost - earlier_cost
+            stated, cost = stated - earlier, max(cost - earlier_cost, 0)
         total = providers.provider_entry({key: stated[key] for key in _COUNTS}, NAME)
         total.run, total.id, total.cost, total.is_run = run, first(row, "uuid") or new_id(), cost, True
         total.calls = 1 if calls else whole(row.get("num_turns")) or 1
