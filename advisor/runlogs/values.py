@@ -7,6 +7,7 @@ import unicodedata
 from typing import Any
 
 from advisor.core.document.runs import MAX_CALL_TOKENS
+from advisor.core.document.typed_numbers import ungrouped
 
 _GROUPED = re.compile(
     r"(?:[1-9]\d{0,2}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:[.,]0{1,2})?"
@@ -14,9 +15,7 @@ _GROUPED = re.compile(
 _BARE = re.compile(r"\d+(?:[.,]\d*)?(?:e\+?\d{1,2})?")
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none", "\\n"}
 _DOLLAR_SIGN = re.compile(r"usd|(?:us)?\$")
-_GROUPED_AMOUNT = re.compile(
-    r"(?P<whole>[1-9]\d{0,2}(?P<mark>[.,'’ ])\d{3}(?:(?P=mark)\d{3})*)(?:(?!(?P=mark))[.,](?P<fraction>\d+))?"
-)
+_PLAIN_DECIMAL = re.compile(r"\d+\.\d+")
 _NO_COST = _BLANKS | {"included", "free"}  # Cursor's words for a call that the plan covers
 _SUCCEEDED = {"1", "1.0", "1,0", "true", "t", "yes", "y", "ok", "pass", "passed", "success", "succeeded", "resolved"}
 _FAILED = {"0", "0.0", "0,0", "false", "f", "no", "n", "fail", "failed", "failure", "error", "unresolved"}
@@ -100,11 +99,9 @@ def _plain_amount(text: str) -> str:
     text = _DOLLAR_SIGN.sub("", unicodedata.normalize("NFKC", text).lower()).strip()
     if text in _NO_COST:
         return "0"
-    if grouped := _GROUPED_AMOUNT.fullmatch(text):
-        whole = grouped["whole"].replace(grouped["mark"], "")
-        is_plain_decimal = grouped["mark"] == "." and text.count(".") == 1 and not grouped["fraction"]
-        return text if is_plain_decimal else f"{whole}.{grouped['fraction'] or 0}"
-    return text.replace(",", ".")
+    if _PLAIN_DECIMAL.fullmatch(text):  # in a cost, 1.234 is not a thousand
+        return text
+    return ungrouped(text.replace("’", "'")) or text.replace(",", ".")
 
 
 def dollars(value: Any) -> float:

@@ -189,6 +189,11 @@ def test_a_cost_is_the_same_however_it_is_spelled(cost, read):
         assert "can't be read" not in said(log)
 
 
+def test_a_cost_may_be_grouped_in_lakhs(read):
+    for content in with_costs("1,23,456.50"):
+        assert read(content).summary()["cost"]["stated"] == 123456.5
+
+
 @pytest.mark.parametrize(("other", "stated"), [("0,125", 1.359), ("2,5", 3.734), ("2.5", 1236.5), ("10,000", 11234)])
 def test_the_rest_of_a_column_says_what_the_comma_in_a_cost_is(other, stated, read):
     table, _ = with_costs("1,234", other)

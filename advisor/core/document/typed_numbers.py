@@ -23,6 +23,8 @@ _UNIT_WORDS = {
 }
 _DASH = re.compile(r"(?<=[^\seE])\s*(?:to|-|–|—|\.\.+|~|〜)\s*(?=\S)|(?<=\w)\s+(?:to|-|–|—)\s+", re.IGNORECASE)
 _NUMBER = re.compile(r"(?P<digits>[.,]?\d[\d.,' ]*?)(?:e(?P<power>[+-]?\d{1,3}))?\s*(?P<scale>[a-z]*)", re.ASCII)
+_WESTERN, _INDIAN = r"[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}(?:(?P=mark)\d{3})*", r"[1-9]\d?(?:,\d\d)+,\d{3}"
+_GROUPED = re.compile(rf"(?P<whole>{_WESTERN}|{_INDIAN})(?:(?P<point>[.,])(?P<fraction>\d+))?")
 _OFTEN_FINE = ("price", "run_money", "share", "seconds", "rate")  # units in which 1.875 is an everyday number
 
 
@@ -108,10 +110,16 @@ def _plain_digits(digits: str, unit: str, scaled: bool) -> str:
         raise ValueError(f"is ambiguous: {quoted(digits)} could be {grouped} or {decimal}0. Type one of those")
     if re.fullmatch(r"\d*[.,]?\d*", digits):
         return digits.replace(",", ".")
-    western, indian = r"[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}(?:(?P=mark)\d{3})*", r"[1-9]\d?(?:,\d\d)+,\d{3}"
-    found = re.fullmatch(rf"(?P<whole>{western}|{indian})(?:(?P<point>[.,])(?P<fraction>\d+))?", digits)
+    if plain := ungrouped(digits):
+        return plain
+    raise ValueError(f"can't be read as one number: {quoted(digits)}. Group thousands in threes, as in 1,200.50")
+
+
+def ungrouped(digits: str) -> str | None:
+    """1,200.50 or 1.200,50 as 1200.50. None unless its thousands are grouped soundly."""
+    found = _GROUPED.fullmatch(digits)
     if not found or (found["point"] and found["point"] in found["whole"]):
-        raise ValueError(f"can't be read as one number: {quoted(digits)}. Group thousands in threes, as in 1,200.50")
+        return None
     return f"{re.sub('[^0-9]', '', found['whole'])}.{found['fraction'] or 0}"
 
 
