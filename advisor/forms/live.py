@@ -126,7 +126,9 @@ def _field(state: FieldState, brief: bool) -> forms.Field:
     elif choices := _choices(state.draft_input):
         field = forms.ChoiceField(choices=choices, widget=forms.Select({"class": "form-select"}))
     else:
-        field = forms.CharField(widget=forms.TextInput({"class": "form-control", "placeholder": state.placeholder}))
+        field = forms.CharField(
+            widget=forms.TextInput({"class": "form-control", "placeholder": state.hints.placeholder})
+        )
         field.widget.attrs["inputmode"] = keypad_for(described)
     field.label, field.help_text = described.label, "" if brief else described.help
     field.initial, field.required = state.value, False

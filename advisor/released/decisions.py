@@ -26,7 +26,7 @@ class ReleasedDecision:
         return moved_to("services.decisions:start_from_actuals")(self, measured, actor)
 
     def undo(self, actor: str) -> str:
-        return moved_to("services.undoing:undo")(self, actor)
+        return moved_to("services.history:undo")(self, actor)
 
     def pin(self) -> None:
         moved_to("services.what_if:start_what_if")(self, afresh=True)

@@ -88,11 +88,11 @@ MOVES = {
     "forms.edits": Move(["released.live_edits", "services.live_edits", "forms.live"]),
     "forms.slots": Move([], {"Slot": "drafts.inputs:DraftInput", "slots_named": "drafts.inputs:inputs_named"}, _DRAFT),
     "forms.spelling": Move(["drafts.field_text"]),
-    "forms.tables": Move(["forms.field_state", "released.table_form"]),
+    "forms.tables": Move(["forms.field_state", "forms.field_hints", "released.table_form"]),
     "health": Move(["server.health"]),
     "middleware": Move(["server.middleware", "server.storage_middleware"]),
     "models.decisions": Move(
-        ["services.editing"],
+        ["services.editing", "services.history"],
         {"checked": "models.decisions:check_draft", "parsed": "models.decisions:parse_draft"},
         _DRAFT,
     ),

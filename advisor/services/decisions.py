@@ -19,7 +19,8 @@ from advisor.models import Decision, HouseDefaults, Record, ShareLink
 from advisor.models.decisions import NO_RUNS_YET, check_draft
 from advisor.models.pilots import NO_RESULTS_YET, PilotNumbers
 from advisor.models.run_logs import RunLog
-from advisor.services.editing import change_draft, follow_the_edit, replace_draft
+from advisor.services.editing import change_draft, follow_the_edit
+from advisor.services.history import replace_draft
 
 
 def start_review(title: str, actor: str) -> Decision:

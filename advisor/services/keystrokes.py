@@ -12,7 +12,8 @@ from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import inputs_named, write_inputs
 from advisor.models import Decision
 from advisor.models.actors import identity
-from advisor.services.editing import change_draft, replace_draft
+from advisor.services.editing import change_draft
+from advisor.services.history import replace_draft
 
 
 def edited_fields(names: Iterable[str], bursts: Mapping[str, str]) -> str:

@@ -12,7 +12,8 @@ from advisor.drafts.replaying import replayed
 from advisor.models import Decision, Edit
 from advisor.models.actors import identity
 from advisor.models.decisions import check_draft
-from advisor.services.editing import close_last_edit, follow_the_edit, ready_to_edit, save_with_undo
+from advisor.services.editing import follow_the_edit, ready_to_edit
+from advisor.services.history import close_last_edit, save_with_undo
 
 STILL_TRYING = "A what-if is under way, so these are trial numbers. Keep or discard its changes, and then save."
 _ENDED = "That what-if had already been kept or discarded, so nothing was changed."

@@ -8,14 +8,14 @@ from advisor.accounts.access import actor_name
 from advisor.drafts.differences import document_changes
 from advisor.drafts.draft import without_keys
 from advisor.models import Decision
-from advisor.services import undoing, what_if
+from advisor.services import history, what_if
 
 register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
 def can_redo(context: template.Context, decision: Decision) -> bool:
-    return undoing.can_redo(decision, actor_name(context["request"]))
+    return history.can_redo(decision, actor_name(context["request"]))
 
 
 @register.simple_tag(takes_context=True)

@@ -11,7 +11,7 @@ from advisor.drafts.decision_file import dumps
 from advisor.exports.file_names import slug
 from advisor.models import Decision
 from advisor.server.once import never_twice
-from advisor.services import decisions, undoing
+from advisor.services import decisions, history
 from advisor.services.what_if import WhatIfNotEnded, end_what_if, has_trial_numbers, start_what_if
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import download, in_flow, is_our_address
@@ -59,7 +59,7 @@ def archive_decision(request: HttpRequest, pk: int) -> HttpResponse:
 @never_twice
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     found = decision_or_404(pk)
-    messages.info(request, undoing.undo(found, actor_name(request)))
+    messages.info(request, history.undo(found, actor_name(request)))
     return _back(request, found)
 
 
@@ -68,7 +68,7 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 @never_twice
 def redo(request: HttpRequest, pk: int) -> HttpResponse:
     found = decision_or_404(pk)
-    messages.info(request, undoing.redo(found, actor_name(request)))
+    messages.info(request, history.redo(found, actor_name(request)))
     return _back(request, found)
 
 

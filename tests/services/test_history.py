@@ -8,10 +8,10 @@ from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Record
 from advisor.services import restructuring
 from advisor.services.decisions import begin_decision
-from advisor.services.editing import LONGEST_PAUSE, UNDO_DEPTH, change_draft
+from advisor.services.editing import change_draft
+from advisor.services.history import LONGEST_PAUSE, UNDO_DEPTH, redo, undo
 from advisor.services.live_edits import LiveFields, save_edits
 from advisor.services.records import NotSaved, save_record
-from advisor.services.undoing import redo, undo
 from advisor.services.what_if import WhatIfNotEnded, end_what_if, start_what_if
 from tests.helpers import CALL, decision
 

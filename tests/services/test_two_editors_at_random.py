@@ -29,10 +29,10 @@ from advisor.records.data import STATUSES
 from advisor.services.actuals import save_month
 from advisor.services.answering import answer_question, stored_values
 from advisor.services.decisions import begin_decision, set_archived
+from advisor.services.history import redo, undo
 from advisor.services.live_edits import LiveFields, save_edits
 from advisor.services.records import NotSaved, amend_record, save_record
 from advisor.services.superseding import start_successor
-from advisor.services.undoing import redo, undo
 from advisor.services.what_if import end_what_if, start_what_if
 from tests.helpers import CALL, decision
 
