@@ -18,7 +18,7 @@ from advisor.services.decisions import begin_decision
 from advisor.services.superseding import start_successor
 from tests.helpers import case, result
 from tests.pages import Page
-from tests.released.test_first_method import STORED
+from tests.releases.stored import FIRST, unzipped
 from tests.server.test_once import double_click
 
 
@@ -232,7 +232,7 @@ def test_the_log_finds_a_record_by_number_notes_options_and_plain_letters(client
 
 @pytest.mark.parametrize("which", range(3))
 def test_the_successor_of_a_first_method_record_runs_what_was_built(which, visit):
-    stored = json.loads(STORED)[which]["record"]
+    stored = unzipped(FIRST / "guessed_records.json.gz")[which]["record"]
     options = stored["revisions"][0]["results"]["options"]
     chosen = next(entry["name"] for entry in options if entry["lifetime"] is not None and not entry["ruled_out"])
     stored["revisions"][0] |= {"status": "accepted", "chosen": chosen}

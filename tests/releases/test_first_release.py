@@ -1,41 +1,25 @@
-"""What users stored with each release opens whole. The files in tests/releases are never edited."""
+"""The first release's files open whole, and so does its database on a real server."""
 
 import csv
 import json
 import re
 import shutil
 import tomllib
-from pathlib import Path
 
 import pytest
 
 from advisor.cli import main
-
-RELEASES = sorted((Path(__file__).parents[1] / "releases").iterdir())
-every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+from tests.releases.stored import FIRST, assert_holds
 
 
-def assert_holds(stored, now, key=""):
-    """A later release may add keys, and must keep all that were there."""
-    if isinstance(stored, dict):
-        for name, value in stored.items():
-            assert_holds(value, now[name], f"{key}.{name}")
-    elif isinstance(stored, list):
-        for position, pair in enumerate(zip(stored, now, strict=True)):
-            assert_holds(*pair, f"{key}.{position}")
-    else:
-        assert stored == now, key
+def stored_record():
+    return json.loads((FIRST / "record.json").read_bytes())
 
 
-def stored_record(release):
-    return json.loads((release / "record.json").read_bytes())
-
-
-@every_release
-def test_its_database_opens_with_its_account_decision_record_and_link(release, install, http):
-    site, record = install(), stored_record(release)
+def test_its_database_opens_with_its_account_decision_record_and_link(install, http):
+    site, record = install(), stored_record()
     site.folder.mkdir(mode=0o700)
-    shutil.copy(release / "database.sqlite3", site.folder / "advisor.sqlite3")
+    shutil.copy(FIRST / "database.sqlite3", site.folder / "advisor.sqlite3")
     with site.serving() as address:
         http.get(f"{address}/sign-in/")
         signing_in = {
@@ -46,7 +30,7 @@ def test_its_database_opens_with_its_account_decision_record_and_link(release, i
         http.post(f"{address}/sign-in/", signing_in)
         assert_holds(record, http.get(f"{address}/records/2/export/json/").json())
         downloaded = tomllib.loads(http.get(f"{address}/decisions/2/download/").text)
-        assert_holds(tomllib.loads((release / "decision.toml").read_text(encoding="utf-8")), downloaded)
+        assert_holds(tomllib.loads((FIRST / "decision.toml").read_text(encoding="utf-8")), downloaded)
         link = re.search(r"/shared/[\w-]+/", http.get(f"{address}/records/2/").text)[0]
         for page in (link, "/records/", "/records/2/compare/", "/records/2/actuals/", "/decisions/2/compare/"):
             assert "Investigating alerts: 調査" in http.get(address + page).text, page
@@ -57,35 +41,32 @@ def test_its_database_opens_with_its_account_decision_record_and_link(release, i
         assert "Cash in the worst month" in http.get(f"{address}{link}memo/").text
 
 
-@every_release
-def test_its_decision_file_is_priced_as_it_was(release, capsys):
-    assert main(["assess", str(release / "decision.toml"), "--json"]) == 0
-    now, then = json.loads(capsys.readouterr().out), stored_record(release)["revisions"][-1]["results"]
+def test_its_decision_file_is_priced_as_it_was(capsys):
+    assert main(["assess", str(FIRST / "decision.toml"), "--json"]) == 0
+    now, then = json.loads(capsys.readouterr().out), stored_record()["revisions"][-1]["results"]
     assert [entry["name"] for entry in now["options"]] == [entry["name"] for entry in then["options"]]
     assert now["options"][0]["lifetime"] == pytest.approx(then["options"][0]["lifetime"])  # its prices are typed
 
 
-@every_release
-def test_its_record_imports_and_exports_whole(release, client, db, tmp_path):
-    with (release / "record.json").open("rb") as file:
+def test_its_record_imports_and_exports_whole(client, db, tmp_path):
+    with (FIRST / "record.json").open("rb") as file:
         address = client.post("/", {"open": "", "file": file}).url
-    kept = {key: value for key, value in stored_record(release).items() if key not in ("number", "imports")}
+    kept = {key: value for key, value in stored_record().items() if key not in ("number", "imports")}
     assert_holds(kept, client.get(f"{address}export/json/").json())
     assert client.get(address).status_code == 200
-    assert main(["check", str(release / "record.json")]) == 0
+    assert main(["check", str(FIRST / "record.json")]) == 0
     for kind in ("madr", "xlsx"):
-        assert main(["export", str(release / "record.json"), "--format", kind, "--out", str(tmp_path)]) == 0
+        assert main(["export", str(FIRST / "record.json"), "--format", kind, "--out", str(tmp_path)]) == 0
 
 
-@every_release
-def test_its_database_moves_to_postgresql_and_back(release, install, new_postgres, tmp_path):
+def test_its_database_moves_to_postgresql_and_back(install, new_postgres, tmp_path):
     server, laptop = install("server", DATABASE_URL=new_postgres()), install("laptop")
-    server.advisor("restore", release / "database.sqlite3")
+    server.advisor("restore", FIRST / "database.sqlite3")
     server.advisor("backup", tmp_path / "back")
     laptop.advisor("restore", tmp_path / "back")
     export = "print(Record.objects.get(pk=2).to_file().model_dump_json(ensure_ascii=True))"
     for site in (server, laptop):
-        assert_holds(stored_record(release), json.loads(site.manage("shell", "-v", "0", "-c", export)))
+        assert_holds(stored_record(), json.loads(site.manage("shell", "-v", "0", "-c", export)))
 
 
 AMEND_AND_SEARCH = """
@@ -101,11 +82,10 @@ print(record.to_file().model_dump_json(ensure_ascii=True))
 """
 
 
-@every_release
-def test_its_record_is_found_and_takes_packed_revisions_on_either_database(release, install, new_postgres, tmp_path):
-    stored = stored_record(release)["revisions"]
+def test_its_record_is_found_and_takes_packed_revisions_on_either_database(install, new_postgres, tmp_path):
+    stored = stored_record()["revisions"]
     for site in (install("laptop"), install("server", DATABASE_URL=new_postgres())):
-        site.advisor("restore", release / "database.sqlite3")
+        site.advisor("restore", FIRST / "database.sqlite3")
         revisions = json.loads(site.manage("shell", "-v", "0", "-c", AMEND_AND_SEARCH))["revisions"]
         assert_holds(stored, revisions[:-2])
         assert all(revisions[-1][key] == stored[-1][key] for key in ("document", "prices", "results", "workings"))

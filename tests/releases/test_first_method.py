@@ -1,25 +1,21 @@
 """Records that the release saved, in which an option on our guesses was cheapest, so today's method differs.
 
-guessed_records.json.gz holds three, each with what the release's recheck said of ten sets of actuals.
+1/guessed_records.json.gz holds three, each with what the release's recheck said of ten sets of actuals.
 """
 
-import gzip
 import json
-from pathlib import Path
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from advisor.cli import main
 from advisor.core.display import money
-from tests.released.test_stored_data import assert_holds
-
-STORED = gzip.decompress((Path(__file__).parent / "guessed_records.json.gz").read_bytes())
+from tests.releases.stored import FIRST, assert_holds, unzipped
 
 
 @pytest.fixture(params=range(3))
 def stored(request):
-    return json.loads(STORED)[request.param]
+    return unzipped(FIRST / "guessed_records.json.gz")[request.param]
 
 
 def upload(visit, record):
