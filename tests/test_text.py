@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from advisor.drafts.decision_file import loads
+from advisor.files.text import encoding_of
 from advisor.records.reading import load_either
 from advisor.runlogs import read_logs
-from advisor.text import encoding_of
 
 HEADER = "run_id,input_tokens,output_tokens,cached_tokens,model\n"
 

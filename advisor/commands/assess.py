@@ -13,7 +13,8 @@ from advisor.core.document.workload import refuse_if_too_large
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.core.report.result import Result
 from advisor.deadline import deadline
-from advisor.drafts.decision_file import FileError, open_decision
+from advisor.drafts.decision_file import open_decision
+from advisor.files.errors import FileError
 from advisor.records.evidence import LIKENESS
 from advisor.records.result_tables import (
     Table,

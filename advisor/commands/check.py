@@ -9,10 +9,10 @@ from typing import Any
 from advisor.commands.runs import read_with_progress
 from advisor.core.analysis.actuals import agent_step
 from advisor.core.document.runs import Runs
-from advisor.drafts.decision_file import FileError, read_bytes
+from advisor.drafts.decision_file import read_bytes
+from advisor.files.errors import FileError
 from advisor.records.reading import load_either, read_record
 from advisor.records.statuses import RETIRED
-from advisor.runlogs import LogError
 
 HOLDS, OVERTURNED, BAD_INPUT = 0, 1, 2
 
@@ -28,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     try:
         log = read_with_progress(arguments.runs) if arguments.runs else None
-    except LogError as error:
+    except FileError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
     if log:

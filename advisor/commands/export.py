@@ -8,9 +8,10 @@ from itertools import count
 from pathlib import Path
 
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.decision_file import FileError, open_decision, read_bytes
+from advisor.drafts.decision_file import open_decision, read_bytes
 from advisor.drafts.draft import without_keys
 from advisor.exports import FORMATS, file_name
+from advisor.files.errors import FileError
 from advisor.records.data import RecordFile
 from advisor.records.freezing import proposed
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences

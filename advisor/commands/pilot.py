@@ -11,9 +11,9 @@ from advisor.core.document.pilot import Pilot
 from advisor.core.document.pilot_cases import graded
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.core.report.result import PilotSummary
+from advisor.files.errors import FileError
 from advisor.pilots import read_pilot
 from advisor.records.evidence import LIKENESS, evidence_tables
-from advisor.runlogs import LogError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -41,7 +41,7 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         results = read_pilot(arguments.files)
         summary = pilot_summary(graded(results.rows, arguments.failures, arguments.pass_at))
-    except LogError as error:
+    except FileError as error:
         print(error, file=sys.stderr)
         return 2
     except ValueError as error:

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from advisor.core.display import percent
 from advisor.core.document.inputs import nearest
-from advisor.runlogs import COLUMNS, Log, LogError, UnknownColumns, read_logs
+from advisor.files.errors import FileError
+from advisor.runlogs import COLUMNS, Log, UnknownColumns, read_logs
 
 QUIET_SECONDS = 1
 MOST_PRINTED = 1000
@@ -55,7 +56,7 @@ def read_with_progress(files: Sequence[Path], chosen: dict[str, str] | None = No
 def run(arguments: argparse.Namespace) -> int:
     try:
         log = read_with_progress(arguments.files, dict(arguments.column))
-    except LogError as error:
+    except FileError as error:
         hint = " Name yours with, say, --column input_tokens=HEADER." if isinstance(error, UnknownColumns) else ""
         print(f"{error}{hint}", file=sys.stderr)
         return 2

@@ -17,7 +17,8 @@ from advisor.commands.tables import aligned
 from advisor.core.display import listed, money
 from advisor.core.document.inputs import Input
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.decision_file import FileError, loads, open_decision, read_bytes
+from advisor.drafts.decision_file import loads, open_decision, read_bytes
+from advisor.files.errors import FileError
 from advisor.trials.budget import Budget
 from advisor.trials.cases import read_cases
 from advisor.trials.endpoints import Endpoint, destinations, endpoints_of

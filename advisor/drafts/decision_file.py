@@ -13,17 +13,14 @@ from advisor import catalogue
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
-from advisor.nesting import depth
-from advisor.text import encoding_of
+from advisor.files.errors import FileError
+from advisor.files.json_values import depth
+from advisor.files.text import encoding_of
 
 MAX_BYTES = 128 * 2**20  # with logged runs inline
 MAX_TYPED_BYTES = 2 * 2**20  # without them
 MAX_DEPTH = 20
 _LOGGED_NUMBERS = re.compile(r'"[0-9 .e+-]{200,}"')
-
-
-class FileError(ValueError):
-    """The bytes are not a TOML or JSON document."""
 
 
 def read_bytes(path: Path) -> bytes:
@@ -113,12 +110,12 @@ def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Docume
     warnings: list[str] = []
 
     def runs(name: str) -> Runs:
-        from advisor.runlogs import LogError, read_logs  # slow to load, and most documents never need it
+        from advisor.runlogs import read_logs  # slow to load, and most documents never need it
 
         if name not in logs:
             try:
                 logs[name] = read_logs([path.parent / name])
-            except LogError as error:
+            except FileError as error:
                 raise ValueError(f"names a log that can't be read. {error}") from None
         return logs[name].runs
 

@@ -6,15 +6,16 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from advisor.core.document.pilot_rows import MAX_ROWS, Outcome
+from advisor.files.errors import FileError
 from advisor.pilots import cells
 from advisor.pilots.gathering import Gathering, Try
 from advisor.runlogs import values
 from advisor.runlogs.counting import CACHE_BESIDE
 from advisor.runlogs.entry import NO_CALL, Entry
-from advisor.runlogs.evals import inspect_samples, promptfoo_results
 from advisor.runlogs.formats import inspect_ai, promptfoo
 from advisor.runlogs.formats.fields import first, inner, new_id, table
-from advisor.runlogs.log import LogError
+from advisor.runlogs.formats.inspect_ai import inspect_samples
+from advisor.runlogs.formats.promptfoo import promptfoo_results
 
 _PROVIDER_ERROR = 2  # promptfoo's failureReason. A failed assertion is 1
 _INSPECT_GRADES = {"C": "1", "P": "0.5", "I": "0", "N": "0"}  # as Inspect's own metrics count them
@@ -39,14 +40,14 @@ class EvaluationReader:
                 self._add_result(file, line, result)
         elif (samples := inspect_samples(value)) is not None:
             if not samples:
-                raise LogError("is an Inspect log with no samples. Run the evaluation with --log-samples.")
+                raise FileError("is an Inspect log with no samples. Run the evaluation with --log-samples.")
             self.gathering.notes.formats[inspect_ai.NAME] = None
             for sample in samples:
                 self._add_sample(file, line, value["eval"], sample)
         else:
             return False
         if len(self.found) > MAX_ROWS:
-            raise LogError(f"has more than {MAX_ROWS:,} results, which is the limit.")
+            raise FileError(f"has more than {MAX_ROWS:,} results, which is the limit.")
         return True
 
     def finish(self) -> None:

@@ -9,8 +9,9 @@ import numpy as np
 
 from advisor.core.display import percent
 from advisor.core.document.pilot_rows import MAX_OPTIONS, MAX_ROWS, Outcome, PilotRows
+from advisor.files.errors import FileError
 from advisor.runlogs.counting import Counts, settle
-from advisor.runlogs.log import LogError, Notes, Skipped
+from advisor.runlogs.log import Notes, Skipped
 
 NOT_GRADED = "it is not graded yet"
 
@@ -57,7 +58,7 @@ class Gathering:
         """As it was first spelled."""
         spelled = self._spellings.setdefault(name.casefold(), name)
         if len(self._spellings) > MAX_OPTIONS:
-            raise LogError(
+            raise FileError(
                 f"has more than {MAX_OPTIONS} options, which is the limit. Is the option column the right one?"
             )
         return spelled
@@ -71,7 +72,7 @@ class Gathering:
 
     def add(self, found: Try) -> None:
         if len(self.tries) >= MAX_ROWS:
-            raise LogError(f"has more than {MAX_ROWS:,} results, which is the limit.")
+            raise FileError(f"has more than {MAX_ROWS:,} results, which is the limit.")
         found.option = self.option(found.option)
         self.tries.append(found)
 
@@ -83,10 +84,10 @@ class Gathering:
         notes = self.notes
         notes.skipped.sort(key=lambda row: (row.file, row.line))
         if not self.tries:
-            raise LogError(" ".join(["The pilot has no graded row.", *notes.about_skipped()[:3]]))
+            raise FileError(" ".join(["The pilot has no graded row.", *notes.about_skipped()[:3]]))
         names = list(dict.fromkeys(found.option for found in self.tries))
         if "" in names and len(names) > 1:
-            raise LogError("Some rows of the pilot name an option, and some name none. Give each row its option.")
+            raise FileError("Some rows of the pilot name an option, and some name none. Give each row its option.")
         cases: dict[Hashable, int] = {}
         try:
             rows = PilotRows(
@@ -97,7 +98,7 @@ class Gathering:
                 self._measures(),
             )
         except ValueError as error:
-            raise LogError(f"The pilot {str(error).rstrip('.')}.") from None
+            raise FileError(f"The pilot {str(error).rstrip('.')}.") from None
         warnings = [*notes.warnings, *self._about_each_option(rows), *notes.about_skipped()]
         return Results(rows, list(notes.formats), warnings, notes.skipped, notes.causes.total(), self.ungraded.total())
 

@@ -6,12 +6,12 @@ from collections.abc import Hashable, Iterator
 
 from advisor.core.display import listed
 from advisor.core.document.pilot_rows import MAX_ROWS, Outcome
+from advisor.files.errors import FileError
+from advisor.files.tables import Row, Sheet
 from advisor.pilots import cells, columns
 from advisor.pilots.gathering import Gathering, Try
 from advisor.runlogs import columns as log_columns
 from advisor.runlogs import values
-from advisor.runlogs.log import LogError
-from advisor.runlogs.sheets import Row, Sheet
 from advisor.runlogs.totals_rows import SUMS_UP, is_summary_label
 
 UNKNOWN_OUTCOME = "its outcome is not right, wrong, handed, pass, fail or a score"
@@ -53,13 +53,13 @@ class TableReader:
                 row = [cell.strip() if len(cell) < 250 else f"{cell[:200]} {hash(cell)}" for cell in row]
                 count += any(row)
                 if count > MAX_ROWS:
-                    raise LogError(f"has more than {MAX_ROWS:,} rows, which is the limit.")
+                    raise FileError(f"has more than {MAX_ROWS:,} rows, which is the limit.")
                 if row[: len(header)] == header:
                     self._skip(line, "it repeats the header")
                 elif any(row[len(header) :]):
                     self._skip(line, "it has more cells than the header")
                 elif sorted(row) == sorted(header):
-                    raise LogError(f"has a second header on line {line}, with its columns in another order.")
+                    raise FileError(f"has a second header on line {line}, with its columns in another order.")
                 elif any(row):
                     yield line, row + [""] * (len(header) - len(row))
 
@@ -144,7 +144,7 @@ class TableReader:
         header = self.sheet.header
         positions = self._option_columns([row for _, row in rows])
         if not positions:
-            raise LogError(
+            raise FileError(
                 "has no column of outcomes. It needs the columns case, option and outcome, or case and one for each "
                 "option, filled with right, wrong or handed."
             )

@@ -10,11 +10,12 @@ from advisor.core.assess import METHOD_VERSION, assess
 from advisor.core.document.schema import TODAY
 from advisor.core.report.result import Result
 from advisor.deadline import deadline
-from advisor.drafts.decision_file import FileError, loads
+from advisor.drafts.decision_file import loads
 from advisor.drafts.draft import without_keys
+from advisor.files.errors import FileError
+from advisor.files.text import encoding_of
 from advisor.records.data import RECORD_FORMAT, RecordFile
 from advisor.records.schema import Prices, StoredResult, Workings, fits
-from advisor.text import encoding_of
 
 MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
 

@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
-from advisor.runlogs.log import LogError
+from advisor.files.errors import FileError
 from advisor.runlogs.values import NOT_STATED
 
 MOST_MODELS = 20
 
 
-def too_many_calls() -> LogError:
-    return LogError(f"holds too many calls: the limit is {MAX_CALLS:,} in all.")
+def too_many_calls() -> FileError:
+    return FileError(f"holds too many calls: the limit is {MAX_CALLS:,} in all.")
 
 
 def _stated(success: Any) -> Any:

@@ -11,13 +11,14 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
+from advisor.files.errors import FileError
+from advisor.files.tables import Batch, Row, Sheet
 from advisor.runlogs import doubts, values
 from advisor.runlogs.assemble import too_many_calls
 from advisor.runlogs.columns import doubtful, habits, is_enough, recognise
+from advisor.runlogs.deduplicate import REPEAT
 from advisor.runlogs.entry import FAILED
-from advisor.runlogs.log import LogError, Notes
-from advisor.runlogs.once import REPEAT
-from advisor.runlogs.sheets import Batch, Row, Sheet
+from advisor.runlogs.log import Notes
 from advisor.runlogs.table_cells import BLANK, Causes, amounts, counts, line_numbers
 from advisor.runlogs.table_runs import Columns, TableRuns
 from advisor.runlogs.totals_rows import SUMS_UP, is_a_real_run, is_summary_label
@@ -74,7 +75,7 @@ class CallTableReader:
             if rows_so_far > MAX_CALLS:
                 raise too_many_calls()
         if self.short_last_line and not self.sheet.ends_cleanly():
-            raise LogError(f"is cut off: it ends in the middle of line {self.short_last_line}.")
+            raise FileError(f"is cut off: it ends in the middle of line {self.short_last_line}.")
         if not parts:
             return None
         columns = _joined(parts)
@@ -97,7 +98,8 @@ class CallTableReader:
                     yield lines[start:index], rows[start:index]
                     start = index + 1
                     if _row_is(found) != self.row_is:
-                        raise LogError(f"has a table of another kind from line {lines[index]}. Give each its own file.")
+                        line = lines[index]
+                        raise FileError(f"has a table of another kind from line {line}. Give each its own file.")
                     if header[: len(self.header)] != self.header or any(header[len(self.header) :]):
                         self._take_header(header, found)
             yield (lines[start:], rows[start:]) if start else (lines, rows)

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
+from advisor.files.errors import FileError
 from advisor.runlogs.counting import CACHE_BESIDE, ONLY_BY_NAME, READS_INSIDE, REASONING_BESIDE
-from advisor.runlogs.log import LogError
 from advisor.runlogs.usage_keys import Role, role_of
 
 COLUMNS = {
@@ -77,7 +77,7 @@ _BY_ROLE = {
 _LAST = 1000  # the rank of a header that is known only by its words
 
 
-class UnknownColumns(LogError):
+class UnknownColumns(FileError):
     """`headers` are for the page that maps them. The message leaves them out, since they may be a row of data."""
 
     def __init__(self, message: str, headers: list[str], found: dict[str, str]) -> None:

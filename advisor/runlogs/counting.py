@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import MAX_CALL_TOKENS
-from advisor.runlogs.log import LogError
+from advisor.files.errors import FileError
 
 # A writer's habits, which are added together.
 CACHE_BESIDE = 1
@@ -73,7 +73,7 @@ def settle(counts: Counts, habits: Any, writers: Any = 0) -> Settled:
     np.copyto(to_input, np.where(only_writes, counts.written, cache), where=moved)
 
     if (to_input > MAX_CALL_TOKENS - taken).any() or (to_output > MAX_CALL_TOKENS - given).any():
-        raise LogError(f"has a row whose input or output is above the limit of {MAX_CALL_TOKENS:,} tokens.")
+        raise FileError(f"has a row whose input or output is above the limit of {MAX_CALL_TOKENS:,} tokens.")
     taken += to_input
     given += to_output
     gap = beyond.astype(np.int64) - to_input - to_output

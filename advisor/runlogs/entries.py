@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
+from advisor.files.errors import FileError
 from advisor.runlogs import doubts, money, values
 from advisor.runlogs.assemble import as_runs, shared_out, too_many_calls
 from advisor.runlogs.counting import CACHE_BESIDE, Counts, Settled, settle
+from advisor.runlogs.deduplicate import Once
 from advisor.runlogs.entry import Entry
-from advisor.runlogs.log import LogError, Notes
-from advisor.runlogs.once import Once
+from advisor.runlogs.log import Notes
 from advisor.runlogs.rows import IS_CALL, IS_PERIOD, IS_RUN, STATES_CACHE, Kind, Rows
 
 MOST_DOUBTS = 30  # different ones. A log could have a new unknown key on every row
@@ -130,8 +131,8 @@ class Entries:
         counts = Counts(*tokens)
         try:
             settled = settle(counts, habits, writer.astype(np.int64) * len(self.models) + model)
-        except LogError as error:
-            raise LogError(f"The log {error}") from None
+        except FileError as error:
+            raise FileError(f"The log {error}") from None
         rare = (self.ends.column(length, math.nan), self.calls.column(length, 1), self.costs.column(length, 0.0))
         place = (model, writer, file, line, np.frombuffer(self.starts))
         return Rows(run, node, parent, response, kind, marks, success, counts, *place, *rare), settled
@@ -159,8 +160,8 @@ class Entries:
             is_period = rows.marked(IS_PERIOD)[at]
             try:
                 counts, origin = shared_out(rows.calls[at], counts, evenly=bool(is_period.any()))
-            except LogError as error:
-                raise LogError(f"The log {error}") from None
+            except FileError as error:
+                raise FileError(f"The log {error}") from None
             run = np.where(is_period[origin], len(at) + np.arange(len(origin)), run[origin])
             at, bill = at[origin], None if bill is None else bill[origin]
         if bill is not None:

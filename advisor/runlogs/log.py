@@ -1,4 +1,4 @@
-"""What reading logs gives, and how it fails. No message holds a line's contents."""
+"""What reading logs gives. No message holds a line's contents."""
 
 from collections import Counter
 from dataclasses import dataclass, field
@@ -10,10 +10,6 @@ from advisor.core.document.runs import Runs
 MOST_LISTED = 100_000
 MOST_FILES_NAMED = 3  # for one cause
 FAR_APART = 0.1  # as a share of the cost that a log states
-
-
-class LogError(ValueError):
-    """A log that can't be read. The message names the file and the cause."""
 
 
 @dataclass(frozen=True)

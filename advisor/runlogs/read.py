@@ -10,16 +10,18 @@ from typing import IO, Any
 
 from advisor.core.display import listed
 from advisor.core.document.runs import Runs
-from advisor.runlogs import columns, formats, source
+from advisor.files import unpacking
+from advisor.files.errors import FileError
+from advisor.files.opening import opened
+from advisor.files.tables import Row, Sheet
+from advisor.runlogs import columns, formats
 from advisor.runlogs.assemble import joined, look_alike
 from advisor.runlogs.call_table import CallTableReader
 from advisor.runlogs.entries import Entries
 from advisor.runlogs.entry import NO_CALL
-from advisor.runlogs.files import opened
 from advisor.runlogs.formats.pages import Pages
 from advisor.runlogs.formats.sessions import Sessions
-from advisor.runlogs.log import Log, LogError, Notes
-from advisor.runlogs.sheets import Row, Sheet
+from advisor.runlogs.log import Log, Notes
 from advisor.runlogs.totals_rows import SUMS_UP, is_summary_label
 
 MAX_FILES = 1000
@@ -36,10 +38,10 @@ def read_logs(
     chosen: Mapping[str, str] | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Log:
-    """`chosen` names a table's header for any of COLUMNS. `progress` is told the share read. Raises LogError."""
+    """`chosen` names a table's header for any of COLUMNS. `progress` is told the share read. Raises FileError."""
     files = [files] if isinstance(files, str | Path) else files
     if len(files) > MAX_FILES:
-        raise LogError(f"There are too many files: the limit is {MAX_FILES:,}.")
+        raise FileError(f"There are too many files: the limit is {MAX_FILES:,}.")
     reading = Reading(chosen or {})
     for position, given in enumerate(files):
         given = Path(given) if isinstance(given, str) else given
@@ -48,7 +50,7 @@ def read_logs(
             with ExitStack() as stack:
                 file = stack.enter_context(given.open("rb")) if isinstance(given, Path) else given
                 if not file.seekable():
-                    file = io.BytesIO(file.read(source.MAX_BYTES + 1))
+                    file = io.BytesIO(file.read(unpacking.MAX_BYTES + 1))
                 size = file.seek(0, io.SEEK_END) or 1
 
                 def on_read(file: IO[bytes] = file, size: int = size, position: int = position) -> None:
@@ -57,8 +59,8 @@ def read_logs(
 
                 reading.add(name, file, on_read)
         except OSError as error:
-            raise LogError(f"{name} can't be read: {error.strerror}.") from None
-        except LogError as error:
+            raise FileError(f"{name} can't be read: {error.strerror}.") from None
+        except FileError as error:
             error.args = (f"{name} {error}",)
             raise
     return reading.log()
@@ -96,7 +98,7 @@ class Reading:
             if not known and len(unknown) > 10_000:
                 break
         if not known:
-            raise LogError(UNKNOWN)
+            raise FileError(UNKNOWN)
         for entry in readers.finish():
             self.entries.add(entry, name, line)
         for line in unknown:
@@ -109,14 +111,14 @@ class Reading:
         found = columns.recognise(sheet.header, self.chosen)
         if not columns.is_enough(found):
             if len(sheet.header) < 2:
-                raise LogError(UNKNOWN)
+                raise FileError(UNKNOWN)
             missing = listed([key for key in ("input_tokens", "output_tokens") if key not in found])
             named = {ours: sheet.header[at] for ours, at in found.items()}
             raise columns.UnknownColumns(f"has no column that is known as {missing}.", sheet.header, named)
         table = CallTableReader(name, sheet, found, self.notes, self.chosen)
         runs = table.read(self.responses)
         if runs is None:
-            raise LogError(" ".join(["has no row with usable counts.", *self.notes.about_skipped()[-3:]]))
+            raise FileError(" ".join(["has no row with usable counts.", *self.notes.about_skipped()[-3:]]))
         self.notes.formats[f"{sheet.kind} with a row for each {table.row_is.replace('group', 'run')}"] = None
         self.tables.append((name, runs))
 
@@ -136,14 +138,14 @@ class Reading:
                 elif any(row):
                     yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
         if short_line and not sheet.ends_cleanly():
-            raise LogError(f"is cut off: it ends in the middle of line {short_line}.")
+            raise FileError(f"is cut off: it ends in the middle of line {short_line}.")
 
     def log(self) -> Log:
         notes, parts = self.notes, list(self.tables)
         if traced := self.entries.runs():
             parts.append((listed(list(self.entries.files)[:3]), traced))
         if not parts:
-            raise LogError(
+            raise FileError(
                 " ".join(["The log holds no model call with an input and an output count.", *notes.about_skipped()[:3]])
             )
         for (name, runs), (other_name, other) in combinations(parts[:30], 2):
@@ -151,8 +153,8 @@ class Reading:
                 notes.warnings.append(f"{name} and {other_name} look like the same runs, and both are counted.")
         try:
             runs = joined([runs for _, runs in parts])
-        except LogError as error:
-            raise LogError(f"The log {error}") from None
+        except FileError as error:
+            raise FileError(f"The log {error}") from None
         notes.skipped.sort(key=lambda row: (row.file, row.line))
         warnings = [*self.pages.warnings(), *notes.warnings, *notes.money.warnings(), *notes.about_skipped()]
         return Log(runs, list(notes.formats), warnings, notes.skipped, notes.causes.total(), notes.money)

@@ -11,10 +11,10 @@ from advisor.core.document.prices import Rates
 from advisor.core.document.schema import DocumentError
 from advisor.drafts.draft import KEY, Draft
 from advisor.drafts.inputs import write_inputs
+from advisor.files.errors import FileError
 from advisor.models import Decision, Trial
 from advisor.models.decisions import parse_draft
 from advisor.pilots import cells, read_pasted
-from advisor.runlogs import LogError
 from advisor.services.editing import change_draft
 from advisor.services.pilots import Intake, use_pilot
 from advisor.services.refusals import NotSaved, Stale
@@ -171,7 +171,7 @@ def use_trial(trial: Trial, results: TrialResults, intake: Intake, taken: list[s
     decision = trial.decision
     try:
         rows = read_pasted(results.pilot_csv()).rows
-    except LogError:
+    except FileError:
         raise NotSaved("No case has been finished by every option and graded, so there is no pilot yet.") from None
     targets = {cells.name(option["name"]): option[KEY] for option in trial.document["options"]}
     values = {name: found.value for name, found in offers(trial, results).items() if name in taken}

@@ -5,10 +5,10 @@ from typing import IO
 
 from advisor.core.display import listed
 from advisor.core.document.typed_numbers import quoted
+from advisor.files.errors import FileError
+from advisor.files.tables import Row
 from advisor.pilots import cells
 from advisor.runlogs.columns import squeezed
-from advisor.runlogs.log import LogError
-from advisor.runlogs.sheets import Row
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.sheets import read_rows
 
@@ -38,21 +38,21 @@ def read_cases(name: str, file: IO[bytes]) -> list[Case]:
         columns = _columns(header)
         if "request" not in columns:
             found = listed([quoted(title) for title in header[:8]])
-            raise LogError(f"needs a column called request, and its first row has {found}.")
+            raise FileError(f"needs a column called request, and its first row has {found}.")
         if not rows:
-            raise LogError("has a header and no cases.")
+            raise FileError("has a header and no cases.")
         filled = {key for key, at in columns.items() if any("".join(row[at : at + 1]).strip() for _, row in rows)}
         if {"expected", "flawed"} <= filled:
-            raise LogError("has both expected and flawed. Keep expected to grade answers, or flawed to test a check.")
+            raise FileError("has both expected and flawed. Keep expected to grade answers, or flawed to test a check.")
         cases: dict[str, Case] = {}
         for number, (line, row) in enumerate(rows, 1):
             if any(cell.strip() for cell in row[len(header) :]):
-                raise LogError(f"has more cells than its header on line {line}. Put text with a comma in quotes.")
+                raise FileError(f"has more cells than its header on line {line}. Put text with a comma in quotes.")
             told = {key: "".join(row[at : at + 1]).strip() for key, at in columns.items() if key in filled}
             case = _case(told, number, line)
             if cases.setdefault(cells.case_id(case.id), case) is not case:
-                raise LogError(f"has the case {quoted(case.id)} twice, the second time on line {line}.")
-    except LogError as error:
+                raise FileError(f"has the case {quoted(case.id)} twice, the second time on line {line}.")
+    except FileError as error:
         raise TrialRefused(f"{name} {error}") from None
     return list(cases.values())
 
@@ -65,9 +65,9 @@ def _columns(header: Row) -> dict[str, int]:
 
 def _case(told: dict[str, str], number: int, line: int) -> Case:
     if not told.get("request"):
-        raise LogError(f"has no request on line {line}.")
+        raise FileError(f"has no request on line {line}.")
     flawed = cells.flag(told["flawed"]) if "flawed" in told else None
     if "flawed" in told and flawed is None:
-        raise LogError(f"needs yes or no under flawed on line {line}.")
+        raise FileError(f"needs yes or no under flawed on line {line}.")
     case_id = cells.name(told.get("case", str(number))) or f"line {line}"
     return Case(case_id, told["request"], told.get("context", ""), told.get("expected", ""), flawed)

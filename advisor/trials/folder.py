@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import IO, Any
 
 from advisor.core.document.pilot_rows import Outcome
+from advisor.files.errors import FileError
 from advisor.pilots import cells
-from advisor.runlogs.log import LogError
 from advisor.trials.journal import Call, History, Run
 from advisor.trials.plan import TrialPlan
 from advisor.trials.refusal import TrialRefused
@@ -52,7 +52,7 @@ class Folder:
         try:
             with (self.path / PILOT).open("rb") as file:
                 header, rows = read_rows(file, lambda row: "outcome" in row, 10**6)
-        except (FileNotFoundError, LogError):
+        except (FileNotFoundError, FileError):
             return
         written = _outcomes(csv.DictReader(io.StringIO(TrialResults(plan, self.history).pilot_csv())))
         typed = _outcomes(dict(zip(header, row, strict=False)) for _, row in rows)

@@ -8,23 +8,23 @@ from collections.abc import Callable, Iterable
 from itertools import chain, dropwhile
 from typing import IO, Any
 
-from advisor.runlogs import source
-from advisor.runlogs.files import opened
-from advisor.runlogs.log import LogError
-from advisor.runlogs.sheets import Row, Sheet
+from advisor.files import unpacking
+from advisor.files.errors import FileError
+from advisor.files.opening import opened
+from advisor.files.tables import Row, Sheet
 
-MAX_BYTES = 20 * source.MB
+MAX_BYTES = 20 * unpacking.MB
 _SEPARATORS = ",\t;|"
 Lines = list[tuple[int, Row]]  # each row with the line on which it starts
 
 
 def read_rows(file: IO[bytes], is_header: Callable[[Row], bool], most_rows: int) -> tuple[Row, Lines]:
-    """The header, and the rows that aren't blank. Raises LogError, whose words follow the file's name."""
+    """The header, and the rows that aren't blank. Raises FileError, whose words follow the file's name."""
     if file.seek(0, io.SEEK_END) > MAX_BYTES:
-        raise LogError(f"is too large: the limit is {MAX_BYTES // source.MB} MB.")
+        raise FileError(f"is too large: the limit is {MAX_BYTES // unpacking.MB} MB.")
 
     def refuse(line: int, cause: str) -> None:
-        raise LogError(f"can't be read at line {line}: {cause}.")
+        raise FileError(f"can't be read at line {line}: {cause}.")
 
     with opened(file, is_header, refuse) as contents:
         if not isinstance(contents, Sheet):
@@ -32,14 +32,14 @@ def read_rows(file: IO[bytes], is_header: Callable[[Row], bool], most_rows: int)
         if contents.kind != "CSV":
             rows = chain.from_iterable(zip(*batch, strict=True) for batch in contents.batches)
             return contents.header, _filled(rows, most_rows)
-    with source.unpacked(file, lambda: None) as stream:
-        return _from_csv(source.decoded(stream)[1].read(MAX_BYTES + 1), is_header, most_rows)
+    with unpacking.unpacked(file, lambda: None) as stream:
+        return _from_csv(unpacking.decoded(stream)[1].read(MAX_BYTES + 1), is_header, most_rows)
 
 
 def _from_csv(text: str, is_header: Callable[[Row], bool], most_rows: int) -> tuple[Row, Lines]:
     """Strictly. A log's reader mends stray quotation marks, which would split a request that quotes a table."""
     if len(text) > MAX_BYTES:
-        raise LogError(f"is too large once unpacked: the limit is {MAX_BYTES // source.MB} MB.")
+        raise FileError(f"is too large once unpacked: the limit is {MAX_BYTES // unpacking.MB} MB.")
     if text.lstrip().startswith("```"):  # copied from a chat, in its fence
         text = text.rstrip().removesuffix("```") or text
     opening = [line for line in text.lstrip().splitlines()[:50] if line.strip()]
@@ -58,11 +58,11 @@ def _from_csv(text: str, is_header: Callable[[Row], bool], most_rows: int) -> tu
                 yield line, row
                 line = reader.line_num + 1
         except csv.Error:
-            raise LogError(f"can't be read as CSV at line {line}: a quotation mark is out of place.") from None
+            raise FileError(f"can't be read as CSV at line {line}: a quotation mark is out of place.") from None
 
     rows = _filled(numbered(), most_rows, headers=1)
     if not rows:
-        raise LogError("is empty.")
+        raise FileError("is empty.")
     at = next((at for at, (_, row) in enumerate(rows[:50]) if is_header(row)), 0)
     return [cell.strip() for cell in rows[at][1]], rows[at + 1 :]
 
@@ -74,7 +74,7 @@ def _from_objects(values: Iterable[tuple[int, Any]], most_rows: int) -> tuple[Ro
         for line, value in values:
             for item in value if isinstance(value, list) else [value]:
                 if not isinstance(item, dict) or len(header) > 200:
-                    raise LogError(f"can't be read at line {line}: each row must be an object with the same keys.")
+                    raise FileError(f"can't be read at line {line}: each row must be an object with the same keys.")
                 header.update(dict.fromkeys(item))
                 yield line, [_as_text(item.get(key)) for key in header]
 
@@ -92,5 +92,5 @@ def _filled(rows: Iterable[tuple[int, Row]], most_rows: int, headers: int = 0) -
         if any(cell.strip() for cell in row):
             found.append((line, [cell.replace("\x00", "") for cell in row]))  # PostgreSQL stores no such character
         if len(found) > most_rows + headers:
-            raise LogError(f"has more than {most_rows:,} rows, which is the limit.")
+            raise FileError(f"has more than {most_rows:,} rows, which is the limit.")
     return found

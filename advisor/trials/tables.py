@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from typing import IO
 
-from advisor.runlogs.log import LogError
+from advisor.files.errors import FileError
 from advisor.trials.conversation import Tool
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.replies import plain
@@ -50,6 +50,6 @@ def read_table(name: str, file_name: str, file: IO[bytes]) -> Table:
     """Raises TrialRefused."""
     try:
         header, rows = read_rows(file, lambda row: any(cell.strip() for cell in row), MAX_ROWS)
-    except LogError as error:
+    except FileError as error:
         raise TrialRefused(f"{file_name} {error}") from None
     return Table(name, header, [row for _, row in rows])

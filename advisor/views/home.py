@@ -7,8 +7,8 @@ from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.decision_file import FileError
 from advisor.examples import EXAMPLES
+from advisor.files.errors import FileError
 from advisor.forms.home import NewReviewForm, OpenFileForm
 from advisor.models import Decision
 from advisor.services.decisions import start_review

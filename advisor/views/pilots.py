@@ -11,11 +11,11 @@ from django.shortcuts import redirect, render
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.questions.rule import QUESTIONS, walk
 from advisor.core.report.settling import offers_to_settle
+from advisor.files.errors import FileError
 from advisor.forms.pilots import IntakeForm, PilotSettingsForm, ResultsForm
 from advisor.models import Decision
 from advisor.pilots import Results, read_pasted, read_pilot
 from advisor.pilots.tally import tally
-from advisor.runlogs import LogError
 from advisor.services import pilots
 from advisor.services.answering import answer_question
 from advisor.services.refusals import NotSaved, Stale
@@ -63,7 +63,7 @@ def bring_pilot(request: HttpRequest, pk: int) -> HttpResponse:
         context["form"] = form = ResultsForm(request.POST, request.FILES)
         try:
             results = _read(form)
-        except LogError as error:
+        except FileError as error:
             context["error"] = str(error)
         else:
             token = secrets.token_hex(16)
@@ -74,7 +74,7 @@ def bring_pilot(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _read(form: ResultsForm) -> Results:
     if not form.is_valid():
-        raise LogError(next(iter(form.errors.values()))[0])
+        raise FileError(next(iter(form.errors.values()))[0])
     files = form.cleaned_data["files"]
     return read_pilot(files) if files else read_pasted(form.cleaned_data["pasted"])
 

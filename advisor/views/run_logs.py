@@ -15,8 +15,9 @@ from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import Agent
 from advisor.drafts.draft import KEY
 from advisor.drafts.inputs import is_new
+from advisor.files.errors import FileError
 from advisor.forms.run_logs import ColumnsForm, LogMonthForm, UploadForm
-from advisor.runlogs import TEMPLATE_CSV, LogError, UnknownColumns, read_logs
+from advisor.runlogs import TEMPLATE_CSV, UnknownColumns, read_logs
 from advisor.services.run_logs import StepRemoved, use_log_as_actuals, use_log_for_step
 from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.records import record_or_404
@@ -100,7 +101,7 @@ def _preview(request: HttpRequest, token: str) -> dict[str, Any]:
         log = read_logs(upload.cleaned_data["files"], chosen=ColumnsForm.chosen_in(request.POST), progress=report)
     except UnknownColumns as error:
         return {"error": str(error), "columns_form": ColumnsForm(error)}
-    except LogError as error:
+    except FileError as error:
         return {"error": str(error)}
     finally:
         previews.delete(f"progress-{token}")

@@ -10,8 +10,8 @@ from advisor.core.document.pilot_cases import graded
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.exports.pilot_sheets import sheet_as_csv, sheet_as_workbook
+from advisor.files.errors import FileError
 from advisor.pilots import gathering, read_pasted, read_pilot
-from advisor.runlogs import LogError
 
 LONG = "case,option,outcome\n1,A,right\n1,B,wrong\n2,A,handed\n2,B,right\n3,A,right\n3,B,right\n"
 
@@ -95,13 +95,13 @@ def test_only_numbers_and_names_are_kept_and_they_come_back_whole():
     ],
 )
 def test_a_table_that_cannot_be_used_is_refused_with_the_cause(cells, cause):
-    with pytest.raises(LogError, match=cause):
+    with pytest.raises(FileError, match=cause):
         read_pasted(cells)
 
 
 def test_a_table_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(gathering, "MAX_ROWS", 5)
-    with pytest.raises(LogError, match="more than 5 results"):
+    with pytest.raises(FileError, match="more than 5 results"):
         read_pasted(LONG)
 
 

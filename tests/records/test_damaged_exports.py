@@ -5,8 +5,8 @@ import json
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.decision_file import FileError
 from advisor.examples import example
+from advisor.files.errors import FileError
 from advisor.records.reading import read_record
 
 MISSING = object()

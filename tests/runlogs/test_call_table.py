@@ -4,7 +4,9 @@ import io
 import openpyxl
 import pytest
 
-from advisor.runlogs import LogError, UnknownColumns, source
+from advisor.files import unpacking
+from advisor.files.errors import FileError
+from advisor.runlogs import UnknownColumns
 
 HEADER = "run_id,turn,input_tokens,output_tokens,cached_tokens\n"
 CLEAN = HEADER + "a,1,2250,100,\na,2,12550,1100,2000\nb,1,900,50,0\n"
@@ -123,13 +125,13 @@ def test_unknown_columns_can_be_mapped(read, calls):
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(content, message, read):
-    with pytest.raises(LogError, match=f"^log1 .*{message}"):
+    with pytest.raises(FileError, match=f"^log1 .*{message}"):
         read(content)
 
 
 def test_the_size_limit_holds_for_what_is_unpacked(read, monkeypatch):
-    monkeypatch.setattr(source, "MAX_BYTES", 2**20)
-    with pytest.raises(LogError, match="too large once unpacked: the limit is 1 MB"):
+    monkeypatch.setattr(unpacking, "MAX_BYTES", 2**20)
+    with pytest.raises(FileError, match="too large once unpacked: the limit is 1 MB"):
         read(gzip.compress((CLEAN + "c,1,5,5,\n" * 200_000).encode()))
 
 

@@ -6,7 +6,7 @@ import random
 
 import pytest
 
-from advisor.runlogs import LogError
+from advisor.files.errors import FileError
 from tests.runlogs.writers import WRITERS, Call, summed
 
 SEEDS = range(8)
@@ -60,7 +60,7 @@ def test_a_value_of_the_wrong_kind_never_crashes_a_reader(name, read):
         rows = json.loads(json.dumps(written))
         for node, key in luck.choices(list(places(rows)), k=3):
             node[key] = luck.choice([None, [], {}, [[1]], {"a": [None]}, "x", "{", -1, 1.5, 10**9, 10**30, True])
-        with contextlib.suppress(LogError):
+        with contextlib.suppress(FileError):
             runs = read(rows).runs
             assert (runs.cache_read_tokens + runs.cache_write_tokens <= runs.input_tokens).all()
             assert (runs.hour_writes <= runs.cache_write_tokens).all() and runs.input_tokens.min() >= 0

@@ -8,9 +8,10 @@ import openpyxl
 import pytest
 
 from advisor.cli import main
-from advisor.runlogs import LogError
-from advisor.runlogs.evals import inspect_samples, promptfoo_results
-from advisor.runlogs.files import opened, pasted_sheet
+from advisor.files.errors import FileError
+from advisor.files.opening import opened, pasted_sheet
+from advisor.runlogs.formats.inspect_ai import inspect_samples
+from advisor.runlogs.formats.promptfoo import promptfoo_results
 from tests.runlogs import writers
 from tests.runlogs.writers import Call, anthropic, chat, gen_ai, open_inference
 
@@ -284,7 +285,7 @@ def test_a_fraction_in_a_workbook_is_not_thousands(read):
 
 def test_parquet_without_its_extra_says_how_to_get_it(read, monkeypatch):
     monkeypatch.setitem(sys.modules, "pyarrow", None)
-    with pytest.raises(LogError, match=r"pip install '\.\[parquet\]\'"):
+    with pytest.raises(FileError, match=r"pip install '\.\[parquet\]\'"):
         read(b"PAR1 and the rest")
 
 
@@ -292,7 +293,7 @@ def test_parquet_without_its_extra_says_how_to_get_it(read, monkeypatch):
     "content", [b"PAR1 and the rest", writers.inspect_archive([[CALL]])[:-30]], ids=["Parquet", "eval"]
 )
 def test_a_binary_file_that_is_cut_off_is_refused(content, read):
-    with pytest.raises(LogError, match=r"cut off|needs an extra"):
+    with pytest.raises(FileError, match=r"cut off|needs an extra"):
         read(content)
 
 

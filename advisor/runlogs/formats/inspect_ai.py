@@ -5,13 +5,19 @@ from collections.abc import Iterator
 from typing import Any
 
 from advisor.runlogs.entry import FAILED, NO_CALL, Entry
-from advisor.runlogs.evals import inspect_samples
 from advisor.runlogs.formats.fields import first, inner, new_id, objects, table, whole
 from advisor.runlogs.formats.usage import usage_entry
 
 NAME = "Inspect AI"
 MARKS = frozenset({"eval"})
 _GRADES = {"C": True, "I": False}
+
+
+def inspect_samples(log: Any) -> list[dict[str, Any]] | None:
+    """None when the value is not an Inspect log."""
+    if isinstance(log, dict) and isinstance(log.get("eval"), dict) and ("samples" in log or "stats" in log):
+        return objects(log.get("samples"))
+    return None
 
 
 def read(log: dict[str, Any]) -> list[Entry] | None:

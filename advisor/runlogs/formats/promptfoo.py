@@ -4,12 +4,22 @@ import re
 from typing import Any
 
 from advisor.runlogs.entry import FAILED, NO_CALL, Entry
-from advisor.runlogs.evals import promptfoo_results
-from advisor.runlogs.formats.fields import new_id, table, whole
+from advisor.runlogs.formats.fields import new_id, objects, table, whole
 from advisor.runlogs.formats.usage import usage_entry
 
 NAME = "promptfoo"
 MARKS = frozenset({"results", "testIdx", "gradingResult"})
+
+
+def promptfoo_results(output: Any) -> list[dict[str, Any]] | None:
+    """From its JSON, or from one line of its JSON Lines. None when the value is neither."""
+    if not isinstance(output, dict):
+        return None
+    if "testIdx" in output or ("gradingResult" in output and "success" in output):
+        return [output]
+    summary = output["results"] if isinstance(output.get("results"), dict) else output
+    is_its_own = "evalId" in output or ("version" in summary and "stats" in summary)
+    return objects(summary["results"]) if is_its_own and isinstance(summary.get("results"), list) else None
 
 
 def read(output: dict[str, Any]) -> list[Entry] | None:

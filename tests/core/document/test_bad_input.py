@@ -5,7 +5,8 @@ import pytest
 
 from advisor.core.document.schema import DocumentError
 from advisor.core.document.typed_numbers import read_ends
-from advisor.drafts.decision_file import FileError, loads
+from advisor.drafts.decision_file import loads
+from advisor.files.errors import FileError
 from tests.helpers import decision, parsed, result
 
 CALL = {"shape": "single_call"}

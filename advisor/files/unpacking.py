@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
-from advisor.runlogs.log import LogError
-from advisor.text import OR_WINDOWS, encoding_of
+from advisor.files.errors import FileError
+from advisor.files.text import OR_WINDOWS, encoding_of
 
 MB = 2**20
 MAX_BYTES = 512 * MB  # a file, packed or unpacked
@@ -19,8 +19,8 @@ SAMPLE = 256 * 1024
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
 
 
-def too_large(what: str = "is too large", limit: int = 0) -> LogError:
-    return LogError(f"{what}: the limit is {(limit or MAX_BYTES) // MB} MB. Split it into several files.")
+def too_large(what: str = "is too large", limit: int = 0) -> FileError:
+    return FileError(f"{what}: the limit is {(limit or MAX_BYTES) // MB} MB. Split it into several files.")
 
 
 class _Watched(io.RawIOBase):
@@ -57,9 +57,9 @@ def unpacked(file: IO[bytes], on_read: Callable[[], None]) -> Iterator[io.Buffer
     try:
         yield io.BufferedReader(_Watched(gzip.GzipFile(fileobj=file) if is_packed else file, on_read), SAMPLE)
     except EOFError:
-        raise LogError("is cut off: the gzip file ends early.") from None
+        raise FileError("is cut off: the gzip file ends early.") from None
     except (gzip.BadGzipFile, zlib.error):
-        raise LogError("is a damaged gzip file.") from None
+        raise FileError("is a damaged gzip file.") from None
 
 
 def decoded(stream: io.BufferedReader) -> tuple[str, io.TextIOWrapper]:
@@ -68,7 +68,7 @@ def decoded(stream: io.BufferedReader) -> tuple[str, io.TextIOWrapper]:
     encoding = encoding_of(start)
     sample = start.decode(encoding, OR_WINDOWS)
     if start.startswith(_OLD_WORKBOOK):
-        raise LogError("is an old or a password-protected workbook. Save it as .xlsx or CSV, with no password.")
+        raise FileError("is an old or a password-protected workbook. Save it as .xlsx or CSV, with no password.")
     if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample[:2000])) > 2:
-        raise LogError("is not a text file or a workbook.")
+        raise FileError("is not a text file or a workbook.")
     return sample, io.TextIOWrapper(stream, encoding, OR_WINDOWS, newline="")

@@ -12,8 +12,8 @@ from decimal import Decimal
 from itertools import chain, islice
 from typing import IO, Any
 
-from advisor.runlogs.log import LogError
-from advisor.runlogs.source import MAX_BYTES, MAX_PIECE, too_large
+from advisor.files.errors import FileError
+from advisor.files.unpacking import MAX_BYTES, MAX_PIECE, too_large
 
 Row = list[str]
 Batch = tuple[Sequence[int], list[Row]]  # the rows, with the line on which each starts
@@ -52,12 +52,12 @@ def _likeliest_header(rows: list[Row]) -> tuple[int, int]:
 def _from_header(batches: Iterator[Batch], is_header: IsHeader, remarks: list[str]) -> tuple[Row, Iterator[Batch]]:
     lines, rows = next(batches, ([], []))
     if not any(any(row) for row in rows):
-        raise LogError("is empty.")
+        raise FileError("is empty.")
     at = _header_position(rows[:HEADER_WITHIN], is_header)
     at = _likeliest_header(rows[:HEADER_WITHIN])[0] if at is None else at
     header = [cell.strip() for cell in rows[at]]
     if len(header) > MAX_COLUMNS:
-        raise LogError(f"has too many columns: the limit is {MAX_COLUMNS:,}.")
+        raise FileError(f"has too many columns: the limit is {MAX_COLUMNS:,}.")
     if sum(bool(re.fullmatch(r"[\d.,]+", cell)) for cell in header) > 1 and not is_header(header):
         header, at = [f"column {number}" for number in range(1, len(header) + 1)], at - 1
     if above := [line for line, row in zip(lines[: max(at, 0)], rows, strict=False) if len(_numbers_in(row)) > 2]:
@@ -117,13 +117,13 @@ def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet
             try:
                 rows = list(islice(reader, BATCH))
             except csv.Error:
-                raise LogError(f"can't be read as CSV at line {reader.line_num}.") from None
+                raise FileError(f"can't be read as CSV at line {reader.line_num}.") from None
             if not rows:
                 return
             plain = reader.line_num - first + 1 == len(rows)
             numbers = range(first, first + len(rows)) if plain else _starts(first, rows)
             if ran_out and _ends_inside_quotes(rows[-1], last_line):
-                raise LogError(f"is cut off: the quotation mark opened on line {numbers[-1]} is never closed.")
+                raise FileError(f"is cut off: the quotation mark opened on line {numbers[-1]} is never closed.")
             yield (numbers, rows) if plain else _unswallowed(numbers, rows, separator, remarks)
 
     return Sheet(
@@ -154,19 +154,19 @@ def workbook_sheet(file: IO[bytes], is_header: IsHeader) -> Sheet:
     try:
         with zipfile.ZipFile(file) as archive:
             if "xl/workbook.xml" not in archive.namelist():
-                raise LogError("is a zip file, and not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.")
+                raise FileError("is a zip file, and not an .xlsx workbook. Unpack it, or save it as .xlsx or CSV.")
             if sum(entry.file_size for entry in archive.infolist()) > MAX_BYTES:
                 raise too_large("is too large once unpacked")
         with warnings.catch_warnings(action="ignore"):
             sheets = load_workbook(file, read_only=True, data_only=True).worksheets
         starts = [list(islice(_cells(sheet), HEADER_WITHIN)) for sheet in sheets]
-    except LogError:
+    except FileError:
         raise
     except Exception:  # openpyxl passes on whatever its zip and XML readers raise
-        raise LogError("is a workbook that is cut off or damaged.") from None
+        raise FileError("is a workbook that is cut off or damaged.") from None
     known = [sheet for sheet, rows in zip(sheets, starts, strict=True) if _header_position(rows, is_header) is not None]
     if not sheets:
-        raise LogError("is empty.")
+        raise FileError("is empty.")
     remarks = [f"only the first of its {len(known)} sheets of runs was read"] if len(known) > 1 else []
     header, batches = _from_header(_in_batches(_cells((known or sheets)[0])), is_header, remarks)
     return Sheet(header, batches, other_sheets=max(len(known) - 1, 0), kind="workbook", remarks=remarks)
@@ -192,7 +192,7 @@ def _in_batches(rows: Iterable[Row]) -> Iterator[Batch]:
         try:
             batch = list(islice(rest, BATCH))
         except Exception:
-            raise LogError(f"is a workbook that is damaged after row {first - 1}.") from None
+            raise FileError(f"is a workbook that is damaged after row {first - 1}.") from None
         if not batch:
             return
         yield range(first, first + len(batch)), batch

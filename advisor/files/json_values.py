@@ -8,17 +8,25 @@ from typing import IO, Any
 
 import orjson
 
-from advisor.nesting import depth
-from advisor.runlogs.log import LogError
-from advisor.runlogs.once import MAX_DEPTH
-from advisor.runlogs.source import MAX_PIECE, too_large
+from advisor.files.errors import FileError
+from advisor.files.unpacking import MAX_PIECE, too_large
 
+MAX_DEPTH = 200
 _LONG_INTEGER = re.compile(r":\s*\d{20}")  # orjson would turn a 128-bit id into a float
 _SPACE = re.compile(r"[\s,]*")
 
 
-def _too_deep(line: int) -> LogError:
-    return LogError(f"is nested too deeply at line {line}: the limit is {MAX_DEPTH} levels.")
+def depth(data: Any) -> int:
+    """How deeply plain data is nested, found without recursion."""
+    levels, level = 0, [data]
+    while level := [node for node in level if isinstance(node, dict | list)]:
+        levels += 1
+        level = [item for node in level for item in (node.values() if isinstance(node, dict) else node)]
+    return levels
+
+
+def _too_deep(line: int) -> FileError:
+    return FileError(f"is nested too deeply at line {line}: the limit is {MAX_DEPTH} levels.")
 
 
 def loads(text: str, line: int) -> Any:
@@ -40,7 +48,7 @@ def documents(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple
     first_number, first = next(lines)
     try:
         value = loads(first, first_number)
-    except LogError:
+    except FileError:
         raise
     except ValueError:
         second = next(lines, (first_number, ""))
@@ -58,14 +66,14 @@ def documents(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple
             skip(broken, "it is not valid JSON")
         try:
             value, broken = loads(line.rstrip().removesuffix(","), number), 0
-        except LogError:
+        except FileError:
             raise
         except ValueError:
             broken = number
         else:
             yield number, value
     if broken:
-        raise LogError(f"is cut off or damaged: line {broken}, its last, is not whole JSON.")
+        raise FileError(f"is cut off or damaged: line {broken}, its last, is not whole JSON.")
 
 
 def server_events(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[tuple[int, Any]]:
@@ -75,7 +83,7 @@ def server_events(text: IO[str], skip: Callable[[int, str], None]) -> Iterator[t
             continue
         try:
             yield number, loads(line[line.index("{") :], number)
-        except LogError:
+        except FileError:
             raise
         except ValueError:
             skip(number, "it is not valid JSON")
@@ -103,9 +111,9 @@ def _whole(start: str, rest: IO[str]) -> Iterator[tuple[int, Any]]:
             raise _too_deep(line) from None
         except json.JSONDecodeError as error:
             is_cut = error.msg.startswith("Unterminated") or re.fullmatch(r"[^\]}]{0,20}\s*", text[error.pos :])
-            raise LogError(f"is {'cut off' if is_cut else 'not valid JSON'} at line {error.lineno}.") from None
+            raise FileError(f"is {'cut off' if is_cut else 'not valid JSON'} at line {error.lineno}.") from None
         except ValueError:
-            raise LogError(f"has a number that is too long, after line {line}.") from None
+            raise FileError(f"has a number that is too long, after line {line}.") from None
         if depth(value) > MAX_DEPTH:
             raise _too_deep(line)
         yield line, value

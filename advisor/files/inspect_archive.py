@@ -1,12 +1,12 @@
-"""The samples of Inspect AI's logs, and the results of promptfoo's. Nothing here knows of calls."""
+"""An `.eval` file of Inspect AI, which is a zip file of JSON, as JSON values."""
 
 import sys
 from collections.abc import Iterator
 from typing import IO, Any
 
-from advisor.runlogs.documents import loads
-from advisor.runlogs.log import LogError
-from advisor.runlogs.source import MAX_BYTES, MAX_PIECE, too_large
+from advisor.files.errors import FileError
+from advisor.files.json_values import loads
+from advisor.files.unpacking import MAX_BYTES, MAX_PIECE, too_large
 
 _HEADERS = ("header.json", "_journal/start.json")  # an unfinished log has only the second
 
@@ -41,29 +41,7 @@ def archived_samples(file: IO[bytes]) -> Iterator[tuple[int, Any]]:
                 yield number, header | {"samples": [member(name, number)]}
             if not samples:
                 yield 1, header
-    except LogError:
+    except FileError:
         raise
     except Exception:  # each way of packing has its own errors
-        raise LogError("is an Inspect log that is cut off or damaged.") from None
-
-
-def inspect_samples(log: Any) -> list[dict[str, Any]] | None:
-    """None when the value is not an Inspect log."""
-    if isinstance(log, dict) and isinstance(log.get("eval"), dict) and ("samples" in log or "stats" in log):
-        return _objects(log.get("samples"))
-    return None
-
-
-def promptfoo_results(output: Any) -> list[dict[str, Any]] | None:
-    """From its JSON, or from one line of its JSON Lines. None when the value is neither."""
-    if not isinstance(output, dict):
-        return None
-    if "testIdx" in output or ("gradingResult" in output and "success" in output):
-        return [output]
-    summary = output["results"] if isinstance(output.get("results"), dict) else output
-    is_its_own = "evalId" in output or ("version" in summary and "stats" in summary)
-    return _objects(summary["results"]) if is_its_own and isinstance(summary.get("results"), list) else None
-
-
-def _objects(given: Any) -> list[dict[str, Any]]:
-    return [item for item in given if isinstance(item, dict)] if isinstance(given, list) else []
+        raise FileError("is an Inspect log that is cut off or damaged.") from None

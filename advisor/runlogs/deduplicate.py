@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from advisor.runlogs.log import LogError
+from advisor.files.errors import FileError
 from advisor.runlogs.rows import IS_CALL, IS_RUN, Kind, Rows
 
 MAX_DEPTH = 200
@@ -55,7 +55,7 @@ class Once:
             if not len(rows):
                 return
             yield rows, ancestors
-        raise LogError(f"The log's rows are nested in a circle, or more deeply than the limit of {MAX_DEPTH}.")
+        raise FileError(f"The log's rows are nested in a circle, or more deeply than the limit of {MAX_DEPTH}.")
 
     def _innermost(self) -> tuple[Any, Any]:
         """The rows that count as calls, and the calls whose counts are missing."""

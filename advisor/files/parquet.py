@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 from typing import IO, Any
 
-from advisor.core.document.runs import MAX_CALLS
-from advisor.runlogs.log import LogError
-from advisor.runlogs.sheets import BATCH, Batch, Sheet, cell_text
-from advisor.runlogs.source import MAX_BYTES, too_large
+from advisor.files.errors import FileError
+from advisor.files.tables import BATCH, Batch, Sheet, cell_text
+from advisor.files.unpacking import MAX_BYTES, too_large
 
+MAX_ROWS = 5_000_000  # a few bytes of Parquet can stand for any number of rows
 NOT_INSTALLED = (
     "is a Parquet file, which needs an extra. Run pip install '.[parquet]' in Shape Advisor's folder, or add pyarrow "
     "to its environment. Or save the file as CSV or JSON Lines."
@@ -20,17 +20,17 @@ def parquet_sheet(file: IO[bytes]) -> Sheet:
     try:
         from pyarrow import ArrowException, parquet
     except ImportError:
-        raise LogError(NOT_INSTALLED) from None
+        raise FileError(NOT_INSTALLED) from None
     faults = (ArrowException, OSError, ValueError, OverflowError, KeyError)
     try:
         table = parquet.ParquetFile(file)
     except faults:
-        raise LogError(DAMAGED) from None
+        raise FileError(DAMAGED) from None
     about = table.metadata
     if sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups)) > MAX_BYTES:
         raise too_large("is too large once unpacked")
-    if about.num_rows > MAX_CALLS:
-        raise LogError(f"has too many rows: the limit is {MAX_CALLS:,}.")
+    if about.num_rows > MAX_ROWS:
+        raise FileError(f"has too many rows: the limit is {MAX_ROWS:,}.")
 
     def batches() -> Iterator[Batch]:
         first, size = 1, 0
@@ -43,7 +43,7 @@ def parquet_sheet(file: IO[bytes]) -> Sheet:
                 yield range(first, first + len(rows)), rows
                 first += len(rows)
         except faults:
-            raise LogError(DAMAGED) from None
+            raise FileError(DAMAGED) from None
         if size > MAX_BYTES:
             raise too_large("is too large once unpacked")
 

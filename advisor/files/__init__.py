@@ -1,0 +1,1 @@
+"""Any file, to the rows of a table or to JSON values. Nothing here knows what they mean. Start at `opening`."""
