@@ -3,8 +3,6 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from advisor.released import keep_released_names
-
 if TYPE_CHECKING:
     from advisor.core.assess import assess
     from advisor.drafts.decision_file import load_decision
@@ -28,6 +26,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return sorted({*globals(), *__all__})
-
-
-keep_released_names()

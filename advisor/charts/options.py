@@ -10,11 +10,6 @@ def leading_shape(entry: OptionResult) -> str:
     return "quote" if entry["quote"] else max(entry["shapes"], key=list(SHAPE_WORDS).index)
 
 
-def able_first(options: list[OptionResult]) -> list[OptionResult]:
-    """Those that can do the task, then those that the answers rule out."""
-    return sorted(options, key=lambda entry: entry["ruled_out"])
-
-
 def net_saving_after(entry: OptionResult, months: float) -> float:
     """The forecast saving so far, less the build. Only for an option that has a price."""
     assert entry["saving"] is not None

@@ -13,7 +13,6 @@ from advisor.drafts import additions, likes, side_effects
 from advisor.drafts.draft import Draft, DraftTable, draft_tables, parent_of
 from advisor.drafts.field_text import from_text, to_text
 from advisor.drafts.guesses import is_guess, keeping_guesses
-from advisor.released.aliases import alias
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
 WHO = "who"
@@ -24,8 +23,6 @@ class DraftInput:
     draft: Draft
     owner: DraftTable
     key: str
-
-    place = alias("owner")
 
     @cached_property
     def name(self) -> str:

@@ -7,7 +7,6 @@ from django.db import models
 from advisor.models.records import Record
 from advisor.models.run_logs import RunLog
 from advisor.records.data import ActualData
-from advisor.released.moved_methods import moved_to
 
 
 class Actual(models.Model):
@@ -24,8 +23,6 @@ class Actual(models.Model):
 
     def data(self) -> ActualData:
         return ActualData.model_validate(self.content)
-
-    enter = staticmethod(moved_to("services.actuals:enter_actuals"))  # as released
 
 
 class ActualChange(models.Model):

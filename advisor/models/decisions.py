@@ -20,7 +20,6 @@ from advisor.models.actors import identity, is_an_account
 from advisor.models.pilots import PilotNumbers, stored_or_awaited, stored_pilot
 from advisor.models.run_logs import MissingLog, RunLog, stored_runs
 from advisor.models.turns import in_turn
-from advisor.released.decisions import ReleasedDecision
 
 NO_RUNS_YET = Runs.from_inline({"turns": [1], "input_tokens": [0], "output_tokens": [0]})
 
@@ -47,7 +46,7 @@ def _all_that_is_priced(listing: Listing) -> object:
     return asdict(listing) if listing.later else listing.prices
 
 
-class Decision(ReleasedDecision, models.Model):
+class Decision(models.Model):
     """The rules for changing one are in `services`."""
 
     title = models.CharField(max_length=200)

@@ -3,7 +3,6 @@
 import secrets
 from typing import Any, Self
 
-import orjson
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -17,7 +16,6 @@ from advisor.records.data import Later, RecordFile, Reference, RevisionData
 from advisor.records.holding import forecast
 from advisor.records.search import searched_words
 from advisor.records.statuses import IN_FORCE
-from advisor.released.moved_methods import moved_to
 
 _LISTED = Q(archived=False)
 IN_FORCE_AND_LISTED = Q(status=IN_FORCE) & _LISTED
@@ -196,12 +194,6 @@ class Record(models.Model):
             actuals=[actual.data() for actual in self.actuals.all()],
         )
 
-    # Released methods. The project itself calls the services.
-    add = moved_to("services.records:add_revision")
-    amend = moved_to("services.records:add_amendment")
-    retire_predecessor = moved_to("services.records:retire_predecessor")
-    recheck = moved_to("services.records:recheck_and_note")
-
 
 def stamp(number: int, actor: str) -> dict[str, Any]:
     """The keys of a revision that say which it is, and who saved it when."""
@@ -254,15 +246,6 @@ class Revision(models.Model):
         data = RevisionData.model_validate(self._unpacked())
         data.saved_at = timezone.localtime(data.saved_at)
         return data
-
-    @property
-    def content(self) -> str:
-        """All of it, as JSON."""
-        return orjson.dumps(self._unpacked()).decode()
-
-    @content.setter
-    def content(self, text: str) -> None:
-        self.whole, self.base, self.difference = text, None, None
 
     def _unpacked(self) -> dict[str, Any]:
         if self.base is None:

@@ -38,11 +38,6 @@ def as_runs(
     return Runs(turns, taken, given, read, written, _stated(success), models[:MOST_MODELS], spread, hour)
 
 
-def spread_runs(turns: Any, totals: list[Any], success: Any, models: tuple[str, ...]) -> Runs:
-    calls, run = shared_out(turns, totals)
-    return as_runs(run, None, calls, None if success is None else success[run], models, spread=True)
-
-
 def shared_out(turns: Any, totals: list[Any], evenly: bool = False) -> tuple[list[Any], Any]:
     """Rows that each sum up some turns, as calls with the same totals, and the row that each call came from.
 

@@ -24,10 +24,10 @@ class WhatIfNotEnded(ValueError):
     """Nothing was changed. The message is a sentence for the page."""
 
 
-def start_what_if(decision: Decision, afresh: bool = False, actor: str = "") -> None:
-    """One that is under way goes on, unless it is to start `afresh` from the draft as it is now."""
+def start_what_if(decision: Decision, actor: str = "") -> None:
+    """One that is under way goes on."""
     with decision.locked():
-        if afresh or decision.draft_before_what_if is None:
+        if decision.draft_before_what_if is None:
             _pin(decision, decision.draft, identity(actor))
 
 

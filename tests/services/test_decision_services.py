@@ -1,9 +1,8 @@
-"""The rules of the decision's services hold without a page, and through the released methods."""
+"""The rules of the decision's services hold without a page."""
 
 import pytest
 
 from advisor.drafts.draft import TableRemoved
-from advisor.examples import example
 from advisor.models import Decision
 from advisor.services import restructuring
 from advisor.services.answering import answer_question
@@ -50,18 +49,3 @@ def test_a_value_that_the_document_refuses_is_held_and_the_rest_are_saved(leads)
     edits = save_edits(leads, sent, "")
     assert (edits.held, list(edits.errors)) == ({"task-currency"}, ["task-currency"])
     assert (stored(leads)["title"], stored(leads)["task"].get("currency")) == ("New", None)
-
-
-def test_the_released_methods_still_edit_a_decision(db):
-    decision = Decision.begin(example("leads"), actor="Ann")
-    decision.pin()
-    decision.change("Volume", "Ann", set_volume(7))
-    decision.pin()
-    assert decision.pinned["task"]["per_month"] == 7
-    assert decision.start_from({("task", "per_month"): 8}, "Ann")
-    decision.unpin("Ann", discard=True)
-    assert decision.undo("Ann") == "Undone: Discarding the what-if."
-    with decision.locked():
-        decision.store("Title", "Ann", working=decision.working | {"title": "New"}, document=decision.parsed())
-    decision.refresh_from_db()
-    assert (decision.title, decision.working["task"]["per_month"], decision.pinned) == ("New", 8, None)

@@ -4,7 +4,7 @@ import pytest
 
 from advisor.core.assess import assess
 from advisor.core.document.runs import Runs
-from advisor.models import Actual, Decision, Record
+from advisor.models import Decision, Record
 from advisor.services import sharing
 from advisor.services.actuals import enter_actuals, remove_month
 from advisor.services.records import NotSaved, amend_record, save_record
@@ -94,14 +94,3 @@ def test_a_log_for_a_step_that_has_gone_changes_nothing(leads):
     with pytest.raises(StepRemoved):
         use_log_for_step(leads, "task", RUNS, "Eng")
     assert Decision.objects.get().draft == before
-
-
-def test_the_released_methods_still_work_with_their_keywords(saved_record):
-    old, record = saved_record(), saved_record()
-    assert record.amend(actor="Eng", context="More").number == 2
-    assert record.add(data=record.latest().data().model_copy(update={"number": 3})).number == 3
-    Actual.enter(record=record, month="2027-01", actor="Eng", volume=400, handoffs=300)
-    assert record.recheck().overturned
-    record.supersedes = old
-    record.retire_predecessor(actor="Eng")
-    assert old.latest().status == "superseded"

@@ -34,12 +34,12 @@ def test_later_revisions_are_small_and_each_opens_as_it_was_saved(with_a_log):
     first, *later = Revision.objects.order_by("number")
     assert RunLog.objects.count() == 1 and "1000 1000 1000" not in first.whole
     assert all(len(each.whole) + len(each.difference) < len(first.whole) / 8 for each in later)
-    assert json.loads(later[-1].content)["document"] == expected[-1][0]
+    assert later[-1].data().document == expected[-1][0]
 
 
 def test_a_revision_that_holds_its_own_log_is_amended_without_changing(with_a_log):
     record, saved = save(with_a_log, 0)
-    as_released = record.latest().content
+    as_released = record.latest().data().model_dump_json()
     Revision.objects.update(whole=as_released)
     add_amendment(record, "", context="Later")
     first, second = Record.objects.get().to_file().revisions

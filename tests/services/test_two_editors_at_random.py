@@ -277,7 +277,7 @@ class TwoEditors(RuleBasedStateMachine):
             self.checked = rows
 
     def no_revision_changes(self):
-        now = {revision.pk: (revision.status, revision.content) for revision in Revision.objects.all()}
+        now = {revision.pk: (revision.status, revision.data()) for revision in Revision.objects.all()}
         assert self.revisions.items() <= now.items()
         self.revisions = now
 

@@ -65,7 +65,7 @@ def test_unknown_columns_are_mapped_on_the_page_and_a_bad_file_changes_nothing(c
 
 def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_from(client, visit, saved_record):
     record = saved_record()
-    frozen = record.latest().content
+    frozen = record.latest().data()
     page = visit("actuals", record.pk).send(month="2025-01", volume="400", handoffs="30", build_hours="18")
     assert "Still holds" in page.text and "It paid back in 2025-01" in page.text
     assert "more hand-offs than tasks" in page.send(month="2025-01", handoffs="401").text
@@ -74,7 +74,7 @@ def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_
         "Overturned" in page.text and "The cause: hand-offs are 41.3% of tasks, against a forecast of 8%" in page.text
     )
     assert [each.pk for each in client.get("/records/?due=on").context["page"]] == [record.pk]
-    assert record.latest().content == frozen
+    assert record.latest().data() == frozen
     client.post(f"/records/{record.pk}/supersede/")
     option = Decision.objects.latest("pk").draft["options"][0]
     assert (option["handoff_share"], option["build_hours"], option["running"]) == (0.4125, 18, True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from advisor.runlogs.columns import squeezed
-from advisor.runlogs.entry import NO_CALL, Entry
+from advisor.runlogs.entry import Entry
 from advisor.runlogs.formats import (
     atif,
     bedrock,
@@ -103,13 +103,6 @@ class Readers:
     def finish(self) -> list[Entry]:
         """The entries that were waiting for a later row."""
         return [entry for finish in self.finishers for entry in finish()]
-
-
-def entries_in(value: Any, trace: Any = None) -> Iterator[Entry]:
-    """Of a value that stands alone. `trace` is the run of a row that doesn't name its own."""
-    readers = Readers()
-    yield from (entry for entry in readers.entries(value, trace) if entry is not NO_CALL)
-    yield from readers.finish()
 
 
 def is_export_header(header: list[str]) -> bool:
