@@ -13,7 +13,7 @@ from advisor.core.report import reading
 from advisor.models import packing
 from advisor.models.decisions import Decision
 from advisor.records.data import Later, RecordFile, Reference, RevisionData
-from advisor.records.holding import forecast
+from advisor.records.portfolio_columns import forecast_columns
 from advisor.records.search import searched_words
 from advisor.records.statuses import IN_FORCE
 
@@ -51,7 +51,7 @@ class Record(models.Model):
     is_new_product = models.BooleanField(default=False)
     words = models.TextField()
 
-    # For the portfolio, a month of the latest revision's choice: see records/holding.py.
+    # For the portfolio, a month of the latest revision's choice: see records/portfolio_columns.py.
     cash = models.FloatField(null=True)
     model_bill = models.FloatField(null=True)
     model_shares = models.TextField(default="{}")  # JSON, as text, so that records can be grouped by it
@@ -125,7 +125,7 @@ class Record(models.Model):
             kinds = ["quote"] if entry["quote"] else list(dict.fromkeys(entry["shapes"]))
         self.shapes = f" {' '.join(kinds)} "
         self.words = searched_words(dict(data))
-        for column, value in forecast(data).items():
+        for column, value in forecast_columns(data).items():
             setattr(self, column, value)
 
     def ancestors(self) -> list["Record"]:

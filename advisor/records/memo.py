@@ -11,7 +11,7 @@ from advisor.core.report.result import OptionResult, PilotOption, Result, TodayR
 from advisor.records import result_tables
 from advisor.records.data import RevisionData
 from advisor.records.evidence import Evidence, name_of, with_interval
-from advisor.records.holding import forecast
+from advisor.records.portfolio_columns import forecast_columns
 
 MOST_FLIPS, MOST_COMPARED = 3, 4
 MOST_CHARACTERS_OF_CAVEATS = 480
@@ -122,7 +122,7 @@ def _asked(data: RevisionData) -> str:
     build = about(entry["build"], data.currency)
     name = "the vendor's product" if entry["name"] == QUOTE_NAME else entry["name"]
     running = ""
-    if (cash := forecast(data)["cash"]) is not None:
+    if (cash := forecast_columns(data)["cash"]) is not None:
         upkeep = entry["monthly"]["upkeep"] or 0
         amount = about((cash + upkeep) * result["life_months"], data.currency)
         running = f"about {amount} in cash{' and upkeep' if upkeep else ''} to "
@@ -135,7 +135,7 @@ def _what_it_is(entry: OptionResult | None, name: str = "It") -> str:
 
 
 def _figures(data: RevisionData, entry: OptionResult) -> list[tuple[str, str, str]]:
-    listed, currency = forecast(data), data.currency
+    listed, currency = forecast_columns(data), data.currency
     upkeep = entry["monthly"]["upkeep"]
     figures = [
         (

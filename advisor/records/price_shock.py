@@ -11,7 +11,7 @@ from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND
 from advisor.core.report.reading import is_new
 from advisor.records.data import RecordFile
-from advisor.records.holding import model_label
+from advisor.records.portfolio_columns import model_label
 
 
 @dataclass(frozen=True)

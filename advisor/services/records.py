@@ -9,7 +9,7 @@ from advisor.models.records import stamp
 from advisor.records import merging
 from advisor.records.data import RevisionData
 from advisor.records.freezing import frozen, renamed_options
-from advisor.records.holding import outturn
+from advisor.records.portfolio_columns import actual_columns
 from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
@@ -104,7 +104,7 @@ def recheck_and_note(record: Record) -> Recheck:
         found = file.recheck()
         record.overturned, record.reasons_to_look = found.overturned, " ".join(found.needs_a_look)
         noted: dict[str, Any] = {"overturned": record.overturned, "reasons_to_look": record.reasons_to_look}
-        noted |= outturn(file.latest, file.actuals)
+        noted |= actual_columns(file.latest, file.actuals)
         if Record.objects.filter(pk=record.pk, **noted).exists():
             return found
         with record.decision.locked():

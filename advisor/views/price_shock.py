@@ -12,7 +12,7 @@ from advisor.accounts.access import Role, requires
 from advisor.forms.price_shock import ShockForm
 from advisor.models import Record
 from advisor.models.records import IN_FORCE_AND_LISTED
-from advisor.records.holding import OWN_PRICES, TOOLS
+from advisor.records.portfolio_columns import OWN_PRICES, TOOLS
 from advisor.records.price_shock import effect_of, extra_cash
 from advisor.server.precedence import give_way
 

@@ -1,0 +1,112 @@
+"""What the portfolio sums up of one record. Forecasts are as they were stored, under either method."""
+
+import json
+from typing import Any
+
+from advisor.core.analysis.actuals import measured_in, repriced
+from advisor.core.analysis.recheck.shock import at_times_the_price
+from advisor.core.document.schema import TODAY
+from advisor.core.figure import known
+from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.report.reading import baseline
+from advisor.records.data import ActualData, RevisionData
+
+OWN_PRICES, TOOLS = "Own prices", "Tools"
+_ACTUAL_COLUMNS = ("actual_cash", "actual_hours_freed", "build_overrun", "actual_handoffs")
+
+
+def forecast_columns(data: RevisionData) -> dict[str, Any]:
+    """By the names of a record's columns."""
+    entry = data.entry
+    monthly: Any = entry["monthly"] if entry else {"model": 0, "fees": 0}
+    is_priced = monthly["model"] is not None and monthly["fees"] is not None
+    return {
+        "cash": monthly["model"] + monthly["fees"] if is_priced else None,
+        "model_bill": monthly["model"],
+        "model_shares": json.dumps(_model_shares(data), sort_keys=True),
+        "hours_freed": _hours_freed(data),
+        "handoffs": entry["run"]["handoff_share"] if entry else None,
+        "ceiling": month_at_ceiling(data),
+        "has_no_ceiling": bool(entry and not entry["bounded"]),
+        "accepted_by": data.cost_accepted_by,
+        "owner": data.waits_for.owner if data.waits_for else ", ".join(data.deciders)[:200],
+        "waits_for_a_pilot": data.waits_for is not None,
+    }
+
+
+def month_at_ceiling(data: RevisionData) -> float | None:
+    """The cash of a month in which every run cost its most and earned its fee, at the forecast volume."""
+    if (entry := data.entry) is None:
+        return 0
+    a_run, fees = entry["run"]["cost_max"], entry["monthly"]["fees"]
+    if a_run is None or fees is None:
+        return None
+    if fees:
+        comparison, position = _as_saved(data)
+        option = comparison.options[position].option
+        fees = max(option.fee_minimum, data.results["per_month"] * option.fee_per_task)
+    return (entry["run"].get("month_at_ceiling") or a_run * data.results["per_month"]) + fees
+
+
+def _hours_freed(data: RevisionData) -> float | None:
+    """None under the first method, which stored no hours."""
+    if data.entry:
+        return data.entry.get("hours_freed")
+    running = next(
+        (entry for entry in data.results["options"] if entry["name"] == baseline(data.results)["name"]), None
+    )
+    return (running["monthly"]["hours"] or 0) - data.results["today"]["hours"] if running else 0
+
+
+def model_label(name: str, model: dict[str, Any]) -> str:
+    """As provider/model. `model` is from a revision's prices."""
+    return str(model.get("catalogue") or f"{OWN_PRICES}/{name}")
+
+
+def _model_shares(data: RevisionData) -> dict[str, float]:
+    """Of its model bill. Each model's share is what a run would cost if all the others were free."""
+    if data.entry is None or not data.entry["steps"]:
+        return {}
+    comparison, position = _as_saved(data)
+    used = sorted(comparison.options[position].option.models_used)
+
+    def cost_of(only: str | None) -> float:
+        free = at_times_the_price(comparison, {name: 0 for name in used if name != only})
+        return known(free.options[position].run.metered_cost) or 0
+
+    tools = cost_of(None)
+    shares = {f"{TOOLS}/{TOOLS}": tools} if tools or not used else {}
+    for name in used:
+        label = model_label(name, data.prices.get(name, {}))
+        shares[label] = shares.get(label, 0) + max(cost_of(name) - tools, 0)
+    whole = sum(shares.values())
+    return {label: round(cost / whole if whole else 1 / len(shares), 4) for label, cost in shares.items()}
+
+
+def _as_saved(data: RevisionData) -> tuple[Comparison, int]:
+    comparison = Comparison.of(data.as_saved())
+    names = [option.name for option in comparison.document.options]
+    return comparison, BY_HAND if data.chosen == TODAY else names.index(data.chosen)
+
+
+def actual_columns(data: RevisionData, actuals: list[ActualData]) -> dict[str, float | None]:
+    """What really came of it, by the names of a record's columns. Each is None until what it needs is measured."""
+    found: dict[str, float | None] = dict.fromkeys(_ACTUAL_COLUMNS)
+    months = sorted((actual.measured_for(data) for actual in actuals), key=lambda month: month.month)
+    if data.entry is None or not any(month.in_service for month in months):
+        return found
+    saved, chosen = _as_saved(data)
+    task, planned = saved.document.task, saved.options[chosen].option
+    measured = measured_in(months, task.per_month)
+    now = repriced(saved, chosen, measured, task.life_months, is_built=True)[0]
+    run, money = now.options[chosen].run, now.options[chosen].money
+    if measured.model_bill is not None or measured.log:
+        found["actual_cash"] = known(run.cost * now.document.task.per_month + money.fees)
+    if measured.handoffs is not None:
+        found["actual_handoffs"] = measured.handoffs
+        found["actual_hours_freed"] = known(now.hours(now.baseline) - money.hours)
+        if planned.is_quote:
+            found["actual_cash"] = known(money.cash)  # its fees follow from the tasks that it finished
+    if measured.build_hours and planned.build_hours and not planned.running:
+        found["build_overrun"] = measured.build_hours / planned.build_hours
+    return found
