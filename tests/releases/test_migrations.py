@@ -51,6 +51,7 @@ def migrated_columns(folder):
 def test_they_fill_in_the_columns_as_they_did_when_released(tmp_path, db):
     released = unzipped(FIRST / "migrated_columns.json.gz")
     for now, then in zip(migrated_columns(tmp_path), released, strict=True):
+        assert now.pop("origin") == then.pop("origin")
         assert now == pytest.approx(then)
 
 
