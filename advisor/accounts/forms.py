@@ -16,8 +16,8 @@ class SignInForm(auth_forms.AuthenticationForm):
         if self.errors or self.request is None:
             return self.cleaned_data
         username = Account.normalize_username(self.cleaned_data["username"])
-        if not throttle.may_try(self.request, username):
-            raise forms.ValidationError(throttle.TOO_MANY, code="throttled")
+        if not throttle.may_try_password(self.request, username):
+            raise forms.ValidationError(throttle.TOO_MANY_PASSWORDS, code="throttled")
         cleaned = super().clean()
         throttle.forgive(username)
         return cleaned

@@ -128,9 +128,10 @@ class Invitation(models.Model):
 
 
 class SignInAttempt(models.Model):
-    """A recent try at a password that has not been found right."""
+    """A recent try at a password, or at a room's code, that has not been found right."""
 
     username_hash = models.CharField(max_length=64, db_index=True)  # people type passwords into the wrong box
+    is_room_code = models.BooleanField(default=False)
     address = models.CharField(max_length=64, db_index=True)
     made_at = models.DateTimeField(default=timezone.now, db_index=True)
 

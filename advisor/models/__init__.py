@@ -3,7 +3,7 @@ from advisor.models.decisions import Decision, Edit
 from advisor.models.house import HouseDefaults
 from advisor.models.pilots import PilotNumbers
 from advisor.models.records import Record, Revision, ShareLink
-from advisor.models.rooms import Ballot, Guest, Room, Round, WrongCode
+from advisor.models.rooms import Ballot, Guest, Room, Round
 from advisor.models.run_logs import RunLog
 from advisor.models.submissions import Submission
 from advisor.models.trials import Trial, TrialCall, TrialCases, TrialCharge, TrialLimits, TrialRun
@@ -30,5 +30,4 @@ __all__ = [
     "TrialCharge",
     "TrialLimits",
     "TrialRun",
-    "WrongCode",
 ]

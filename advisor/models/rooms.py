@@ -79,13 +79,3 @@ class Ballot(models.Model):
 
     def __str__(self) -> str:
         return f"Ballot {self.pk}"
-
-
-class WrongCode(models.Model):
-    """Kept for a few minutes, to slow the trying of codes."""
-
-    address = models.CharField(max_length=64, db_index=True)
-    tried_at = models.DateTimeField(default=timezone.now)
-
-    def __str__(self) -> str:
-        return self.address

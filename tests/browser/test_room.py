@@ -75,7 +75,7 @@ def test_three_phones_answer_estimate_and_object(screens, site):
         assert phone.goto("/decisions/1/room/").status == 403
         assert phone.goto("/room/?code=mistyped").status == 404
     with closing(sqlite3.connect(site.folder / "advisor.sqlite3")) as database:
-        assert [address for (address,) in database.execute("SELECT address FROM advisor_wrongcode")] == PHONES
+        assert [address for (address,) in database.execute("SELECT address FROM accounts_signinattempt")] == PHONES
     field(first, "The code on the screen").fill(slide.locator("#room-code").inner_text().lower())
     click(first, "button", "Go on")
     for number, phone in enumerate(phones, 1):

@@ -9,13 +9,13 @@ from django.utils import timezone
 from advisor.core.assess import assess
 from advisor.drafts.first_options import new_document
 from advisor.examples import example
-from advisor.models import Ballot, Room, Round, WrongCode
+from advisor.models import Ballot, Room, Round
 from advisor.records.polls import dissent_in_brief
 from advisor.services.decisions import begin_decision
 from advisor.services.room import guests, limits, presenting
 from advisor.services.room.agenda import agenda_of
 from advisor.services.room.hearing import poll_of, polls_to_record, sides_of
-from advisor.services.room.limits import Refused, TooOften
+from advisor.services.room.limits import Refused
 from advisor.services.room.weighing import weigh
 from tests.rooms import asked, guest, topic
 
@@ -30,8 +30,8 @@ def room(leads):
 def test_opening_twice_gives_one_room_and_a_code_opens_only_its_own(room, leads):
     other = presenting.open_room(begin_decision(example("refunds")))
     assert presenting.open_room(leads) == room
-    assert guests.room_with_code(f" {room.spaced_code.lower()} ", "a") == room
-    assert guests.room_with_code(other.code, "a") == other
+    assert guests.room_with_code(f" {room.spaced_code.lower()} ") == room
+    assert guests.room_with_code(other.code) == other
 
 
 def test_a_code_ends_when_the_room_closes_or_after_twelve_hours(room, leads, monkeypatch):
@@ -39,25 +39,14 @@ def test_a_code_ends_when_the_room_closes_or_after_twelve_hours(room, leads, mon
     again, opened = presenting.open_room(leads), timezone.now()
     seated = guest(again, 0)
     with pytest.raises(Refused, match="No open room"):
-        guests.room_with_code(room.code, "a")
+        guests.room_with_code(room.code)
     monkeypatch.setattr(timezone, "now", lambda: opened + timedelta(hours=11, minutes=59))
-    assert guests.room_with_code(again.code, "a") == again
+    assert guests.room_with_code(again.code) == again
     monkeypatch.setattr(timezone, "now", lambda: opened + timedelta(hours=12))
     with pytest.raises(Refused, match="No open room"):
-        guests.room_with_code(again.code, "a")
+        guests.room_with_code(again.code)
     with pytest.raises(Refused, match="has closed"):
         guests.cast(seated, "1", "yes")
-
-
-def test_an_address_that_keeps_mistyping_is_refused_even_the_right_code_for_a_while(room):
-    for _ in range(limits.MOST_WRONG_CODES):
-        with pytest.raises(Refused, match="No open room"):
-            guests.room_with_code("0000", "one")
-    with pytest.raises(TooOften):
-        guests.room_with_code(room.code, "one")
-    assert guests.room_with_code(room.code, "another") == room
-    WrongCode.objects.update(tried_at=timezone.now() - limits.WRONG_CODE_WINDOW - timedelta(seconds=1))
-    assert guests.room_with_code(room.code, "one") == room
 
 
 @pytest.mark.parametrize(
@@ -123,7 +112,7 @@ def test_a_removed_guest_loses_their_open_answer_and_the_code_that_they_knew(roo
     with pytest.raises(Refused, match="removed you"):
         guests.cast(removed, str(asking.pk), "yes")
     with pytest.raises(Refused, match="No open room"):
-        guests.room_with_code(old_code, "a")
+        guests.room_with_code(old_code)
 
 
 def test_a_stale_slide_changes_nothing(room, leads):

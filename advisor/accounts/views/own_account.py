@@ -27,8 +27,8 @@ def change_password(request: HttpRequest) -> HttpResponse:
     if own is None or not own.has_usable_password():
         return redirect("account")
     posted = request.POST if request.method == "POST" else None
-    if posted is not None and not throttle.may_try(request, own.username):
-        messages.error(request, throttle.TOO_MANY)
+    if posted is not None and not throttle.may_try_password(request, own.username):
+        messages.error(request, throttle.TOO_MANY_PASSWORDS)
         return redirect("change_password")
     form = ChangePasswordForm(own, posted)
     if form.is_bound and not form.has_error("old_password"):

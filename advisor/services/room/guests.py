@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from advisor.core.questions.rule import ANSWERS
 from advisor.drafts.field_text import from_text
-from advisor.models import Guest, Room, Round, WrongCode
+from advisor.models import Guest, Room, Round
 from advisor.records.polls import STANCES
 from advisor.services.room import limits
 from advisor.services.room.limits import Refused, TooOften
@@ -21,17 +21,11 @@ from advisor.services.room.topics import estimated_input
 _NOT_TEXT = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 
 
-def room_with_code(typed: str, address: str) -> Room:
-    """Past the limit the right code is refused too, or trying could go on. An ended code reads as any wrong one."""
-    now = timezone.now()
-    since = now - limits.WRONG_CODE_WINDOW
-    if WrongCode.objects.filter(address=address, tried_at__gte=since).count() >= limits.MOST_WRONG_CODES:
-        raise TooOften("Too many wrong codes have come from this address. Wait 15 minutes, and try again.")
+def room_with_code(typed: str) -> Room:
+    """An ended code reads as any wrong one."""
     code = re.sub("[^A-Z0-9]", "", typed[:40].upper())
-    if room := Room.objects.filter(code=code, ends_at__gt=now).first():
+    if room := Room.objects.filter(code=code, ends_at__gt=timezone.now()).first():
         return room
-    WrongCode.objects.filter(tried_at__lt=since).delete()
-    WrongCode.objects.create(address=address)
     raise Refused("No open room has that code. Check it against the screen.")
 
 

@@ -1,4 +1,4 @@
-"""The limits that docs/room.md states, and the refusals of a room."""
+"""The limits that docs/room.md states, and the refusals of a room. Wrong codes are in accounts/throttle.py."""
 
 from datetime import timedelta
 
@@ -7,8 +7,6 @@ MOST_GUESTS = 60
 MOST_ROUNDS = 200
 LONGEST_NAME = 40
 LONGEST_OBJECTION = 500
-MOST_WRONG_CODES = 20  # from one address, which a whole office may share
-WRONG_CODE_WINDOW = timedelta(minutes=15)
 MOST_ANSWERS_A_MINUTE = 30
 MOST_LOOKS_A_MINUTE = 240  # an open page looks 60 times
 

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django_htmx.http import HttpResponseClientRedirect
 
+from advisor.accounts import throttle
 from advisor.accounts.access import Role, requires
-from advisor.accounts.throttle import address_of
 from advisor.core.document.typed_numbers import spell
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.forms.room import CodeForm, EstimateForm, NameForm, StanceForm
@@ -37,11 +37,13 @@ def join(request: HttpRequest) -> HttpResponse:
     context: dict[str, Any] = {"form": CodeForm(initial={"code": code[:40]}), "seated": seated}
     if not code:
         return render(request, "room/join.html", context)
+    if not throttle.may_try_code(request):  # not even the right one, or trying could go on
+        return render(request, "room/join.html", context | {"error": throttle.TOO_MANY_CODES}, status=429)
     try:
-        room = guests.room_with_code(code, address_of(request))
+        room = guests.room_with_code(code)
     except Refused as error:
-        status = 429 if isinstance(error, TooOften) else 404
-        return render(request, "room/join.html", context | {"error": error}, status=status)
+        throttle.count_wrong_code(request)
+        return render(request, "room/join.html", context | {"error": error}, status=404)
     name = request.POST.get("name", "")
     context = {"form": NameForm(initial={"name": name}), "has_code": True}
     response: HttpResponse = redirect("room_seat")
