@@ -1,13 +1,16 @@
 """Whatever writes a log, and however it counts the cache and reasoning, the same calls come back."""
 
 import contextlib
+import copy
+import csv
+import io
 import json
 import random
 
 import pytest
 
 from advisor.files.errors import FileError
-from tests.runlogs.writers import WRITERS, Call, summed
+from tests.runlogs.writers import WRITERS, Call, as_csv, summed, zipfile
 
 SEEDS = range(8)
 FALSE_ALARMS = ("not known", "stated total", "seem to be missing", "without an input", "no known format", "no closing")
@@ -53,14 +56,49 @@ def places(node):
         yield from places(value)
 
 
+WRONG_KINDS = [None, [], {}, [[1]], {"a": [None]}, "x", "{", -1, 1.5, 10**9, 10**30, True]
+
+
+def with_wrong_values(rows, luck):
+    rows = json.loads(json.dumps(rows))
+    for node, key in luck.choices(list(places(rows)), k=3):
+        node[key] = copy.deepcopy(luck.choice(WRONG_KINDS))
+    return rows
+
+
+def spoiled(written, luck):
+    """A log in the same format, with three values of the wrong kind."""
+    if isinstance(written, list):
+        return with_wrong_values(written, luck)
+    if isinstance(written, bytes):
+        return spoiled_archive(written, luck)
+    if written.startswith("event:"):
+        events = [json.loads(line.removeprefix("data: ")) for line in written.splitlines() if line.startswith("data:")]
+        return "".join(f"data: {json.dumps(event)}\n\n" for event in with_wrong_values(events, luck))
+    rows = list(csv.DictReader(io.StringIO(written)))
+    for row in luck.choices(rows, k=3):
+        row[luck.choice(list(row))] = json.dumps(luck.choice(WRONG_KINDS))
+    return as_csv(rows)
+
+
+def spoiled_archive(written, luck):
+    saved = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(written)) as whole, zipfile.ZipFile(saved, "w") as archive:
+        members = {name: json.loads(whole.read(name)) for name in whole.namelist()}
+        for name, member in with_wrong_values(members, luck).items():
+            archive.writestr(name, json.dumps(member))
+    return saved.getvalue()
+
+
 @pytest.mark.parametrize("name", [name for name in WRITERS if "," not in name and "Parquet" not in name])
 def test_a_value_of_the_wrong_kind_never_crashes_a_reader(name, read):
-    luck, written = random.Random(name), WRITERS[name][0](made_up(1)[:1])
-    for _ in range(20 if isinstance(written, list) else 0):
-        rows = json.loads(json.dumps(written))
-        for node, key in luck.choices(list(places(rows)), k=3):
-            node[key] = luck.choice([None, [], {}, [[1]], {"a": [None]}, "x", "{", -1, 1.5, 10**9, 10**30, True])
+    luck, written = random.Random(name), WRITERS[name][0](made_up(1)[:2])
+    logs = []
+    for _ in range(20):
         with contextlib.suppress(FileError):
-            runs = read(rows).runs
-            assert (runs.cache_read_tokens + runs.cache_write_tokens <= runs.input_tokens).all()
-            assert (runs.hour_writes <= runs.cache_write_tokens).all() and runs.input_tokens.min() >= 0
+            logs.append(read(spoiled(written, luck)))
+    assert logs, "Every copy was refused, so the reader was not reached."
+    for runs in (log.runs for log in logs):
+        assert (runs.cache_read_tokens + runs.cache_write_tokens <= runs.input_tokens).all()
+        assert (runs.hour_writes <= runs.cache_write_tokens).all()
+        assert runs.input_tokens.min() >= 0
