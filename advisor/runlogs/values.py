@@ -3,20 +3,14 @@
 import datetime
 import math
 import re
-import unicodedata
 from typing import Any
 
 from advisor.core.document.runs import MAX_CALL_TOKENS
-from advisor.core.document.typed_numbers import ungrouped
+from advisor.core.document.typed_numbers import normalised, read_number
 
-_GROUPED = re.compile(
-    r"(?:[1-9]\d{0,2}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*|[1-9]\d?(?:,\d\d)+,\d{3})(?:[.,]0{1,2})?"
-)
-_BARE = re.compile(r"\d+(?:[.,]\d*)?(?:e\+?\d{1,2})?")
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none", "\\n"}
 _DOLLAR_SIGN = re.compile(r"usd|(?:us)?\$")
-_PLAIN_DECIMAL = re.compile(r"\d+\.\d+")
-_NO_COST = _BLANKS | {"included", "free"}  # Cursor's words for a call that the plan covers
+_COVERED = {"included", "free"}  # Cursor's words for a call that the plan covers
 _SUCCEEDED = {"1", "1.0", "1,0", "true", "t", "yes", "y", "ok", "pass", "passed", "success", "succeeded", "resolved"}
 _FAILED = {"0", "0.0", "0,0", "false", "f", "no", "n", "fail", "failed", "failure", "error", "unresolved"}
 NOT_STATED = 2
@@ -28,7 +22,7 @@ def count(value: Any) -> int | None:
     if type(value) is int and 0 <= value <= MAX_CALL_TOKENS:
         return value
     if isinstance(value, str):
-        value = _spelled(value)
+        value = _number(value, decimals="")
     if value is None or (isinstance(value, float) and math.isnan(value)):
         return None
     if isinstance(value, bool) or not isinstance(value, int | float):
@@ -42,19 +36,17 @@ def count(value: Any) -> int | None:
     return int(value)
 
 
-def _spelled(text: str) -> float | None:
-    """A separator before exactly three digits marks thousands."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).replace("’", "'").replace("−", "-").replace("\u200b", "")
-    text = text.strip().lower()
+def _number(cell: str, decimals: str) -> float | None:
+    """None for a blank. A lone mark before three digits groups thousands, unless it is one of `decimals`."""
+    text = normalised(cell)
     if text in _BLANKS:
         return None
     text = text.removeprefix("=").strip("\"' ").removeprefix("+")  # how spreadsheets mark a number as text
-    if len(text) <= 40 and _GROUPED.fullmatch(text):
-        return float(re.sub(r"[.,]0{1,2}$|\D", "", text))
-    if len(text) <= 40 and _BARE.fullmatch(text):
-        return float(text.replace(",", "."))
-    raise ValueError("is negative" if re.match(r"-\d", text) else "is not a number")
+    try:
+        size = float(read_number(text.removeprefix("-"), ".,", ".," if "e" in text else decimals))
+    except ValueError:
+        raise ValueError("is not a number") from None  # a message never holds a log's contents
+    return -size if text.startswith("-") else size
 
 
 def moment(value: Any) -> float:
@@ -81,10 +73,8 @@ def is_a_day(value: Any) -> bool:
 
 def stated_cost(value: Any) -> float:
     """In dollars. 0 where none is stated, and NaN where it can't be read."""
-    if isinstance(value, str):
-        value = _plain_amount(value)
     try:
-        amount = float(value)
+        amount = float(_spelled_cost(value) if isinstance(value, str) else value)
     except TypeError:
         return 0
     except (ValueError, OverflowError):
@@ -94,14 +84,11 @@ def stated_cost(value: Any) -> float:
     return amount if 0 <= amount < MOST_DOLLARS else math.nan
 
 
-def _plain_amount(text: str) -> str:
-    """With no sign for the dollar, no marks for thousands, and a point before the fraction."""
-    text = _DOLLAR_SIGN.sub("", unicodedata.normalize("NFKC", text).lower()).strip()
-    if text in _NO_COST:
-        return "0"
-    if _PLAIN_DECIMAL.fullmatch(text):  # in a cost, 1.234 is not a thousand
-        return text
-    return ungrouped(text.replace("’", "'")) or text.replace(",", ".")
+def _spelled_cost(cell: str) -> float:
+    text = _DOLLAR_SIGN.sub("", normalised(cell)).strip()
+    if text in _COVERED:
+        return 0
+    return _number(text, decimals=".") or 0  # in a cost, 1.234 is not a thousand
 
 
 def dollars(value: Any) -> float:

@@ -1,4 +1,4 @@
-"""Numbers and ranges as people type them."""
+"""Numbers and ranges as people type them. `read_number` reads the digits of those in files too."""
 
 import math
 import re
@@ -22,9 +22,13 @@ _UNIT_WORDS = {
     "tokens": r"tokens?",
 }
 _DASH = re.compile(r"(?<=[^\seE])\s*(?:to|-|–|—|\.\.+|~|〜)\s*(?=\S)|(?<=\w)\s+(?:to|-|–|—)\s+", re.IGNORECASE)
-_NUMBER = re.compile(r"(?P<digits>[.,]?\d[\d.,' ]*?)(?:e(?P<power>[+-]?\d{1,3}))?\s*(?P<scale>[a-z]*)", re.ASCII)
-_WESTERN, _INDIAN = r"[1-9]\d{0,2}(?P<mark>[.,' ])\d{3}(?:(?P=mark)\d{3})*", r"[1-9]\d?(?:,\d\d)+,\d{3}"
+_SCALED = re.compile(r"(?P<number>[.,]?\d[\d.,' _]*?(?:e[+-]?\d{1,3})?)\s*(?P<scale>[a-z]*)", re.ASCII)
+_WESTERN, _INDIAN = r"[1-9]\d{0,2}(?P<mark>[.,' _])\d{3}(?:(?P=mark)\d{3})*", r"[1-9]\d?(?:,\d\d)+,\d{3}"
 _GROUPED = re.compile(rf"(?P<whole>{_WESTERN}|{_INDIAN})(?:(?P<point>[.,])(?P<fraction>\d+))?")
+_UNGROUPED = re.compile(r"\d+[.,]?\d*|[.,]\d+")
+_GROUPED_OR_NOT = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
+_EXPONENT = re.compile(r"e([+-]?\d{1,3})$")
+LONGEST = 100  # characters
 _OFTEN_FINE = ("price", "run_money", "share", "seconds", "rate")  # units in which 1.875 is an everyday number
 
 
@@ -52,11 +56,40 @@ def quoted(value: object) -> str:
     return f"'{text if len(text) <= 40 else text[:40] + '…'}'"
 
 
+def normalised(text: str) -> str:
+    """In lower case, with the plain forms of digits, spaces and signs."""
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'").replace("\u200b", "").strip().lower()
+
+
+def read_number(text: str, thousands: str, decimals: str) -> Decimal:
+    """Normalised digits with no sign, such as 1,200.50 or 1.200,50 or 1.2e3. Raises ValueError.
+
+    A lone mark before three digits, as in 1,200, could be either kind. It is taken as one of `thousands` or of
+    `decimals`, and is refused if it is in neither.
+    """
+    if len(text) > LONGEST:
+        raise ValueError("is too long to be a number")
+    exponent = _EXPONENT.search(text)
+    digits = text[: exponent.start()].strip() if exponent else text
+    as_decimal, as_whole = digits.replace(",", "."), re.sub("[.,]", "", digits)
+    if (either := _GROUPED_OR_NOT.fullmatch(digits)) and either["mark"] not in decimals:
+        if either["mark"] not in thousands:
+            raise ValueError(f"is ambiguous: {quoted(digits)} could be {as_whole} or {as_decimal}0. Type one of those")
+        plain = as_whole
+    elif _UNGROUPED.fullmatch(digits):
+        plain = as_decimal
+    elif (grouped := _GROUPED.fullmatch(digits)) and (not grouped["point"] or grouped["point"] not in grouped["whole"]):
+        plain = re.sub(r"\D", "", grouped["whole"]) + "." + (grouped["fraction"] or "0")
+    else:
+        raise ValueError(f"can't be read as one number: {quoted(digits)}. Group thousands in threes, as in 1,200.50")
+    return Decimal(f"{plain}e{exponent[1] if exponent else 0}")
+
+
 def read_ends(text: str, unit: str, currency: str = "USD", percentages: bool = False) -> list[float]:
     """One number, or the two ends of a range. With `percentages`, a share typed as 10 means 10%."""
-    if len(text) > 100:
+    if len(text) > LONGEST:
         raise ValueError("is too long to be a number")
-    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("’", "'").strip().lower()
+    text = normalised(text)
     parts = _DASH.split(text)
     if len(parts) > 2:
         raise ValueError(f"can't be read as a number or a range: {quoted(text)}. Write a range as 200 to 800")
@@ -77,13 +110,15 @@ def _read(typed: str, unit: str, currency: str, percentages: bool) -> tuple[floa
     if text.startswith("-"):
         raise ValueError(f"can't be negative, and is {quoted(typed)}")
     bare = re.sub(rf"\s*(%|{_UNIT_WORDS.get(unit, '%')})$", "", text).removeprefix("+")
-    found = _NUMBER.fullmatch(bare)
+    found = _SCALED.fullmatch(bare)
     if not found or found["scale"] not in _SCALES:
         raise ValueError(f"can't be read as a number: {quoted(typed)}")
     if found["scale"] == "m" and unit in ("minutes", "seconds", "months", "hours"):
         raise ValueError(f"is ambiguous: the m in {quoted(typed)} could be minutes, months or millions. Leave it out")
     scale = _SCALES[found["scale"]]
-    value = Decimal(_plain_digits(found["digits"].strip(), unit, scale > 1)).scaleb(int(found["power"] or 0)) * scale
+    comma_groups = scale == 1 and unit not in ("price", "run_money", "share", "rate")
+    point_is_decimal = scale > 1 or unit in _OFTEN_FINE
+    value = read_number(found["number"].strip(), "," if comma_groups else "", "." if point_is_decimal else "") * scale
     return float(value / 100 if unit == "share" and (percentages or "%" in text) else value), scale
 
 
@@ -97,30 +132,6 @@ def _without_currency(text: str, unit: str, currency: str) -> str:
     if any(unicodedata.category(character) == "Sc" for character in text):
         raise ValueError(f"is in {currency}, and {quoted(text)} names another currency")
     return text
-
-
-def _plain_digits(digits: str, unit: str, scaled: bool) -> str:
-    """Tell the marks that group thousands from the one that starts the decimals."""
-    if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits):
-        decimal, grouped = digits.replace(",", "."), re.sub("[.,]", "", digits)
-        if "." in digits and (unit in _OFTEN_FINE or scaled):
-            return decimal
-        if "," in digits and unit not in ("price", "run_money", "share", "rate") and not scaled:
-            return grouped
-        raise ValueError(f"is ambiguous: {quoted(digits)} could be {grouped} or {decimal}0. Type one of those")
-    if re.fullmatch(r"\d*[.,]?\d*", digits):
-        return digits.replace(",", ".")
-    if plain := ungrouped(digits):
-        return plain
-    raise ValueError(f"can't be read as one number: {quoted(digits)}. Group thousands in threes, as in 1,200.50")
-
-
-def ungrouped(digits: str) -> str | None:
-    """1,200.50 or 1.200,50 as 1200.50. None unless its thousands are grouped soundly."""
-    found = _GROUPED.fullmatch(digits)
-    if not found or (found["point"] and found["point"] in found["whole"]):
-        return None
-    return f"{re.sub('[^0-9]', '', found['whole'])}.{found['fraction'] or 0}"
 
 
 def spell(value: float, unit: str = "number", percentages: bool = False) -> str:
