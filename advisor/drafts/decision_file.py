@@ -1,5 +1,6 @@
 """Decision files: TOML or JSON, to and from plain data."""
 
+import io
 import json
 import re
 import tomllib
@@ -13,9 +14,9 @@ from advisor import catalogue
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
+from advisor.files.encoding import encoding_of
 from advisor.files.errors import FileError
 from advisor.files.json_values import depth
-from advisor.files.text import encoding_of
 
 MAX_BYTES = 128 * 2**20  # with logged runs inline
 MAX_TYPED_BYTES = 2 * 2**20  # without them
@@ -37,11 +38,12 @@ def loads(content: bytes, most_typed: int = MAX_TYPED_BYTES) -> Any:
     """The first character tells JSON from TOML, whatever the file is called."""
     if len(content) > MAX_BYTES:
         raise FileError(f"The file is too large: the limit is {MAX_BYTES // 2**20} MB.")
+    encoding = encoding_of(io.BytesIO(content))
     try:
-        text = content.decode(encoding_of(content))  # strictly, since a misread title would be stored
+        text = content.decode(encoding)
     except UnicodeDecodeError as error:
         line = content.count(b"\n", 0, error.start) + 1
-        raise FileError(f"Line {line} is not UTF-8 text. Save the file as UTF-8.") from None
+        raise FileError(f"Line {line} is not {encoding} text, as the rest is. Save the file as UTF-8.") from None
     if len(text) > most_typed and len(_LOGGED_NUMBERS.sub("", text)) > most_typed:
         raise FileError(f"The file is too large: the limit is {most_typed // 2**20} MB, logged runs aside.")
     if not text.strip():

@@ -1,4 +1,4 @@
-"""Rows of cells from CSV or a workbook, in batches, starting at the header."""
+"""Rows of cells from CSV, a workbook or JSON objects, in batches, starting at the header."""
 
 import csv
 import io
@@ -22,7 +22,9 @@ IsHeader = Callable[[Row], bool]
 BATCH = 1000
 HEADER_WITHIN = 50
 MAX_COLUMNS = 2000
+MAX_KEYS = 200  # of JSON objects
 _SEPARATORS = ",;\t|"
+_NO_SEPARATOR = "\x1f"  # for a table of one column, whose commas are its own
 
 
 @dataclass
@@ -30,9 +32,12 @@ class Sheet:
     header: Row
     batches: Iterator[Batch]
     ends_cleanly: Callable[[], bool] = lambda: True
-    other_sheets: int = 0  # that have such a header too
     kind: str = "CSV"
     remarks: list[str] = field(default_factory=list)  # warnings, which grow as the batches are read
+
+    def rows(self) -> Iterator[tuple[int, Row]]:
+        for lines, rows in self.batches:
+            yield from zip(lines, rows, strict=True)
 
 
 def _header_position(rows: list[Row], is_header: IsHeader) -> int | None:
@@ -69,7 +74,7 @@ def _numbers_in(row: Row) -> set[int]:
     return {position for position, cell in enumerate(row) if cell.strip().isdigit()}
 
 
-def _unswallowed(lines: Sequence[int], rows: list[Row], separator: str, remarks: list[str]) -> Batch:
+def _split_joined_rows(lines: Sequence[int], rows: list[Row], separator: str, remarks: list[str]) -> Batch:
     """A stray quotation mark makes one cell of every line up to the next. Lines that look like rows are freed."""
     found: list[tuple[int, Row]] = []
     for line, row in zip(lines, rows, strict=True):
@@ -89,16 +94,26 @@ def _unswallowed(lines: Sequence[int], rows: list[Row], separator: str, remarks:
     return [line for line, _ in found], [row for _, row in found]
 
 
-def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet:
-    csv.field_size_limit(MAX_PIECE)  # exports hold whole prompts in their cells
+def _separator(sample: str, is_header: IsHeader) -> str:
+    """The one that gives the earliest header, and then the widest. With no header, the one that fills most cells."""
     tried = {
         mark: list(
             islice(csv.reader(io.StringIO(sample, newline=""), delimiter=mark, skipinitialspace=True), HEADER_WITHIN)
         )
         for mark in _SEPARATORS
     }
-    known = (mark for mark, rows in tried.items() if _header_position(rows, is_header) is not None)
-    separator = next(known, None) or max(tried, key=lambda mark: _likeliest_header(tried[mark])[1])
+    headers = {mark: at for mark, rows in tried.items() if (at := _header_position(rows, is_header)) is not None}
+    if not headers:
+        return max(tried, key=lambda mark: _likeliest_header(tried[mark])[1])
+    widths = {mark: len(tried[mark][at]) for mark, at in headers.items()}
+    best = min(headers, key=lambda mark: (headers[mark], -widths[mark]))
+    return best if widths[best] > 1 else _NO_SEPARATOR
+
+
+def csv_sheet(sample: str, text: IO[str], is_header: IsHeader, verbatim: bool) -> Sheet:
+    """With `verbatim`, a stray quotation mark is refused. Mending it would split a request that quotes a table."""
+    csv.field_size_limit(MAX_PIECE)  # exports hold whole prompts in their cells
+    separator = _separator(sample, is_header)
     last_line, ran_out = "", False
     remarks: list[str] = []
 
@@ -109,22 +124,27 @@ def csv_sheet(sample: str, text: io.TextIOWrapper, is_header: IsHeader) -> Sheet
             yield some
         ran_out = True
 
-    reader = csv.reader(chain.from_iterable(lines()), delimiter=separator, skipinitialspace=True)
+    is_strict = verbatim and separator != "\t"  # cells copied from a spreadsheet leave their quotation marks bare
+    reader = csv.reader(
+        chain.from_iterable(lines()), delimiter=separator, skipinitialspace=not verbatim, strict=is_strict
+    )
 
     def batches() -> Iterator[Batch]:
         while True:
             first = reader.line_num + 1
+            rows: list[Row] = []
             try:
-                rows = list(islice(reader, BATCH))
+                rows.extend(islice(reader, BATCH))
             except csv.Error:
-                raise FileError(f"can't be read as CSV at line {reader.line_num}.") from None
+                line = _starts(first, [*rows, []])[-1]
+                raise FileError(f"can't be read as CSV at line {line}: a quotation mark is out of place.") from None
             if not rows:
                 return
             plain = reader.line_num - first + 1 == len(rows)
             numbers = range(first, first + len(rows)) if plain else _starts(first, rows)
             if ran_out and _ends_inside_quotes(rows[-1], last_line):
                 raise FileError(f"is cut off: the quotation mark opened on line {numbers[-1]} is never closed.")
-            yield (numbers, rows) if plain else _unswallowed(numbers, rows, separator, remarks)
+            yield (numbers, rows) if plain or verbatim else _split_joined_rows(numbers, rows, separator, remarks)
 
     return Sheet(
         *_from_header(batches(), is_header, remarks), lambda: last_line.endswith(("\n", "\r")), remarks=remarks
@@ -147,6 +167,18 @@ def _ends_inside_quotes(row: Row, last_line: str) -> bool:
     return (is_of_several_lines and as_written.endswith(last_line)) or last_line.endswith(f'"{as_written}')
 
 
+def objects_sheet(objects: Iterable[tuple[int, dict[str, str]]], most_rows: int) -> Sheet:
+    """Objects, each with its line, as rows under all their keys."""
+    found = list(islice(objects, most_rows + 1))
+    if len(found) > most_rows:
+        raise FileError(f"has more than {most_rows:,} rows, which is the limit.")
+    header = list(dict.fromkeys(key for _, cells in found for key in cells))
+    if len(header) > MAX_KEYS:
+        raise FileError(f"has objects with more than {MAX_KEYS} different keys, which is the limit.")
+    rows = [[cells.get(key, "") for key in header] for _, cells in found]
+    return Sheet(header, iter([([line for line, _ in found], rows)]), kind="JSON")
+
+
 def workbook_sheet(file: IO[bytes], is_header: IsHeader) -> Sheet:
     """The first sheet that has a header, or else the first."""
     from openpyxl import load_workbook  # slow to load
@@ -167,9 +199,9 @@ def workbook_sheet(file: IO[bytes], is_header: IsHeader) -> Sheet:
     known = [sheet for sheet, rows in zip(sheets, starts, strict=True) if _header_position(rows, is_header) is not None]
     if not sheets:
         raise FileError("is empty.")
-    remarks = [f"only the first of its {len(known)} sheets of runs was read"] if len(known) > 1 else []
+    remarks = [f"only the first of its {len(known)} sheets of data was read"] if len(known) > 1 else []
     header, batches = _from_header(_in_batches(_cells((known or sheets)[0])), is_header, remarks)
-    return Sheet(header, batches, other_sheets=max(len(known) - 1, 0), kind="workbook", remarks=remarks)
+    return Sheet(header, batches, kind="workbook", remarks=remarks)
 
 
 def cell_text(value: Any) -> str:

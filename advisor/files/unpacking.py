@@ -1,29 +1,25 @@
-"""A log file as text: unpacked, decoded and held to the limits."""
+"""A file's bytes, unpacked from gzip and held to the limits."""
 
 import gzip
 import io
-import re
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
 from advisor.files.errors import FileError
-from advisor.files.text import OR_WINDOWS, encoding_of
 
 MB = 2**20
 MAX_BYTES = 512 * MB  # a file, packed or unpacked
 MAX_PIECE = 128 * MB  # a line or a JSON document, either of which is held whole
-SAMPLE = 256 * 1024
-
-_OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
+SAMPLE = 256 * 1024  # what a reader can peek at, to tell the format
 
 
 def too_large(what: str = "is too large", limit: int = 0) -> FileError:
     return FileError(f"{what}: the limit is {(limit or MAX_BYTES) // MB} MB. Split it into several files.")
 
 
-class _Watched(io.RawIOBase):
+class _Counted(io.RawIOBase):
     """Counts what is read, so as to report progress and to stop at the limits."""
 
     def __init__(self, stream: Any, on_read: Callable[[], None]) -> None:
@@ -47,28 +43,21 @@ class _Watched(io.RawIOBase):
 
 
 @contextmanager
-def unpacked(file: IO[bytes], on_read: Callable[[], None]) -> Iterator[io.BufferedReader]:
+def unpacked(file: IO[bytes], progress: Callable[[float], None] | None = None) -> Iterator[io.BufferedReader]:
     size = file.seek(0, io.SEEK_END)
     if size > MAX_BYTES:
         raise too_large()
     file.seek(0)
     is_packed = file.read(2) == b"\x1f\x8b"
     file.seek(0)
+
+    def on_read() -> None:
+        if progress:
+            progress(file.tell() / (size or 1))
+
     try:
-        yield io.BufferedReader(_Watched(gzip.GzipFile(fileobj=file) if is_packed else file, on_read), SAMPLE)
+        yield io.BufferedReader(_Counted(gzip.GzipFile(fileobj=file) if is_packed else file, on_read), SAMPLE)
     except EOFError:
         raise FileError("is cut off: the gzip file ends early.") from None
     except (gzip.BadGzipFile, zlib.error):
         raise FileError("is a damaged gzip file.") from None
-
-
-def decoded(stream: io.BufferedReader) -> tuple[str, io.TextIOWrapper]:
-    """The start of the text, and all of it."""
-    start = stream.peek(SAMPLE)
-    encoding = encoding_of(start)
-    sample = start.decode(encoding, OR_WINDOWS)
-    if start.startswith(_OLD_WORKBOOK):
-        raise FileError("is an old or a password-protected workbook. Save it as .xlsx or CSV, with no password.")
-    if len(re.findall(r"[\x00-\x08\x0e-\x19]", sample[:2000])) > 2:
-        raise FileError("is not a text file or a workbook.")
-    return sample, io.TextIOWrapper(stream, encoding, OR_WINDOWS, newline="")

@@ -48,20 +48,19 @@ class TableReader:
     def _rows(self) -> Iterator[tuple[int, Row]]:
         """As wide as the header, with long cells cut, since no text is kept."""
         header, count = self.sheet.header, 0
-        for lines, rows in self.sheet.batches:
-            for line, row in zip(lines, rows, strict=True):
-                row = [cell.strip() if len(cell) < 250 else f"{cell[:200]} {hash(cell)}" for cell in row]
-                count += any(row)
-                if count > MAX_ROWS:
-                    raise FileError(f"has more than {MAX_ROWS:,} rows, which is the limit.")
-                if row[: len(header)] == header:
-                    self._skip(line, "it repeats the header")
-                elif any(row[len(header) :]):
-                    self._skip(line, "it has more cells than the header")
-                elif sorted(row) == sorted(header):
-                    raise FileError(f"has a second header on line {line}, with its columns in another order.")
-                elif any(row):
-                    yield line, row + [""] * (len(header) - len(row))
+        for line, row in self.sheet.rows():
+            row = [cell.strip() if len(cell) < 250 else f"{cell[:200]} {hash(cell)}" for cell in row]
+            count += any(row)
+            if count > MAX_ROWS:
+                raise FileError(f"has more than {MAX_ROWS:,} rows, which is the limit.")
+            if row[: len(header)] == header:
+                self._skip(line, "it repeats the header")
+            elif any(row[len(header) :]):
+                self._skip(line, "it has more cells than the header")
+            elif sorted(row) == sorted(header):
+                raise FileError(f"has a second header on line {line}, with its columns in another order.")
+            elif any(row):
+                yield line, row + [""] * (len(header) - len(row))
 
     def _cell(self, row: Row, key: str) -> str:
         return row[self.found[key]] if key in self.found else ""
@@ -180,8 +179,6 @@ class TableReader:
 
     def _remarks(self) -> list[str]:
         remarks = self.sheet.remarks[:5]
-        if self.sheet.other_sheets:
-            remarks.append(f"only the first of its {self.sheet.other_sheets + 1} sheets of results was read")
         if "case" not in self.found:
             remarks.append("it has no case column, so each row counts as a case of its own")
         if self.clashes:

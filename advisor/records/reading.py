@@ -1,5 +1,6 @@
 """A record that comes from outside: read, validated, and held against a recomputation."""
 
+import io
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -12,8 +13,8 @@ from advisor.core.report.result import Result
 from advisor.deadline import deadline
 from advisor.drafts.decision_file import loads
 from advisor.drafts.draft import without_keys
+from advisor.files.encoding import encoding_of
 from advisor.files.errors import FileError
-from advisor.files.text import encoding_of
 from advisor.records.data import RECORD_FORMAT, RecordFile
 from advisor.records.schema import Prices, StoredResult, Workings, fits
 
@@ -22,7 +23,7 @@ MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
 
 def load_either(content: bytes) -> Any:
     """A record or a decision file as plain data, each held to its own limit."""
-    mentions_a_record = "record_format" in content.decode(encoding_of(content), "replace")
+    mentions_a_record = "record_format" in content.decode(encoding_of(io.BytesIO(content)), "replace")
     return loads(content, MAX_TYPED_BYTES) if mentions_a_record else loads(content)
 
 

@@ -1,18 +1,16 @@
 """Tell each file's format, hand it to its reader, and join what they find."""
 
-import io
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import IO, Any
 
 from advisor.core.display import listed
 from advisor.core.document.runs import Runs
-from advisor.files import unpacking
 from advisor.files.errors import FileError
-from advisor.files.opening import opened
+from advisor.files.opening import named_file, opened
 from advisor.files.tables import Row, Sheet
 from advisor.runlogs import columns, formats
 from advisor.runlogs.assemble import joined, look_alike
@@ -43,26 +41,14 @@ def read_logs(
     if len(files) > MAX_FILES:
         raise FileError(f"There are too many files: the limit is {MAX_FILES:,}.")
     reading = Reading(chosen or {})
+
+    def report(files_done: int, share_of_next: float) -> None:
+        if progress:
+            progress((files_done + share_of_next) / len(files))
+
     for position, given in enumerate(files):
-        given = Path(given) if isinstance(given, str) else given
-        name = Path(str(given.name)).name
-        try:
-            with ExitStack() as stack:
-                file = stack.enter_context(given.open("rb")) if isinstance(given, Path) else given
-                if not file.seekable():
-                    file = io.BytesIO(file.read(unpacking.MAX_BYTES + 1))
-                size = file.seek(0, io.SEEK_END) or 1
-
-                def on_read(file: IO[bytes] = file, size: int = size, position: int = position) -> None:
-                    if progress:
-                        progress((position + file.tell() / size) / len(files))
-
-                reading.add(name, file, on_read)
-        except OSError as error:
-            raise FileError(f"{name} can't be read: {error.strerror}.") from None
-        except FileError as error:
-            error.args = (f"{name} {error}",)
-            raise
+        with named_file(given) as (name, file):
+            reading.add(name, file, partial(report, position))
     return reading.log()
 
 
@@ -74,8 +60,8 @@ class Reading:
         self.responses: set[int] = set()
         self.pages, self.sessions = Pages(), Sessions()
 
-    def add(self, name: str, file: IO[bytes], on_read: Callable[[], None]) -> None:
-        with opened(file, self._is_header, lambda line, cause: self.notes.skip(name, line, cause), on_read) as contents:
+    def add(self, name: str, file: IO[bytes], progress: Callable[[float], None]) -> None:
+        with opened(file, self._is_header, partial(self.notes.skip, name), progress) as contents:
             if isinstance(contents, Sheet):
                 self._add_sheet(name, contents)
                 self.notes.warnings += [f"{name}: {remark}." for remark in contents.remarks[:MOST_REMARKS]]
@@ -124,19 +110,17 @@ class Reading:
 
     def _rows_as_objects(self, name: str, sheet: Sheet) -> Iterator[tuple[int, Any]]:
         keys, short_line = [formats.key_for(cell) for cell in sheet.header], 0
-        for lines, rows in sheet.batches:
-            for line, row in zip(lines, rows, strict=True):
-                short_line = line if len(row) < len(keys) else 0
-                if sum(
-                    formats.key_for(cell) in keys for cell in row[:8] if 0 < len(cell) < 100
-                ) > 3 and self._is_header(row):
-                    keys, short_line = [formats.key_for(cell) for cell in row], 0  # a second export follows the first
-                elif len(row) > len(keys):
-                    self.notes.skip(name, line, "it has more cells than the header")
-                elif row and is_summary_label(row[0]) and not any(re.search(r"[^\W\d]", cell) for cell in row[1:]):
-                    self.notes.skip(name, line, SUMS_UP)
-                elif any(row):
-                    yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
+        for line, row in sheet.rows():
+            short_line = line if len(row) < len(keys) else 0
+            titles = sum(formats.key_for(cell) in keys for cell in row[:8] if 0 < len(cell) < 100)
+            if titles > 3 and self._is_header(row):
+                keys, short_line = [formats.key_for(cell) for cell in row], 0  # a second export follows the first
+            elif len(row) > len(keys):
+                self.notes.skip(name, line, "it has more cells than the header")
+            elif row and is_summary_label(row[0]) and not any(re.search(r"[^\W\d]", cell) for cell in row[1:]):
+                self.notes.skip(name, line, SUMS_UP)
+            elif any(row):
+                yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
         if short_line and not sheet.ends_cleanly():
             raise FileError(f"is cut off: it ends in the middle of line {short_line}.")
 

@@ -7,10 +7,10 @@ from advisor.core.display import listed
 from advisor.core.document.typed_numbers import quoted
 from advisor.files.errors import FileError
 from advisor.files.tables import Row
+from advisor.files.verbatim_rows import read_rows
 from advisor.pilots import cells
 from advisor.runlogs.columns import squeezed
 from advisor.trials.refusal import TrialRefused
-from advisor.trials.sheets import read_rows
 
 MAX_CASES = 5000
 _SPELLINGS = {

@@ -13,12 +13,12 @@ from typing import IO, Any
 
 from advisor.core.document.pilot_rows import Outcome
 from advisor.files.errors import FileError
+from advisor.files.verbatim_rows import read_rows
 from advisor.pilots import cells
 from advisor.trials.journal import Call, History, Run
 from advisor.trials.plan import TrialPlan
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.results import TrialResults
-from advisor.trials.sheets import read_rows
 
 JOURNAL, PILOT, CALLS, ANSWERS = "journal.jsonl", "pilot.csv", "calls.csv", "answers.jsonl"
 _GRADES = {Outcome.RIGHT: "right", Outcome.WRONG: "wrong", Outcome.FAILED: "wrong", Outcome.HANDED: "handed"}

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import IO
 
 from advisor.files.errors import FileError
+from advisor.files.verbatim_rows import read_rows
 from advisor.trials.conversation import Tool
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.replies import plain
-from advisor.trials.sheets import read_rows
 
 MAX_ROWS, ROWS_RETURNED, LONGEST_RESULT = 50_000, 5, 4000
 

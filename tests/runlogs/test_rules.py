@@ -9,7 +9,7 @@ import pytest
 
 from advisor.cli import main
 from advisor.files.errors import FileError
-from advisor.files.opening import opened, pasted_sheet
+from advisor.files.opening import opened
 from advisor.runlogs.formats.inspect_ai import inspect_samples
 from advisor.runlogs.formats.promptfoo import promptfoo_results
 from tests.runlogs import writers
@@ -298,8 +298,8 @@ def test_a_binary_file_that_is_cut_off_is_refused(content, read):
 
 
 def test_files_open_apart_from_any_reading_of_calls():
-    sheet = pasted_sheet("Our pilot\n\ncase\tright\n1\tyes\n", lambda row: "case" in row)
-    assert (sheet.header, [row for _, rows in sheet.batches for row in rows]) == (["case", "right"], [["1", "yes"]])
+    with opened(io.BytesIO(b"Our pilot\n\ncase\tright\n1\tyes\n"), lambda row: "case" in row, print) as sheet:
+        assert (sheet.header, list(sheet.rows())) == (["case", "right"], [(4, ["1", "yes"])])
     with opened(io.BytesIO(writers.inspect_archive([[CALL], [CALL]])), bool, print) as logs:
         assert [sample["epoch"] for _, log in logs for sample in inspect_samples(log)] == [1, 2]
     assert len(promptfoo_results(writers.promptfoo([[CALL]] * 3)[0])) == 3

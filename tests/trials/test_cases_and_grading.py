@@ -24,6 +24,8 @@ TWO = {
         ('request\r"Hello, there"\r', Case("1", "Hello, there")),
         ("# Exported: today\n\ncase;request\n7;A\n", Case("7", "A")),
         ("```csv\nrequest\nHello, there\n```\n", Case("1", "Hello, there")),
+        ('"request"\n"Two, or\nmore"\n', Case("1", "Two, or\nmore")),
+        ("case;request\n7;See the, text, below\n", Case("7", "See the, text, below")),
         ("request,flawed,expected\nA,TRUE,\n", Case("1", "A", flawed=True)),
     ],
 )
@@ -40,6 +42,8 @@ def test_cases_are_read_as_they_were_written(content, case):
         ("case,request\n1,A\n1,B\n", "twice, the second time on line 3"),
         ("request,expected\nA, and B,x\n", "more cells than its header on line 2"),
         ("request,expected\nA,x\n,y\n", "no request on line 3"),
+        ('case,request\n1,"A\nB"\n2,"C\n3,D\n', "line 4: a quotation mark is out of place"),
+        ('{"request": "A"}\n7\n', "line 2: each row must be an object"),
         ("request,flawed\nA,maybe\n", "yes or no"),
         ("request\n" + "A\n" * 5001, "more than 5,000 rows"),
     ],
