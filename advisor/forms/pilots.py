@@ -21,7 +21,7 @@ from advisor.forms.live import LiveForm, grid
 from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
 from advisor.models import Decision
-from advisor.models.pilots import NO_RESULTS_YET, stored_or_awaited
+from advisor.models.stored_numbers import NO_RESULTS_YET, stored_or_awaited_pilot
 from advisor.services.pilots import Intake, results_of
 
 MOST_PASTED = 1_000_000  # characters
@@ -131,7 +131,7 @@ class IntakeForm(forms.Form):
         return "hourly_rate"
 
     def _ask_whether_it_adds(self, stored: str) -> str:
-        if not stored or stored_or_awaited(stored) is NO_RESULTS_YET:
+        if not stored or stored_or_awaited_pilot(stored) is NO_RESULTS_YET:
             return ""
         self.fields["adds"] = forms.ChoiceField(
             label="This decision has a pilot already",
@@ -164,7 +164,7 @@ class IntakeForm(forms.Form):
 class PilotSettingsForm(LiveForm):
     def layout(self) -> list[Any]:
         pilot = self.draft["pilot"]
-        rows = stored_or_awaited(pilot["results"])
+        rows = stored_or_awaited_pilot(pilot["results"])
         names = self.inputs("pilot", ["failures"] if rows.has_plain_failures else [])
         names += self.inputs("pilot", ["pass_at"] if "score" in rows.measures else [])
         names += self.inputs("task", ["error_cost", "hourly_rate"] if is_new(self.draft) else ["error_cost"])

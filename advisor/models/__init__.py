@@ -1,10 +1,9 @@
 from advisor.models.actuals import Actual, ActualChange
 from advisor.models.decisions import Decision, Edit
 from advisor.models.house import HouseDefaults
-from advisor.models.pilots import PilotNumbers
 from advisor.models.records import Record, Revision, ShareLink
 from advisor.models.rooms import Ballot, Guest, Room, Round
-from advisor.models.run_logs import RunLog
+from advisor.models.stored_numbers import PilotNumbers, RunLog
 from advisor.models.submissions import Submission
 from advisor.models.trials import Trial, TrialCall, TrialCases, TrialCharge, TrialLimits, TrialRun
 

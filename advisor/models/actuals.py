@@ -5,7 +5,7 @@ from typing import Any, Self
 from django.db import models
 
 from advisor.models.records import Record
-from advisor.models.run_logs import RunLog
+from advisor.models.stored_numbers import RunLog
 from advisor.records.data import ActualData
 
 
@@ -50,11 +50,10 @@ class ActualChange(models.Model):
     def month_before(self) -> ActualData | None:
         if self.before is None:
             return None
-        log = self.before["runs"]
-        return ActualData.model_validate(self.before | {"runs": log and RunLog.inline(log)})
+        return ActualData.model_validate(self.before | {"runs": RunLog.inline(self.before["runs"])})
 
 
 def _named(month: ActualData | None) -> dict[str, Any] | None:
     if month is None:
         return None
-    return month.model_dump(mode="json") | {"runs": RunLog.keep_inline(month.runs) if month.runs else None}
+    return month.model_dump(mode="json") | {"runs": RunLog.named(month.runs or None)}

@@ -12,28 +12,24 @@ from django.urls import reverse
 
 from advisor import catalogue
 from advisor.core.document.prices import Listing
-from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, parse
 from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.drafts.draft import Draft, without_keys
 from advisor.models.actors import identity, is_an_account
-from advisor.models.pilots import PilotNumbers, stored_or_awaited, stored_pilot
-from advisor.models.run_logs import MissingLog, RunLog, stored_runs
+from advisor.models.stored_numbers import (
+    PilotNumbers,
+    RunLog,
+    stored_or_awaited_pilot,
+    stored_or_awaited_runs,
+    stored_pilot,
+    stored_runs,
+)
 from advisor.models.turns import in_turn
-
-NO_RUNS_YET = Runs.from_inline({"turns": [1], "input_tokens": [0], "output_tokens": [0]})
 
 
 def check_draft(draft: Draft) -> Document:
     """Validate a draft, letting a step wait for its log. Never price the result."""
-
-    def runs(name: str) -> Runs:
-        try:
-            return stored_runs(name)
-        except MissingLog:
-            return NO_RUNS_YET
-
-    return parse(without_keys(draft), Sources(catalogue.listing, runs, pilot=stored_or_awaited))
+    return parse(without_keys(draft), Sources(catalogue.listing, stored_or_awaited_runs, pilot=stored_or_awaited_pilot))
 
 
 def parse_draft(draft: Draft) -> Document:
@@ -71,7 +67,7 @@ class Decision(models.Model):
 
     def portable(self) -> Draft:
         """The decision document, with the numbers of its logs and its pilot inline."""
-        document = with_runs(without_keys(self.draft), lambda name: RunLog.inline(name) or name)
+        document = with_runs(without_keys(self.draft), RunLog.inline)
         return with_pilot_results(document, PilotNumbers.inline)
 
     def fingerprint(self, document: Document) -> str:

@@ -6,8 +6,7 @@ from typing import Any
 import orjson
 
 from advisor.drafts.decision_file import with_pilot_results, with_runs
-from advisor.models.pilots import PilotNumbers
-from advisor.models.run_logs import RunLog
+from advisor.models.stored_numbers import PilotNumbers, RunLog
 from advisor.records.data import RevisionData
 
 if sys.version_info >= (3, 14):
@@ -20,13 +19,13 @@ _OPTIONS: dict[int, int] = {zstd.CompressionParameter.compression_level: 15, zst
 
 def with_logs_named(data: RevisionData) -> str:
     """Its JSON. Each log's numbers are stored once, for every revision and draft that has them."""
-    document = with_runs(data.document, lambda runs: RunLog.keep_inline(runs) if isinstance(runs, dict) else runs)
-    return data.model_copy(update={"document": with_pilot_results(document, PilotNumbers.keep)}).model_dump_json()
+    document = with_runs(data.document, RunLog.named)
+    return data.model_copy(update={"document": with_pilot_results(document, PilotNumbers.named)}).model_dump_json()
 
 
 def with_logs_inline(text: bytes | str) -> dict[str, Any]:
     content: dict[str, Any] = orjson.loads(text)
-    document = with_runs(content["document"], lambda runs: RunLog.inline(runs) if isinstance(runs, str) else runs)
+    document = with_runs(content["document"], RunLog.inline)
     return content | {"document": with_pilot_results(document, PilotNumbers.inline)}
 
 

@@ -16,9 +16,8 @@ from advisor.drafts.draft import new_draft, with_title
 from advisor.drafts.first_options import new_document
 from advisor.drafts.measured import write_measured
 from advisor.models import Decision, HouseDefaults, Record, ShareLink
-from advisor.models.decisions import NO_RUNS_YET, check_draft
-from advisor.models.pilots import NO_RESULTS_YET, PilotNumbers
-from advisor.models.run_logs import RunLog
+from advisor.models.decisions import check_draft
+from advisor.models.stored_numbers import NO_RESULTS_YET, NO_RUNS_YET, PilotNumbers, RunLog
 from advisor.services.editing import change_draft, follow_the_edit
 from advisor.services.history import replace_draft
 
@@ -48,7 +47,7 @@ def begin_decision(
     """A new decision from a decision document. Raises DocumentError."""
     document = parse(given, Sources(listing, lambda name: NO_RUNS_YET, pilot=lambda name: NO_RESULTS_YET))
     with transaction.atomic():
-        draft = new_draft(with_pilot_results(with_runs(given, _keep_inline_log), PilotNumbers.keep), document)
+        draft = new_draft(with_pilot_results(with_runs(given, _keep_inline_log), PilotNumbers.named), document)
         return Decision.objects.create(title=document.title or UNTITLED, draft=draft, created_by=actor)
 
 

@@ -11,7 +11,7 @@ from advisor.drafts import pilots
 from advisor.drafts.draft import Draft, TableRemoved
 from advisor.drafts.inputs import write_inputs
 from advisor.models import Decision, PilotNumbers, Record
-from advisor.models.pilots import stored_pilot
+from advisor.models.stored_numbers import stored_pilot
 from advisor.records.data import AwaitedPilot
 from advisor.records.freezing import advice
 from advisor.records.statuses import IN_FORCE
@@ -53,7 +53,7 @@ def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -
             used = stored_pilot(intake.seen).renamed(earlier["names"]).followed_by(used)
         stated = {"failures": intake.failures, "pass_at": intake.pass_at, "note": intake.note}
         settings = {key: earlier.get(key) if value in (None, "") else value for key, value in stated.items()}
-        pilots.write_pilot(draft, PilotNumbers.keep(used.to_inline()), used.names, settings)
+        pilots.write_pilot(draft, PilotNumbers.named(used.to_inline()), used.names, settings)
         asked = {"task-error_cost": intake.error_cost, "task-hourly_rate": intake.hourly_rate}
         if told := {name: value for name, value in asked.items() if value is not None}:
             write_inputs(draft, told, [])

@@ -5,7 +5,7 @@ from advisor.core.document.shapes import Agent
 from advisor.drafts import operations
 from advisor.drafts.draft import Draft, find_table, require_table
 from advisor.models import Decision, Record, RunLog
-from advisor.models.run_logs import stored_runs
+from advisor.models.stored_numbers import stored_runs
 from advisor.services.actuals import enter_actuals
 from advisor.services.editing import change_draft
 

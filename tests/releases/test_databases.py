@@ -8,7 +8,7 @@ from django.forms.models import model_to_dict
 
 from advisor.accounts.models import Account
 from advisor.core.display import money
-from advisor.models import Decision, Record
+from advisor.models import Decision, PilotNumbers, Record, RunLog
 from advisor.services.records import recheck_and_note
 from advisor.services.superseding import start_successor
 from tests.pages import Page
@@ -200,3 +200,11 @@ def test_a_guess_of_ours_still_follows_the_build(release, client):
 def test_a_scaled_estimate_is_not_scaled_again(release, client):
     Page.at(client, "/decisions/13/compare/").send(do="track_record:build_hours")
     assert_is_in(expected(release)["decisions"]["13"]["draft"], Decision.objects.get(pk=13))
+
+
+@of_the_second_release
+@pytest.mark.parametrize("table", [RunLog, PilotNumbers])
+def test_stored_numbers_get_the_name_that_they_have_when_they_come_again(release, table):
+    names = [str(row) for row in table.objects.all()]
+    assert names
+    assert [table.named(table.inline(name)) for name in names] == names

@@ -42,7 +42,9 @@ def test_a_log_is_previewed_then_prices_its_step_and_stays_with_the_record(clien
     downloaded = client.get(f"/decisions/{pk}/download/").content
     assert result(loads(downloaded))["options"][0]["run"]["calls"] == 33 and b"SECRET" not in downloaded
     record = visit("save_record", pk).send(deciders="Eng", chosen="today")
-    RunLog.objects.all().delete()
+    page.send(do=re.search(r'value="(forget_log:\w+)"', page.html)[1])
+    assert not Decision.objects.get().parsed().options[0].steps[0].runs
+    assert result(Record.objects.get().latest().data().document)["options"][0]["run"]["calls"] == 33
     assert "Still holds" in record.follow("actuals").text
 
 
