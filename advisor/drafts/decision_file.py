@@ -48,6 +48,8 @@ def loads(content: bytes, most_typed: int = MAX_TYPED_BYTES) -> Any:
         raise FileError(f"The file is too large: the limit is {most_typed // 2**20} MB, logged runs aside.")
     if not text.strip():
         raise FileError("The file is empty.")
+    if text.lstrip().startswith(("```", "//", "/*")):
+        raise FileError("The file starts with a code fence or a comment that is not TOML's. Take that out.")
     is_json = bool(re.match(r'\s*(\{|\[\s*[\[{]\s*["\[{\]}])', text))
     text = re.sub(r"\r\n?", "\n", text)
     try:

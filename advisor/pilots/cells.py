@@ -6,7 +6,7 @@ import unicodedata
 from functools import lru_cache
 
 from advisor.core.document.pilot_rows import LARGEST, Outcome
-from advisor.core.document.typed_numbers import read_ends
+from advisor.core.document.typed_numbers import read_ends, read_number
 
 _YES = "yes y true t ✓ ✔ ☑ ✅ √ 👍 wahr vrai verdadero ja oui sí"
 _NO = "no n false f ✗ ✘ ✕ ✖ × ❌ ❎ ☒ 👎 falsch faux falso nein non"
@@ -53,7 +53,10 @@ def amount(cell: str, unit: str) -> float:
     if is_blank(cell):
         return math.nan
     text = cell.strip().removeprefix("=").strip("'\"")
-    ends = [float(text)] if re.fullmatch(r"\d{1,12}\.\d+", text) else read_ends(text, unit)
+    if re.fullmatch(r"[\d.,]+", text):  # a tool may write 12.345 seconds as 12,345
+        ends = [float(read_number(text, thousands="", decimals="."))]
+    else:
+        ends = read_ends(text, unit)
     if len(ends) > 1 or ends[0] > LARGEST:
         raise ValueError("is not one amount")
     return ends[0]

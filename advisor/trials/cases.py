@@ -45,8 +45,9 @@ def read_cases(name: str, file: IO[bytes]) -> list[Case]:
         if {"expected", "flawed"} <= filled:
             raise FileError("has both expected and flawed. Keep expected to grade answers, or flawed to test a check.")
         cases: dict[str, Case] = {}
+        titled = max(at for at, title in enumerate(header, 1) if title)  # a separator may end every line
         for number, (line, row) in enumerate(rows, 1):
-            if any(cell.strip() for cell in row[len(header) :]):
+            if len(row) > len(header) and any(cell.strip() for cell in row[titled:]):
                 raise FileError(f"has more cells than its header on line {line}. Put text with a comma in quotes.")
             told = {key: "".join(row[at : at + 1]).strip() for key, at in columns.items() if key in filled}
             case = _case(told, number, line)

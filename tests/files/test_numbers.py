@@ -39,3 +39,9 @@ def test_unsound_digits_are_read_nowhere(text):
 )
 def test_a_lone_mark_before_three_digits_in_a_log(text, count, cost):
     assert (values.count(text), values.stated_cost(text)) == (count, cost)
+
+
+def test_a_pilots_seconds_with_a_decimal_comma_are_never_taken_for_thousands():
+    assert [cells.amount(text, "seconds") for text in ("12.345", "12,34", "1,200.5")] == [12.345, 12.34, 1200.5]
+    with pytest.raises(ValueError, match="ambiguous"):
+        cells.amount("12,345", "seconds")

@@ -41,6 +41,7 @@ def test_cases_are_read_as_they_were_written(content, case):
         ("request,expected\n", "no cases"),
         ("case,request\n1,A\n1,B\n", "twice, the second time on line 3"),
         ("request,expected\nA, and B,x\n", "more cells than its header on line 2"),
+        ("request,\nA, and B,\n", "more cells than its header on line 2"),
         ("request,expected\nA,x\n,y\n", "no request on line 3"),
         ('case,request\n1,"A\nB"\n2,"C\n3,D\n', "line 4: a quotation mark is out of place"),
         ('{"request": "A"}\n7\n', "line 2: each row must be an object"),

@@ -59,6 +59,7 @@ def test_a_bad_document_is_refused_with_its_key_and_cause(given, message):
         (b"format = 1\ntitle = ", "not valid TOML"),
         (b'{"format": 1, "format": 1}', "given twice"),
         (b"", "empty"),
+        (b'```json\n{"format": 1}\n```', "starts with a code fence"),
         (b'{"a":' * 100_000, "nested too deeply"),
         (b"#" * 3_000_000, "too large"),
     ],
