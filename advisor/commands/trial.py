@@ -24,12 +24,12 @@ from advisor.trials.cases import read_cases
 from advisor.trials.endpoints import Endpoint, destinations, endpoints_of
 from advisor.trials.engine import CONCURRENCY, MAX_CONCURRENCY, run_trial
 from advisor.trials.folder import ANSWERS, PILOT, Folder, opened_folder
+from advisor.trials.for_pages import cells_of
 from advisor.trials.forecast import estimate, forecasts
 from advisor.trials.plan import TrialPlan, plan_trial
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.results import COLUMNS, TrialResults
-from advisor.trials.showing import cells_of
-from advisor.trials.tables import read_table
+from advisor.trials.search_tool import read_table
 
 T = TypeVar("T")
 
@@ -69,7 +69,7 @@ def run(arguments: argparse.Namespace) -> int:
         with opened_folder(arguments.out, plan) as folder:
             if not arguments.json:
                 print(_opening(plan, endpoints, arguments.budget), file=sys.stderr)
-            stopped = _sit(plan, endpoints, folder, arguments)
+            stopped = _run_until_stopped(plan, endpoints, folder, arguments)
             results = TrialResults(plan, folder.history)
             folder.write_results(results)
     except (FileError, DocumentError, TrialRefused) as error:
@@ -108,7 +108,9 @@ def _opening(plan: TrialPlan, endpoints: dict[str, Endpoint], budget: float) -> 
     return f"{len(plan.runs):,} runs of {len(plan.cases):,} cases go to {places}. {cost}. Ctrl+C stops it."
 
 
-def _sit(plan: TrialPlan, endpoints: dict[str, Endpoint], folder: Folder, arguments: argparse.Namespace) -> str | None:
+def _run_until_stopped(
+    plan: TrialPlan, endpoints: dict[str, Endpoint], folder: Folder, arguments: argparse.Namespace
+) -> str | None:
     """The first interruption lets the calls under way end, since they are paid for. The second doesn't wait."""
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
     interrupted = "It was interrupted."

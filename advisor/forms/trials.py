@@ -24,7 +24,7 @@ from advisor.trials.endpoints import has_own_address
 from advisor.trials.engine import MAX_CONCURRENCY
 from advisor.trials.plan import TrialPlan
 from advisor.trials.refusal import TrialRefused
-from advisor.trials.tables import read_table
+from advisor.trials.search_tool import read_table
 
 GRADING = {
     "": "It contains the expected answer, or by hand if there is none",

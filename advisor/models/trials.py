@@ -9,7 +9,7 @@ from advisor.models.decisions import Decision, parse_draft
 from advisor.trials.cases import Case
 from advisor.trials.journal import Call, History, Run
 from advisor.trials.plan import TrialPlan, outline
-from advisor.trials.tables import Table
+from advisor.trials.search_tool import Table
 
 
 class Material(models.Model):

@@ -10,7 +10,7 @@ from advisor.files.errors import FileError
 from advisor.pilots import cells
 from advisor.pilots.gathering import Gathering, Try
 from advisor.runlogs import values
-from advisor.runlogs.counting import CACHE_BESIDE
+from advisor.runlogs.count_rules import CACHE_BESIDE
 from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.formats import inspect_ai, promptfoo
 from advisor.runlogs.formats.fields import first, inner, new_id, table

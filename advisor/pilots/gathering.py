@@ -10,7 +10,7 @@ import numpy as np
 from advisor.core.display import percent
 from advisor.core.document.pilot_rows import MAX_OPTIONS, MAX_ROWS, Outcome, PilotRows
 from advisor.files.errors import FileError
-from advisor.runlogs.counting import Counts, settle
+from advisor.runlogs.count_rules import Counts, make_inclusive
 from advisor.runlogs.log import Notes, Skipped
 
 NOT_GRADED = "it is not graded yet"
@@ -30,7 +30,7 @@ class Try:
     cache_write_tokens: float = math.nan
     reasoning_tokens: float = math.nan
     total_tokens: float = math.nan
-    habits: int = 0  # of whoever wrote the counts: see runlogs/counting.py
+    habits: int = 0  # of whoever wrote the counts: see runlogs/count_rules.py
     cost: float = math.nan
     seconds: float = math.nan
     turns: float = math.nan
@@ -108,13 +108,13 @@ class Gathering:
     def _measures(self) -> dict[str, np.ndarray]:
         measures = {name: self._column(name) for name in ("score", "cost", "seconds", "turns")}
         keys = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
-        taken, given, read, written, reasoning, total = (
+        inputs, outputs, read, written, reasoning, total = (
             np.nan_to_num(self._column(key)).astype(np.int64) for key in (*keys, "reasoning_tokens", "total_tokens")
         )
-        counts = Counts(taken, given, read, written, np.zeros_like(taken), reasoning, total)
-        if settle(counts, self._column("habits").astype(int)).cache_added.any():
+        counts = Counts(inputs, outputs, read, written, np.zeros_like(inputs), reasoning, total)
+        if make_inclusive(counts, self._column("habits").astype(int)).cache_added.any():
             self.notes.warnings.append("The cached tokens stand beside the input, so they were added to it.")
-        for key, column in zip(keys, (counts.taken, counts.given, counts.read), strict=False):
+        for key, column in zip(keys, (counts.inputs, counts.outputs, counts.read), strict=False):
             measures[key] = np.where(np.isnan(self._column(key)), np.nan, column)
         return {name: column for name, column in measures.items() if np.isfinite(column).any()}
 

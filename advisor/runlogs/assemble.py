@@ -33,9 +33,9 @@ def as_runs(
         starts, success = np.cumsum(turns) - turns, success[ranked]
         last = np.maximum.reduceat(np.where(success == NOT_STATED, 0, np.arange(len(success))), starts)
         success = success[np.maximum(last, starts)]
-    taken, given, read, written = (tokens.pop(0)[ranked] for _ in range(4))
+    inputs, outputs, read, written = (tokens.pop(0)[ranked] for _ in range(4))
     hour = tokens.pop()[ranked] if tokens and tokens[0].any() else None
-    return Runs(turns, taken, given, read, written, _stated(success), models[:MOST_MODELS], spread, hour)
+    return Runs(turns, inputs, outputs, read, written, _stated(success), models[:MOST_MODELS], spread, hour)
 
 
 def shared_out(turns: Any, totals: list[Any], evenly: bool = False) -> tuple[list[Any], Any]:
@@ -45,8 +45,8 @@ def shared_out(turns: Any, totals: list[Any], evenly: bool = False) -> tuple[lis
     """
     if turns.sum() > MAX_CALLS:
         raise too_many_calls()
-    taken, given, read, written, *for_an_hour = totals
-    mean, middle = taken / turns, (turns - 1) / 2
+    inputs, outputs, read, written, *for_an_hour = totals
+    mean, middle = inputs / turns, (turns - 1) / 2
     intercept = np.polyfit(middle, mean, 1)[1] if np.ptp(middle) else mean.mean()
     first = mean if evenly else np.clip(intercept, 0, mean)
     growth = (mean - first) / np.maximum(middle, 0.5)
@@ -60,10 +60,10 @@ def shared_out(turns: Any, totals: list[Any], evenly: bool = False) -> tuple[lis
         return running - np.where(done == 1, 0, np.roll(running, 1))
 
     line = np.rint(done * each(first) + each(growth) * done * (done - 1) / 2).astype(np.int64)
-    taken_so_far = np.where(done == each(turns), each(taken), line)
-    read_so_far = taken_so_far * each(read) // each(np.maximum(taken, 1))
-    written_so_far = (taken_so_far - read_so_far) * each(written) // each(np.maximum(taken - read, 1))
-    running = [taken_so_far, each(given) * done // each(turns), read_so_far, written_so_far]
+    inputs_so_far = np.where(done == each(turns), each(inputs), line)
+    read_so_far = inputs_so_far * each(read) // each(np.maximum(inputs, 1))
+    written_so_far = (inputs_so_far - read_so_far) * each(written) // each(np.maximum(inputs - read, 1))
+    running = [inputs_so_far, each(outputs) * done // each(turns), read_so_far, written_so_far]
     running += [written_so_far * each(hour) // each(np.maximum(written, 1)) for hour in for_an_hour]
     return [by_call(column) for column in running], each(np.arange(len(turns)))
 
@@ -86,8 +86,8 @@ def look_alike(first: Runs, second: Runs) -> bool:
     """Whether most runs of the smaller have a twin in the other, with the same turns and totals."""
 
     def marks(runs: Runs) -> Any:
-        taken, given = (np.add.reduceat(column, runs.starts) for column in (runs.input_tokens, runs.output_tokens))
-        return (taken * 1_000_003 + given) * 2003 + runs.turns
+        inputs, outputs = (np.add.reduceat(column, runs.starts) for column in (runs.input_tokens, runs.output_tokens))
+        return (inputs * 1_000_003 + outputs) * 2003 + runs.turns
 
     fewer, more = sorted((marks(first), marks(second)), key=len)
     return bool(np.isin(fewer, more).mean() > 0.5)

@@ -265,12 +265,12 @@ def _mark_totals(run: Any, numbers_by_label: dict[str, int], columns: Columns) -
     labels = {label: number for label, number in numbers_by_label.items() if is_summary_label(label)}
     if not labels:
         return
-    taken, is_labelled = columns["input_tokens"], np.isin(run, list(labels.values()))
-    others, real = taken[~is_labelled & (run >= 0)].astype(np.int64), []
+    inputs, is_labelled = columns["input_tokens"], np.isin(run, list(labels.values()))
+    others, real = inputs[~is_labelled & (run >= 0)].astype(np.int64), []
     for label, number in list(labels.items())[:_MOST_LABELS_WEIGHED]:
         rows = np.flatnonzero(run == number)
         turns = columns["turn"][rows] if "turn" in columns else None
-        if len(rows) and is_a_real_run(label, numbers_by_label, taken[rows], turns, others):
+        if len(rows) and is_a_real_run(label, numbers_by_label, inputs[rows], turns, others):
             real.append(number)
     run[is_labelled & ~np.isin(run, real)] = _TOTALS_ROW
 

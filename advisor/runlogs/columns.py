@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from advisor.files.errors import FileError
-from advisor.runlogs.counting import CACHE_BESIDE, ONLY_BY_NAME, READS_INSIDE, REASONING_BESIDE
+from advisor.runlogs.count_rules import CACHE_BESIDE, ONLY_BY_NAME, READS_INSIDE, REASONING_BESIDE
 from advisor.runlogs.usage_keys import Role, role_of
 
 COLUMNS = {
@@ -125,17 +125,17 @@ def doubtful(header: Sequence[str], found: Mapping[str, int]) -> list[int]:
 
 
 def habits(header: Sequence[str], found: Mapping[str, int]) -> int:
-    """Those of the writer whose names the table has, as `counting` names them."""
-    taken, given, *cache = (
+    """Those of the writer whose names the table has, as `count_rules` names them."""
+    input_title, output_title, *cache = (
         squeezed(header[found[key]]) if key in found else ""
         for key in ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
     )
-    found_habits = REASONING_BESIDE if "candidates" in given else 0
-    if role_of(taken) is Role.UNCACHED:
+    found_habits = REASONING_BESIDE if "candidates" in output_title else 0
+    if role_of(input_title) is Role.UNCACHED:
         return found_habits | CACHE_BESIDE
     if any(re.search("cache(read|creation|write)inputtoken", name) for name in cache):  # Anthropic's or Bedrock's
-        if "prompt" in taken:  # LiteLLM's
+        if "prompt" in input_title:  # LiteLLM's
             return found_habits | READS_INSIDE
-        if not re.search("total|genai", taken):
+        if not re.search("total|genai", input_title):
             return found_habits | CACHE_BESIDE | ONLY_BY_NAME
     return found_habits

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 
 from advisor.files.errors import FileError
-from advisor.runlogs.rows import IS_CALL, IS_RUN, Kind, Rows
+from advisor.runlogs.totals_rows import SUMS_UP
+from advisor.runlogs.trace_rows import IS_CALL, IS_RUN, Kind, Rows
 
 MAX_DEPTH = 200
 REPEAT = "it repeats a call that was already read"
@@ -18,13 +19,13 @@ _NEIGHBOURS = 30  # how far back, among calls of equal output in order of time, 
 _SAME_MOMENT = 1  # seconds between the starts of twins that state no end
 
 
-class Once:
+class Deduplication:
     """`counted` marks the calls, and `left_out` the other rows that a reader should hear of, by cause."""
 
     def __init__(self, rows: Rows, models: Sequence[str]) -> None:
         self.rows, self.models = rows, models
         has_usage = rows.kind == Kind.USAGE
-        self.fullness = np.where(has_usage, rows.counts.given + 1, 0)
+        self.fullness = np.where(has_usage, rows.counts.outputs + 1, 0)
         first = _firsts(rows.node, self.fullness)
         self.kind = np.where(first, rows.kind, Kind.OTHER).astype(np.int8)  # a repeated row has no kind and no id
         self.parents = _parents(np.where(first, rows.node, 0), rows.parent)
@@ -37,7 +38,7 @@ class Once:
             "it is an embedding call, which is not a turn": self.kind == Kind.EMBEDDING,
             REPEAT: (~first & has_usage) | repeats,
             "a second instrumentation logged the same call": self._drop(self._twins()),
-            "it sums up other rows": self._drop(self._closing_totals()),
+            SUMS_UP: self._drop(self._closing_totals()),
         }
 
     def _drop(self, chosen: Any) -> Any:
@@ -77,22 +78,24 @@ class Once:
     def _take_details_from_parents(self) -> None:
         counts = self.rows.counts
         for rows, ancestors in self._ancestors(self.innermost):
-            self._fill_in(*(side[counts.given[rows] == counts.given[ancestors]] for side in (rows, ancestors)))
+            self._fill_in(*(side[counts.outputs[rows] == counts.outputs[ancestors]] for side in (rows, ancestors)))
 
     def _fill_in(self, kept: Any, others: Any) -> None:
         """Of two rows for one call, only one may know of its cache, and the other's input may then leave that out."""
         counts = self.rows.counts
         ours, theirs = (counts.read[side] + counts.written[side] for side in (kept, others))
-        is_same = (counts.taken[kept] == counts.taken[others]) | (counts.taken[kept] == counts.taken[others] - theirs)
+        is_same = (counts.inputs[kept] == counts.inputs[others]) | (
+            counts.inputs[kept] == counts.inputs[others] - theirs
+        )
         knows_more = is_same & ((theirs > ours) | ((theirs == ours) & (counts.hour[others] > counts.hour[kept])))
-        for column in (counts.taken, counts.read, counts.written, counts.hour):
+        for column in (counts.inputs, counts.read, counts.written, counts.hour):
             column[kept[knows_more]] = column[others[knows_more]]
 
     def _repeated_responses(self) -> Any:
         """Some servers reuse ids, so across runs a repeat must have the same input too."""
         rows, at = self.rows, np.flatnonzero(self.counted & (self.rows.response != 0))
         repeats = []
-        for alike in (rows.run, rows.counts.taken):
+        for alike in (rows.run, rows.counts.inputs):
             is_first = _firsts(rows.response[at] * 1_000_003 + alike[at], self.fullness[at])
             repeats.append(at[~is_first])
             at = at[is_first]
@@ -111,9 +114,9 @@ class Once:
         if not len(at) or not np.ptp(rows.writer[at]):
             return []
         _, run, sizes = np.unique(rows.run, return_inverse=True, return_counts=True)
-        at = at[np.lexsort((rows.run[at], rows.start[at], rows.counts.given[at]))]
-        given, writer = rows.counts.given[at], rows.writer[at]
-        is_contested = np.isin(given, given[1:][(given[1:] == given[:-1]) & (writer[1:] != writer[:-1])])
+        at = at[np.lexsort((rows.run[at], rows.start[at], rows.counts.outputs[at]))]
+        outputs, writer = rows.counts.outputs[at], rows.writer[at]
+        is_contested = np.isin(outputs, outputs[1:][(outputs[1:] == outputs[:-1]) & (writer[1:] != writer[:-1])])
         groups: list[list[int]] = []  # each is the rows of one call
         for row in at[is_contested].tolist():
             for group in groups[-_NEIGHBOURS:]:
@@ -133,10 +136,10 @@ class Once:
 
     def _are_twins(self, earlier: int, later: int) -> bool:
         rows, counts, pair = self.rows, self.rows.counts, (earlier, later)
-        if counts.given[earlier] != counts.given[later] or rows.writer[earlier] == rows.writer[later]:
+        if counts.outputs[earlier] != counts.outputs[later] or rows.writer[earlier] == rows.writer[later]:
             return False
-        whole = [counts.taken[row] for row in pair]
-        uncached = [counts.taken[row] - counts.read[row] - counts.written[row] for row in pair]
+        whole = [counts.inputs[row] for row in pair]
+        uncached = [counts.inputs[row] - counts.read[row] - counts.written[row] for row in pair]
         shorter, longer = sorted((self.models[rows.model[row]].rpartition("/")[2] for row in pair), key=len)
         if min(whole) not in (max(whole), uncached[whole.index(max(whole))]) or shorter not in longer:
             return False
@@ -155,8 +158,8 @@ class Once:
         at = at[np.argsort(rows.run[at], kind="stable")]
         starts = np.flatnonzero(np.append(True, np.diff(rows.run[at]) != 0))
         sizes = np.diff(starts, append=len(at))
-        is_half = rows.counts.given[at] > 0
-        for column in (rows.counts.taken, rows.counts.given):
+        is_half = rows.counts.outputs[at] > 0
+        for column in (rows.counts.inputs, rows.counts.outputs):
             is_half &= np.repeat(np.add.reduceat(column[at], starts, dtype=np.int64), sizes) == 2 * column[at]
         is_last = np.zeros(len(at), bool)
         is_last[(starts + sizes - 1)[sizes > 2]] = True
@@ -169,7 +172,7 @@ class Once:
         """For each outermost total, the tokens that the calls beneath it don't account for."""
         if not (self.parents >= 0).any():
             return np.zeros(0, np.int64)
-        tokens = self.rows.counts.taken.astype(np.int64) + self.rows.counts.given
+        tokens = self.rows.counts.inputs.astype(np.int64) + self.rows.counts.outputs
         beneath, is_inner = np.zeros(len(tokens), np.int64), np.zeros(len(tokens), bool)
         # A tool may add up every call beneath a row, even those that repeat each other.
         explains = self.innermost | (self.kind > Kind.USAGE) | ((self.kind > 0) & self.rows.marked(IS_CALL))

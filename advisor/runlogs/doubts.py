@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from advisor.runlogs.counting import Counts, Settled
+from advisor.runlogs.count_rules import Adjustments, Counts
 
 CACHE_ADDED = (
     "The input seems to leave out the cache, since the cache counts exceed the input or their names say so. "
@@ -100,8 +100,8 @@ def about(doubt: str, at_stake: Any) -> list[str]:
     return [doubt.format(rows=_so_many(len(at_stake), "row"), tokens=_so_many(int(at_stake.sum()), "token"))]
 
 
-def about_counts(counts: Counts, settled: Settled, counted: Any = True) -> list[str]:
-    added, gap = settled.cache_added & counted, settled.gap
+def about_counts(counts: Counts, adjustments: Adjustments, counted: Any = True) -> list[str]:
+    added, gap = adjustments.cache_added & counted, adjustments.gap
     return [
         *about(CACHE_ADDED, counts.read[added] + counts.written[added]),
         *about(TOTAL_ABOVE, gap[(gap > 0) & counted]),

@@ -6,7 +6,7 @@ from typing import Any
 
 @dataclass(slots=True)
 class Entry:
-    """The counts are still as they were written: `counting` decides what each includes."""
+    """The counts are still as they were written: `count_rules` decides what each includes."""
 
     format: str
     run: Any = None
@@ -27,7 +27,7 @@ class Entry:
     written_1h: int = 0
     reasoning: int = 0
     total: int = 0
-    habits: int = 0  # this writer's other habits, as `counting` names them
+    habits: int = 0  # this writer's other habits, as `count_rules` names them
     is_run: bool = False  # it says that it covers an agent's whole run
     is_period: bool = False  # it covers a day, or another stretch of time
     calls: int = 1  # how many it sums up

@@ -4,12 +4,11 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from advisor.core.display import listed, percent, show
 from advisor.core.document.runs import Runs
+from advisor.runlogs.stated_cost import CostComparison
 
 MOST_LISTED = 100_000
 MOST_FILES_NAMED = 3  # for one cause
-FAR_APART = 0.1  # as a share of the cost that a log states
 
 
 @dataclass(frozen=True)
@@ -23,54 +22,6 @@ class Skipped:
 
 
 @dataclass
-class Money:
-    """What a log says that its calls cost, in dollars, beside ours."""
-
-    stated: float = 0
-    calls: int = 0
-    by_model: dict[str, tuple[float, float]] = field(default_factory=dict)  # the log's and ours, where we have a price
-
-    def add(self, model: str, stated: float, ours: float) -> None:
-        before = self.by_model.get(model, (0, 0))
-        self.by_model[model] = (before[0] + stated, before[1] + ours)
-
-    def summary(self) -> dict[str, Any] | None:
-        if not self.calls:
-            return None
-        compared, ours = (sum(pair[side] for pair in self.by_model.values()) for side in (0, 1))
-        return {"calls": self.calls, "stated": self.stated, "compared": compared, "at_list_prices": ours or None}
-
-    def sentence(self) -> str:
-        if not (found := self.summary()):
-            return ""
-        calls = "1 call" if self.calls == 1 else f"{self.calls:,} calls"
-        stated = f"The log states a cost of {_dollars(self.stated)} for {calls}."
-        if not self.by_model:
-            return f"{stated} It names no model with a list price, so that can't be checked."
-        ours = _dollars(found["at_list_prices"] or 0)
-        if found["compared"] < self.stated * 0.999:
-            return f"{stated} Of that, {_dollars(found['compared'])} is on models with list prices, which give {ours}."
-        return f"{stated} List prices give {ours}."
-
-    def warnings(self) -> list[str]:
-        apart = [
-            f"{model} ({_dollars(stated)} against our {_dollars(ours)})"
-            for model, (stated, ours) in self.by_model.items()
-            if abs(ours - stated) > FAR_APART * stated
-        ]
-        if not apart:
-            return []
-        return [
-            f"The log's own cost is more than {percent(FAR_APART)} from ours at list prices for {listed(apart[:3])}. "
-            "A discount, a service tier or a misread count could be why. Check it against an invoice."
-        ]
-
-
-def _dollars(amount: float) -> str:
-    return show(amount, "money", "USD")
-
-
-@dataclass
 class Notes:
     """What the readers have to say about the files."""
 
@@ -78,7 +29,7 @@ class Notes:
     warnings: list[str] = field(default_factory=list)
     skipped: list[Skipped] = field(default_factory=list)
     causes: Counter[tuple[str, str]] = field(default_factory=Counter)
-    money: Money = field(default_factory=Money)
+    money: CostComparison = field(default_factory=CostComparison)
 
     def skip(self, file: str, line: int, cause: str) -> None:
         self.causes[file, cause] += 1
@@ -122,7 +73,7 @@ class Log:
     warnings: list[str]
     skipped: list[Skipped]
     skipped_count: int
-    money: Money = field(default_factory=Money)
+    money: CostComparison = field(default_factory=CostComparison)
 
     def summary(self) -> dict[str, Any]:
         runs = self.runs

@@ -15,12 +15,12 @@ from advisor.files.tables import Row, Sheet
 from advisor.runlogs import columns, formats
 from advisor.runlogs.assemble import joined, look_alike
 from advisor.runlogs.call_table import CallTableReader
-from advisor.runlogs.entries import Entries
 from advisor.runlogs.entry import NO_CALL
 from advisor.runlogs.formats.pages import Pages
 from advisor.runlogs.formats.sessions import Sessions
 from advisor.runlogs.log import Log, Notes
 from advisor.runlogs.totals_rows import SUMS_UP, is_summary_label
+from advisor.runlogs.traces import Traces
 
 MAX_FILES = 1000
 MOST_REMARKS = 5
@@ -55,7 +55,7 @@ def read_logs(
 class Reading:
     def __init__(self, chosen: Mapping[str, str]) -> None:
         self.chosen, self.notes = chosen, Notes()
-        self.entries = Entries(self.notes)
+        self.traces = Traces(self.notes)
         self.tables: list[tuple[str, Runs]] = []
         self.responses: set[int] = set()
         self.pages, self.sessions = Pages(), Sessions()
@@ -77,7 +77,7 @@ class Reading:
             found = False
             for entry in readers.entries(value):
                 if entry is not NO_CALL:
-                    self.entries.add(entry, name, line)
+                    self.traces.add(entry, name, line)
                 known = found = True
             if not found:
                 unknown.append(line)
@@ -86,7 +86,7 @@ class Reading:
         if not known:
             raise FileError(UNKNOWN)
         for entry in readers.finish():
-            self.entries.add(entry, name, line)
+            self.traces.add(entry, name, line)
         for line in unknown:
             self.notes.skip(name, line, "it holds no call in a known format")
 
@@ -126,8 +126,8 @@ class Reading:
 
     def log(self) -> Log:
         notes, parts = self.notes, list(self.tables)
-        if traced := self.entries.runs():
-            parts.append((listed(list(self.entries.files)[:3]), traced))
+        if traced := self.traces.runs():
+            parts.append((listed(list(self.traces.files)[:3]), traced))
         if not parts:
             raise FileError(
                 " ".join(["The log holds no model call with an input and an output count.", *notes.about_skipped()[:3]])

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import Runs
-from advisor.runlogs import doubts, money
+from advisor.runlogs import doubts, stated_cost
 from advisor.runlogs.assemble import as_runs, shared_out
-from advisor.runlogs.counting import Counts, settle
+from advisor.runlogs.count_rules import Counts, make_inclusive
 from advisor.runlogs.log import Notes
 
 Columns = dict[str, Any]  # NumPy arrays of one length, with an item for each row
@@ -52,7 +52,9 @@ class TableRuns:
                 run = columns["run"][origin] if "run" in columns else origin
         if "cost" in columns:
             self._doubt(doubts.COST_UNREADABLE, np.flatnonzero(np.isnan(columns["cost"])))
-            money.compare(self.notes, tokens, model[origin], self.models, np.arange(size)[origin], columns["cost"])
+            stated_cost.compare(
+                self.notes.money, tokens, model[origin], self.models, np.arange(size)[origin], columns["cost"]
+            )
         success = None if success is None else success[origin]
         return as_runs(run, order, tokens, success, used, spread=self.row_is != "call")
 
@@ -62,15 +64,15 @@ class TableRuns:
 
         size = len(self.columns["line"])
         counts = Counts(*map(take, _COUNTS))
-        counts.taken += take("tool_tokens")
+        counts.inputs += take("tool_tokens")
         counts.written = np.maximum(counts.written, take("cache_write_5m_tokens") + counts.hour)
-        settled = settle(counts, self.columns.pop("habits"), self.columns.get("model", 0))
-        self.notes.warnings += [f"{self.name}: {words}" for words in doubts.about_counts(counts, settled)]
-        is_only_assumed = (counts.reasoning > 0) & (counts.total == 0) & ~settled.reasoning_added
+        adjustments = make_inclusive(counts, self.columns.pop("habits"), self.columns.get("model", 0))
+        self.notes.warnings += [f"{self.name}: {words}" for words in doubts.about_counts(counts, adjustments)]
+        is_only_assumed = (counts.reasoning > 0) & (counts.total == 0) & ~adjustments.reasoning_added
         self._doubt(doubts.REASONING_ASSUMED, counts.reasoning[is_only_assumed])
         for key in [key for key in self.columns if "{" in key]:  # the key of a doubtful column is its warning
             column = self.columns.pop(key)
-            self._doubt(key, (counts.taken + counts.given if column.dtype == bool else column)[column > 0])
+            self._doubt(key, (counts.inputs + counts.outputs if column.dtype == bool else column)[column > 0])
         return counts.billed()
 
     def _say_what_rows_are(self, tokens: Any) -> None:
@@ -81,7 +83,7 @@ class TableRuns:
         if "run" in self.columns and len(np.unique(self.columns["run"])) < len(tokens):
             self._warn("some rows share a run id. Each row is taken as a run of its own")
 
-    def _runs_of_calls(self, taken: Any) -> tuple[Any, Any]:
+    def _runs_of_calls(self, inputs: Any) -> tuple[Any, Any]:
         """Each call's run, and what puts a run's calls in order."""
         columns = self.columns
         order = columns.get("turn", columns.get("time"))
@@ -93,13 +95,13 @@ class TableRuns:
             if "turn" in columns and order is not None and _has_a_pair_twice(run, order):
                 self._warn("some rows share a run and a turn. They are all counted, so check for repeated rows")
             if "turn" not in columns and len(run) > 1 and np.bincount(run).max() == 1:
-                self._doubt(doubts.ONE_TURN_EACH, taken)
+                self._doubt(doubts.ONE_TURN_EACH, inputs)
             return run, order
         if "turn" in columns and order is not None:
             self._warn("it has no run id, so a new run is taken to start wherever the turn stops rising")
             return np.cumsum(np.diff(order, prepend=order[0]) <= 0), order
-        self._doubt(doubts.NO_RUN_ID, taken)
-        return np.arange(len(taken)), order
+        self._doubt(doubts.NO_RUN_ID, inputs)
+        return np.arange(len(inputs)), order
 
     def _doubt(self, doubt: str, at_stake: Any) -> None:
         self.notes.warnings += [f"{self.name}: {words}" for words in doubts.about(doubt, at_stake)]

@@ -21,7 +21,7 @@ from advisor.services.editing import change_draft
 from advisor.services.refusals import NotSaved, Stale
 from advisor.trials.cases import Case, read_cases
 from advisor.trials.plan import TrialPlan, outline
-from advisor.trials.tables import Table
+from advisor.trials.search_tool import Table
 
 SETTINGS = ("instructions", "grader", "bar", "grader_model", "tries", "max_output_tokens", "timeout_seconds")
 _NO_CASES_YET = [Case("", "", expected="?")]

@@ -25,10 +25,10 @@ from advisor.trials.endpoints import destinations, endpoints_of
 from advisor.trials.engine import CONCURRENCY
 from advisor.trials.forecast import estimate, forecasts
 from advisor.trials.graders import MODEL_LABELLED
+from advisor.trials.measured_inputs import Measurement, measurements
 from advisor.trials.plan import TrialPlan, plan_trial
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.results import TrialResults
-from advisor.trials.sizes import Measurement, measurements
 
 OUTCOMES = ("right", "wrong", "handed")
 

@@ -8,6 +8,7 @@ from itertools import product
 from advisor.core.document.prices import Rates
 from advisor.core.document.shapes import Agent, Orchestrator
 from advisor.trials.budget import Budget, Stopped
+from advisor.trials.client import CallFailed, Question
 from advisor.trials.conversation import Ending, Job
 from advisor.trials.endpoints import Endpoint
 from advisor.trials.graders import GRADING, grading_prompt, is_right
@@ -15,7 +16,6 @@ from advisor.trials.journal import GRADER, Call, History, Journal, Run
 from advisor.trials.meter import Lane, Meter, MeteredModel
 from advisor.trials.option_run import run_option
 from advisor.trials.plan import INSTRUCTIONS, PlannedRun, PlannedStep, TrialPlan
-from advisor.trials.wire import CallFailed, Question
 
 CONCURRENCY, MAX_CONCURRENCY = 8, 256
 # Cases that may fail in a row before the provider is taken to be down: at the start, and once it has answered.
@@ -47,16 +47,16 @@ async def run_trial(
             if model.client.name == call.model and call.prompt not in LOOPS:  # whose transcripts aren't kept whole
                 model.learn(Question(call.system, call.sent, plan.settings.max_output_tokens), call.usage)
         watching = asyncio.ensure_future(watcher(budget)) if watcher else None
-        sitting = _Sitting(plan, Meter(models, budget, journal, history.calls))
+        queue = _RunQueue(plan, Meter(models, budget, journal, history.calls))
         try:
-            await sitting.take_all(pending)
+            await queue.take_all(pending)
         finally:
             if watching:
                 watching.cancel()
-    return budget.stopped if sitting.tried < len(pending) else None
+    return budget.stopped if queue.tried < len(pending) else None
 
 
-class _Sitting:
+class _RunQueue:
     def __init__(self, plan: TrialPlan, meter: Meter) -> None:
         self.plan, self.meter, self.budget = plan, meter, meter.budget
         self.tools = tuple(table.as_tool() for table in plan.tables)

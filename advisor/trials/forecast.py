@@ -10,9 +10,9 @@ from advisor.core.display import rounded
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import Document
 from advisor.core.document.token_estimate import estimate_tokens
+from advisor.trials.client import Question
 from advisor.trials.plan import INSTRUCTIONS, TrialPlan
 from advisor.trials.results import MEANS
-from advisor.trials.wire import Question
 
 _SAMPLE = 200  # cases whose length is estimated
 

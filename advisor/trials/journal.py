@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Protocol, Self
 
+from advisor.trials.client import Usage
 from advisor.trials.conversation import Reply, ToolCall
-from advisor.trials.wire import Usage
 
 GRADER = -1  # in place of a step's position
 

@@ -13,9 +13,9 @@ from itertools import count
 from advisor.core.display import duration
 from advisor.core.document.prices import Rates
 from advisor.trials.budget import Budget, Stopped
+from advisor.trials.client import CallFailed, Client, Question, Usage
 from advisor.trials.conversation import Caller, Reply, T, Tool, Turn
 from advisor.trials.journal import Call, Journal
-from advisor.trials.wire import CallFailed, Client, Question, Usage
 
 ATTEMPTS, BILLED_ATTEMPTS = 4, 2
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 120  # seconds

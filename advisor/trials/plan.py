@@ -19,7 +19,7 @@ from advisor.trials.graders import BY_CODE
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.replies import CANNOT, json_in
 from advisor.trials.runners import RUNNERS
-from advisor.trials.tables import Table
+from advisor.trials.search_tool import Table
 
 MAX_RUNS, MAX_OPTIONS = 50_000, 50
 INSTRUCTIONS = "{instructions}"

@@ -15,9 +15,9 @@ from pydantic_ai.direct import model_request
 from pydantic_ai.models import Model, ModelRequestParameters
 from pydantic_ai.tools import ToolDefinition
 
+from advisor.trials.client import CallFailed, Client, Question, Usage
 from advisor.trials.conversation import Reply, ToolCall
 from advisor.trials.endpoints import Endpoint
-from advisor.trials.wire import CallFailed, Client, Question, Usage
 
 TOO_LONG, FILTERED = "The case is too long for the model.", "A content filter refused the case."
 _TOO_LONG = re.compile(r"context[ _](length|window|size)|(prompt|input) is too long|too many tokens|input token count")

@@ -18,7 +18,7 @@ from advisor.models import Trial
 from advisor.services import trials
 from advisor.services.pilots import Intake, results_of
 from advisor.services.refusals import NotSaved
-from advisor.trials import showing
+from advisor.trials import for_pages
 from advisor.trials.endpoints import is_installed, is_switched_on
 from advisor.trials.results import COLUMNS, TrialResults
 from advisor.views.responses import is_our_address, render_either
@@ -50,8 +50,8 @@ def _context(found: Trial, results: TrialResults) -> Context:
     return context | {"unfinished": None if found.is_active else results.why_unfinished(found.stopped)}
 
 
-def _race(found: Trial, results: TrialResults, number: int) -> showing.Race:
-    return showing.race_of(results, number, found.calls_of(run__in=showing.keys_of_case(results, number)))
+def _race(found: Trial, results: TrialResults, number: int) -> for_pages.Race:
+    return for_pages.race_of(results, number, found.calls_of(run__in=for_pages.keys_of_case(results, number)))
 
 
 @requires(Role.VIEWER)
@@ -60,7 +60,7 @@ def trial(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResp
     context = _context(found, results)
     context |= {
         "headings": [heading for heading, _ in COLUMNS.values()],
-        "rows": showing.table_of(results, found.forecasts),
+        "rows": for_pages.table_of(results, found.forecasts),
     }
     if found.is_active:
         latest = results.counted[-1][0].position + 1 if results.counted else 1
@@ -113,7 +113,7 @@ def case(request: HttpRequest, found: Trial, results: TrialResults, number: int)
 @requires(Role.VIEWER)
 @of_a_trial
 def answers(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResponse:
-    page = Paginator(showing.side_by_side(results), CASES_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(for_pages.side_by_side(results), CASES_A_PAGE).get_page(request.GET.get("page"))
     return render(request, "trial/answers.html", _context(found, results) | {"page": page, "outcomes": trials.OUTCOMES})
 
 
@@ -131,7 +131,7 @@ def grade(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResp
             messages.error(request, str(error))
             onward = request.path
         return redirect(back if is_our_address(back) else onward)
-    context = _context(found, results) | {"next": showing.next_to_grade(results, str(found.started_at))}
+    context = _context(found, results) | {"next": for_pages.next_to_grade(results, str(found.started_at))}
     if request.GET.get("gave") in trials.OUTCOMES:
         context["last"] = request.GET
     return render(request, "trial/grade.html", context)

@@ -15,12 +15,12 @@ def read(row: dict[str, Any]) -> Entry | None:
     message = first(row, "message", "@message")
     if isinstance(message, str) and _SCHEMA in message:
         row = table(message)
-    taken, given = table(row.get("input")), table(row.get("output"))
-    if row.get("schemaType") != _SCHEMA and "inputTokenCount" not in taken:
+    request, response = table(row.get("input")), table(row.get("output"))
+    if row.get("schemaType") != _SCHEMA and "inputTokenCount" not in request:
         return None
-    counts = {key: value for key, value in (taken | given).items() if "TokenCount" in key}
+    counts = {key: value for key, value in (request | response).items() if "TokenCount" in key}
     entry = usage_entry(NAME, counts, cache_is_apart=True)
-    for usage in _in_the_body(given.get("outputBodyJson")):  # older logs count the cache only there
+    for usage in _in_the_body(response.get("outputBodyJson")):  # older logs count the cache only there
         stated = usage_entry(NAME, usage)
         if "prompt_tokens" not in usage and "input_tokens_details" not in usage:
             entry.read, entry.written = entry.read or stated.read, entry.written or stated.written

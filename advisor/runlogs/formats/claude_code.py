@@ -57,8 +57,8 @@ class ClaudeCode:
     def finish(self) -> list[Entry]:
         entries = [entry for calls in self.waiting.values() for entry in calls.values()]
         for entry in entries:
-            if 0 < (given := entry.output[0] or 0) <= _PLACEHOLDER:
-                entry.doubts += ((doubts.PLACEHOLDERS, given),)
+            if 0 < (output := entry.output[0] or 0) <= _PLACEHOLDER:
+                entry.doubts += ((doubts.PLACEHOLDERS, output),)
         return entries
 
     def _hold(self, entries: list[Entry], run: Any) -> list[Entry]:
@@ -100,9 +100,9 @@ class ClaudeCode:
         for call in calls:
             call.parent = total.id
         # If just the main agent's calls are listed, the rest of the output is that of other calls or an earlier query.
-        given = sum(call.output[0] or 0 for call in billed)
-        is_main = listed - given == main.total() - main["output_tokens"] < total.tokens - stated["output_tokens"]
-        _share_output(calls, (main if is_main else stated)["output_tokens"] - given)
+        output = sum(call.output[0] or 0 for call in billed)
+        is_main = listed - output == main.total() - main["output_tokens"] < total.tokens - stated["output_tokens"]
+        _share_output(calls, (main if is_main else stated)["output_tokens"] - output)
         return [*calls, total]
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from advisor.runlogs.counting import REASONING_BESIDE
+from advisor.runlogs.count_rules import REASONING_BESIDE
 from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.formats.fields import first, inner, new_id, objects, table, whole
 from advisor.runlogs.formats.usage import usage_entry

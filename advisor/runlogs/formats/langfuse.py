@@ -3,7 +3,7 @@
 from typing import Any
 
 from advisor.runlogs import doubts
-from advisor.runlogs.counting import REASONING_BESIDE
+from advisor.runlogs.count_rules import REASONING_BESIDE
 from advisor.runlogs.entry import FAILED, Entry
 from advisor.runlogs.formats.fields import first, inner, table, whole
 from advisor.runlogs.formats.providers import provider_entry

@@ -4,7 +4,7 @@ from collections.abc import Container
 from typing import Any
 
 from advisor.runlogs import doubts
-from advisor.runlogs.counting import READS_INSIDE
+from advisor.runlogs.count_rules import READS_INSIDE
 from advisor.runlogs.entry import FAILED, Entry
 from advisor.runlogs.formats.fields import first, inner, is_unreadable, table
 from advisor.runlogs.formats.usage import usage_entry

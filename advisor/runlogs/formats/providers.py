@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 from advisor.runlogs import values
-from advisor.runlogs.counting import READS_INSIDE, REASONING_BESIDE
+from advisor.runlogs.count_rules import READS_INSIDE, REASONING_BESIDE
 from advisor.runlogs.entry import Entry
 from advisor.runlogs.formats.fields import RUN_KEYS, first, table
 from advisor.runlogs.formats.usage import note_tier, usage_entry

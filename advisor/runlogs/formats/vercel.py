@@ -9,7 +9,7 @@ from advisor.runlogs.formats.usage import usage_entry
 
 
 def add_details(entry: Entry, metadata: Any) -> None:
-    """Where it isn't known whether the span's counts include a detail, that is left to `counting`."""
+    """Where it isn't known whether the span's counts include a detail, that is left to `count_rules`."""
     by_provider = table(metadata)
     if anthropic := inner(by_provider, "anthropic"):
         _add_anthropics(entry, anthropic)

@@ -25,8 +25,8 @@ TELLING_SHARE = 0.25  # of a writer's rows with a cache: once this many have it 
 class Counts:
     """Columns with an item for each row. A count that isn't stated is 0."""
 
-    taken: Any
-    given: Any
+    inputs: Any
+    outputs: Any
     read: Any
     written: Any
     hour: Any  # the part of `written` that is kept for an hour
@@ -34,51 +34,51 @@ class Counts:
     total: Any
 
     def billed(self, rows: Any = slice(None)) -> list[Any]:
-        return [col[rows].astype(np.int64) for col in (self.taken, self.given, self.read, self.written, self.hour)]
+        return [col[rows].astype(np.int64) for col in (self.inputs, self.outputs, self.read, self.written, self.hour)]
 
 
 @dataclass
-class Settled:
+class Adjustments:
     cache_added: Any  # the rows whose cache was added to the input on less than a total or a known writer
     reasoning_added: Any
     gap: Any  # the stated total, less the input and the output
 
 
-def settle(counts: Counts, habits: Any, writers: Any = 0) -> Settled:
-    """Put the cache inside `taken` and the reasoning inside `given`, in place. `writers` numbers each row's writer."""
+def make_inclusive(counts: Counts, habits: Any, writers: Any = 0) -> Adjustments:
+    """Put the cache inside `inputs` and the reasoning inside `outputs`, in place. `writers` has each row's writer."""
     np.maximum(counts.written, counts.hour, out=counts.written)
-    taken, given, reasoning, has_total = counts.taken, counts.given, counts.reasoning, counts.total > 0
+    inputs, outputs, reasoning, has_total = counts.inputs, counts.outputs, counts.reasoning, counts.total > 0
     cache = counts.read + counts.written
-    beyond = np.where(has_total, counts.total - taken - given, 0)
+    beyond = np.where(has_total, counts.total - inputs - outputs, 0)
     usually_beside = (habits & CACHE_BESIDE) > 0
     to_input = np.where(usually_beside, cache, 0)
-    to_output = np.where(((habits & REASONING_BESIDE) > 0) | (reasoning > given), reasoning, 0)
+    to_output = np.where(((habits & REASONING_BESIDE) > 0) | (reasoning > outputs), reasoning, 0)
 
     unexplained = has_total & (beyond - to_output != to_input)
     if unexplained.any():
         for cached in (to_input, cache, 0, counts.written, counts.read):
             for thought in (to_output, reasoning, 0):
-                is_possible = (cache - cached <= taken) & (reasoning - thought <= given)
+                is_possible = (cache - cached <= inputs) & (reasoning - thought <= outputs)
                 fits = unexplained & is_possible & (beyond - thought == cached)
                 np.copyto(to_input, cached, where=fits)
                 np.copyto(to_output, thought, where=fits)
                 unexplained &= ~fits
 
-    overflows = cache - to_input > taken
-    total_omits_cache = has_total & (cache > taken) & (beyond == to_output)
+    overflows = cache - to_input > inputs
+    total_omits_cache = has_total & (cache > inputs) & (beyond == to_output)
     shown_beside = overflows | ((to_input > 0) & np.logical_not(usually_beside))
     follows = _is_usual(total_omits_cache, cache, writers) | (_is_usual(shown_beside, cache, writers) & ~has_total)
     moved = overflows | (follows & (to_input == 0))
-    only_writes = ((habits & READS_INSIDE) > 0) & (counts.read <= taken)
+    only_writes = ((habits & READS_INSIDE) > 0) & (counts.read <= inputs)
     np.copyto(to_input, np.where(only_writes, counts.written, cache), where=moved)
 
-    if (to_input > MAX_CALL_TOKENS - taken).any() or (to_output > MAX_CALL_TOKENS - given).any():
+    if (to_input > MAX_CALL_TOKENS - inputs).any() or (to_output > MAX_CALL_TOKENS - outputs).any():
         raise FileError(f"has a row whose input or output is above the limit of {MAX_CALL_TOKENS:,} tokens.")
-    taken += to_input
-    given += to_output
+    inputs += to_input
+    outputs += to_output
     gap = beyond.astype(np.int64) - to_input - to_output
     is_assumed = moved | (((habits & ONLY_BY_NAME) > 0) & (gap != 0))
-    return Settled((to_input > 0) & is_assumed, to_output > 0, np.where(has_total & (beyond != to_output), gap, 0))
+    return Adjustments((to_input > 0) & is_assumed, to_output > 0, np.where(has_total & (beyond != to_output), gap, 0))
 
 
 def _is_usual(seen: Any, cache: Any, writers: Any) -> Any:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import IntEnum
 from typing import Any
 
-from advisor.runlogs.counting import Counts
+from advisor.runlogs.count_rules import Counts
 
 
 class Kind(IntEnum):

@@ -9,13 +9,13 @@ import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
 from advisor.files.errors import FileError
-from advisor.runlogs import doubts, money, values
+from advisor.runlogs import doubts, stated_cost, values
 from advisor.runlogs.assemble import as_runs, shared_out, too_many_calls
-from advisor.runlogs.counting import CACHE_BESIDE, Counts, Settled, settle
-from advisor.runlogs.deduplicate import Once
+from advisor.runlogs.count_rules import CACHE_BESIDE, Adjustments, Counts, make_inclusive
+from advisor.runlogs.deduplicate import Deduplication
 from advisor.runlogs.entry import Entry
 from advisor.runlogs.log import Notes
-from advisor.runlogs.rows import IS_CALL, IS_PERIOD, IS_RUN, STATES_CACHE, Kind, Rows
+from advisor.runlogs.trace_rows import IS_CALL, IS_PERIOD, IS_RUN, STATES_CACHE, Kind, Rows
 
 MOST_DOUBTS = 30  # different ones. A log could have a new unknown key on every row
 MOSTLY = 0.9
@@ -50,7 +50,7 @@ class _Sparse:
         return column
 
 
-class Entries:
+class Traces:
     def __init__(self, notes: Notes) -> None:
         self.notes = notes
         self.keys, self.small, self.numbers, self.starts = array("q"), array("b"), array("i"), array("d")
@@ -109,50 +109,50 @@ class Entries:
         )
 
     def _counted(self, entry: Entry) -> tuple[Kind, tuple[int, int, int, int]]:
-        taken, given = _sum(entry.input), _sum(entry.output)
+        inputs, outputs = _sum(entry.input), _sum(entry.output)
         read = 0 if entry.read is None else values.count(entry.read) or 0
         written = 0 if entry.written is None else values.count(entry.written) or 0
-        tokens = (taken or 0, given or 0, read, written)
+        tokens = (inputs or 0, outputs or 0, read, written)
         if entry.left_out:
             return Kind.LEFT_OUT, tokens
         if entry.is_embedding:
-            return Kind.EMBEDDING if taken else Kind.OTHER, tokens
-        if taken is None or given is None:
-            return Kind.INCOMPLETE if entry.is_call or taken or given or entry.total else Kind.OTHER, tokens
-        if taken or given or read or written:
+            return Kind.EMBEDDING if inputs else Kind.OTHER, tokens
+        if inputs is None or outputs is None:
+            return Kind.INCOMPLETE if entry.is_call or inputs or outputs or entry.total else Kind.OTHER, tokens
+        if inputs or outputs or read or written:
             return Kind.USAGE, tokens
         return Kind.ZEROS if entry.is_call else Kind.OTHER, tokens
 
-    def _rows(self) -> tuple[Rows, Settled]:
+    def _rows(self) -> tuple[Rows, Adjustments]:
         length = len(self.starts)
         run, node, parent, response = np.frombuffer(self.keys, np.int64).reshape(length, -1).T
         kind, marks, success, habits = np.frombuffer(self.small, np.int8).reshape(length, -1).T
         *tokens, model, writer, file, line = np.frombuffer(self.numbers, np.int32).reshape(length, -1).T
         counts = Counts(*tokens)
         try:
-            settled = settle(counts, habits, writer.astype(np.int64) * len(self.models) + model)
+            adjustments = make_inclusive(counts, habits, writer.astype(np.int64) * len(self.models) + model)
         except FileError as error:
             raise FileError(f"The log {error}") from None
         rare = (self.ends.column(length, math.nan), self.calls.column(length, 1), self.costs.column(length, 0.0))
         place = (model, writer, file, line, np.frombuffer(self.starts))
-        return Rows(run, node, parent, response, kind, marks, success, counts, *place, *rare), settled
+        return Rows(run, node, parent, response, kind, marks, success, counts, *place, *rare), adjustments
 
     def runs(self) -> Runs | None:
         if not self.starts:
             return None
-        (rows, settled), files = self._rows(), list(self.files)
+        (rows, adjustments), files = self._rows(), list(self.files)
         names = [values.model_name(name) for name in self.models]
-        once = Once(rows, names)
-        for cause, left_out in once.left_out.items():
+        deduplication = Deduplication(rows, names)
+        for cause, left_out in deduplication.left_out.items():
             for row in np.flatnonzero(left_out).tolist():
                 self.notes.skip(files[rows.file[row]], int(rows.line[row]), cause)
-        at = np.flatnonzero(once.counted)
+        at = np.flatnonzero(deduplication.counted)
         if not len(at):
             return None
-        self._note_doubts(rows, settled, once)
+        self._note_doubts(rows, adjustments, deduplication)
         self._note_twin_files(rows, at)
-        bill = once.bills()[at] if self.costs.rows else None
-        del settled, once  # a large log has no room for these beside its runs
+        bill = deduplication.bills()[at] if self.costs.rows else None
+        del adjustments, deduplication  # a large log has no room for these beside its runs
         run = _in_order_of_appearance(np.where(rows.run[at] == 0, at + 1, rows.run[at]))
         self._note_doubts_about_runs(rows, at, run)
         counts, is_spread = rows.counts.billed(at), bool((rows.calls[at] > 1).any())
@@ -165,44 +165,46 @@ class Entries:
             run = np.where(is_period[origin], len(at) + np.arange(len(origin)), run[origin])
             at, bill = at[origin], None if bill is None else bill[origin]
         if bill is not None:
-            money.compare(self.notes, counts, rows.model[at], names, bill, rows.cost, rows.start[at])
+            stated_cost.compare(self.notes.money, counts, rows.model[at], names, bill, rows.cost, rows.start[at])
         models = tuple(filter(None, dict.fromkeys(names[number] for number in np.unique(rows.model[at]))))
         # A run is put in order of time only if all its calls have one. Otherwise it keeps the order of its rows.
         timed = np.bincount(run, np.isnan(rows.start[at]))[run] == 0
         return as_runs(run, np.where(timed, rows.start[at], 0), counts, rows.success[at], models, is_spread)
 
-    def _note_doubts(self, rows: Rows, settled: Settled, once: Once) -> None:
-        counted, counts, warn = once.counted, rows.counts, self.notes.warnings
-        tokens = counts.taken + counts.given
-        warn += doubts.about_counts(counts, settled, counted)
+    def _note_doubts(self, rows: Rows, adjustments: Adjustments, deduplication: Deduplication) -> None:
+        counted, counts, warn = deduplication.counted, rows.counts, self.notes.warnings
+        tokens = counts.inputs + counts.outputs
+        warn += doubts.about_counts(counts, adjustments, counted)
         is_period, is_several = rows.marked(IS_PERIOD), rows.calls > 1
         warn += doubts.about(doubts.PERIODS, tokens[counted & is_period])
         warn += doubts.about(doubts.SEVERAL_CALLS, tokens[counted & is_several & ~is_period])
         warn += doubts.about(doubts.WHOLE_RUNS, tokens[counted & rows.marked(IS_RUN) & ~is_several & ~is_period])
-        missing = once.missing_beneath()
+        missing = deduplication.missing_beneath()
         warn += doubts.about(doubts.CALLS_MISSING, missing[missing > 0])
         warn += doubts.about(doubts.COST_UNREADABLE, tokens[np.isnan(rows.cost) & (rows.kind != Kind.LEFT_OUT)])
         for doubt, where in self.doubts.items():
             warn += doubts.about(doubt, np.frombuffer(where.numbers)[counted[np.frombuffer(where.rows, np.int32)]])
 
     def _note_doubts_about_runs(self, rows: Rows, at: Any, run: Any) -> None:
-        warn, taken = self.notes.warnings, rows.counts.taken[at]
+        warn, inputs = self.notes.warnings, rows.counts.inputs[at]
         is_plain = (~rows.marked(IS_PERIOD | IS_RUN) & (rows.calls == 1))[at]
         has_no_id, is_alone = rows.run[at] == 0, np.bincount(run)[run] == 1
-        warn += doubts.about(doubts.NO_RUN_ID, taken[has_no_id & is_plain])
-        lone = taken[is_alone & is_plain & ~has_no_id]
+        warn += doubts.about(doubts.NO_RUN_ID, inputs[has_no_id & is_plain])
+        lone = inputs[is_alone & is_plain & ~has_no_id]
         if len(lone) > 1 and len(lone) >= MOSTLY * np.count_nonzero(np.bincount(run)):
             warn += doubts.about(doubts.ONE_TURN_EACH, lone)
         file, states_cache = rows.file[at], rows.marked(STATES_CACHE)
         is_silent = (np.bincount(rows.file[states_cache], minlength=len(self.files)) == 0)[file]
-        if (taken[is_silent] >= doubts.LEAST_CACHED).any():
-            warn += doubts.about(doubts.NO_CACHE_COUNTS, taken[is_silent])
+        if (inputs[is_silent] >= doubts.LEAST_CACHED).any():
+            warn += doubts.about(doubts.NO_CACHE_COUNTS, inputs[is_silent])
 
     def _note_twin_files(self, rows: Rows, at: Any) -> None:
         """Calls that have no ids can't be told to be repeats, but whole files of them can."""
         if len(self.files) < 2:
             return
-        sums = [np.bincount(rows.file[at], of).tolist() for of in (None, rows.counts.taken[at], rows.counts.given[at])]
+        sums = [
+            np.bincount(rows.file[at], of).tolist() for of in (None, rows.counts.inputs[at], rows.counts.outputs[at])
+        ]
         seen: dict[tuple[float, ...], str] = {}
         for name, totals in zip(self.files, zip(*sums, strict=True), strict=False):
             if totals[0] > 1 and (other := seen.setdefault(totals, name)) != name:
