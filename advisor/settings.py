@@ -104,10 +104,10 @@ TASKS = {"default": {"BACKEND": "django_tasks_db.DatabaseBackend"}}  # for trial
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "advisor.server.middleware.content_security_policy",
+    "advisor.server.security.ContentSecurityPolicyMiddleware",
     "django_htmx.middleware.HtmxMiddleware",  # ahead of the guards, which answer htmx in plain text
     "advisor.server.health.HealthMiddleware",
-    "advisor.accounts.access.no_account_guard",
+    "advisor.accounts.access.NoAccountMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -116,10 +116,10 @@ MIDDLEWARE = [
     "advisor.accounts.access.AccessMiddleware",  # ahead of the CSRF check, so that the signed-out are told just that
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
-    "advisor.server.storage_middleware.StorageTroubleMiddleware",
+    "advisor.server.storage_errors.StorageTroubleMiddleware",
     "advisor.server.once.OnceMiddleware",
 ]
-CSRF_FAILURE_VIEW = "advisor.server.csrf.csrf_failure"
+CSRF_FAILURE_VIEW = "advisor.server.security.csrf_failure"
 ROOT_URLCONF = "advisor.urls"
 TEMPLATES = [
     {

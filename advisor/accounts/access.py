@@ -10,13 +10,13 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import DisallowedHost, PermissionDenied
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
 
 from advisor.accounts import sso_session
 from advisor.accounts.models import Account, Role
 from advisor.models.actors import Actor
-from advisor.server.middleware import Handler, Middleware
 from advisor.server.room_door import came_through_the_door
-from advisor.server.storage_middleware import storage_trouble
+from advisor.server.storage_errors import storage_trouble
 from advisor.server.unsaved import keep_typed, text_response
 
 __all__ = ["Role", "actor_name", "is_alone", "requires", "role_of"]
@@ -101,18 +101,18 @@ def _is_from_this_machine(request: HttpRequest) -> bool:
     return is_loopback(request.META.get("REMOTE_ADDR", "")) and not forwarded
 
 
-def no_account_guard(get_response: Handler) -> Handler:
+class NoAccountMiddleware(MiddlewareMixin):
     """Until an account exists there is no sign-in, so nobody but the machine's own user may be answered."""
 
-    def guard(request: HttpRequest) -> HttpResponse:
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
         if came_through_the_door(request):  # which leads only to pages that need no account
-            return get_response(request)
+            return None
         try:
             has_accounts = Account.objects.exists()
         except DatabaseError as error:
             return storage_trouble(request, error)
         if has_accounts:
-            return get_response(request)
+            return None
         if settings.ADVISOR_URL:
             return text_response(f"Shape Advisor has no account yet. {MAKE_AN_ADMIN}", 503)
         if not _is_from_this_machine(request):
@@ -122,13 +122,11 @@ def no_account_guard(get_response: Handler) -> Handler:
                 403,
             )
         request.alone = True  # type: ignore[attr-defined]
-        return get_response(request)
-
-    return guard
+        return None
 
 
-class AccessMiddleware(Middleware):
-    def __call__(self, request: HttpRequest) -> HttpResponse:
+class AccessMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
         try:
             if not is_alone(request) and request.user.is_authenticated:
                 if sso_session.has_lapsed(request, request.user):
@@ -137,7 +135,9 @@ class AccessMiddleware(Middleware):
                     request.account = request.user  # type: ignore[attr-defined]
         except DatabaseError as error:
             return storage_trouble(request, error)
-        response = self.get_response(request)
+        return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         response.setdefault("Cache-Control", "private, no-cache")  # a shared proxy must never keep a team's page
         return response
 

@@ -16,12 +16,12 @@ from django.contrib.auth import HASH_SESSION_KEY, SESSION_KEY, login
 from django.db import DatabaseError
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.deprecation import MiddlewareMixin
 
 from advisor.accounts.access import View
 from advisor.accounts.models import Account
 from advisor.models import Submission
-from advisor.server.middleware import Middleware
-from advisor.server.storage_middleware import storage_trouble
+from advisor.server.storage_errors import storage_trouble
 from advisor.server.unsaved import ONCE, text_response
 from advisor.services import submissions
 
@@ -42,11 +42,10 @@ class _Sent:
         return self.submission.result is not None
 
 
-class OnceMiddleware(Middleware):
+class OnceMiddleware(MiddlewareMixin):
     """It comes after the checks of access and CSRF, so a refused request leaves no trace."""
 
-    def __call__(self, request: HttpRequest) -> HttpResponse:
-        response = self.get_response(request)
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
         if request.method == "GET" and getattr(request, "shows_a_form", False):
             response.setdefault("Cache-Control", "private, no-cache, no-store")  # so that Back brings new tokens
         sent: _Sent | None = getattr(request, "sent", None)

@@ -1,8 +1,16 @@
-"""Tell trouble with the disk or the database from a bug, and put it in a sentence."""
+"""Tell trouble with the disk or the database from a bug, put it in a sentence, and answer the request with that."""
 
 import errno
+import logging
 
 from django.db import DatabaseError, OperationalError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
+
+from advisor.server.unsaved import keep_typed, text_response
+
+logger = logging.getLogger(__name__)
 
 DISK_FULL = "The server's disk is full."
 LOCKED = "The database is locked by another program."
@@ -39,3 +47,25 @@ def storage_problem(error: BaseException) -> str | None:
         return PROBLEMS.get(family)
     fallback = UNREACHABLE if isinstance(error, OperationalError) else None
     return PROBLEMS.get(getattr(cause, "sqlstate", ""), fallback)
+
+
+class StorageTroubleMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        return storage_trouble(request, error) if storage_problem(error) else None
+
+
+def storage_trouble(request: HttpRequest, error: Exception) -> HttpResponse:
+    problem = storage_problem(error) or UNREACHABLE
+    logger.error("%s (%s)", problem, error)
+    if request.htmx:  # type: ignore[attr-defined]
+        response = text_response(
+            f"{problem} Your last change was not saved. What you typed is still on this page.", 503
+        )
+    elif request.method == "POST":
+        response = keep_typed(request, problem, 503)
+    elif "text/html" in request.headers.get("Accept", ""):
+        response = render(request, "503.html", {"problem": problem}, status=503)
+    else:
+        response = text_response(problem, 503)
+    response["Retry-After"] = "10"
+    return response

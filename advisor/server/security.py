@@ -1,11 +1,23 @@
-"""The answer to a form whose CSRF token is refused."""
+"""The guards against other sites: the content security policy, and the answer to a refused CSRF token."""
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.deprecation import MiddlewareMixin
 
 from advisor.server.once import first_result
 from advisor.server.unsaved import is_from_our_page, keep_typed, text_response
+
+POLICY = (
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+
+
+class ContentSecurityPolicyMiddleware(MiddlewareMixin):
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        response.setdefault("Content-Security-Policy", POLICY)
+        return response
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
