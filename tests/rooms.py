@@ -9,7 +9,7 @@ from django.urls import reverse
 from advisor.services.room import guests, presenting, topics
 from tests.pages import Page
 
-DOOR = "127.0.0.2"  # stands for the laptop's address on the network
+GUESTS_HOST = "127.0.0.2"  # stands for the laptop's address on the network
 needs_loopback_addresses = pytest.mark.skipif(sys.platform == "darwin", reason="macOS has one loopback address.")
 
 

@@ -15,7 +15,7 @@ from django.utils.deprecation import MiddlewareMixin
 from advisor.accounts import sso_session
 from advisor.accounts.models import Account, Role
 from advisor.models.actors import Actor
-from advisor.server.room_door import came_through_the_door
+from advisor.server.guest_listener import is_from_guest_listener
 from advisor.server.storage_errors import storage_trouble
 from advisor.server.unsaved import keep_typed, text_response
 
@@ -105,7 +105,7 @@ class NoAccountMiddleware(MiddlewareMixin):
     """Until an account exists there is no sign-in, so nobody but the machine's own user may be answered."""
 
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
-        if came_through_the_door(request):  # which leads only to pages that need no account
+        if is_from_guest_listener(request):  # which leads only to pages that need no account
             return None
         try:
             has_accounts = Account.objects.exists()

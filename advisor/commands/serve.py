@@ -19,7 +19,7 @@ from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from waitress.server import create_server
 
-from advisor.server.room_door import local_addresses, open_door
+from advisor.server.guest_listener import local_addresses, serve_guests
 from advisor.server.startup import django_ready, upgrade_database
 
 
@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         if not (settings.ADVISOR_URL or arguments.host == "localhost" or is_loopback(arguments.host)):
             raise CommandError(f"To listen on {arguments.host}, set ADVISOR_URL to the address that people will open.")
         listener = _listen(arguments.host, arguments.port)  # first, so as not to migrate under a running server
-        door = _listen_for_phones(arguments.room, *listener.getsockname()[:2])
+        guest_listener = _listen_for_phones(arguments.room, *listener.getsockname()[:2])
         upgrade_database()
         collect_assets()
         caches["previews"].clear()
@@ -81,8 +81,8 @@ def run(arguments: argparse.Namespace) -> int:
     host, port = listener.getsockname()[:2]
     address = f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
     print(f"Shape Advisor is running at {address}" + (f" for {settings.ADVISOR_URL}" if settings.ADVISOR_URL else ""))
-    if door:
-        joining = open_door(get_wsgi_application(), door)
+    if guest_listener:
+        joining = serve_guests(get_wsgi_application(), guest_listener)
         print(f"Phones on this network can join a room at {joining} and reach nothing else.")
         print("This is plain http, so others on the network could read what guests see and send.")
         if arguments.room is True and (others := local_addresses()[1:]):

@@ -24,7 +24,7 @@ from advisor.models.stored_numbers import (
     stored_pilot,
     stored_runs,
 )
-from advisor.models.turns import in_turn
+from advisor.models.write_lock import write_lock
 
 
 def check_draft(draft: Draft) -> Document:
@@ -82,7 +82,7 @@ class Decision(models.Model):
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Reload the decision, and hold other writers off until the block ends."""
-        with in_turn(), transaction.atomic():
+        with write_lock(), transaction.atomic():
             self.refresh_from_db(from_queryset=type(self).objects.select_for_update())
             yield
 

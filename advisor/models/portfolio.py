@@ -31,7 +31,7 @@ def totals(records: QuerySet[Record]) -> list[Totals]:
 def against_the_forecast(records: QuerySet[Record]) -> dict[str, dict[str, Any]]:
     """By currency. Each forecast is summed over just the records that have its actual."""
     has_cash, has_hours = Q(actual_cash__isnull=False), Q(actual_hours_freed__isnull=False, hours_freed__isnull=False)
-    groups = records.filter(IN_FORCE_AND_LISTED, Record.among_the_few(MEASURED)).values("currency").order_by()
+    groups = records.filter(IN_FORCE_AND_LISTED, Record.by_its_own_index(MEASURED)).values("currency").order_by()
     summed = groups.annotate(
         with_cash=Count("actual_cash"),
         cash_forecast=Sum("cash", filter=has_cash),

@@ -86,7 +86,7 @@ class Record(models.Model):
         return reverse("record", args=[self.pk])
 
     @staticmethod
-    def among_the_few(condition: Q) -> Q:
+    def by_its_own_index(condition: Q) -> Q:
         """The same as `condition`. As a query of its own it uses its own index, which SQLite otherwise passes over."""
         return Q(pk__in=Record.objects.filter(condition).values("pk"))
 
@@ -108,7 +108,7 @@ class Record(models.Model):
     def latest_number(self) -> int:
         return self.revisions.aggregate(last=models.Max("number"))["last"] or 0
 
-    def list_as(self, data: RevisionData) -> None:
+    def set_listed_columns(self, data: RevisionData) -> None:
         """Set the columns that the decision log lists, filters and searches. It doesn't save them."""
         entry = data.entry
         self.title = data.title or UNTITLED
@@ -229,7 +229,7 @@ class Revision(models.Model):
         return reverse("revision", args=[self.record_id, self.number])
 
     @classmethod
-    def holding(cls, data: RevisionData, record: Record) -> Self:
+    def packed(cls, data: RevisionData, record: Record) -> Self:
         """The record's next revision, not yet saved."""
         told = {key: getattr(data, key) for key in ("number", "status", "saved_at", "saved_by")}
         revision = cls(record=record, supersedes_id=record.supersedes_id, **told)

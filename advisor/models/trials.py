@@ -12,7 +12,7 @@ from advisor.trials.plan import TrialPlan, outline
 from advisor.trials.search_tool import Table
 
 
-class Material(models.Model):
+class CasesAndTables(models.Model):
     cases = models.JSONField(default=list)
     tables = models.JSONField(default=list)
 
@@ -23,7 +23,7 @@ class Material(models.Model):
         return [Case(**case) for case in self.cases], [Table(**table) for table in self.tables]
 
 
-class TrialCases(Material):
+class TrialCases(CasesAndTables):
     """What the decision's next trial will run on."""
 
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="+")
@@ -36,11 +36,11 @@ class TrialQuerySet(models.QuerySet["Trial"]):
     def active(self) -> Self:
         return self.exclude(state=Trial.State.ENDED)
 
-    def light(self) -> Self:
+    def for_listing(self) -> Self:
         return self.defer("cases", "tables", "document")
 
 
-class Trial(Material):
+class Trial(CasesAndTables):
     """It keeps its own copy of the decision and the cases, so that editing those never changes it."""
 
     class State(models.TextChoices):

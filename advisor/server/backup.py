@@ -49,7 +49,7 @@ def save(path: Path) -> Path:
             "Set ADVISOR_DATA or DATABASE_URL as they are for the server."
         )
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    with _draft_in(path.parent) as draft:
+    with _private_file_in(path.parent) as draft:
         if live.vendor == "sqlite":
             _copy_sqlite(Path(live.settings_dict["NAME"]), draft)
         else:
@@ -68,10 +68,10 @@ def restore(path: Path, *, replace: bool) -> Path | None:
     live = connections["default"]
     if not path.is_file():
         raise CommandError(f"There is no file at {path}.")
-    with _draft_in(settings.DATA_DIR) as draft, sqlite_database(draft) as source:
+    with _private_file_in(settings.DATA_DIR) as draft, sqlite_database(draft) as source:
         _read_backup(path, draft, source)
         migrate_to(source)
-        saved = _make_room(live, replace)
+        saved = _save_what_is_replaced(live, replace)
         if live.vendor == "sqlite":
             source.close()
             live.close()
@@ -107,7 +107,7 @@ def _known() -> set[Migration]:
 
 
 @contextmanager
-def _draft_in(folder: Path) -> Iterator[Path]:
+def _private_file_in(folder: Path) -> Iterator[Path]:
     """A private file that is removed unless it has been renamed, so that a failure leaves no half backup."""
     with tempfile.TemporaryDirectory(prefix=f"{BACKUPS_FOLDER}-draft-", dir=folder) as private:
         draft = Path(private) / "draft"
@@ -152,7 +152,7 @@ def _read_backup(path: Path, draft: Path, source: Database) -> None:
     refuse_newer(source, "The backup")
 
 
-def _make_room(live: Database, replace: bool) -> Path | None:
+def _save_what_is_replaced(live: Database, replace: bool) -> Path | None:
     try:
         if not _holds_data(live):
             return None

@@ -14,7 +14,7 @@ from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
 from advisor.services.refusals import Stale
-from advisor.services.room.hearing import polls_to_record
+from advisor.services.room.polls import polls_to_record
 from advisor.services.what_if import STILL_TRYING, has_trial_numbers
 
 FIGURES_CHANGED = (
@@ -115,9 +115,9 @@ def recheck_and_note(record: Record) -> Recheck:
 
 def add_revision(record: Record, data: RevisionData) -> Revision:
     """Inside its decision's `locked`. It saves the record too, which may be new."""
-    record.list_as(data)
+    record.set_listed_columns(data)
     record.save()
-    revision = Revision.holding(data, record)
+    revision = Revision.packed(data, record)
     revision.save()
     return revision
 

@@ -15,7 +15,7 @@ from advisor.drafts.draft import KEY, Draft, TableRemoved, require_table, tables
 from advisor.examples import example, example_cases
 from advisor.models import Decision, TrialCases
 from advisor.models.decisions import parse_draft
-from advisor.models.trials import Material
+from advisor.models.trials import CasesAndTables
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
 from advisor.services.refusals import NotSaved, Stale
@@ -40,7 +40,7 @@ def material_of(decision: Decision) -> TrialCases:
     return TrialCases.objects.filter(decision=decision).first() or TrialCases(decision=decision)
 
 
-def outline_of(draft: Draft, material: Material) -> TrialPlan:
+def outline_of(draft: Draft, material: CasesAndTables) -> TrialPlan:
     """Raises DocumentError."""
     cases, tables = material.read()
     return outline(parse_draft({key: draft[key] for key in draft.keys() - {"pilot"}}), cases or _NO_CASES_YET, tables)

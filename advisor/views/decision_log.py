@@ -84,7 +84,7 @@ def _portfolio(found: QuerySet[Record]) -> dict[str, Any]:
         spending_chart(every[0]) if every else None,
         hours_chart(list(freeing.values_list("title", "hours_freed", "actual_hours_freed")[:4])),
     ]
-    open_bills, to_look_at = in_force.filter(Record.among_the_few(NO_CEILING)), found.filter(Record.needing_a_look())
+    open_bills, to_look_at = in_force.filter(Record.by_its_own_index(NO_CEILING)), found.filter(Record.needing_a_look())
     return {
         "totals": [(totals, actuals.get(totals.currency)) for totals in every],
         "charts": list(filter(None, charts)),

@@ -9,7 +9,7 @@ from functools import wraps
 
 from django.http import HttpRequest, HttpResponse
 
-from advisor.server.precedence import answering_a_keystroke
+from advisor.server.keystrokes_first import answering_a_keystroke
 
 DRAWS, LADDER = "draws", "ladder"
 LONGEST_QUEUE = 1.0  # seconds. After that the page asks again, and the thread is free for others

@@ -14,7 +14,7 @@ from advisor.models import Record
 from advisor.models.records import IN_FORCE_AND_LISTED
 from advisor.records.portfolio_columns import OWN_PRICES, TOOLS
 from advisor.records.price_shock import effect_of, extra_cash
-from advisor.server.precedence import give_way
+from advisor.server.keystrokes_first import pause_for_keystrokes
 
 PER_PAGE = 200  # each is priced afresh
 
@@ -37,7 +37,7 @@ def price_shock(request: HttpRequest) -> HttpResponse:
         )
         effects = []
         for record in page:
-            give_way()
+            pause_for_keystrokes()
             effects.append((record, effect_of(record.to_file(record.latest()), label, form.times)))
         context |= {
             "page": page,

@@ -19,7 +19,7 @@ from advisor.drafts.differences import Change, document_changes, result_changes
 from advisor.drafts.draft import Draft, tables_of_kind, without_keys
 from advisor.forms.comparison import Column
 from advisor.models.decisions import Decision, parse_draft
-from advisor.server.precedence import give_way
+from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.server.shared_work import shared
 
 
@@ -30,7 +30,7 @@ def assessed(draft: Draft, explore: bool = False, with_references: bool = True) 
         document, time_is_up = parse_draft(draft), deadline()
 
         def between_pieces() -> bool:
-            give_way()
+            pause_for_keystrokes()
             return time_is_up()
 
         return assess(document if with_references else without_references(document), explore, between_pieces)

@@ -30,7 +30,7 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("set_up_trial", pk)
     material = trial_setup.material_of(decision)
     context: dict[str, Any] = {"decision": decision, "stage": "pilot", "material": material}
-    context |= {"trials": decision.trials.light(), "is_on": is_switched_on(), "is_installed": is_installed()}
+    context |= {"trials": decision.trials.for_listing(), "is_on": is_switched_on(), "is_installed": is_installed()}
     try:
         plan = trial_setup.outline_of(decision.draft, material)
     except DocumentError as error:

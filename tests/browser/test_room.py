@@ -12,7 +12,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.steps import ask, click, expect_charts_drawn, field, open_example, send
-from tests.rooms import DOOR, needs_loopback_addresses
+from tests.rooms import GUESTS_HOST, needs_loopback_addresses
 
 PHONES = ["127.0.0.11", "127.0.0.12", "127.0.0.13"]
 
@@ -23,7 +23,7 @@ def relay(source, port):
 
     class Pipe(socketserver.BaseRequestHandler):
         def handle(self):
-            with suppress(OSError), socket.create_connection((DOOR, port), source_address=(source, 0)) as door:
+            with suppress(OSError), socket.create_connection((GUESTS_HOST, port), source_address=(source, 0)) as door:
                 other = {door: self.request, self.request: door}
                 while sent := (end := select.select(list(other), [], [])[0][0]).recv(65536):
                     other[end].sendall(sent)
@@ -46,7 +46,7 @@ def site(install, set_up):
 def screens(browser, site):
     """The projector, and then each phone. No script may fail on any, and none may be refused an asset."""
     failures = []
-    with site.serving("--room", DOOR) as address, ExitStack() as stack:
+    with site.serving("--room", GUESTS_HOST) as address, ExitStack() as stack:
 
         def screen(host, width, height, **options):
             size = {"width": width, "height": height}
@@ -59,7 +59,10 @@ def screens(browser, site):
 
         port = urlsplit(address).port
         proxies = [stack.enter_context(relay(source, port)) for source in PHONES]
-        yield screen("localhost", 1280, 720), *(screen(DOOR, 390, 700, proxy=one, is_mobile=True) for one in proxies)
+        yield (
+            screen("localhost", 1280, 720),
+            *(screen(GUESTS_HOST, 390, 700, proxy=one, is_mobile=True) for one in proxies),
+        )
     assert failures == []
 
 

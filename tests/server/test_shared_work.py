@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from advisor.server import precedence, shared_work
+from advisor.server import keystrokes_first, shared_work
 from advisor.server.shared_work import shared
 
 
@@ -34,11 +34,11 @@ def test_a_failure_reaches_the_asker_and_is_not_kept():
 
 
 def test_slow_work_waits_for_a_keystroke_but_a_keystroke_never_for_itself(monkeypatch):
-    monkeypatch.setattr(precedence, "LONGEST_PAUSE", 60)
+    monkeypatch.setattr(keystrokes_first, "LONGEST_PAUSE", 60)
     with ThreadPoolExecutor(1) as pool:
-        with precedence.answering_a_keystroke():
-            precedence.give_way()
-            waiting = pool.submit(precedence.give_way)
+        with keystrokes_first.answering_a_keystroke():
+            keystrokes_first.pause_for_keystrokes()
+            waiting = pool.submit(keystrokes_first.pause_for_keystrokes)
             with pytest.raises(TimeoutError):
                 waiting.result(timeout=0.05)
         waiting.result(timeout=30)

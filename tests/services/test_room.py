@@ -14,8 +14,8 @@ from advisor.records.polls import dissent_in_brief
 from advisor.services.decisions import begin_decision
 from advisor.services.room import guests, limits, presenting
 from advisor.services.room.agenda import agenda_of
-from advisor.services.room.hearing import poll_of, polls_to_record, sides_of
 from advisor.services.room.limits import Refused
+from advisor.services.room.polls import poll_of, polls_to_record, sides_of
 from advisor.services.room.weighing import weigh
 from tests.rooms import asked, guest, topic
 

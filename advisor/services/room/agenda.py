@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from advisor.core.questions.rule import walk
 from advisor.models import Room, Round
 from advisor.services.room import topics
-from advisor.services.room.hearing import last_estimates
+from advisor.services.room.polls import last_estimates
 from advisor.services.room.topics import Topic
 from advisor.services.room.weighing import best_choice
 

@@ -14,7 +14,7 @@ from advisor.models import Guest, Room, Round
 from advisor.records.polls import STANCES
 from advisor.services.room import limits
 from advisor.services.room.limits import Refused, TooOften
-from advisor.services.room.presenting import held
+from advisor.services.room.presenting import locked_room
 from advisor.services.room.topics import estimated_input
 
 # Controls, and the marks that reorder the text around them.
@@ -43,7 +43,7 @@ def join(room: Room, name: str, secret: str) -> Guest:
     name = " ".join(_plain(name, "The name", limits.LONGEST_NAME).split())
     if not any(unicodedata.category(letter)[0] in "LNS" for letter in name):
         raise Refused("Give a name, so that the presenter can see who is here.")
-    with held(room):
+    with locked_room(room):
         present = list(room.present_guests())
         guest = next((one for one in present if one.phone == _hashed(secret)), None)
         others = [one for one in present if one is not guest]
@@ -60,7 +60,7 @@ def join(room: Room, name: str, secret: str) -> Guest:
     return guest
 
 
-def keep_pace(guest: Guest, is_answer: bool) -> None:
+def limit_rate(guest: Guest, is_answer: bool) -> None:
     """Counted in this process's memory, so that a phone that only looks writes nothing."""
     key = f"room-pace:{guest.phone}:{is_answer}"
     cache.add(key, 0, timeout=60)
@@ -74,7 +74,7 @@ def keep_pace(guest: Guest, is_answer: bool) -> None:
 
 def cast(guest: Guest, round_id: str, answer: str, objection: str = "", signed: bool = False) -> None:
     """A guest has one answer in a round, and may change it until the reveal."""
-    with held(guest.room):
+    with locked_room(guest.room):
         asking = guest.room.present_round()
         if not guest.room.present_guests().filter(pk=guest.pk).exists():
             raise Refused("The presenter has removed you from this room.")

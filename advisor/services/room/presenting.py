@@ -36,7 +36,7 @@ def _new_code() -> str:
 
 
 @contextmanager
-def held(room: Room) -> Iterator[None]:
+def locked_room(room: Room) -> Iterator[None]:
     """Reload the room, and hold off its other writers. An answer then comes either before a reveal or not at all."""
     with transaction.atomic():
         room.refresh_from_db(from_queryset=Room.objects.select_for_update())
@@ -58,7 +58,7 @@ def _round_at(room: Room, stage: int, kind: str = "") -> Round:
 
 
 def close_room(room: Room) -> None:
-    with held(room):
+    with locked_room(room):
         room.ends_at = timezone.now()
         _advance(room)
 
@@ -68,7 +68,7 @@ def ask(room: Room, topic_name: str, stage: int) -> None:
     topic = topics.named(room.decision.draft, topic_name)
     if topic is None:
         raise Refused("That is no longer part of the decision, so it wasn't asked.")
-    with held(room):
+    with locked_room(room):
         last = room.present_round()
         if last and not last.revealed and (last.kind, last.topic) == (topic.kind, topic.key):
             return
@@ -83,7 +83,7 @@ def ask(room: Room, topic_name: str, stage: int) -> None:
 
 
 def reveal(room: Room, stage: int) -> None:
-    with held(room):
+    with locked_room(room):
         asking = _round_at(room, stage)
         if not asking.ballots.exists():
             raise Refused("Nobody has answered yet, so there is nothing to reveal.")
@@ -93,7 +93,7 @@ def reveal(room: Room, stage: int) -> None:
 
 def remove_guest(room: Room, guest_id: int) -> bool:
     """Says whether they were still there. The code changes, or they could come straight back."""
-    with held(room):
+    with locked_room(room):
         if not room.present_guests().filter(pk=guest_id).update(removed=True):
             return False
         Ballot.objects.filter(guest=guest_id, round__revealed=False).delete()

@@ -16,11 +16,11 @@ from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.forms.room import CodeForm, EstimateForm, NameForm, StanceForm
 from advisor.models import Guest, Round
 from advisor.records import polls
-from advisor.server.precedence import give_way
+from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.server.unsaved import text_response
 from advisor.services.room import guests
-from advisor.services.room.hearing import poll_of
 from advisor.services.room.limits import LIFE, Refused, TooOften
+from advisor.services.room.polls import poll_of
 from advisor.services.room.topics import estimated_input
 from advisor.views.responses import render_either
 
@@ -68,13 +68,13 @@ def _is_seated(guest: Guest) -> bool:
 @never_cache
 def seat(request: HttpRequest) -> HttpResponse:
     """The page asks each second whether its `stage` is still the room's. While it is, typing is left alone."""
-    give_way()  # to the presenter's typing
+    pause_for_keystrokes()  # to the presenter's typing
     is_htmx = bool(request.htmx)  # type: ignore[attr-defined]
     guest = guests.guest_with(request.COOKIES.get(COOKIE, ""))
     if guest is None:
         return HttpResponseClientRedirect(reverse("join_room")) if is_htmx else redirect("join_room")
     try:
-        guests.keep_pace(guest, is_answer=request.method == "POST")
+        guests.limit_rate(guest, is_answer=request.method == "POST")
     except TooOften as error:
         return text_response(str(error), 429)
     sent, refusal = request.POST, ""
@@ -90,7 +90,7 @@ def seat(request: HttpRequest) -> HttpResponse:
     stage = f"{guest.pk}-{guest.room.stage}"
     if is_htmx and _is_seated(guest) and request.GET.get("stage") == stage:
         return HttpResponse(status=204)
-    give_way()
+    pause_for_keystrokes()
     context: dict[str, Any] = {"guest": guest, "stage": stage, "is_seated": _is_seated(guest), "error": refusal}
     if _is_seated(guest) and (asking := guest.room.present_round()):
         context |= _asked(guest, asking, sent.dict() if refusal and sent.get("round") == str(asking.pk) else {})

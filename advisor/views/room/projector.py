@@ -19,11 +19,11 @@ from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Room, Round
 from advisor.records import polls
 from advisor.records.data import Poll
-from advisor.server.room_door import guests_origin
+from advisor.server.guest_listener import guests_origin
 from advisor.services.room import presenting, topics
 from advisor.services.room.agenda import agenda_of
-from advisor.services.room.hearing import last_estimates, poll_of, sides_of
 from advisor.services.room.limits import Refused
+from advisor.services.room.polls import last_estimates, poll_of, sides_of
 from advisor.services.room.weighing import weigh
 from advisor.views.lookups import decision_or_404
 from advisor.views.questions import bill_context

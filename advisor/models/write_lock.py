@@ -11,12 +11,12 @@ _writing = threading.Lock()
 
 
 @contextmanager
-def in_turn() -> Iterator[None]:
+def write_lock() -> Iterator[None]:
     """This process's writers queue here instead. One that is inside a transaction holds SQLite's lock already."""
     must_queue = connection.vendor == "sqlite" and not connection.in_atomic_block
-    has_its_turn = must_queue and _writing.acquire(timeout=LONGEST_WAIT)
+    is_acquired = must_queue and _writing.acquire(timeout=LONGEST_WAIT)
     try:
         yield
     finally:
-        if has_its_turn:
+        if is_acquired:
             _writing.release()

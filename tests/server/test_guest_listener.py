@@ -7,8 +7,8 @@ import ifaddr
 import pytest
 from django.urls import URLResolver, get_resolver
 
-from advisor.server.room_door import local_addresses
-from tests.rooms import DOOR, needs_loopback_addresses
+from advisor.server.guest_listener import local_addresses
+from tests.rooms import GUESTS_HOST, needs_loopback_addresses
 
 
 def every_route():
@@ -28,8 +28,8 @@ def test_phones_reach_the_rooms_pages_and_their_assets_and_nothing_else(has_an_a
     site = set_up(install())
     if has_an_account:
         site.make_admin("admin")
-    with site.serving("--room", DOOR) as own:
-        door = own.replace("127.0.0.1", DOOR)
+    with site.serving("--room", GUESTS_HOST) as own:
+        door = own.replace("127.0.0.1", GUESTS_HOST)
         assert f"{door}/room/" in site.printed.readline() and "plain http" in site.printed.readline()
         page = http.get(f"{door}/room/")
         assets = re.findall(r'"(/static/[^"]+)"', page.text)

@@ -16,7 +16,7 @@ from django.templatetags.static import static
 from django.urls import reverse
 from waitress.server import create_server
 
-_MARK = "advisor.room_door"  # no header can become a key of this form
+_MARK = "advisor.guest_listener"  # no header can become a key of this form
 _ROUTES = ("join_room", "room_seat")
 _ASSETS = (
     "icon.svg",
@@ -31,10 +31,10 @@ _ASSETS = (
 _VIRTUAL = ("docker", "br-", "bridge", "veth", "virbr", "vmnet", "vbox", "tun", "utun", "wg", "virtual", "vpn")
 LARGEST_REQUEST = 64 * 1024
 
-_origin = ""  # once the door is open
+_origin = ""  # once it is listening
 
 
-def came_through_the_door(request: HttpRequest) -> bool:
+def is_from_guest_listener(request: HttpRequest) -> bool:
     return _MARK in request.META
 
 
@@ -59,16 +59,16 @@ def for_guests_only(application: WSGIApplication) -> WSGIApplication:
     paths = {*pages, *(page.rstrip("/") for page in pages), *map(static, _ASSETS)}
     refusal = f"This address serves only the room. To join it, open {pages[0]}".encode()
 
-    def door(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+    def only_guests_pages(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environ.get("PATH_INFO") in paths:
             return application(environ | {_MARK: True}, start_response)
         start_response("403 Forbidden", [("Content-Type", "text/plain; charset=utf-8")])
         return [refusal]
 
-    return door
+    return only_guests_pages
 
 
-def open_door(application: WSGIApplication, listener: socket.socket) -> str:
+def serve_guests(application: WSGIApplication, listener: socket.socket) -> str:
     """Gives the address to join at. It has threads and connections of its own, so phones can't use up the app's."""
     global _origin
     host, port = listener.getsockname()[:2]

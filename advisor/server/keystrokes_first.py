@@ -26,7 +26,7 @@ def answering_a_keystroke() -> Iterator[None]:
             _change.notify_all()
 
 
-def give_way() -> None:
+def pause_for_keystrokes() -> None:
     """Slow work calls this between its pieces, and waits while anyone's keystroke is being answered."""
     if _keystrokes and not getattr(_own, "is_keystroke", False):
         with _change:
