@@ -16,6 +16,7 @@ WATCH = """() => new Promise((done) => {
     requestAnimationFrame(() => setTimeout(() => done([performance.now() - sent, detail.xhr.responseText])));
   }, { once: true });
   const field = form.elements["task-hourly_rate"];
+  field.focus();
   field.value = field.value === "40" ? "50" : "40";
   field.dispatchEvent(new Event("input", { bubbles: true }));
 })"""

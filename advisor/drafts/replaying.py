@@ -7,6 +7,7 @@ from typing import Any
 from advisor.core.document.inputs import inputs_of
 from advisor.drafts import guesses
 from advisor.drafts.draft import KEY, Draft, draft_tables
+from advisor.merging import merge
 
 _MODEL_NAME = "_name"
 
@@ -19,9 +20,14 @@ class _Value:
     is_guess: bool
 
 
-def replayed(before: Draft, after: Draft, onto: Draft) -> Draft:
-    """`onto`, with what differs between `before` and `after`. It may not be valid, and its guesses need refreshing."""
-    return _as_a_draft(_replay(_comparable(before), _comparable(after), _comparable(onto)))
+def replayed(before: Draft, after: Draft, onto: Draft) -> tuple[Draft, bool]:
+    """`onto`, with what differs between `before` and `after`. It may not be valid, and its guesses need refreshing.
+
+    It also says whether the edit overwrote something, or built on something, that `onto` had otherwise.
+    """
+    clashes: list[str] = []
+    draft = _replay_keys(_comparable(before), _comparable(after), _comparable(onto), clashes)
+    return _as_a_draft(draft), bool(clashes)
 
 
 def _comparable(original: Draft) -> Draft:
@@ -55,34 +61,50 @@ def _as_a_draft(draft: Draft) -> Draft:
     return draft
 
 
-def _replay(before: Any, after: Any, onto: Any) -> Any:
-    if before == after:
-        return onto
+def _replay_keys(before: Draft, after: Draft, onto: Draft, clashes: list[str]) -> Draft:
+    """The keys that clash are added to `clashes`."""
+    keys = after | before
+    merged = merge({key: before.get(key) for key in keys}, {key: after.get(key) for key in keys}, onto)
+    if before.get("catalogue") != onto.get("catalogue") and _without_guesses(before) != _without_guesses(after):
+        clashes.append("catalogue")  # its prices were typed for another model
+    settled = {key: _settle(key, before.get(key), after.get(key), onto.get(key), clashes) for key in merged.conflicts}
+    return {key: value for key, value in (onto | merged.changes | settled).items() if value is not None}
+
+
+def _settle(key: str, before: Any, after: Any, onto: Any, clashes: list[str]) -> Any:
+    """Of something that both have changed. Tables and lists are merged within, and of a value the edit's wins."""
     if isinstance(after, dict):
-        return _replay_keys(*(node if isinstance(node, dict) else {} for node in (before, after, onto)))
+        return _replay_keys(before or {}, after, onto or {}, clashes)
     if not isinstance(after, list):
+        if _without_guesses(before) != _without_guesses(onto):
+            clashes.append(key)
         return after
     before, onto = before or [], onto or []
     if all(isinstance(item, dict) for item in [*before, *after, *onto]):
-        return _replay_tables(*({table[KEY]: table for table in tables} for tables in (before, after, onto)))
+        return _replay_tables(_by_key(before), _by_key(after), _by_key(onto), clashes)
     added = [item for item in after if item not in before and item not in onto]
     return [item for item in onto if item in after or item not in before] + added
 
 
-def _replay_keys(before: Draft, after: Draft, onto: Draft) -> Draft:
-    kept = {key: value for key, value in onto.items() if key in after or key not in before}
-    changed = [key for key in after if before.get(key) != after[key]]
-    return kept | {key: _replay(before.get(key), after[key], onto.get(key)) for key in changed}
+def _by_key(tables: list[Draft]) -> dict[str, Draft]:
+    return {table[KEY]: table for table in tables}
 
 
-def _replay_tables(before: dict[str, Draft], after: dict[str, Draft], onto: dict[str, Draft]) -> list[Draft]:
-    """Each is by its key. A table that `onto` lacks comes whole, if the edit added it or typed in it."""
+def _replay_tables(
+    before: dict[str, Draft], after: dict[str, Draft], onto: dict[str, Draft], clashes: list[str]
+) -> list[Draft]:
+    """A table that `onto` lacks comes whole, if the edit added it or typed in it."""
     tables = {key: table for key, table in onto.items() if key in after or key not in before}
+    for key in before.keys() - after.keys():
+        if _without_guesses(before[key]) != _without_guesses(onto.get(key)):
+            clashes.append(key)
     for key, table in after.items():
         if key in onto:
-            tables[key] = _replay(before.get(key), table, onto[key])
+            tables[key] = _replay_keys(before.get(key, {}), table, onto[key], clashes)
         elif _without_guesses(before.get(key)) != _without_guesses(table):
             tables[key] = table
+            if key in before:
+                clashes.append(key)
     is_reordered = [key for key in after if key in before] != [key for key in before if key in after]
     order = [key for key in (after if is_reordered else onto) if key in tables]
     previous = None
@@ -96,5 +118,11 @@ def _replay_tables(before: dict[str, Draft], after: dict[str, Draft], onto: dict
 
 def _without_guesses(node: Any) -> Any:
     if isinstance(node, dict):
-        return {key: _without_guesses(value) for key, value in node.items() if not getattr(value, "is_guess", False)}
-    return [_without_guesses(item) for item in node] if isinstance(node, list) else node
+        return {key: _without_guesses(value) for key, value in node.items() if not _is_guess(value)}
+    if isinstance(node, list):
+        return [_without_guesses(item) for item in node]
+    return None if _is_guess(node) else node
+
+
+def _is_guess(node: Any) -> bool:
+    return isinstance(node, _Value) and node.is_guess

@@ -1,7 +1,6 @@
-"""What a live field shows besides its label: its text, its unit and its error."""
+"""What a field that is saved as it is typed shows besides its label: its text, its unit, and any error or conflict."""
 
 import zlib
-from dataclasses import dataclass
 from functools import cached_property
 
 from django.utils.text import Truncator
@@ -9,52 +8,92 @@ from django.utils.text import Truncator
 from advisor.core.display import symbol
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.drafts.inputs import WHO, DraftInput
+from advisor.forms.conflicts import Conflict
 from advisor.forms.field_hints import FieldHints
 from advisor.services.live_edits import Edits
 
 _AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "seconds": "s", "price": "/M"}
 
 
-@dataclass(frozen=True)
 class FieldState:
-    """A live edit sends back only the states that changed."""
+    """The answer to a save holds only the states that have changed."""
 
-    draft_input: DraftInput
-    edits: Edits
+    def __init__(self, name: str, stored: str, edits: Edits) -> None:
+        self.name, self.stored, self.edits = name, stored, edits
+
+    def means_what_is_stored(self, text: str) -> bool:
+        return text.strip() == self.stored
+
+    def in_words(self, text: str) -> str:
+        return text
 
     @cached_property
     def was(self) -> str:
-        name = self.draft_input.name
-        if name in self.edits.held:
-            return self.edits.was[name]
-        typed = self.edits.typed.get(name)
-        return typed if typed is not None and self.draft_input.holds(typed) else self.draft_input.text
+        """For its twin. What was saved keeps its author's spelling."""
+        if self.name in self.edits.held:
+            return self.edits.was.get(self.name, self.stored)
+        typed = self.edits.typed.get(self.name)
+        return typed if typed is not None and self.means_what_is_stored(typed) else self.stored
 
     @property
     def value(self) -> str:
-        return self.posted if self.draft_input.name in self.edits.held else self.was
-
-    @property
-    def posted(self) -> str:
-        return self.edits.typed.get(self.draft_input.name, "")
+        return self.edits.typed[self.name] if self.name in self.edits.held else self.was
 
     @property
     def error(self) -> str:
-        return self.edits.errors.get(self.draft_input.name, "")
+        return self.edits.errors.get(self.name, "")
 
     @property
     def is_unreadable(self) -> bool:
-        return self.draft_input.name in self.edits.unreadable
+        return self.name in self.edits.unreadable
+
+    @property
+    def conflict(self) -> Conflict | None:
+        if self.name not in self.edits.conflicts:
+            return None
+        return Conflict(self.name, self.stored, self.in_words(self.stored), can_keep_both=self.name == "note")
 
     @property
     def word_if_left(self) -> str:
-        """What to say when a refused value is given up."""
-        typed = f"“{Truncator(self.posted).chars(40)}”" if self.posted.strip() else "A blank"
-        return f"{typed} was not saved. {self.error} It is back at {self.was or 'its default'}."
+        """What to say when a value that is held back is given up."""
+        if self.name not in self.edits.held:
+            return ""
+        typed = f"“{Truncator(self.in_words(self.value)).chars(40)}”" if self.value.strip() else "A blank"
+        stored = Truncator(self.in_words(self.stored)).chars(40)
+        if self.conflict:
+            return f"{typed} was not saved, because someone else had changed that to {stored or 'a blank'}."
+        cause = "The what-if had ended." if self.edits.ended_what_if else self.error or "It needed another field."
+        return f"{typed} was not saved. {cause} It is back at {stored or 'its default'}."
 
     @property
-    def in_conflict(self) -> bool:
-        return self.draft_input.name in self.edits.conflicts
+    def attributes(self) -> dict[str, str]:
+        """Of its widget. A browser that refilled it on Back would seem to have typed in it."""
+        invalid = {"aria-invalid": "true"} if self.error or self.conflict else {}
+        return {"autocomplete": "off", "aria-describedby": f"about-{self.name}"} | invalid
+
+    @property
+    def digest(self) -> str:
+        """The page posts it back, so that the server knows what the page is showing."""
+        return f"{zlib.crc32(repr(self.all_that_is_shown()).encode()):x}"
+
+    def all_that_is_shown(self) -> list[object]:
+        return [self.was, self.error, self.conflict, self.word_if_left]
+
+
+class InputState(FieldState):
+    """Of a field that stands for one of a draft's inputs."""
+
+    def __init__(self, draft_input: DraftInput, edits: Edits) -> None:
+        super().__init__(draft_input.name, draft_input.text, edits)
+        self.draft_input = draft_input
+
+    def means_what_is_stored(self, text: str) -> bool:
+        return self.draft_input.holds(text)
+
+    def in_words(self, text: str) -> str:
+        if self.draft_input.input.unit == "flag":
+            return "ticked" if text else "not ticked"
+        return text
 
     @property
     def before(self) -> str:
@@ -97,18 +136,6 @@ class FieldState:
             self.draft_input.key == "dollar_rate" and self.draft_input.is_stated and "task-currency" in self.edits.held
         )
 
-    @property
-    def digest(self) -> str:
-        """The page posts it back, so that the server knows what the page is showing."""
-        theirs = self.in_conflict and self.draft_input.text
-        refusal = self.error and self.word_if_left
-        parts = (
-            self.was,
-            refusal,
-            theirs,
-            self.draft_input.is_guess,
-            self.hints.placeholder,
-            self.before,
-            self.hints.origin,
-        )
-        return f"{zlib.crc32(repr(parts).encode()):x}"
+    def all_that_is_shown(self) -> list[object]:
+        hints = [self.draft_input.is_guess, self.hints.placeholder, self.before, self.hints.origin]
+        return super().all_that_is_shown() + hints

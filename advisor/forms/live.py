@@ -2,11 +2,12 @@
 
 import re
 import zlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from crispy_forms.layout import Div
 from django import forms
+from django.http import QueryDict
 
 from advisor import catalogue
 from advisor.core.document.kinds import KINDS
@@ -14,13 +15,14 @@ from advisor.drafts.draft import DraftTable, require_table
 from advisor.drafts.house import usual_models
 from advisor.drafts.inputs import DraftInput, draft_input
 from advisor.drafts.likes import can_be_a_source
-from advisor.forms.field_state import FieldState
+from advisor.forms.conflicts import BURST, WAS, with_the_choice_made
+from advisor.forms.field_state import InputState
 from advisor.forms.layout import Fold, laid_out
 from advisor.forms.typed_field import keypad_for
 from advisor.models import Decision
+from advisor.services.bursts import Burst
 from advisor.services.live_edits import Edits, LiveFields
 
-WAS, BURST = "was-", "burst-"
 _CHOICE_WORDS = {
     "people": "People, by hand",
     "system": "A system that we run",
@@ -32,27 +34,27 @@ _CHOICE_WORDS = {
 }
 
 
-def read_live_fields(posted: Mapping[str, Any]) -> LiveFields:
-    """Each field comes with a hidden twin, which holds the text that it last agreed on with the server."""
+def read_live_fields(posted: QueryDict) -> LiveFields:
+    """The fields that have a twin. Confirming one is typing what it showed, which for a blank is on the button."""
+    data = with_the_choice_made(posted)
 
     def text(name: str) -> str:
-        return str(posted.get(name, "")).replace("\r\n", "\n")
+        return data.get(name, "").replace("\r\n", "\n")
 
-    names = [key.removeprefix(WAS) for key in posted if key.startswith(WAS)]
+    names = [key.removeprefix(WAS) for key in data if key.startswith(WAS)]
+    typed = {name: text(name) for name in names}
+    confirmed, _, offered = text("confirm").partition(":")
+    if typed.get(confirmed) == "":
+        typed[confirmed] = offered
+    bursts = {name: re.fullmatch(r"([0-9a-f]{8})\.([0-9]{1,9})", text(BURST + name)) for name in names}
     return LiveFields(
-        typed={name: text(name) for name in names},
+        typed,
         was={name: text(WAS + name) for name in names},
-        keep_mine=posted.get("keep_mine"),
-        take_theirs=posted.get("take_theirs"),
-        confirm=posted.get("confirm"),
-        bursts=read_bursts(posted),
+        confirm=confirmed,
+        bursts={name: Burst(found[1], int(found[2])) for name, found in bursts.items() if found},
+        what_if=text("what_if"),
+        preview=text("preview"),
     )
-
-
-def read_bursts(posted: Mapping[str, Any]) -> dict[str, str]:
-    """What static/js/typing.js calls the latest burst of typing in each field."""
-    bursts = {key.removeprefix(BURST): str(posted[key]) for key in posted if key.startswith(BURST)}
-    return {name: burst for name, burst in bursts.items() if re.fullmatch("[0-9a-f]{8}", burst)}
 
 
 class Section(Div):
@@ -73,7 +75,7 @@ class LiveForm(forms.Form):
     def __init__(self, decision: Decision, edits: Edits) -> None:
         super().__init__(label_suffix="")
         self.decision, self.draft, self.edits = decision, decision.draft, edits
-        self.states: dict[str, FieldState] = {}
+        self.states: dict[str, InputState] = {}
         self.helper = laid_out(*self.layout())
         self.helper.field_template = "decision/_field.html"
 
@@ -86,7 +88,7 @@ class LiveForm(forms.Form):
         owner = require_table(self.draft, table) if isinstance(table, str) else table
         states = {}
         for key in keys:
-            state = FieldState(draft_input(self.draft, owner, key), self.edits)
+            state = InputState(draft_input(self.draft, owner, key), self.edits)
             states[state.draft_input.name] = state
             self.fields[state.draft_input.name] = _field(state, brief)
         self.states |= states
@@ -109,7 +111,7 @@ class LiveForm(forms.Form):
         return f"{zlib.crc32(repr(self.outline()).encode()):x}"
 
     def has_trouble(self, names: list[str]) -> bool:
-        return any(self.states[name].error or self.states[name].in_conflict for name in names)
+        return any(self.states[name].error or self.states[name].conflict for name in names)
 
     def fold(self, title: str, table: DraftTable | str, keys: Iterable[str]) -> Fold:
         """It says how many of its inputs are set, and opens by itself on an error or a conflict."""
@@ -118,7 +120,7 @@ class LiveForm(forms.Form):
         return Fold(title, grid(*names), is_open=self.has_trouble(names), tag=f"{stated} set" if stated else "")
 
 
-def _field(state: FieldState, brief: bool) -> forms.Field:
+def _field(state: InputState, brief: bool) -> forms.Field:
     described = state.draft_input.input
     field: forms.Field
     if described.unit == "flag":
@@ -132,9 +134,7 @@ def _field(state: FieldState, brief: bool) -> forms.Field:
         field.widget.attrs["inputmode"] = keypad_for(described)
     field.label, field.help_text = described.label, "" if brief else described.help
     field.initial, field.required = state.value, False
-    field.widget.attrs |= {"autocomplete": "off", "aria-describedby": f"about-{state.draft_input.name}"}
-    if state.error:
-        field.widget.attrs["aria-invalid"] = "true"
+    field.widget.attrs |= state.attributes
     field.state = state  # type: ignore[union-attr]
     return field
 

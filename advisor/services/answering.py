@@ -1,8 +1,4 @@
-"""Answer a question, or note something beside it.
-
-The page sends what it was showing. A field that its author left alone is not written, and one that a colleague has
-changed too is held as a conflict.
-"""
+"""Answer a question, or note something beside it."""
 
 from collections.abc import Mapping
 
@@ -12,23 +8,21 @@ from advisor.core.questions.rule import COST_QUESTION
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.drafts.answers import write_answer, write_note, write_who_accepts
 from advisor.drafts.draft import Draft
+from advisor.merging import merge
 from advisor.models import Decision
+from advisor.services import what_if
+from advisor.services.bursts import LiveFields, take_back_earlier_saves
 from advisor.services.editing import change_draft
-from advisor.services.keystrokes import edited_fields, take_back_burst
+from advisor.services.live_edits import Edits
 
 WHO = "cost_accepted_by"
-_WHO_AS_AN_INPUT = f"decision-{WHO}"
 _TEXTS = {"note": ("The note", NOTE), WHO: ("The name", inputs_of(Document)[WHO])}
-
-
-class NameNeededError(ValueError):
-    """A yes to the cost question would be left without the name of who accepts the bill."""
 
 
 def stored_values(draft: Draft, question: str) -> dict[str, str]:
     """Of a question's fields."""
     note = draft.get("notes", {}).get(question, "")
-    return {"answer": draft["answers"].get(question, ""), "note": note, WHO: draft.get(WHO, "")}
+    return _tidied({"answer": draft["answers"].get(question, ""), "note": note, WHO: draft.get(WHO, "")})
 
 
 def answer_question(
@@ -40,42 +34,62 @@ def answer_question(
     note: str,
     accepted_by: str | None = None,
     shown: Mapping[str, str] | None = None,
-    bursts: Mapping[str, str] | None = None,
 ) -> set[str]:
-    """Returns the fields in conflict, and saves the rest. Raises ValueError with a sentence, and saves nothing.
+    """Returns the fields in conflict. Raises ValueError with a sentence, when the note or the name is refused.
 
-    An `answer` or `accepted_by` of None stays as it was. `shown` and `bursts` are by the keys of `stored_values`.
+    An `answer` or `accepted_by` of None stays as it was. `shown` is by the keys of `stored_values`.
     """
-    shown, bursts = {field: _tidy(text) for field, text in (shown or {}).items()}, bursts or {}
-    texts = {"note": note} | ({} if accepted_by is None else {WHO: accepted_by})
-    wanted = {field: _checked(field, text) for field, text in texts.items() if _tidy(text) != shown.get(field)}
-    if answer:
-        wanted["answer"] = answer
+    told = {"answer": answer, "note": note, WHO: accepted_by}
+    typed = {name: text for name, text in told.items() if text is not None}
+    edits = save_question(decision, question, LiveFields(typed, dict(shown or {}), confirm="answer"), actor)
+    if edits.errors:
+        raise ValueError(" ".join(edits.errors.values()))
+    return edits.conflicts
+
+
+def save_question(decision: Decision, question: str, sent: LiveFields, actor: str) -> Edits:
+    """Save those of a question's fields that can be saved, and hold the rest."""
     with decision.locked():
-        stored = {field: _tidy(text) for field, text in stored_values(decision.draft, question).items()}
-        conflicts = {field for field in wanted if stored[field] not in (wanted[field], shown.get(field, stored[field]))}
-        is_a_yes_to_the_bill = question == COST_QUESTION and answer == "yes"
-        held = conflicts | ({"answer"} if is_a_yes_to_the_bill and WHO in conflicts else set())
-        values = {field: value for field, value in wanted.items() if field not in held}
-        if not _leaves_a_yes_unnamed(decision.draft, question, values):
-            _write(decision, question, actor, {key: new for key, new in values.items() if new != stored[key]}, bursts)
-            return conflicts
-        if WHO in bursts and not answer:  # the name was rubbed out a letter at a time
-            take_back_burst(decision, _WHO_AS_AN_INPUT, bursts[WHO], actor)
-    if is_a_yes_to_the_bill:
-        raise NameNeededError("A yes needs a name. Who accepts the bill?")
-    raise NameNeededError(
-        f"A yes needs a name, so {decision.draft.get(WHO)} is kept. Type another, or change the answer."
-    )
+        if what_if.has_ended(decision, sent.what_if):
+            return Edits.after_the_what_if(sent)
+        sent = take_back_earlier_saves(decision, sent, actor, lambda draft: stored_values(draft, question))
+        stored = stored_values(decision.draft, question)
+        typed = _tidied({name: sent.typed[name] for name in sent.changed})
+        merged = merge(_tidied(sent.was), typed, stored, retyped=["answer"])
+        edits = Edits(sent.typed, sent.was, conflicts=set(merged.conflicts), errors=_errors(merged.changes))
+        edits.held = {*edits.conflicts, *edits.errors}
+        if question == COST_QUESTION:
+            _keep_a_name_under_a_yes(stored, merged.changes, edits)
+        values = {name: new for name, new in merged.changes.items() if name not in edits.held and new != stored[name]}
+        if values:
+            _write(decision, question, actor, values, sent.marks(values))
+    return edits
 
 
-def _leaves_a_yes_unnamed(draft: Draft, question: str, values: dict[str, str]) -> bool:
-    if question == COST_QUESTION and "answer" in values:
-        return values["answer"] == "yes" and not values.get(WHO, draft.get(WHO))
-    return draft["answers"].get(COST_QUESTION) == "yes" and values.get(WHO) == "" and bool(draft.get(WHO))
+def _errors(changes: dict[str, str]) -> dict[str, str]:
+    errors = {}
+    for name, (subject, described) in _TEXTS.items():
+        try:
+            described.check(changes.get(name, ""))
+        except ValueError as error:
+            errors[name] = f"{subject} {error}."
+    return errors
 
 
-def _write(decision: Decision, question: str, actor: str, values: dict[str, str], bursts: Mapping[str, str]) -> None:
+def _keep_a_name_under_a_yes(stored: dict[str, str], changes: dict[str, str], edits: Edits) -> None:
+    name = changes.get(WHO, stored[WHO])
+    if changes.get("answer") == "yes" and WHO in edits.held:
+        edits.held.add("answer")
+    elif changes.get("answer") == "yes" and not name:
+        edits.errors[WHO] = "A yes needs a name. Who accepts the bill?"
+        edits.held |= {"answer", *changes.keys() & {WHO}}
+    elif changes.get("answer", stored["answer"]) == "yes" and stored[WHO] and not name:
+        edits.errors[WHO] = "A yes needs a name. Type another, or change the answer."
+        edits.unreadable.add(WHO)
+        edits.held.add(WHO)
+
+
+def _write(decision: Decision, question: str, actor: str, values: dict[str, str], marks: str) -> None:
     def edit(draft: Draft) -> None:
         if "note" in values:
             write_note(draft, question, values["note"])
@@ -86,23 +100,11 @@ def _write(decision: Decision, question: str, actor: str, values: dict[str, str]
 
     asked = QUESTION_WORDS[question].text
     if "answer" in values:
-        change_draft(decision, f"The answer to “{asked}”", actor, edit)
-    elif values:
-        names = {"note": f"notes-{question}", WHO: _WHO_AS_AN_INPUT}
-        fields = edited_fields(
-            (names[key] for key in values), {names[key]: bursts[key] for key in names if key in bursts}
-        )
+        label = f"The answer to “{asked}”"
+    else:
         label = f"The note on “{asked}”" if "note" in values else "Who accepts the bill"
-        change_draft(decision, label, actor, edit, fields)
+    change_draft(decision, label, actor, edit, marks)
 
 
-def _tidy(text: str) -> str:
-    return text.replace("\r\n", "\n").strip()
-
-
-def _checked(field: str, text: str) -> str:
-    name, described = _TEXTS[field]
-    try:
-        return str(described.check(_tidy(text)))
-    except ValueError as error:
-        raise ValueError(f"{name} {error}.") from None
+def _tidied(texts: Mapping[str, str]) -> dict[str, str]:
+    return {name: text.replace("\r\n", "\n").strip() for name, text in texts.items()}

@@ -18,8 +18,8 @@ from advisor.drafts.measured import write_measured
 from advisor.models import Decision, HouseDefaults, Record, ShareLink
 from advisor.models.decisions import check_draft
 from advisor.models.stored_numbers import NO_RESULTS_YET, NO_RUNS_YET, PilotNumbers, RunLog
+from advisor.services.edit_log import replace_draft
 from advisor.services.editing import change_draft, follow_the_edit
-from advisor.services.history import replace_draft
 
 
 def start_review(title: str, actor: str) -> Decision:

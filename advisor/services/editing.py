@@ -13,7 +13,7 @@ from advisor.drafts.known_costs import carry_known_costs
 from advisor.drafts.refreshing import refresh
 from advisor.drafts.shortlist import lead_with_the_teams_numbers
 from advisor.models.decisions import Decision, check_draft, parse_draft
-from advisor.services.history import save_with_undo
+from advisor.services.edit_log import save_with_undo
 
 T = TypeVar("T")
 
@@ -21,7 +21,7 @@ T = TypeVar("T")
 def change_draft(decision: Decision, label: str, actor: str, edit: Callable[[Draft], T], fields: str = "") -> T:
     """Apply `edit` to the latest draft and save it. Raises DocumentError, and then saves nothing.
 
-    One person's edits to the same `fields`, with no long pause between them, are undone as one.
+    `fields` names the bursts of typing that it comes from: see bursts.py.
     """
     with decision.locked():
         ready = ready_to_edit(decision.draft)

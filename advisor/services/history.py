@@ -1,72 +1,38 @@
-"""A draft's edits, and their undo and redo. A colleague's edit is theirs to take back."""
+"""Undo and redo. An author takes back their own last edit, and what colleagues have changed since then stays."""
 
-from datetime import timedelta
+from collections.abc import Collection
 
-from django.utils import timezone
-
-from advisor.core.document.schema import UNTITLED
+from advisor.core.display import listed
+from advisor.core.document.schema import DocumentError, stated_currency
 from advisor.drafts.draft import Draft
+from advisor.drafts.replaying import replayed
 from advisor.models import Decision, Edit
-from advisor.models.actors import identity
-
-UNDO_DEPTH = 100
-LONGEST_PAUSE = timedelta(seconds=10)  # between two keystrokes of one edit
-
-
-def save_with_undo(decision: Decision, label: str, actor: str, draft: Draft, fields: str = "") -> None:
-    """Inside `locked`: save a draft just as it is, and keep the one before it for undo."""
-    if draft == decision.draft:
-        return
-    decision.edits.undone().delete()
-    last, now = decision.edits.defer("before").first(), timezone.now()
-    if last and _continues(last, actor, fields):
-        decision.edits.filter(pk=last.pk).update(made_at=now)
-    else:
-        number = last.number + 1 if last else 1
-        decision.edits.create(
-            number=number,
-            label=label[:200],
-            fields=fields,
-            actor=actor,
-            author=identity(actor),
-            made_at=now,
-            in_what_if=decision.draft_before_what_if is not None,
-            before=decision.draft,
-        )
-        if number % UNDO_DEPTH == 0:
-            decision.edits.filter(number__lte=number - UNDO_DEPTH, in_what_if=False).delete()
-    replace_draft(decision, draft)
+from advisor.models.decisions import check_draft
+from advisor.services.edit_log import replace_draft
+from advisor.services.editing import follow_the_edit, ready_to_edit
 
 
-def _continues(last: Edit, actor: str, fields: str) -> bool:
-    is_recent = last.made_at is not None and timezone.now() - last.made_at <= LONGEST_PAUSE
-    return bool(fields) and last.fields == fields and last.author == identity(actor) and is_recent
-
-
-def close_last_edit(decision: Decision) -> None:
-    """Inside `locked`: whatever is typed next is an edit of its own."""
-    if last := decision.edits.standing().only("pk", "decision").first():
-        decision.edits.filter(pk=last.pk).update(fields="")
-
-
-def replace_draft(decision: Decision, draft: Draft) -> None:
-    """Inside `locked`, and only along with a change to its edits."""
-    decision.draft = draft
-    decision.title = draft.get("title") or UNTITLED
-    decision.save(update_fields=["draft", "title", "updated_at"])
+class Entangled(Exception):
+    """An edit can't be made without another, on which it depends."""
 
 
 def undo(decision: Decision, actor: str) -> str:
     with decision.locked():
-        last = decision.edits.standing().first()
-        if last is None:
+        standing = list(decision.edits.standing().defer("before"))
+        mine = next((edit for edit in standing if edit.is_open_to(actor)), None)
+        if not standing:
             return "There is nothing to undo."
-        if not last.is_open_to(actor):
-            return f"The last edit ({last.label}) was made by {_someone_else(last, actor)}, so it was not undone."
-        last.after = decision.draft
-        last.save(update_fields=["after"])
-        _step_to(decision, last, last.before)
-        return f"Undone: {last.label}."
+        if mine is None:
+            return f"The last edit ({standing[0].label}) was made by {_who(standing[:1], actor)}, so it was not undone."
+        try:
+            _make_last(decision, mine)
+        except Entangled:
+            others = _who(standing[: standing.index(mine)], actor)
+            return f"Your last edit ({mine.label}) was not undone, because {others} changed it or built on it since."
+        mine.after = decision.draft
+        mine.save(update_fields=["after"])
+        _step_to(decision, mine, mine.before)
+        return f"Undone: {mine.label}."
 
 
 def redo(decision: Decision, actor: str) -> str:
@@ -76,7 +42,7 @@ def redo(decision: Decision, actor: str) -> str:
         if undone is None:
             return "There is nothing to redo."
         if not undone.is_open_to(actor):
-            return f"The next edit ({undone.label}) was made by {_someone_else(undone, actor)}, so it was not redone."
+            return f"The next edit ({undone.label}) was made by {_who([undone], actor)}, so it was not redone."
         draft, undone.after = undone.after, None
         undone.save(update_fields=["after"])
         _step_to(decision, undone, draft)
@@ -88,14 +54,68 @@ def can_redo(decision: Decision, actor: str) -> bool:
     return undone is not None and undone.is_open_to(actor)
 
 
+def erase(decision: Decision, edit: Edit) -> None:
+    """Inside `locked`: take an edit back as if it had never been made. Raises Entangled."""
+    if edit.in_what_if != (decision.draft_before_what_if is not None):
+        raise Entangled  # the what-if has pinned its value
+    _make_last(decision, edit)
+    decision.edits.filter(number__gte=edit.number).delete()
+    replace_draft(decision, edit.before)
+
+
+def draft_after(decision: Decision, edit: Edit) -> Draft:
+    following = decision.edits.standing().filter(number__gt=edit.number).last()
+    return following.before if following else decision.draft
+
+
+def made_again(
+    start: Draft, edits: list[Edit], latest: Draft, left_out: Collection[Edit] = (), overwrite: bool = False
+) -> list[Draft]:
+    """`start`, and what it becomes with each of the `edits` that led to `latest`. Raises Entangled.
+
+    An edit of something that `start` has otherwise is entangled with it, unless it may `overwrite` that.
+    """
+    states = [ready_to_edit(state) for state in (*(edit.before for edit in edits), latest)]
+    drafts = [ready_to_edit(start)]
+    for edit, before, after in zip(edits, states, states[1:], strict=False):
+        if edit in left_out:
+            continue
+        if stated_currency(before) != stated_currency(drafts[-1]):  # its amounts would silently change their meaning
+            raise Entangled
+        draft, overwrote = replayed(before, after, drafts[-1])
+        if overwrote and not overwrite:
+            raise Entangled
+        try:
+            follow_the_edit(draft, check_draft(draft), drafts[-1])
+        except DocumentError:
+            raise Entangled from None
+        drafts.append(draft)
+    return drafts
+
+
+def _make_last(decision: Decision, edit: Edit) -> None:
+    """Rewrite the history as if the later edits had come first. The draft stays as it is. Raises Entangled."""
+    later = list(decision.edits.standing().filter(number__gt=edit.number).order_by("number"))
+    if not later:
+        return
+    if any(other.in_what_if != edit.in_what_if for other in later):
+        raise Entangled
+    befores = made_again(edit.before, later, decision.draft)
+    numbers = [edit.number, *(other.number for other in later)]
+    decision.edits.filter(pk=edit.pk).update(number=0)  # its own is about to be taken
+    for moved, number, before in zip([*later, edit], numbers, befores, strict=True):
+        moved.number, moved.before = number, before
+        moved.save(update_fields=["number", "before"])
+
+
 def _step_to(decision: Decision, edit: Edit, draft: Draft) -> None:
     # An edit from before a what-if is no part of the trial, so discarding that must not reverse this step.
     if not edit.in_what_if and decision.draft_before_what_if == decision.draft:
         decision.draft_before_what_if = draft
         decision.save(update_fields=["draft_before_what_if"])
     replace_draft(decision, draft)
-    close_last_edit(decision)
 
 
-def _someone_else(edit: Edit, actor: str) -> str:
-    return f"another account called {edit.actor}" if edit.actor == actor else edit.actor
+def _who(edits: list[Edit], actor: str) -> str:
+    names = dict.fromkeys(edit.actor for edit in edits)
+    return listed([f"another account called {name}" if name == actor else name for name in names])

@@ -1,41 +1,27 @@
-"""Save what a page's fields hold.
-
-Each field is posted with the text that it last agreed on with the server. Only a field that differs from that is an
-edit, so two people keep their changes to different fields, and a clash on one field is seen.
-"""
+"""Save what was typed in the fields that stand for a draft's inputs. Each is saved or held back on its own."""
 
 import copy
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
+
+from django.db import transaction
 
 from advisor.core.document.schema import DocumentError, Problem
 from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import DraftInput, inputs_named, write_inputs
+from advisor.merging import merge
 from advisor.models.decisions import Decision, check_draft
-from advisor.services.editing import ready_to_edit, refresh_and_save
-from advisor.services.keystrokes import edited_fields, take_back_burst
-
-
-@dataclass(frozen=True)
-class LiveFields:
-    """What a page sent, by the names of its fields. Each optional name is of the field whose button was pressed."""
-
-    typed: dict[str, str]
-    was: dict[str, str]
-    keep_mine: str | None = None
-    take_theirs: str | None = None
-    confirm: str | None = None
-    bursts: dict[str, str] = field(default_factory=dict)  # see keystrokes.py
-
-    @property
-    def changed(self) -> list[str]:
-        return [name for name, was in self.was.items() if self.typed[name] != was and name != self.take_theirs]
+from advisor.services import what_if
+from advisor.services.bursts import LiveFields as LiveFields
+from advisor.services.bursts import take_back_earlier_saves
+from advisor.services.editing import change_draft, ready_to_edit, refresh_and_save
 
 
 @dataclass
 class Edits:
-    """What became of them."""
+    """What became of the fields that a page sent."""
 
     typed: dict[str, str] = field(default_factory=dict)
     was: dict[str, str] = field(default_factory=dict)
@@ -44,66 +30,82 @@ class Edits:
     unreadable: set[str] = field(default_factory=set)  # errors that no change to another field could mend
     conflicts: set[str] = field(default_factory=set)
     gone: bool = False  # an edited table has been removed
+    ended_what_if: str = ""  # the token of the what-if in which they were typed, when that is over
+
+    @classmethod
+    def after_the_what_if(cls, sent: LiveFields) -> "Edits":
+        return cls(sent.typed, sent.was, held=set(sent.changed), ended_what_if=sent.what_if)
 
     @property
     def all_saved(self) -> bool:
-        return not (self.held or self.gone)
+        return not (self.held or self.gone or self.ended_what_if)
 
 
 def save_edits(
     decision: Decision, sent: LiveFields, actor: str, also: Callable[[Draft], object] | None = None
 ) -> Edits:
-    """Save every edit that can be saved, and hold the rest. `also` is a further change to make along with them."""
-    edits = Edits(sent.typed, dict(sent.was))
+    """Save every edit that can be saved, and hold the rest. `also` gives a draft its starting options first.
+
+    A preview is left in `decision.draft`, and is not stored.
+    """
+
+    def texts_of(draft: Draft) -> dict[str, str]:
+        return {name: shown.text for name, shown in inputs_named(draft, list(sent.typed)).items()}
+
     with decision.locked():
-        shown = inputs_named(decision.draft, list(sent.was))
-        edits.gone = any(name not in shown for name in sent.changed)
-        values = _read_values([shown[name] for name in sent.changed if name in shown], sent, edits)
-        confirmed = [sent.confirm] if sent.confirm in shown else []
-        ready = ready_to_edit(decision.draft)
-        while True:  # validate the whole draft, drop the values that it refuses, and try again
-            draft = copy.deepcopy(ready)
-            write_inputs(draft, values, confirmed)
-            if also:
-                also(draft)
-            if draft == ready:
-                break
-            labels = [shown[name].input.label for name in dict.fromkeys([*values, *confirmed])]
-            label, fields = ", ".join(labels) or "The starting options", edited_fields(values, sent.bursts)
-            try:
-                refresh_and_save(decision, label, actor, draft, check_draft(draft), fields)
-                break
-            except DocumentError as error:
-                if not values:
-                    break  # the draft was invalid before these edits, and the page lists its problems
-                for name in _blame(error.problems[0], [shown[name] for name in values], shown, edits.errors):
-                    del values[name]
-        refused = [name for name in sent.changed if name in edits.errors and name in sent.bursts]
-        for name in refused:
-            if take_back_burst(decision, name, sent.bursts[name], actor):
-                edits.was |= {key: restored.text for key, restored in inputs_named(decision.draft, [name]).items()}
-    edits.held = {name for name in sent.changed if name not in values}
+        if what_if.has_ended(decision, sent.what_if):
+            return Edits.after_the_what_if(sent)
+        if also:
+            with suppress(DocumentError):  # the page lists the draft's problems
+                change_draft(decision, "The starting options", actor, also)
+        edits = _save(decision, take_back_earlier_saves(decision, sent, actor, texts_of), actor)
+        if sent.preview:
+            transaction.set_rollback(True)
     return edits
 
 
-def _read_values(changed: list[DraftInput], sent: LiveFields, edits: Edits) -> dict[str, Any]:
-    """The values to write. A field that can't be read, or that a colleague changed too, is noted in `edits`."""
-    values = {}
-    for edited in changed:
-        name = edited.name
+def _save(decision: Decision, sent: LiveFields, actor: str) -> Edits:
+    shown = inputs_named(decision.draft, list(sent.typed))
+    edits = Edits(sent.typed, sent.was, gone=any(name not in shown for name in sent.changed))
+    values = _values_to_write({name: shown[name] for name in sent.changed if name in shown}, sent, edits)
+    ready = ready_to_edit(decision.draft)
+    while values:  # validate the whole draft, drop the values that it refuses, and try again
+        draft = copy.deepcopy(ready)
+        write_inputs(draft, values, [])
+        if draft == ready:
+            break
+        label = ", ".join(shown[name].input.label for name in values)
         try:
-            value = edited.read(sent.typed[name])
+            refresh_and_save(decision, label, actor, draft, check_draft(draft), sent.marks(values))
+            break
+        except DocumentError as error:
+            for name in _blame(error.problems[0], [shown[name] for name in values], shown, edits.errors):
+                del values[name]
+    edits.held = {name for name in sent.changed if name in shown and name not in values}
+    return edits
+
+
+def _values_to_write(changed: dict[str, DraftInput], sent: LiveFields, edits: Edits) -> dict[str, Any]:
+    """A field that can't be read, or that a colleague changed too, is noted in `edits`."""
+    values, was, typed = {}, {}, {}
+    for name, edited in changed.items():
+        try:
+            values[name] = edited.read(sent.typed[name])
         except ValueError as error:
             edits.errors[name] = _sentence(f"{edited.input.label} {error}")
             edits.unreadable.add(name)
             continue
-        # A guess follows other numbers by itself, so a change to one is nobody's edit.
-        undisputed = edited.is_guess or edited.holds(sent.was[name]) or edited.holds(sent.typed[name])
-        if undisputed or name == sent.keep_mine:
-            values[name] = value
-        else:
-            edits.conflicts.add(name)
-    return values
+        typed[name] = _as_stored(edited, sent.typed[name])
+        if not edited.is_guess:  # a guess follows other numbers by itself, so a change to one is nobody's edit
+            was[name] = _as_stored(edited, sent.was[name])
+    merged = merge(was, typed, {name: edited.text for name, edited in changed.items()}, retyped=changed)
+    edits.conflicts = set(merged.conflicts)
+    return {name: values[name] for name in merged.changes}
+
+
+def _as_stored(edited: DraftInput, text: str) -> str:
+    """Two spellings of one value, such as 2k and 2000, don't conflict."""
+    return edited.text if edited.holds(text) else text
 
 
 def _blame(

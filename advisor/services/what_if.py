@@ -6,14 +6,11 @@ Everyone sees the one draft, so a colleague may be making real edits during some
 import secrets
 
 from advisor.core.display import listed
-from advisor.core.document.schema import DocumentError, stated_currency
 from advisor.drafts.draft import Draft
-from advisor.drafts.replaying import replayed
 from advisor.models import Decision, Edit
 from advisor.models.actors import identity
-from advisor.models.decisions import check_draft
-from advisor.services.editing import follow_the_edit, ready_to_edit
-from advisor.services.history import close_last_edit, save_with_undo
+from advisor.services.edit_log import save_with_undo
+from advisor.services.history import Entangled, made_again
 
 STILL_TRYING = "A what-if is under way, so these are trial numbers. Keep or discard its changes, and then save."
 _ENDED = "That what-if had already been kept or discarded, so nothing was changed."
@@ -45,6 +42,11 @@ def end_what_if(decision: Decision, actor: str, discard: bool, seen: str | None 
         return said
 
 
+def has_ended(decision: Decision, seen: str) -> bool:
+    """Whether a page shows a what-if that is over. What is typed on it was never meant to be real."""
+    return seen not in ("", decision.what_if_token)
+
+
 def has_trial_numbers(decision: Decision) -> bool:
     return decision.draft_before_what_if not in (None, decision.draft)
 
@@ -64,7 +66,6 @@ def _pin(decision: Decision, draft: Draft | None, author: str) -> None:
     decision.what_if_token = "" if draft is None else secrets.token_hex(8)
     decision.save(update_fields=["draft_before_what_if", "what_if_author", "what_if_token"])
     decision.edits.filter(in_what_if=True).update(in_what_if=False)
-    close_last_edit(decision)
 
 
 def _discard(decision: Decision, pinned: Draft, actor: str, everyones: bool) -> str:
@@ -84,20 +85,11 @@ def _discard(decision: Decision, pinned: Draft, actor: str, everyones: bool) -> 
 
 def _with_only(kept: list[Edit], edits: list[Edit], pinned: Draft, latest: Draft, names: str) -> Draft:
     """The pinned draft, with some of the edits that led from it to the latest. Raises WhatIfNotEnded."""
-    entangled = WhatIfNotEnded(
-        f"What {names} changed meanwhile depends on the what-if, so nothing was discarded. "
-        "Keep the changes, or discard everyone's."
-    )
-    states = [ready_to_edit(state) for state in (*(edit.before for edit in edits), latest)]
-    draft = ready_to_edit(pinned)
-    for edit, before, after in zip(edits, states, states[1:], strict=False):
-        if edit not in kept:
-            continue
-        if stated_currency(before) != stated_currency(draft):  # their amounts would silently change their meaning
-            raise entangled
-        draft, earlier = replayed(before, after, draft), draft
-        try:
-            follow_the_edit(draft, check_draft(draft), earlier)
-        except DocumentError:
-            raise entangled from None
-    return draft
+    left_out = [edit for edit in edits if edit not in kept]
+    try:
+        return made_again(pinned, edits, latest, left_out, overwrite=True)[-1]
+    except Entangled:
+        raise WhatIfNotEnded(
+            f"What {names} changed meanwhile depends on the what-if, so nothing was discarded. "
+            "Keep the changes, or discard everyone's."
+        ) from None

@@ -94,7 +94,7 @@ def respond_with_the_grid(page: LivePage, template: str, fragment: str, context:
     context |= {"is_running": bool(running_option(draft)), "fallback_base": fallback_base(draft)}
     # Figures that follow a keystroke go under the page's fields only if nobody has changed its columns since.
     context["column_keys"] = keys = "-".join(column.option.key for column in context["columns"])
-    context["fits_the_grid"] = page.request.GET.get("columns", keys) == keys
+    context["fits_the_grid"] = (page.request.POST or page.request.GET).get("columns", keys) == keys
 
     def forms() -> dict[str, Any]:
         return {"form": ComparisonForm(page.decision, page.edits, context["columns"]), "overruns": track_record()}

@@ -1,10 +1,11 @@
 """Pages whose fields are saved as they are typed in, with results that follow."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any
+from urllib.parse import quote
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.cache import patch_vary_headers
 
@@ -13,11 +14,12 @@ from advisor.drafts.draft import KEY, Draft
 from advisor.drafts.inputs import inputs_named
 from advisor.drafts.memo import notices
 from advisor.drafts.shortlist import lately_ruled_out
-from advisor.forms.field_state import FieldState
+from advisor.forms.field_state import FieldState, InputState
 from advisor.forms.live import read_live_fields
 from advisor.models import Decision
 from advisor.server.unsaved import text_response
-from advisor.services.live_edits import Edits, save_edits
+from advisor.services.live_edits import Edits, LiveFields, save_edits
+from advisor.services.what_if import start_what_if
 
 REMOVED = "Someone has removed the part that you were editing, so that change was not saved. Reload the page."
 ALREADY_REMOVED = "Someone had already removed that, so nothing was changed. This is the decision as it stands."
@@ -35,12 +37,25 @@ class LivePage:
 
     def save(self, also: Callable[[Draft], object] | None = None) -> None:
         if self.request.method == "POST":
-            self.edits = save_edits(self.decision, read_live_fields(self.request.POST), actor_name(self.request), also)
+            self.edits = save_edits(self.decision, self.receive(read_live_fields), actor_name(self.request), also)
+
+    def receive(self, read: Callable[[QueryDict], LiveFields]) -> LiveFields:
+        """What to save. When a what-if has ended under its author, they choose what becomes of what they typed."""
+        sent, choice = read(self.request.POST), self.request.POST.get("after_what_if")
+        if choice == "drop":
+            return LiveFields({}, {})
+        if choice == "again":
+            start_what_if(self.decision, actor=actor_name(self.request))
+        return replace(sent, what_if="") if choice else sent
 
     @property
     def is_keystroke(self) -> bool:
         """Such a request skips the draws and flips, which follow in a request of their own."""
         return self.request.method == "POST" and bool(self.request.htmx)  # type: ignore[attr-defined]
+
+    @property
+    def context(self) -> dict[str, Any]:
+        return {"decision": self.decision, "keystroke": self.is_keystroke, "ended_what_if": self.edits.ended_what_if}
 
     def respond(
         self,
@@ -56,19 +71,10 @@ class LivePage:
         there are. Its answer is then the whole page, from which htmx takes the fields as well as the results.
         """
         request = self.request
-        context = results | {"decision": self.decision, "fragment": fragment, "keystroke": self.is_keystroke}
+        context = results | self.context | {"fragment": fragment}
         context |= {"notices": notices(self.decision.draft), "ruled_out": _lately_ruled_out(self.decision.draft)}
         if request.htmx:  # type: ignore[attr-defined]
-            if self.edits.gone:
-                return text_response(REMOVED, 409)
-            shown = request.POST.get("outline") if redraws else None
-            made = forms() if shown else {}
-            if shown and shown != made["form"].outline_digest:
-                response = render(request, page, context | made | {"redraw": True})
-                response["HX-Reselect"] = "#results > *"
-            else:
-                states = self._changed_states()
-                response = render(request, "decision/_live.html", context | {"states": states, "in_parts": True})
+            response = self._answer_htmx(page, context, forms if redraws else None)
         elif request.method == "POST" and self.edits.all_saved:
             return redirect(request.get_full_path())
         else:
@@ -76,7 +82,29 @@ class LivePage:
         patch_vary_headers(response, ["HX-Request"])
         return response
 
-    def _changed_states(self) -> list[FieldState]:
-        inputs = inputs_named(self.decision.draft, list(self.edits.was))
-        states = {name: FieldState(draft_input, self.edits) for name, draft_input in inputs.items()}
-        return [state for name, state in states.items() if state.digest != self.request.POST.get(f"seen-{name}")]
+    def _answer_htmx(
+        self, page: str, context: dict[str, Any], forms: Callable[[], dict[str, Any]] | None
+    ) -> HttpResponse:
+        request = self.request
+        if self.edits.gone:
+            return text_response(REMOVED, 409)
+        if previewed := request.POST.get("preview"):
+            if previewed in self.edits.held:  # it is only half typed, so it is too early to complain
+                return HttpResponse(status=204)
+            return render(request, context["fragment"], context | {"in_parts": True, "is_preview": True})
+        outline = request.POST.get("outline")
+        if forms and outline and outline != (made := forms())["form"].outline_digest:
+            response = self._saying_what_is_held(render(request, page, context | made | {"redraw": True}))
+            response["HX-Reselect"] = "#results > *"
+            return response
+        inputs = inputs_named(self.decision.draft, list(self.edits.typed))
+        return self.answer_a_save((InputState(each, self.edits) for each in inputs.values()), context)
+
+    def answer_a_save(self, states: Iterable[FieldState], context: dict[str, Any]) -> HttpResponse:
+        changed = [state for state in states if state.digest != self.request.POST.get(f"seen-{state.name}")]
+        context = context | {"states": changed, "in_parts": True}
+        return self._saying_what_is_held(render(self.request, "decision/_live.html", context))
+
+    def _saying_what_is_held(self, response: HttpResponse) -> HttpResponse:
+        response["Unsaved-Fields"] = quote(" ".join(sorted(self.edits.held)), safe=" ")
+        return response

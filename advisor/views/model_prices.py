@@ -74,6 +74,8 @@ def pick_model(request: HttpRequest, pk: int, key: str) -> HttpResponse:
             messages.error(request, error)
         if page.edits.conflicts:
             messages.error(request, "Someone has just picked another model, so yours was not saved. Pick it again.")
+        if page.edits.ended_what_if:
+            messages.error(request, "Someone has ended the what-if, so that model was not saved.")
         return redirect(back)
     form = CatalogueSearchForm(request.GET)
     words = form.typed("q")

@@ -1,11 +1,9 @@
 """The questionnaire: one question to a page, the answers so far, and the verdict."""
 
-from collections.abc import Collection
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django_htmx.http import trigger_client_event
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.tree import decision_tree
@@ -16,13 +14,12 @@ from advisor.core.questions.rule import COST_QUESTION, QUESTIONS, walk
 from advisor.core.questions.verdict import verdict as verdict_of
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
 from advisor.drafts.variants import with_an_agent
-from advisor.forms.live import read_bursts
 from advisor.forms.main_numbers import AgentBillForm
-from advisor.forms.questions import TEXTS, AnswerForm
+from advisor.forms.questions import TEXTS, AnswerForm, read_question
 from advisor.models import Decision
 from advisor.models.decisions import check_draft, parse_draft
-from advisor.server.unsaved import text_response
-from advisor.services.answering import WHO, NameNeededError, answer_question, stored_values
+from advisor.services.answering import save_question, stored_values
+from advisor.services.live_edits import Edits
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import in_flow
@@ -31,85 +28,49 @@ from advisor.views.workings import render_working
 
 @requires(Role.VIEWER)
 def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
-    """The cost question has a second form, of live fields. Only the answer's form posts a note."""
+    """The cost question has a second form, of the numbers behind its bill."""
     if key not in QUESTIONS:
         raise Http404("There is no such question.")
     page = LivePage(request, decision_or_404(pk))
-    if "note" not in request.POST:
-        page.save()
-        return _question_page(page, key, AnswerForm({}, request.get_full_path()))
-    form = AnswerForm(request.POST, request.get_full_path())
     decision = page.decision
-    is_repeated = decision.draft["answers"].get(key) == form["answer"].data
-    try:
-        conflicts = answer_question(
-            decision,
-            key,
-            actor_name(request),
-            answer=form.chosen,
-            note=form.typed("note"),
-            accepted_by=form[WHO].data,
-            shown=form.shown,
-            bursts=read_bursts(request.POST),
-        )
-    except ValueError as error:
-        return (
-            _refused_keystroke(decision, form, error) if page.is_keystroke else _question_page(page, key, form, error)
-        )
-    if page.is_keystroke and conflicts:
-        return render(request, "questions/_conflicts.html", {"conflicts": _theirs(decision, key, conflicts)})
+    if not request.POST.keys() & {"answer", *TEXTS}:
+        page.save()
+        return _question_page(page, key, AnswerForm(stored_values(decision.draft, key), Edits()))
+    sent = page.receive(read_question)
+    is_repeated = decision.draft["answers"].get(key) == sent.typed.get("answer")
+    page.edits = save_question(decision, key, sent, actor_name(request))
+    form = AnswerForm(stored_values(decision.draft, key), page.edits)
     if page.is_keystroke:
-        return HttpResponse(status=204)
-    if conflicts:
-        return _question_page(page, key, form, conflicts=conflicts)
-    if request.POST.keys() & {"keep_mine", "take_theirs", "keep_both"}:
+        states = [state for name, state in form.states.items() if name in sent.typed]
+        return page.answer_a_save(states, page.context | {"ended_in": "question"})
+    if not page.edits.all_saved:
+        return _question_page(page, key, form, ended_in="question")
+    if "answer" not in sent.typed:
         return redirect(request.get_full_path())
     following = _question_after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)
     return redirect(in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk))
 
 
-def _theirs(decision: Decision, key: str, conflicts: Collection[str]) -> dict[str, str]:
-    return {name: value for name, value in stored_values(decision.draft, key).items() if name in conflicts}
-
-
-def _refused_keystroke(decision: Decision, form: AnswerForm, error: ValueError) -> HttpResponse:
-    response = text_response(str(error), 400)
-    if isinstance(error, NameNeededError):
-        trigger_client_event(response, "refused", {"field": form[WHO].id_for_label})
-        trigger_client_event(response, "name-kept", {"name": decision.draft.get(WHO, "")})
-    return response
-
-
-def _question_page(
-    page: LivePage, key: str, sent: AnswerForm, error: ValueError | None = None, conflicts: Collection[str] = ()
-) -> HttpResponse:
-    request, decision, draft = page.request, page.decision, page.decision.draft
-    answer_form = sent.redrawn(stored_values(draft, key), unsaved=TEXTS if error else conflicts)
-    if isinstance(error, NameNeededError):
-        answer_form.ask_for_the_name()
-    context = {
-        "decision": decision,
+def _question_page(page: LivePage, key: str, answer_form: AnswerForm, ended_in: str = "") -> HttpResponse:
+    """`ended_in` is the id of the form that was sent, for the buttons of a what-if that has ended."""
+    request, decision = page.request, page.decision
+    context = page.context | {
         "stage": "questions",
         "key": key,
         "words": QUESTION_WORDS[key],
-        "answer": draft["answers"].get(key),
+        "answer": decision.draft["answers"].get(key),
         "answer_form": answer_form,
         "counts_as": QUESTIONS[key].unsure_counts_as,
-        "error": str(error or ""),
-        "conflicts": _theirs(decision, key, conflicts),
-        "my_answer": sent.chosen,
+        "ended_in": ended_in,
         **_path(request, decision, key),
     }
     if key != COST_QUESTION:
         return render(request, "questions/question.html", context)
-    context |= bill_context(decision)
 
     def forms() -> dict[str, Any]:
         return {"form": AgentBillForm(decision, page.edits)}
 
-    if error or conflicts:
-        return render(request, "questions/cost.html", context | forms())
-    return page.respond("questions/cost.html", "questions/_bill.html", context, forms)
+    return page.respond("questions/cost.html", "questions/_bill.html", context | bill_context(decision), forms)
 
 
 def _question_after(answers: dict[str, str], key: str, is_repeated: bool, presenting: bool) -> str | None:

@@ -59,7 +59,6 @@
       document.dispatchEvent(new CustomEvent("trouble", { detail: event.detail }));
     });
   }
-  document.addEventListener("refused", (event) => document.getElementById(event.detail.field).focus());
   document.addEventListener("htmx:afterRequest", (event) => {
     if (event.detail.successful) trouble.textContent = "";
   });

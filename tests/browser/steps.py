@@ -1,5 +1,7 @@
 """What a person does on the pages."""
 
+from contextlib import contextmanager
+
 from playwright.sync_api import expect
 
 
@@ -7,11 +9,21 @@ def field(page, label):
     return page.get_by_label(label).and_(page.locator("input, textarea, select")).first
 
 
+def is_a_save(request):
+    return request.method == "POST" and "&preview=" not in request.post_data
+
+
+@contextmanager
+def saved(page):
+    """Waits for the answer to what the block types."""
+    with page.expect_response(lambda response: is_a_save(response.request)):
+        yield
+    expect(page.locator("[data-live].htmx-request")).to_have_count(0)
+
+
 def type_in(page, label, text):
-    """Type, and wait for the answer to it."""
-    with page.expect_response(lambda response: response.request.method == "POST"):
+    with saved(page):
         field(page, label).fill(text)
-    expect(page.locator("#live.htmx-request")).to_have_count(0)
 
 
 def press(page, *keys):

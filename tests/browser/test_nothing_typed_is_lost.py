@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from advisor.core.questions.rule import COST_QUESTION, FIRST_QUESTION
 from advisor.models import Decision
-from tests.browser.steps import click, field, open_example, press, start_review, type_in
+from tests.browser.steps import click, field, open_example, press, saved, start_review, type_in
 
 SHARE = "Handed to a person, Single call"
 
@@ -16,7 +16,7 @@ def draft():
 def slowly_type_150(page):
     field(page, SHARE).select_text()
     for key in "150":
-        with page.expect_response(lambda response: response.request.method == "POST"):
+        with saved(page):
             page.keyboard.press(key)
     expect(page.locator(".invalid-feedback")).to_be_visible()
 
@@ -45,11 +45,13 @@ def test_a_note_is_saved_before_leaving_and_two_notes_are_settled_on_the_page(pa
         person.get_by_role("link", name="Comparison").click()
         page.wait_for_url("**/compare/")
     expect(other.locator(".conflict")).to_contain_text("Ask legal")
-    click(other, "button", "Keep both")
-    field(other, "Note").press_sequentially("So: ", delay=150)
+    other.get_by_role("button", name="Keep both").click()
+    expect(field(other, "Note")).to_have_value("Ask legal\nAsk sales")
+    field(other, "Note").press("Control+End")
+    other.keyboard.type(" too", delay=150)
     click(other, "button", "Yes")
     assert draft()["answers"] == {FIRST_QUESTION: "yes"}
-    assert draft()["notes"][FIRST_QUESTION].replace("So: ", "") == "Ask legal\nAsk sales"
+    assert draft()["notes"][FIRST_QUESTION] == "Ask legal\nAsk sales too"
 
 
 def test_the_save_slide_keeps_what_was_typed_across_slides_and_choices(page, leads):

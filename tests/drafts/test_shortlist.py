@@ -92,7 +92,7 @@ def test_a_new_review_has_one_candidate_and_eight_references_that_are_like_it():
 def test_an_edit_shortlists_a_reference_and_it_can_be_set_aside_again(estimated):
     estimated.type("Routing", handoff_share="2")
     assert estimated.candidates == ["Single call", "Routing"] and estimated.winner == "Single call"
-    estimated.type("Routing", confirm="build_hours")
+    estimated.type("Routing", build_hours="60 to 240")
     assert (estimated.option("Routing")["build_hours"], estimated.winner) == ("60 to 240", "Routing")
     estimated.type("Routing", reference="on")
     assert estimated.candidates == ["Single call"] and estimated.option("Routing")["handoff_share"] == 0.02

@@ -22,7 +22,7 @@ def stored(decision):
 def test_a_yes_to_the_open_bill_needs_a_name_and_saves_nothing_without(leads):
     before = stored(leads)
     with pytest.raises(ValueError, match="needs a name"):
-        answer_question(leads, "unbounded_cost_accepted", "", answer="yes", note="Agreed")
+        answer_question(leads, "unbounded_cost_accepted", "", answer="yes", note="")
     assert stored(leads) == before
 
 

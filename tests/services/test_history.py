@@ -1,15 +1,18 @@
 """Undo, redo, what-ifs and bursts of typing."""
 
+import itertools
+
 import pytest
-from django.db.models import F
 
 from advisor.core.assess import assess
 from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Record
 from advisor.services import restructuring
+from advisor.services.bursts import Burst
 from advisor.services.decisions import begin_decision
+from advisor.services.edit_log import UNDO_DEPTH
 from advisor.services.editing import change_draft
-from advisor.services.history import LONGEST_PAUSE, UNDO_DEPTH, redo, undo
+from advisor.services.history import redo, undo
 from advisor.services.live_edits import LiveFields, save_edits
 from advisor.services.records import NotSaved, save_record
 from advisor.services.what_if import WhatIfNotEnded, end_what_if, start_what_if
@@ -22,11 +25,25 @@ def shown(review, name):
     return inputs_named(Decision.objects.get(pk=review.pk).draft, [name])[name]
 
 
-def type_in(review, name, *texts, actor="Ada", burst=None):
-    for text in texts:
-        sent = LiveFields({name: text}, {name: shown(review, name).text}, bursts={name: burst} if burst else {})
-        edits = save_edits(review, sent, actor)
-    return edits
+class Typing:
+    """One burst in one field."""
+
+    ids = itertools.count()
+
+    def __init__(self, review, name, actor="Ada"):
+        self.review, self.name, self.actor = review, name, actor
+        self.was, self.burst = shown(review, name).text, Burst(f"{next(self.ids):08x}", 0)
+
+    def request(self, text):
+        self.burst = self.burst._replace(keys=self.burst.keys + 1)
+        return LiveFields({self.name: text}, {self.name: self.was}, bursts={self.name: self.burst})
+
+    def save(self, *texts):
+        return [save_edits(self.review, self.request(text), self.actor) for text in texts][-1]
+
+
+def type_in(review, name, *texts, actor="Ada"):
+    return Typing(review, name, actor).save(*texts)
 
 
 def of_option(review, name, key):
@@ -42,13 +59,62 @@ def test_undo_stops_at_a_what_ifs_pin_and_redo_goes_forward_again(leads):
     assert steps == ["500", "400", "500", "1500", "1500"]
 
 
-def test_a_pause_or_a_new_burst_ends_an_edit(leads):
-    type_in(leads, VOLUME, "500")
-    leads.edits.update(made_at=F("made_at") - LONGEST_PAUSE)
-    type_in(leads, VOLUME, "600")
-    type_in(leads, VOLUME, "7", "700", burst="0000000a")
-    type_in(leads, VOLUME, "8", "800", burst="0000000b")
-    assert [(undo(leads, "Ada"), shown(leads, VOLUME).text)[1] for _ in range(4)] == ["700", "600", "500", "400"]
+def test_each_burst_is_one_edit(leads):
+    type_in(leads, VOLUME, "7", "700")
+    type_in(leads, VOLUME, "8", "800")
+    assert [(undo(leads, "Ada"), shown(leads, VOLUME).text)[1] for _ in range(2)] == ["700", "400"]
+
+
+def test_a_save_that_is_repeated_or_overtaken_changes_nothing(leads):
+    typing = Typing(leads, VOLUME)
+    early, late = typing.request("45"), typing.request("4500")
+    assert all(save_edits(leads, sent, "Ada").all_saved for sent in (late, early, late))
+    assert (shown(leads, VOLUME).text, leads.edits.count()) == ("4500", 1)
+
+
+def test_a_burst_that_a_what_if_has_pinned_does_not_conflict_with_itself(leads):
+    typing = Typing(leads, VOLUME)
+    typing.save("45")
+    start_what_if(leads, actor="Ben")
+    assert typing.save("4500").all_saved
+    assert shown(leads, VOLUME).text == "4500"
+
+
+def test_a_preview_is_not_stored(leads):
+    before = leads.draft
+    save_edits(leads, LiveFields({VOLUME: "45"}, {VOLUME: "400"}, preview=VOLUME), "Ada")
+    assert leads.draft["task"]["per_month"] == 45
+    assert (Decision.objects.get().draft, leads.edits.count()) == (before, 0)
+
+
+def test_undoing_past_a_colleague_gives_what_they_would_have_had_alone(leads):
+    alone = Decision.objects.create(title="Alone", draft=leads.draft)
+    type_in(leads, of_option(leads, "Agent", "build_hours"), "77")
+    restructuring.add_option(leads, "voting", "Ada")
+    for review in (leads, alone):
+        type_in(review, "task-builder_rate", "150", actor="Ben")
+        type_in(review, of_option(review, "Agent", "name"), "Loop", actor="Ben")
+    assert [undo(leads, "Ada") for _ in range(2)] == ["Undone: Adding an option.", "Undone: Build."]
+    assert leads.parsed() == alone.parsed()
+
+
+@pytest.mark.parametrize("built_on", ["value", "option", "currency", "model"])
+def test_an_edit_that_a_colleague_has_built_on_is_not_undone(leads, built_on):
+    model = leads.draft["models"]["default"]["_key"]
+    if built_on == "value":
+        type_in(leads, theirs := VOLUME, "900")
+    elif built_on == "option":
+        theirs = f"{restructuring.add_option(leads, 'voting', 'Ada')}-build_hours"
+    elif built_on == "currency":
+        change_draft(leads, "Yen", "Ada", lambda draft: draft["task"].update(currency="JPY", dollar_rate=150))
+        theirs = RATE
+    else:
+        type_in(leads, f"{model}-catalogue", "openai/gpt-4o")
+        theirs = f"{model}-discount"
+    type_in(leads, theirs, "77", actor="Ben")
+    before = leads.draft
+    assert "not undone, because Ben changed it or built on it" in undo(leads, "Ada")
+    assert Decision.objects.get().draft == before
 
 
 def test_a_new_edit_ends_redo_and_is_not_merged_with_the_one_before(leads):
@@ -146,18 +212,20 @@ def test_trial_numbers_are_not_saved_as_a_record(leads):
 @pytest.mark.parametrize("option", ["Single call", "Agent"])
 def test_a_burst_that_ends_in_a_refusal_leaves_no_trace(leads, option):
     before, share = leads.draft, of_option(leads, option, "handoff_share")
-    edits = type_in(leads, share, "1", "15", "150", burst="0000000a")
+    edits = type_in(leads, share, "1", "15", "150")
     assert (leads.draft, leads.edits.count(), edits.was[share]) == (before, 0, shown(leads, share).text)
 
 
 def test_a_refused_burst_leaves_what_a_colleague_typed_meanwhile(leads):
-    type_in(leads, VOLUME, "1", burst="0000000a")
+    typing = Typing(leads, VOLUME)
+    typing.save("1")
     type_in(leads, RATE, "45", actor="Ben")
-    type_in(leads, VOLUME, "15", "15x", "15xx", burst="0000000a")
+    typing.save("15", "15x", "15xx")
     assert (shown(leads, VOLUME).text, shown(leads, RATE).text) == ("400", "45")
-    type_in(leads, VOLUME, "2", burst="0000000b")
+    typing = Typing(leads, VOLUME)
+    typing.save("2")
     type_in(leads, VOLUME, "900", actor="Ben")
-    type_in(leads, VOLUME, "2x", burst="0000000b")
+    typing.save("2x")
     assert shown(leads, VOLUME).text == "900"
 
 

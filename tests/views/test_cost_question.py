@@ -1,6 +1,5 @@
 """The question about an agent's bill."""
 
-import json
 import re
 
 import pytest
@@ -50,9 +49,9 @@ def test_a_cleared_name_under_a_yes_is_refused_and_the_focus_goes_to_it(asked, c
     asked.send(answer="yes", cost_accepted_by="Finance")
     page = Page.at(client, asked.url)
     typed = page.type(cost_accepted_by=" ")
-    assert (typed.status_code, json.loads(typed["HX-Trigger"])["refused"]) == (400, {"field": "who"})
+    assert typed["Unsaved-Fields"] == "cost_accepted_by"
     for sent in (page.send(cost_accepted_by=""), page.send(answer="yes", cost_accepted_by="")):
-        assert "A yes needs a name" in re.search(r'role="alert">(.*?)<', sent.html)[1]
+        assert "A yes needs a name" in sent.text
         assert "autofocus" in re.search(r'<input[^>]*id="who"[^>]*>', sent.html)[0]
     assert Decision.objects.get().draft["cost_accepted_by"] == "Finance"
     page.send(answer="no", cost_accepted_by="")
@@ -62,7 +61,7 @@ def test_a_cleared_name_under_a_yes_is_refused_and_the_focus_goes_to_it(asked, c
 def test_a_yes_that_came_without_a_name_can_still_take_a_note(client, db):
     review = begin_decision(decision(AGENT))
     page = Page.at(client, reverse("question", args=[review.pk, COST_QUESTION]))
-    assert page.type(note="Ask finance").status_code == 204
+    assert page.type(note="Ask finance")["Unsaved-Fields"] == ""
 
 
 def test_a_run_is_the_whole_conversation(visit, db):

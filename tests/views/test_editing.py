@@ -21,7 +21,7 @@ def test_a_keystroke_gets_results_alone_and_the_draws_follow(visit, leads):
     response = visit("compare", leads.pk).type(per_month="200 to 800")
     answer = response.content.decode()
     assert "<html" not in answer and "HX-Request" in response["Vary"]
-    assert answer.count("data-for=") == 1 and "Working out what would change" in answer
+    assert answer.count("data-about=") == 1 and "Working out what would change" in answer
     assert "% of the time" in visit("compare", leads.pk).text
 
 
@@ -144,9 +144,9 @@ def test_one_option_side_by_side_on_other_models(client, visit, leads):
     assert "Price is not quality" in text and "$0.00675" in text and "not in the catalogue" in text
 
 
-def test_undo_takes_back_a_run_of_keystrokes_then_the_edit_before(client, visit, leads):
+def test_undo_takes_back_each_sending_of_the_form(client, visit, leads):
     visit("compare", leads.pk).send(hourly_rate="45").send(per_month="9").send(per_month="90")
-    for expected in ((400, 45), (400, 30), (400, 30)):
+    for expected in ((9, 45), (400, 45), (400, 30), (400, 30)):
         client.post(f"/decisions/{leads.pk}/undo/")
         assert (draft()["task"]["per_month"], draft()["task"]["hourly_rate"]) == expected
 

@@ -30,13 +30,13 @@ def test_an_answer_leaves_a_colleagues_note(both):
     assert (draft()["answers"], draft()["notes"]) == ({FIRST_QUESTION: "no"}, {FIRST_QUESTION: "Ask legal"})
 
 
-def test_a_second_answer_shows_both_and_is_saved_when_it_is_given_again(both):
+def test_a_second_answer_shows_both_and_is_saved_when_it_is_kept(both):
     mine, theirs = both()
     theirs.send(answer="no")
     asked = mine.send(answer="unsure", note="Not measured")
-    assert "Someone else has answered No" in asked.text and "your Unsure is not saved" in asked.text
+    assert "Someone else has changed this to No Yours is not saved yet: Unsure" in asked.text
     assert (draft()["answers"][FIRST_QUESTION], asked.value("note")) == ("no", "Not measured")
-    asked.send(answer="unsure")
+    asked.send(keep_mine="answer")
     assert draft()["answers"][FIRST_QUESTION] == "unsure"
 
 
@@ -67,7 +67,7 @@ def test_keeping_mine_does_not_replace_a_third_note_unseen(both):
 def test_a_note_leaves_the_name_under_the_cost_question(both):
     mine, theirs = both(COST_QUESTION)
     theirs.send(answer="yes", cost_accepted_by="Finance")
-    assert mine.type(note="Agreed in May").status_code == 204
+    assert mine.type(note="Agreed in May")["Unsaved-Fields"] == ""
     assert (draft()["cost_accepted_by"], draft()["notes"][COST_QUESTION]) == ("Finance", "Agreed in May")
 
 
@@ -82,10 +82,10 @@ def test_a_yes_waits_while_two_names_are_in_conflict(both):
 def test_a_name_that_is_rubbed_out_under_a_yes_is_kept_whole(both, client):
     both(COST_QUESTION)[0].send(answer="yes", cost_accepted_by="Finance")
     action, values = both(COST_QUESTION)[0].filled(cost_accepted_by="F")
-    values["burst-cost_accepted_by"] = "0000000a"
+    values["burst-cost_accepted_by"] = "0000000a.1"
     client.post(action, values, headers={"HX-Request": "true"})
-    values |= {"was-cost_accepted_by": "F", "cost_accepted_by": ""}
-    assert b"so Finance is kept" in client.post(action, values, headers={"HX-Request": "true"}).content
+    values |= {"burst-cost_accepted_by": "0000000a.2", "cost_accepted_by": ""}
+    assert b"It is back at Finance" in client.post(action, values, headers={"HX-Request": "true"}).content
     assert draft()["cost_accepted_by"] == "Finance"
 
 

@@ -30,20 +30,13 @@ def volume_and_rate(decision):
     return decision.draft["task"]["per_month"], decision.draft["task"]["hourly_rate"]
 
 
-def test_undo_leaves_a_colleagues_edit_and_says_whose_it_is(ada, ben, leads):
+def test_undo_takes_back_ones_own_edit_and_leaves_a_colleagues_later_one(ada, ben, leads):
     edit(ada, leads, per_month="900")
     edit(ben, leads, hourly_rate="45")
+    assert "Undone: Tasks a month" in undo(ada, leads)
+    assert volume_and_rate(leads) == (400, 45)
     assert "was made by Ben, so it was not undone" in undo(ada, leads)
-    assert volume_and_rate(leads) == (900, 45)
-
-
-def test_undo_stops_where_a_colleagues_edits_begin_and_they_can_go_on(ada, ben, leads):
-    edit(ada, leads, per_month="900")
-    edit(ben, leads, hourly_rate="45")
     undo(ben, leads)
-    undo(ben, leads)
-    assert volume_and_rate(leads) == (900, 30)
-    undo(ada, leads)
     assert volume_and_rate(leads) == (400, 30)
 
 

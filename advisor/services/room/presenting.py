@@ -126,9 +126,7 @@ def set_estimate(room: Room, stage: int, actor: str, text: str, was: str) -> Non
     """Give the present estimate's input this value, as if it were typed in its field."""
     name = _round_at(room, stage, Round.Kind.ESTIMATE).topic
     # Confirmed too, since the room may arrive at the very number that we guessed.
-    edits = save_edits(
-        room.decision, LiveFields({name: text}, {name: was}, confirm=name if text == was else None), actor
-    )
+    edits = save_edits(room.decision, LiveFields({name: text}, {name: was}, confirm=name), actor)
     if edits.errors:
         raise Refused(" ".join(edits.errors.values()))
     if not edits.all_saved:

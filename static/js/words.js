@@ -1,0 +1,25 @@
+// What a page says in passing: a word about what was not saved, and for screen readers the latest headline.
+let fading;
+function say(sentence, ...buttons) {
+  if (!sentence) return;
+  const word = document.getElementById("word");
+  word.replaceChildren(sentence, ...buttons);
+  word.onclick = () => word.replaceChildren();
+  clearTimeout(fading);
+  fading = setTimeout(word.onclick, 12000);
+}
+
+(() => {
+  const headline = () => document.querySelector("[data-announce]")?.textContent.replace(/\s+/g, " ");
+  let announced = headline();
+  let timer;
+  function announceSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(() => {
+      const words = document.querySelector("[data-live] .invalid-feedback")?.textContent ?? headline();
+      if (words && words !== announced) document.getElementById("announcement").textContent = announced = words;
+    }, 1200);
+  }
+  document.addEventListener("input", () => clearTimeout(timer));
+  document.addEventListener("htmx:afterSwap", announceSoon);
+})();
