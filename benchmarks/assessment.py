@@ -9,8 +9,8 @@ import numpy as np
 import squigglepy as sq
 
 from advisor.core.assess import assess
-from advisor.core.document.schema import parse
 from advisor.core.document.typed_numbers import Z95
+from advisor.core.resolving.resolve import parse
 from benchmarks.common import decision_of, in_turn, report
 
 

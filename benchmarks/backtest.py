@@ -9,7 +9,8 @@ import numpy as np
 
 from advisor.core.assess import assess
 from advisor.core.document.runs import Runs
-from advisor.core.document.schema import Sources, parse
+from advisor.core.document.schema import Sources
+from advisor.core.resolving.resolve import parse
 from advisor.runlogs import read_logs
 
 SAMPLE = 100

@@ -15,8 +15,8 @@ from typing import Any
 
 import requests
 
-from advisor.core.document.schema import parse
-from advisor.drafts import first_options, refreshing
+from advisor.drafts import first_options
+from advisor.drafts.opening import frozen
 from advisor.server.startup import django_ready, upgrade_database
 
 
@@ -30,14 +30,13 @@ def set_up_django() -> None:
 
 def usual_decision() -> dict[str, Any]:
     """Ten options, one with varying turns, and two ranges: a first comparison, and a vendor's quote."""
-    given = first_options.new_document("The usual decision")
+    given = first_options.new_review("The usual decision")
     given["answers"] = {"steps_knowable": "yes", "needs_judgment": "yes", "one_call_enough": "yes"}
     given["answers"]["unbounded_cost_accepted"] = "yes"
     given["task"] |= {"per_month": "200 to 800", "minutes_by_hand": "6 to 15", "hourly_rate": 30}
-    first_options.add_first_options(given)
+    first_options.fill_if_empty(given)
     given["options"].append({"name": "Vendor", "fee_per_task": 0.99, "handoff_share": 0.2, "build_hours": 10})
-    refreshing.refresh(given, parse(given))
-    return given
+    return frozen(given)
 
 
 def decision_of(options: list[dict[str, Any]], **task: Any) -> dict[str, Any]:

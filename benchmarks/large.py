@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 
 from advisor.core.assess import assess
-from advisor.core.document.schema import parse
 from advisor.core.document.workload import MAX_WORKLOAD
+from advisor.core.resolving.resolve import parse
 from benchmarks.common import agent_steps, decision_of, in_turn, report
 
 

@@ -5,9 +5,10 @@ import numpy as np
 from advisor.core.analysis.stopping import greatest_doubt
 from advisor.core.document.pilot_cases import graded
 from advisor.core.document.pilot_rows import Outcome, PilotRows
-from advisor.core.document.schema import Sources, parse
+from advisor.core.document.schema import Sources
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.pilot_summary import pilot_summary
+from advisor.core.resolving.resolve import parse
 from benchmarks.common import decision_of
 
 PILOTS, DECISIONS = 600, 400

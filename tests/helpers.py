@@ -4,7 +4,8 @@ from pathlib import Path
 
 from advisor import catalogue
 from advisor.core.assess import assess
-from advisor.core.document.schema import Sources, parse
+from advisor.core.document.schema import Sources
+from advisor.core.resolving.resolve import parse
 from advisor.drafts.decision_file import loads
 
 CASES = Path(__file__).parent / "cases"

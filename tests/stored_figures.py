@@ -22,8 +22,9 @@ def numbers_in(node, key):
 def figures_of(case):
     found = result(loads(case.read_bytes()), explore=True)
     figures = {"best": found["best"]}
-    for part in ("today", "options", "flips", "horizon_months"):
+    for part in ("today", "options", "horizon_months"):
         figures.update(numbers_in(found[part], part))
+    figures.update(numbers_in({flip["input"]: flip for flip in found["flips"]}, "flips"))
     figures["headline.break_even_hours"] = found["headline"].get("break_even_hours")
     return figures
 

@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any
 
 from advisor.core.document.input_path import InputPath
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import Document
-from advisor.core.document.stated_numbers import traced
 from advisor.core.figure import Figure, workings
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.questions.verdict import verdict
@@ -18,8 +19,9 @@ from advisor.core.report.options import baseline_result, close_call, option_resu
 from advisor.core.report.pilot import advice_figures, pilot_result
 from advisor.core.report.result import Findings, OptionResult, Result
 from advisor.core.report.to_win import to_win, to_win_figure
+from advisor.core.resolving.tracing import traced
 
-METHOD_VERSION = 2  # raise it whenever the same document would give other figures
+METHOD_VERSION = 3  # raise it whenever the same document would give other figures
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,12 @@ class Assessment:
         """Each model's prices as they were resolved, with the catalogue's listing where it has one."""
         return {
             name: {
-                **{key: value for key, value in vars(model).items() if value is not None and key != "long_context"},
-                **({"long_context": dict(vars(model.long_context))} if model.long_context else {}),
+                **{key: getattr(model, key) for key in inputs_of(Model) if getattr(model, key) is not None},
+                **(
+                    {"long_context": {key: getattr(model.long_context, key) for key in inputs_of(LongContext)}}
+                    if model.long_context
+                    else {}
+                ),
                 "listing": asdict(model.listing) if model.listing else None,
             }
             for name, model in self.document.models.items()

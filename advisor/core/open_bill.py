@@ -6,15 +6,15 @@ from typing import Any
 from advisor.core.assess import assess
 from advisor.core.document.counts import MOST
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.like import with_taken_values
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.shapes import Agent
 from advisor.core.document.shortlist import roles_of
 from advisor.core.document.starting import RUNAWAY_TURNS
-from advisor.core.document.stated_numbers import traced, with_value
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import Figure, Num, known, named, raw
-from advisor.core.pricing.comparison import rates_of
-from advisor.core.pricing.run import price_run
+from advisor.core.pricing.run import price_run, rates_of
+from advisor.core.resolving.resolve import fixed
+from advisor.core.resolving.tracing import traced
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,11 @@ def agent_in_question(document: Document) -> tuple[int, int]:
 def open_bill(document: Document) -> OpenBill:
     """Of one agent step, alone. A cap that is only our guess is left out: nobody has promised to keep to it."""
     position, at = agent_in_question(document)
-    option = with_value(with_taken_values(document, document.options[position]), ("like",), None)
+    volume, share = _tasks_that_reach(document, position, at)
+    document = fixed(document)  # it is priced alone, without the options that it follows
+    option = document.options[position]
     step: Any = option.steps[at]
-    is_cap_guessed = str(InputPath.option(option.name) / "steps" / at / "max_turns") in document.guesses
+    is_cap_guessed = step.is_guess("max_turns")
     guessed_cap = step.max_turns if is_cap_guessed else None
     if is_cap_guessed:
         step = with_value(step, ("max_turns",), None)
@@ -62,7 +64,7 @@ def open_bill(document: Document) -> OpenBill:
     at_worst = usual if has_ceiling else _figures_alone(document, option, runaway)
 
     figures: dict[str, Figure] = {}
-    rows, (volume, share) = [], _tasks_that_reach(document, position, at)
+    rows = []
     has_price_change = f"{prefix}.cost_over_life" in usual and raw(usual[f"{prefix}.cost"]) > 0
     drift: Num = 1
     if has_price_change:
@@ -93,6 +95,6 @@ def _figures_alone(document: Document, option: Option, step: Agent) -> dict[str,
 def _tasks_that_reach(document: Document, position: int, at: int) -> tuple[Num, Num]:
     """How many tasks a month run the step, and their share of all."""
     document = traced(document)
-    option = with_taken_values(document, document.options[position])
+    option = document.options[position]
     share, volume = price_run(document, option, rates_of(document)).steps[at].share, document.task.per_month
     return volume if raw(share) == 1 else named(volume * share, "Tasks a month that reach the agent", "number"), share

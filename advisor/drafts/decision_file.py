@@ -13,7 +13,8 @@ import tomli_w
 from advisor import catalogue
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.runs import Runs
-from advisor.core.document.schema import Document, Sources, parse
+from advisor.core.document.schema import Document, Sources
+from advisor.core.resolving.resolve import parse
 from advisor.files.encoding import encoding_of
 from advisor.files.errors import FileError
 from advisor.files.json_values import depth

@@ -50,7 +50,7 @@ def document_changes(before: Draft, after: Draft) -> list[Change]:
         for row in stated_inputs(given):
             if not row.option or f"Option {row.option}" in shared:
                 what = f"{row.label} ({row.owner})" if row.owner else row.label
-                texts[what] = f"{row.text} (a guess)" if row.is_guess else row.text
+                texts[what] = row.text_and_origin
         return texts
 
     shared = options(before).keys() & options(after).keys()

@@ -17,7 +17,9 @@ from advisor.core.document.schema import Document, Option, Path, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
 
 KEY = "_key"
-MEMO = "_memo"  # see memo.py
+SHELF = "_shelf"  # see marks.py
+PAGE_STATE = "_memo"  # see page_state.py
+OPEN_TO_GUESSES = "_open"  # see opening.py
 Draft = dict[str, Any]
 
 
@@ -98,16 +100,9 @@ def require_table(draft: Draft, key: str, kind: type[Table] = Table) -> DraftTab
     return found
 
 
-def new_draft(given: Draft, document: Document) -> Draft:
-    """`document` is `given`, parsed. Its title, answers and names are taken in their tidied form."""
-    draft = without_keys(given) | {"title": document.title, "answers": dict(document.answers)}
-    for table, option in zip(draft.get("options", []), document.options, strict=True):
-        table["name"] = option.name
-    if document.pilot:  # spelled out, so that its rows stay with their options as those are added and renamed
-        matched = {option.measured.cases.name: option.name for option in document.options if option.measured}
-        draft["pilot"]["names"] = {name: matched.get(name, "") for name in document.pilot.results.names}
-    add_keys(draft)
-    return draft
+def is_open_to_guesses(draft: Draft) -> bool:
+    """Until its first edit, one that came from a file is read as that file."""
+    return bool(draft.get(OPEN_TO_GUESSES))
 
 
 def with_title(draft: Draft, title: str) -> Draft:
@@ -131,7 +126,19 @@ def without_keys(node: Any) -> Any:
 
 def _is_ours(table: Draft, key: str) -> bool:
     """A model may be called anything, so the name alone doesn't tell."""
-    return (key == KEY and isinstance(table[key], str)) or (key == MEMO and isinstance(table.get("format"), int))
+    if key in (KEY, SHELF):
+        return isinstance(table.get(KEY), str)
+    return key in (PAGE_STATE, OPEN_TO_GUESSES) and isinstance(table.get("format"), int)
+
+
+def attach(draft: Draft, found: DraftTable) -> None:
+    """After a change to a table that a draft may leave out. An empty long-context tier must be."""
+    if found.kind in (Task, Start, LongContext):
+        parent, name = parent_of(draft, found), found.path[-1]
+        if found.table:
+            parent[name] = found.table
+        elif found.kind is LongContext:
+            parent.pop(name, None)
 
 
 def parent_of(draft: Draft, found: DraftTable) -> Any:

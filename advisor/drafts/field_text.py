@@ -3,10 +3,10 @@
 import re
 from typing import Any
 
-from advisor.core.document.counted_share import read_count
-from advisor.core.document.counts import P95_RATIO
+from advisor.core.document.counted_share import CountedShare, read_count
+from advisor.core.document.counts import P95_RATIO, Counts
 from advisor.core.document.inputs import Input, Misfit
-from advisor.core.document.typed_numbers import quoted, read_ends, spell
+from advisor.core.document.typed_numbers import Range, quoted, read_ends, spell
 
 _SPREAD = re.compile(r"(?:median|typically)\W*([\d.,]*\d)(?:\W*p95[\s:=]*([\d.,]*\d))?\W*", re.IGNORECASE)
 
@@ -26,6 +26,23 @@ def to_text(described: Input, stored: Any, currency: str = "USD") -> str:
         return count.text
     ends = read_ends(stored, described.unit, currency) if isinstance(stored, str) else [stored]
     return " to ".join(spell(end, described.unit, percentages=True) for end in ends)
+
+
+def as_stored(value: Any) -> Any:
+    """A resolved value, as a document would state it."""
+    if isinstance(value, Counts):
+        return value.stated.get("") or dict(value.stated)
+    if isinstance(value, CountedShare):
+        return value.text
+    if isinstance(value, Range):
+        return " to ".join(
+            spell(_without_dust(end), "share" if value.is_share else "number") for end in (value.low, value.high)
+        )
+    return _tidy(_without_dust(value)) if isinstance(value, int | float) else value
+
+
+def _without_dust(value: float) -> float:
+    return float(f"{value:.12g}")
 
 
 def from_text(described: Input, text: str, currency: str = "USD") -> Any:

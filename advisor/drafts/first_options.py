@@ -1,66 +1,70 @@
-"""What a team starts with: a new document, and options and steps that are made of guesses.
+"""What a team starts with: a new draft, and options and steps that state little but their shapes."""
 
-`refreshing` then gives the guesses their values. The functions change the draft that they are `given`, in place.
-"""
+import secrets
 
-from collections.abc import Sequence
-
-from advisor.core.document.input_path import InputPath
-from advisor.core.document.schema import FORMAT, MAX_OPTIONS, Task
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.schema import FORMAT, MAX_OPTIONS
 from advisor.core.document.shapes import STEP_CLASSES
-from advisor.core.document.starting import BUILDER_RATE, FIRST_PRICES, HANDOFF_SHARE, TIE_MARGIN
+from advisor.core.document.starting import TIE_MARGIN
 from advisor.core.questions.rule import RUNNING_ORDER, walk
 from advisor.core.questions.wording import QUOTE_NAME, shapes_name
-from advisor.drafts import guesses, likes
-from advisor.drafts.draft import Draft
-from advisor.drafts.refreshing import guess_intermediate_answers
-
-_NUMBERS = {"build_hours": 0, "handoff_share": HANDOFF_SHARE, "upkeep_per_month": 0}
+from advisor.drafts import lenders, marks
+from advisor.drafts.draft import OPEN_TO_GUESSES, Draft, add_keys, draft_tables, without_keys
 
 
-def new_document(title: str) -> Draft:
-    # The life is stated, so that the flips try it.
-    task = {"tie_margin": TIE_MARGIN, "life_months": Task.model_fields["life_months"].default}
-    draft = {"format": FORMAT, "title": title, "guesses": [], "answers": {}, "task": task, "models": {}, "options": []}
-    guesses.mark(draft, [InputPath.task() / "life_months"])
-    _guess_builder_rate(draft)
-    add_guessed_model(draft, "default")
+def new_review(title: str) -> Draft:
+    draft: Draft = {
+        "format": FORMAT,
+        "title": title,
+        "answers": {},
+        "task": {},
+        "models": {"default": {}},
+        "options": [],
+    }
+    marks.state(draft["task"], "tie_margin", TIE_MARGIN, "default")
+    draft[OPEN_TO_GUESSES] = True
+    add_keys(draft)
     return draft
 
 
-def add_guessed_model(given: Draft, name: str) -> None:
-    given.setdefault("models", {})[name] = dict(FIRST_PRICES)
-    guesses.mark(given, [InputPath.model(name) / key for key in FIRST_PRICES])
-
-
-def _guess_builder_rate(given: Draft) -> None:
-    if "builder_rate" not in given.setdefault("task", {}):
-        given["task"]["builder_rate"] = BUILDER_RATE
-        guesses.mark(given, [InputPath.task() / "builder_rate"])
-
-
-def free_name(given: Draft, wanted: str) -> str:
-    taken = {option["name"] for option in given.get("options", [])}
+def free_name(draft: Draft, wanted: str) -> str:
+    taken = {option["name"] for option in draft.get("options", [])}
     numbered = (f"{wanted[:190]} {number}" for number in range(2, MAX_OPTIONS + 3))
     return next(name for name in (wanted, *numbered) if name not in taken)
 
 
-def add_step(given: Draft, option: Draft, shape: str, last: bool = False) -> Draft:
+def new_option(draft: Draft, name: str, reference: bool = False) -> Draft:
+    """It is not in the draft yet."""
+    if not reference:
+        guess_the_builders_rate(draft)
+    return {"name": free_name(draft, name), "id": secrets.token_hex(4), "reference": reference}
+
+
+def guess_the_builders_rate(draft: Draft) -> None:
+    """A file may leave it out, and then what is added here would be free to build."""
+    if "builder_rate" not in draft.get("task", {}):
+        marks.leave_to_us(draft.get("task", {}), "builder_rate")
+
+
+def copied_from(original: Draft) -> Draft:
+    """The option's values and steps. Each number that the team gave it is marked as copied."""
+    option = without_keys(original)
+    for found in draft_tables({"options": [option]}):
+        for key, described in inputs_of(found.kind).items():
+            if described.is_number and key in found.table and marks.origin_of(found.table, key).kind == "typed":
+                marks.state(found.table, key, found.table[key], f"copied from {original['name']}")
+    return option
+
+
+def add_step(draft: Draft, option: Draft, shape: str, last: bool = False) -> Draft:
     """Unless it is to be `last`, the step goes where a verdict would put it."""
-    kind, steps = STEP_CLASSES[shape], option.setdefault("steps", [])
-    position = len(steps) if last else _place_for(shape, steps)
-    step = {"shape": shape, **kind.first_settings}
-    steps.insert(position, step)
-    steps_path = InputPath.option(option["name"]) / "steps"
-    for later in range(len(steps) - 1, position, -1):
-        guesses.move(given, steps_path / (later - 1), steps_path / later)
-    guesses.mark(given, [steps_path / position / key for key in kind.first_settings])
-    if kind.calls_a_model:
-        models = given.get("models")
-        if not models:
-            add_guessed_model(given, "default")
-        elif "default" not in models:
-            step["model"] = next(iter(models))
+    step, steps = {"shape": shape}, option.setdefault("steps", [])
+    steps.insert(len(steps) if last else _place_for(shape, steps), step)
+    if STEP_CLASSES[shape].calls_a_model:
+        if not draft.get("models"):
+            draft["models"] = {"default": {}}
+        elif "default" not in draft["models"]:
+            step["model"] = next(iter(draft["models"]))
     return step
 
 
@@ -70,72 +74,44 @@ def _place_for(shape: str, steps: list[Draft]) -> int:
     return next((at for at, step in enumerate(steps) if "rescues" in step or step["shape"] in later), len(steps))
 
 
-def guess_numbers(given: Draft, option: Draft, keys: Sequence[str] = tuple(_NUMBERS)) -> None:
-    """Give an option our guess at each of these that it doesn't state."""
-    for key in keys:
-        if key not in option:
-            option[key] = _NUMBERS[key]
-            guesses.mark(given, [likes.path_of(option, key)])
-    _guess_builder_rate(given)
-
-
-def guess_a_missing_build(given: Draft, option: Draft) -> None:
-    """For an option that no longer runs today, and would otherwise be free to build."""
-    if "like" not in option:
-        guess_numbers(given, option, ["build_hours"])
-
-
-def add_option(given: Draft, shapes: list[str], reference: bool = False) -> Draft:
+def add_option(draft: Draft, shapes: list[str], reference: bool = False) -> Draft:
     """It is like the option that has the team's numbers. The first has our guesses."""
-    source = likes.best_source(given)
-    option: Draft = {"name": free_name(given, shapes_name(shapes)), "reference": reference}
-    if source is None:
-        guess_numbers(given, option)
-    else:
-        option["like"] = source["name"]
-        _guess_builder_rate(given)
-    given.setdefault("options", []).append(option)
+    option = new_option(draft, shapes_name(shapes), reference)
+    if lender := lenders.best_lender(draft):
+        option["like"] = lender["name"]
+    draft.setdefault("options", []).append(option)
     for shape in shapes:
-        add_step(given, option, shape, last=True)
-    guess_intermediate_answers(given, option)
+        add_step(draft, option, shape, last=True)
     return option
 
 
-def add_quote(given: Draft) -> Draft:
+def add_quote(draft: Draft) -> Draft:
     """A vendor's quote. It has no steps, until the team states the vendor's wait."""
-    option: Draft = {"name": free_name(given, QUOTE_NAME), "reference": False, "fee_per_task": 0}
-    given.setdefault("options", []).append(option)
-    guesses.mark(given, [likes.path_of(option, "fee_per_task")])
-    guess_numbers(given, option, ["build_hours", "handoff_share"])
+    option = new_option(draft, QUOTE_NAME)
+    marks.state(option, "fee_per_task", 0, "guess")  # it is a fee that makes an option a quote
+    draft.setdefault("options", []).append(option)
     return option
 
 
-def missing_shapes(given: Draft) -> list[str]:
+def missing_shapes(draft: Draft) -> list[str]:
     """Those that no option to build has as its only step."""
     to_build = [
-        option for option in given.get("options", []) if not likes.is_quote(option) and not option.get("running")
+        option for option in draft.get("options", []) if not lenders.is_quote(option) and not option.get("running")
     ]
-    present = [likes.shapes_of(option) for option in to_build]
+    present = [lenders.shapes_of(option) for option in to_build]
     return [shape for shape in STEP_CLASSES if [shape] not in present]
 
 
-def add_missing_shapes(given: Draft) -> list[Draft]:
+def add_missing_shapes(draft: Draft) -> None:
     """A reference for each."""
-    missing = missing_shapes(given)
-    room = MAX_OPTIONS - len(given.get("options", []))
-    return [add_option(given, [shape], reference=True) for shape in missing[:room]]
+    room = MAX_OPTIONS - len(draft.get("options", []))
+    for shape in missing_shapes(draft)[:room]:
+        add_option(draft, [shape], reference=True)
 
 
-def add_first_options(given: Draft) -> None:
-    """One candidate for the verdict, and a reference for every other shape. Later, only a new verdict's own."""
-    verdict, options = walk(given.get("answers", {})).shapes, given.get("options", [])
-    if not options:
-        add_option(given, verdict or ["single_call"])  # every other shape has to beat a single call
-        add_missing_shapes(given)
-    elif verdict and verdict not in map(likes.shapes_of, options) and len(options) < MAX_OPTIONS:
-        add_option(given, verdict)
-
-
-def fill_if_empty(given: Draft) -> None:
-    if not given.get("options"):
-        add_first_options(given)
+def fill_if_empty(draft: Draft) -> None:
+    """One candidate for the verdict, and a reference for every other shape."""
+    if not draft.get("options"):
+        verdict = walk(draft.get("answers", {})).shapes
+        add_option(draft, verdict or ["single_call"])  # every other shape has to beat a single call
+        add_missing_shapes(draft)

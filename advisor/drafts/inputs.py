@@ -1,20 +1,24 @@
 """One input of one table of a draft: what a field on a page stands for."""
 
-from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from advisor.core.document.inputs import Input, inputs_of
-from advisor.core.document.prices import LongContext, Model
-from advisor.core.document.schema import Option, Path, Start, Task, stated_currency
+from advisor.core.document.kinds import KINDS, Kind
+from advisor.core.document.origins import DEFAULT, InputTable, Resolved
+from advisor.core.document.prices import Model
+from advisor.core.document.schema import DocumentError, Option, Path, stated_currency
+from advisor.core.document.typed_numbers import Range, each_end
 from advisor.core.report.missing import REQUIRED
-from advisor.drafts import additions, likes, side_effects
-from advisor.drafts.draft import Draft, DraftTable, draft_tables, parent_of
-from advisor.drafts.field_text import from_text, to_text
-from advisor.drafts.guesses import is_guess, keeping_guesses
+from advisor.core.resolving.like import SCALED, TAKEN
+from advisor.drafts import additions, marks, side_effects
+from advisor.drafts.draft import Draft, DraftTable, attach, draft_tables
+from advisor.drafts.field_text import as_stored, from_text, to_text
+from advisor.drafts.resolved import resolved, resolved_table
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
+_BLANK_MEANS_NONE = ("max_turns", "max_workers", "cache_hit")  # any other blank goes back to our guess
 WHO = "who"
 
 
@@ -45,26 +49,51 @@ class DraftInput:
         field = self.owner.kind.model_fields[self.key]
         return None if field.is_required() else field.default
 
+    @cached_property
+    def resolved(self) -> InputTable | None:
+        """Its table, as the core resolves it. None for one that has no such inputs, or while the draft is invalid."""
+        try:
+            table = resolved_table(resolved(self.draft), self.owner)
+        except DocumentError:
+            return None
+        return table if isinstance(table, InputTable) and self.key in inputs_of(self.owner.kind) else None
+
+    @property
+    def own(self) -> Resolved:
+        return self.resolved.own(self.key) if self.resolved else Resolved(self.default, DEFAULT)
+
+    @property
+    def value(self) -> Any:
+        """What its field holds, as a draft stores it: what the draft states, or else our guess. None for a blank."""
+        if self.key in self.owner.table:
+            return self.owner.table[self.key]
+        return as_stored(self.own.value) if self.is_guess else None
+
     @property
     def text(self) -> str:
         """A tick box and a list can't be left blank, so they show their default."""
         unset = self.default if self.input.unit in ("flag", "choice", "model") else None
-        return to_text(self.input, self.owner.table.get(self.key, unset), self.currency)
+        return to_text(self.input, unset if self.value is None else self.value, self.currency)
 
     @property
     def is_stated(self) -> bool:
-        return self.key in self.owner.table
+        return self.value is not None
 
     @property
     def is_guess(self) -> bool:
-        return is_guess(self.draft, self.owner.path_of(self.key))
+        return self.own.origin.kind == "guess"
 
     @property
     def taken(self) -> Any:
-        """What it takes from another option while it is blank, as a draft stores it. Else None."""
-        if self.owner.kind is not Option:
+        """What it takes from elsewhere while it is blank, as a draft stores it, and rounded to be read. Else None."""
+        value, origin = self.own
+        if origin.kind != "taken" or origin.is_stored:
             return None
-        return likes.taken_value(self.draft, self.owner.table, self.key, whole_from=100)
+        if self.key in SCALED:
+            value = each_end(value, lambda end: round(end, 0 if end >= 100 else 2))
+        elif not isinstance(value, Range):
+            value = round(value, 6)
+        return as_stored(value)
 
     @property
     def picks_a_model(self) -> bool:
@@ -81,27 +110,26 @@ class DraftInput:
         value = from_text(self.input, text, self.currency)
         if value is None and self.key == "name" and self.input.positive:
             raise ValueError("can't be empty")
-        if value is None and self.key in _NEVER_ASSUMED and self.is_stated and self.taken is None:
+        if value is None and self.key in _NEVER_ASSUMED and self.key in self.owner.table and not self._can_be_lent:
             raise ValueError("is blank. Type 0 if you mean none")
         return value
 
-    def write(self, value: Any) -> None:
-        """Change the draft. A blank takes the key out, so that its default applies."""
-        table = self.owner.table
-        side_effects.before_writing(self.draft, self.owner, self.key, value)
-        if value is None:
-            table.pop(self.key, None)
-        else:
-            table[self.key] = value
-        if self.owner.kind in (Task, Start, LongContext):
-            self._attach_table()
+    @property
+    def _can_be_lent(self) -> bool:
+        return self.owner.kind is Option and "like" in self.owner.table and self.key in TAKEN
 
-    def _attach_table(self) -> None:
-        """Such a table may be left out of a draft. An empty long-context tier must be."""
-        parent, name = parent_of(self.draft, self.owner), self.owner.path[-1]
-        parent[name] = self.owner.table
-        if self.owner.kind is LongContext and not self.owner.table:
-            del parent[name]
+    def write(self, value: Any) -> None:
+        """Change the draft. A value counts as typed, even one that equals our guess."""
+        table = self.owner.table
+        means_none = self.key in _BLANK_MEANS_NONE or (self.key == "run_cost" and self.key not in table)
+        side_effects.before_writing(self.draft, self.owner, self.key, value)
+        if value is not None:
+            marks.state(table, self.key, value)
+        elif means_none:
+            marks.keep_at_its_default(table, self.key)
+        else:
+            marks.leave_to_us(table, self.key)
+        attach(self.draft, self.owner)
 
 
 class WhoDoesIt(DraftInput):
@@ -132,6 +160,10 @@ def is_new(draft: Draft) -> bool:
     return str(draft.get("task", {}).get("today")).strip().lower() == "nothing"
 
 
+def kind_of(draft: Draft) -> Kind | None:
+    return KINDS.get(str(draft.get("start", {}).get("kind", "")).strip().lower())
+
+
 def draft_input(draft: Draft, owner: DraftTable, key: str) -> DraftInput:
     return WhoDoesIt(draft, owner, key) if key == WHO else DraftInput(draft, owner, key)
 
@@ -151,12 +183,11 @@ def write_inputs(draft: Draft, values: dict[str, Any], confirmed: list[str]) -> 
     """Write values by their fields' names. Neither they nor the `confirmed` inputs are guesses any longer."""
     inputs = inputs_named(draft, [*confirmed, *values])
     # A confirmed value is written as it stands, so that one taken through `like` becomes the option's own.
-    as_shown = {name: inputs[name].owner.table.get(inputs[name].key, inputs[name].taken) for name in confirmed}
+    as_shown = {name: inputs[name].value if inputs[name].is_stated else inputs[name].taken for name in confirmed}
     values = {name: value for name, value in as_shown.items() if value is not None} | values
     for name in sorted(values.keys() & inputs.keys(), key=lambda name: _turn_of(inputs[name])):
         for edited in inputs_named(draft, [name]).values():  # found afresh, since a write may move or rename tables
-            with keeping_guesses(draft) if edited.key == "name" else nullcontext():
-                edited.write(values[name])
+            edited.write(values[name])
 
 
 def _turn_of(edited: DraftInput) -> tuple[bool, bool, str]:

@@ -8,13 +8,13 @@ from itertools import count
 
 from advisor.core.display import listed
 from advisor.core.document.counted_share import CountedShare
-from advisor.core.document.counts import MOST
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import NAME, Option
 from advisor.core.document.shapes import STEP_CLASSES, Agent
 from advisor.core.document.steps import Step
 from advisor.core.document.typed_numbers import Range, spell
-from advisor.drafts import additions, first_options, guesses, likes, memo, shortlist
+from advisor.core.resolving.like import TAKEN
+from advisor.drafts import additions, first_options, lenders, marks, page_state, shortlist
 from advisor.drafts.draft import (
     KEY,
     Draft,
@@ -22,12 +22,10 @@ from advisor.drafts.draft import (
     add_keys,
     draft_tables,
     parent_of,
-    require_table,
-    without_keys,
 )
 from advisor.drafts.field_text import from_text
-from advisor.drafts.guesses import keeping_guesses
-from advisor.drafts.pilot_names import hand_rows_to
+from advisor.drafts.lenders import hand_rows_to
+from advisor.drafts.resolved import resolved_option
 
 QUOTE, RUNNING = "quote", "running"
 
@@ -59,11 +57,11 @@ def shortlist_shape(draft: Draft, shape: str) -> str:
     alone = [
         option
         for option in draft.get("options", [])
-        if likes.shapes_of(option) == [shape] and not likes.is_quote(option) and not option.get("running")
+        if lenders.shapes_of(option) == [shape] and not lenders.is_quote(option) and not option.get("running")
     ]
     if not alone:
         return add_option(draft, _known(shape))
-    option = min(alone, key=likes.is_reference)
+    option = min(alone, key=lenders.is_reference)
     shortlist.shortlist(draft, option)
     return str(option[KEY])
 
@@ -83,21 +81,21 @@ def bring_back(draft: Draft, option: DraftTable, handles: str) -> None:
         left = f"{spell(round(1 - share.high, 12))} to {spell(round(1 - share.low, 12))}"
     else:
         left = round(1 - share, 12)
-    if not likes.is_reference(option.table):
+    if not lenders.is_reference(option.table):
         raise ValueError(f"{option.table['name']} is on the shortlist already. Change its hand-offs there.")
-    shortlist.shortlist(draft, option.table, left)
+    shortlist.shortlist(draft, option.table)
+    marks.state(option.table, "handoff_share", left)
 
 
 def copy_option(draft: Draft, original: DraftTable) -> str:
     """The copy is a candidate, and doesn't run today. Returns its key."""
-    name = first_options.free_name(draft, f"{original.table['name'][:190]} copy")
-    option = without_keys(original.table) | {"name": name}
+    option = first_options.copied_from(original.table)
+    is_reference = lenders.is_reference(option)
+    option.pop("running", None)
+    option |= first_options.new_option(draft, f"{original.table['name'][:190]} copy", is_reference)
     draft["options"].insert(int(original.path[1]) + 1, option)
     add_keys(draft)
-    guesses.mark_as_in(draft, original, require_table(draft, option[KEY]))
-    if option.pop("running", False):
-        option["reference"] = False
-        first_options.guess_a_missing_build(draft, option)
+    lenders.start_from(draft, option, original.table, TAKEN)
     shortlist.shortlist(draft, option)
     return str(option[KEY])
 
@@ -119,31 +117,32 @@ def remove(draft: Draft, found: DraftTable) -> None:
         raise ValueError("It is now the step's only route, and routing needs one.")
     if found.table is option or loses_its_steps:
         _release_followers(draft, option)
-        likes.detach(draft, option)
+        lenders.detach(draft, option)
     if found.table is option:
+        lenders.keep_what_is_based_on(draft, option)
         hand_rows_to(draft, option["name"], "")
     else:
         _edited(draft, found)
-    with keeping_guesses(draft):
-        siblings = parent_of(draft, found)
-        del siblings[int(found.path[-1])]
-        if found.path[-2] == "routes":
-            _share_evenly(siblings)
+    siblings = parent_of(draft, found)
+    del siblings[int(found.path[-1])]
+    if found.path[-2] == "routes":
+        _share_evenly(siblings)
 
 
-def _release_followers(draft: Draft, source: Draft) -> None:
-    references = [option for option in likes.followers_of(draft, source) if likes.is_reference(option)]
-    if kept := [option["name"] for option in likes.hand_over(draft, source)]:
-        memo.add_notice(draft, f"The numbers that {listed(kept)} took from {source['name']} are kept as they were.")
+def _release_followers(draft: Draft, lender: Draft) -> None:
+    references = [option for option in lenders.followers_of(draft, lender) if lenders.is_reference(option)]
+    if kept := [option["name"] for option in lenders.hand_over(draft, lender)]:
+        page_state.add_notice(
+            draft, f"The numbers that {listed(kept)} took from {lender['name']} are kept as they were."
+        )
     if heirs := [option["like"] for option in references if "like" in option]:
-        memo.add_notice(draft, f"The shapes on the ladder now take their numbers from {heirs[0]}.")
+        page_state.add_notice(draft, f"The shapes on the ladder now take their numbers from {heirs[0]}.")
 
 
 def move_up(draft: Draft, step: DraftTable) -> None:
-    with keeping_guesses(draft):
-        steps, position = parent_of(draft, step), int(step.path[-1])
-        steps.insert(max(position - 1, 0), steps.pop(position))
     _edited(draft, step)
+    steps, position = parent_of(draft, step), int(step.path[-1])
+    steps.insert(max(position - 1, 0), steps.pop(position))
 
 
 def add_route(draft: Draft, step: DraftTable) -> None:
@@ -156,15 +155,15 @@ def add_route(draft: Draft, step: DraftTable) -> None:
 def _share_evenly(routes: list[Draft]) -> None:
     even = round(1 / len(routes), 4)
     for route in routes:
-        route["share"] = even
+        marks.state(route, "share", even)
     routes[0]["share"] = round(1 - even * (len(routes) - 1), 4)  # what rounding left over, so that they sum to 1
 
 
 def add_model(draft: Draft) -> None:
-    models = draft.get("models", {})
+    models = draft.setdefault("models", {})
     numbered = (f"model {number}" for number in count(2))
     name = next(name for name in numbered if name not in models) if models else "default"
-    first_options.add_guessed_model(draft, name)
+    models[name] = {}
 
 
 def _uses_of(draft: Draft, model_name: str) -> Iterator[tuple[DraftTable, str]]:
@@ -185,10 +184,9 @@ def rename_model(draft: Draft, model: DraftTable, name: str) -> None:
         raise ValueError(f"A model's name {error}.") from None
     if name != old and name in draft["models"]:
         raise ValueError(f"There is already a model called {name}.")
-    with keeping_guesses(draft):
-        for found, key in list(_uses_of(draft, old)):
-            found.table[key] = name
-        draft["models"] = {name if key == old else key: table for key, table in draft["models"].items()}
+    for found, key in list(_uses_of(draft, old)):
+        found.table[key] = name
+    draft["models"] = {name if key == old else key: table for key, table in draft["models"].items()}
 
 
 def remove_model(draft: Draft, model: DraftTable) -> None:
@@ -196,47 +194,45 @@ def remove_model(draft: Draft, model: DraftTable) -> None:
     if users:
         option = draft["options"][users[0].path[1]]
         raise ValueError(f"{option['name']} uses this model. Give its steps another model first.")
-    with keeping_guesses(draft):
-        del draft["models"][model.path[1]]
+    del draft["models"][model.path[1]]
 
 
-def use_log(draft: Draft, step: DraftTable, stored: str, longest: int) -> None:
-    """Price an agent step from a log. Its turns stay as the team's guess, and a guessed cap must cut no logged run."""
-    with keeping_guesses(draft) as guessed:
-        if "runs" not in step.table:
-            step.table["guessed_turns"] = step.table.pop("turns", Agent.model_fields["turns"].default.percentile(0.5))
-            if (step.key, "turns") in guessed:
-                guessed.add((step.key, "guessed_turns"))
-        step.table["runs"] = stored
-        if (step.key, "cache_hit") in guessed:  # the log has its own
-            del step.table["cache_hit"]
-        if (step.key, "max_turns") in guessed:
-            step.table["max_turns"] = min(max(step.table["max_turns"], longest), MOST)
+def use_log(draft: Draft, step: DraftTable, stored: str) -> None:
+    """Price an agent step from a log. Its turns stay, as the team's guess to show beside it."""
     _edited(draft, step)
+    if "runs" not in step.table:
+        if marks.origin_of(step.table, "turns").kind == "default":
+            marks.state(step.table, "turns", Agent.model_fields["turns"].default.percentile(0.5), "default")
+        _move(step.table, "turns", "guessed_turns")
+    step.table["runs"] = stored
+    for key in ("cache_hit", "max_turns"):  # the log has its own caching, and a guessed cap must cut none of its runs
+        if marks.origin_of(step.table, key).kind == "guess":
+            marks.leave_to_us(step.table, key)
 
 
 def forget_log(draft: Draft, step: DraftTable) -> None:
-    with keeping_guesses(draft) as guessed:
-        if step.table.pop("runs", None) and "guessed_turns" in step.table:
-            step.table["turns"] = step.table.pop("guessed_turns")
-            if (step.key, "guessed_turns") in guessed:
-                guessed.add((step.key, "turns"))
+    if step.table.pop("runs", None):
+        _move(step.table, "guessed_turns", "turns")
+
+
+def _move(table: Draft, old: str, new: str) -> None:
+    if old in table:
+        marks.state(table, new, table[old], table.get(marks.ORIGINS, {}).get(old, ""))
+    marks.leave_to_us(table, old)
 
 
 def write_failures(draft: Draft, step: DraftTable, succeeded: float, go_out_wrong: bool) -> None:
     """Price the failures of a step's log, so that the share of tasks that end well is the log's."""
-    option = draft["options"][step.path[1]]
+    option, mark = draft["options"][step.path[1]], "measured from the log"
     if "rescues" in step.table:
         if go_out_wrong:
             raise ValueError("A fallback has no share of errors of its own. Raise the option's errors instead.")
-        step.table["rescues"] = round(succeeded, 4)
-        guesses.settle(draft, [step.path_of("rescues")])
+        marks.state(step.table, "rescues", round(succeeded, 4), mark)
         return
     # A share of the other kind that the team typed stays, and explains that much of the failures.
     key, other = ("error_share", "handoff_share") if go_out_wrong else ("handoff_share", "error_share")
-    if not likes.is_own(draft, option, other):
-        option[other] = 0
-    left = 1 - inputs_of(Option)[other].check(option[other])
-    option[key] = round(max(1 - succeeded / left, 0), 4) if left else 0
-    guesses.settle(draft, [likes.path_of(option, key), likes.path_of(option, other)])
+    if not marks.is_own(option, other):
+        marks.state(option, other, 0, mark)
+    left = 1 - getattr(resolved_option(draft, option), other)
+    marks.state(option, key, round(max(1 - succeeded / left, 0), 4) if left else 0, mark)
     option["reference"] = False

@@ -1,10 +1,12 @@
 """A draft's pilot. Its `names` says which option each set of its rows belongs to."""
 
+from advisor.core.document.pilot_cases import OptionCases
 from advisor.core.document.schema import Option
-from advisor.drafts import guesses, likes, operations, shortlist
+from advisor.drafts import lenders, marks, operations, shortlist
 from advisor.drafts.draft import Draft, require_table
 from advisor.drafts.first_options import free_name
-from advisor.drafts.pilot_names import hand_rows_to
+from advisor.drafts.lenders import hand_rows_to
+from advisor.drafts.resolved import resolved
 
 NEW = "new:"  # starts a target that is the shape of a new candidate, where any other is an option's key
 
@@ -16,8 +18,7 @@ def place_options(draft: Draft, targets: dict[str, str]) -> dict[str, str]:
         if target.startswith(NEW):
             option = require_table(draft, operations.add_option(draft, target.removeprefix(NEW)), Option).table
             if name and name != option["name"]:
-                with guesses.keeping_guesses(draft):
-                    likes.rename(draft, option, free_name(draft, name[:190]))
+                lenders.rename(draft, option, free_name(draft, name[:190]))
         else:
             option = require_table(draft, target, Option).table
             shortlist.shortlist(draft, option)
@@ -41,8 +42,14 @@ def retire_rows(draft: Draft, option: Draft, as_priced: Option) -> None:
     values = {"handoff_share": as_priced.handoff_share, "error_share": as_priced.error_share}
     if as_priced.run_cost is not None:
         values["run_cost"] = as_priced.run_cost
-    option.update({key: float(f"{value:.6g}") for key, value in values.items()})
-    guesses.settle(draft, [likes.path_of(option, key) for key in values])
+    for key, value in values.items():
+        marks.state(option, key, float(f"{value:.6g}"), "measured from the pilot")
     hand_rows_to(draft, option["name"], "")
     if not any(draft["pilot"]["names"].values()):
         remove_pilot(draft)
+
+
+def piloted_options(draft: Draft) -> dict[str, OptionCases]:
+    """By name, each option whose hand-offs and errors a valid draft's pilot has measured."""
+    options = resolved(draft).options if "pilot" in draft else []
+    return {option.name: option.piloted.cases for option in options if option.piloted}

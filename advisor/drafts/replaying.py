@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.document.inputs import inputs_of
-from advisor.drafts import guesses
+from advisor.drafts import marks
 from advisor.drafts.draft import KEY, Draft, draft_tables
 from advisor.merging import merge
 
@@ -14,14 +14,14 @@ _MODEL_NAME = "_name"
 
 @dataclass(frozen=True)
 class _Value:
-    """An input's value moves whole, and takes with it whether it is a guess."""
+    """An input's value moves whole, and takes its mark with it."""
 
     stored: Any
-    is_guess: bool
+    mark: str
 
 
 def replayed(before: Draft, after: Draft, onto: Draft) -> tuple[Draft, bool]:
-    """`onto`, with what differs between `before` and `after`. It may not be valid, and its guesses need refreshing.
+    """`onto`, with what differs between `before` and `after`. It may not be valid.
 
     It also says whether the edit overwrote something, or built on something, that `onto` had otherwise.
     """
@@ -33,39 +33,35 @@ def replayed(before: Draft, after: Draft, onto: Draft) -> tuple[Draft, bool]:
 def _comparable(original: Draft) -> Draft:
     """A copy in which nothing hangs on a name or a position."""
     draft = copy.deepcopy(original)
-    guessed = guesses.guessed_paths(draft)
-    guesses.settle(draft, guessed)
     for found in list(draft_tables(draft)):
-        for key in found.table.keys() & inputs_of(found.kind).keys():
-            found.table[key] = _Value(found.table[key], found.path_of(key) in guessed)
+        origins = found.table.pop(marks.ORIGINS, {})
+        for key in (found.table | origins).keys() & inputs_of(found.kind).keys():
+            found.table[key] = _Value(found.table.get(key), origins.get(key, ""))
     draft["models"] = [table | {_MODEL_NAME: name} for name, table in draft.get("models", {}).items()]
     return draft
 
 
 def _as_a_draft(draft: Draft) -> Draft:
-    guessed = set()
-
-    def unwrap(node: Any) -> None:
-        for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
-            if isinstance(value, _Value):
-                node[key] = value.stored
-                if value.is_guess:
-                    guessed.add((id(node), key))
-            elif isinstance(value, dict | list):
-                unwrap(value)
-
-    unwrap(draft)
     draft["models"] = {table.pop(_MODEL_NAME): table for table in draft["models"]}
-    tables = list(draft_tables(draft))
-    guesses.mark(draft, [one.path_of(key) for one in tables for key in one.table if (id(one.table), key) in guessed])
+    _unwrap(draft)
     return draft
+
+
+def _unwrap(node: Any) -> None:
+    for key, value in list(node.items() if isinstance(node, dict) else enumerate(node)):
+        if isinstance(value, _Value) and value.stored is None:
+            marks.keep_at_its_default(node, str(key))
+        elif isinstance(value, _Value):
+            marks.state(node, str(key), value.stored, value.mark)
+        elif isinstance(value, dict | list):
+            _unwrap(value)
 
 
 def _replay_keys(before: Draft, after: Draft, onto: Draft, clashes: list[str]) -> Draft:
     """The keys that clash are added to `clashes`."""
     keys = after | before
     merged = merge({key: before.get(key) for key in keys}, {key: after.get(key) for key in keys}, onto)
-    if before.get("catalogue") != onto.get("catalogue") and _without_guesses(before) != _without_guesses(after):
+    if before.get("catalogue") != onto.get("catalogue") and before != after:
         clashes.append("catalogue")  # its prices were typed for another model
     settled = {key: _settle(key, before.get(key), after.get(key), onto.get(key), clashes) for key in merged.conflicts}
     return {key: value for key, value in (onto | merged.changes | settled).items() if value is not None}
@@ -76,7 +72,7 @@ def _settle(key: str, before: Any, after: Any, onto: Any, clashes: list[str]) ->
     if isinstance(after, dict):
         return _replay_keys(before or {}, after, onto or {}, clashes)
     if not isinstance(after, list):
-        if _without_guesses(before) != _without_guesses(onto):
+        if before != onto:
             clashes.append(key)
         return after
     before, onto = before or [], onto or []
@@ -96,12 +92,12 @@ def _replay_tables(
     """A table that `onto` lacks comes whole, if the edit added it or typed in it."""
     tables = {key: table for key, table in onto.items() if key in after or key not in before}
     for key in before.keys() - after.keys():
-        if _without_guesses(before[key]) != _without_guesses(onto.get(key)):
+        if before[key] != onto.get(key):
             clashes.append(key)
     for key, table in after.items():
         if key in onto:
             tables[key] = _replay_keys(before.get(key, {}), table, onto[key], clashes)
-        elif _without_guesses(before.get(key)) != _without_guesses(table):
+        elif before.get(key) != table:
             tables[key] = table
             if key in before:
                 clashes.append(key)
@@ -114,15 +110,3 @@ def _replay_tables(
                 order.insert(order.index(previous) + 1 if previous else 0, key)
             previous = key
     return [tables[key] for key in order]
-
-
-def _without_guesses(node: Any) -> Any:
-    if isinstance(node, dict):
-        return {key: _without_guesses(value) for key, value in node.items() if not _is_guess(value)}
-    if isinstance(node, list):
-        return [_without_guesses(item) for item in node]
-    return None if _is_guess(node) else node
-
-
-def _is_guess(node: Any) -> bool:
-    return isinstance(node, _Value) and node.is_guess

@@ -14,8 +14,8 @@ from advisor.core.document.shapes import Route
 from advisor.core.document.typed_numbers import Range
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import Draft, DraftTable, draft_tables
-from advisor.drafts.guesses import guessed_paths
 from advisor.drafts.inputs import handoff_label
+from advisor.drafts.marks import origin_of
 
 _CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it"}
 
@@ -28,10 +28,17 @@ class StatedInput:
     text: str
     is_guess: bool
     key: str = ""
+    origin: str = ""  # in words, when it was neither typed for this input nor guessed
+
+    @property
+    def text_and_origin(self) -> str:
+        said = "a guess" if self.is_guess else self.origin
+        return f"{self.text} ({said})" if said else self.text
 
 
 def stated_inputs(given: Draft) -> Iterator[StatedInput]:
-    guessed = guessed_paths(given)
+    """`given` is a decision document, whose marks say where each value came from."""
+    guessed = set(given.get("guesses", ()))
     currency = stated_currency(given)
     for found in draft_tables(given):
         if found.kind in (Document, Start):  # neither holds anything that is priced
@@ -43,7 +50,9 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
             if found.table.get(key) is not None and not is_option_name:
                 text = _in_words(described, found.table[key], currency)
                 label = handoff_label(given) if key == "handoff_share" else described.label
-                yield StatedInput(owner, option, label, text, found.path_of(key) in guessed, key)
+                origin = origin_of(found.table, key)
+                is_guess = found.path_of(key) in guessed and origin.kind != "taken"
+                yield StatedInput(owner, option, label, text, is_guess, key, origin.words)
         if found.kind is Pilot:
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):

@@ -1,42 +1,16 @@
-"""Scale a draft's estimates by how the company's earlier ones came out."""
+"""Have a draft's estimates scaled by how the company's earlier ones came out. The estimates themselves stay."""
 
-from advisor.core.document.counted_share import CountedShare
-from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import Option
-from advisor.core.document.typed_numbers import Range, spell
-from advisor.drafts import likes, memo
-from advisor.drafts.draft import KEY, Draft
-from advisor.drafts.shortlist import candidates
-
-
-def _estimates(draft: Draft, key: str) -> list[Draft]:
-    """The candidates for which the team has estimated this input. What was counted, or runs today, is no estimate."""
-    measured = draft.get("pilot", {}).get("names", {}).values() if key == "handoff_share" else ()
-    return [
-        option
-        for option in candidates(draft)
-        if likes.is_own(draft, option, key) and not option.get("running") and option["name"] not in measured
-        if not isinstance(inputs_of(Option)[key].check(option[key]), CountedShare)
-    ]
-
-
-def not_yet_scaled(draft: Draft, key: str) -> list[Draft]:
-    scaled = memo.recall(draft, "track_record", {})
-    return [option for option in _estimates(draft, key) if scaled.get(f"{option[KEY]}-{key}") != option[key]]
+from advisor.core.resolving.evidence import OVERRUNS, can_be_scaled
+from advisor.drafts import marks
+from advisor.drafts.draft import Draft
+from advisor.drafts.resolved import resolved
 
 
 def scale_estimates(draft: Draft, key: str, times: float) -> list[str]:
-    """Each only once, until it is typed again. Returns the options' names."""
-    described, scaled, options = (
-        inputs_of(Option)[key],
-        dict(memo.recall(draft, "track_record", {})),
-        not_yet_scaled(draft, key),
-    )
-    for option in options:
-        estimate = described.check(option[key])
-        ends = [estimate.low, estimate.high] if isinstance(estimate, Range) else [estimate]
-        moved = [min(float(f"{end * times:.3g}"), described.highest) for end in ends]
-        option[key] = " to ".join(spell(end, described.unit) for end in moved) if len(moved) > 1 else moved[0]
-        scaled[f"{option[KEY]}-{key}"] = option[key]
-    memo.remember(draft, "track_record", scaled)
-    return [option["name"] for option in options]
+    """Each of the candidates' own. Returns the names of the options whose factor that changes."""
+    scaled = []
+    for table, option in zip(draft.get("options", []), resolved(draft).options, strict=True):
+        if not option.is_set_aside and can_be_scaled(option, key) and getattr(option, OVERRUNS[key]) != times:
+            marks.state(table, OVERRUNS[key], times, "track_record")
+            scaled.append(option.name)
+    return scaled

@@ -1,54 +1,40 @@
 """Variants of a draft that are priced and never saved."""
 
-import copy
-from collections.abc import Callable
-
-from advisor.core.document.input_path import InputPath
-from advisor.core.document.schema import Document
 from advisor.core.document.shapes import STEP_CLASSES, Agent
-from advisor.drafts import likes
+from advisor.drafts import lenders, marks
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
 from advisor.drafts.first_options import add_missing_shapes, add_option, missing_shapes
-from advisor.drafts.refreshing import refresh
+from advisor.drafts.opening import frozen, opened
 from advisor.drafts.side_effects import discount_that_carries
 
 _NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_minimum")
 
 
-def with_an_agent(draft: Draft, check: Callable[[Draft], Document]) -> Draft:
+def with_an_agent(draft: Draft) -> Draft:
     """The draft, if it has an agent. Or else a variant whose only option is a guessed agent with no cap."""
     if tables_of_kind(draft, Agent):
         return draft
-    variant: Draft = copy.deepcopy(draft) | {"options": []}
+    variant: Draft = opened(draft) | {"options": []}
     (step,) = add_option(variant, ["agent"])["steps"]
-    refresh(variant, check(variant))
-    del step["max_turns"]
+    marks.keep_at_its_default(step, "max_turns")
     return variant
 
 
-def with_every_shape(draft: Draft, check: Callable[[Draft], Document]) -> Draft:
+def with_every_shape(draft: Draft) -> Draft:
     """For the ladder: the draft, with a reference for each shape that it lacks. That changes no advice."""
     if not missing_shapes(draft):
         return draft
-    variant: Draft = copy.deepcopy(draft)
-    added = add_missing_shapes(variant)
-    refresh(variant, check(variant), before=draft)
-    own = tuple(str(InputPath.option(option["name"]) / "") for option in added)
-    # Only a draft that has guesses is asked for every number, so one without must stay without.
-    guessed = [path for path in variant.get("guesses", []) if path.startswith(own)] if draft.get("guesses") else []
-    return draft | {
-        "guesses": [*draft.get("guesses", []), *guessed],
-        "models": draft.get("models") or variant.get("models", {}),
-        "options": [*draft.get("options", []), *added],
-    }
+    variant = opened(draft)
+    add_missing_shapes(variant)
+    return variant
 
 
 def on_model(draft: Draft, option: DraftTable, model_id: str) -> Draft:
     """The option first, then those that its figures rest on. With a `model_id`, it runs on that catalogue model."""
-    variant: Draft = copy.deepcopy(draft)
+    variant = frozen(draft)  # since our guesses rest on options that it leaves out
     own = variant["options"][option.path[1]]
     running = next((other for other in variant["options"] if other.get("running")), own)
-    needed = [running, likes.source_of(variant, own), likes.source_of(variant, running)]
+    needed = [running, lenders.lender_of(variant, own), lenders.lender_of(variant, running)]
     variant["options"] = [own, *(other for other in variant["options"] if other is not own and other in needed)]
     if model_id:
         models = variant.get("models", {})

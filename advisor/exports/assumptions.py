@@ -11,7 +11,7 @@ def assumptions(data: RevisionData) -> list[tuple[str, str, str]]:
     """For each stated input: whose it is, its label and its value. A reference's don't bear on the choice."""
     left_out = {entry["name"] for entry in references(data.results)}
     return [
-        (row.owner or "The task", row.label, f"{row.text} (a guess)" if row.is_guess else row.text)
+        (row.owner or "The task", row.label, row.text_and_origin)
         for row in stated_inputs(data.document)
         if row.option not in left_out
     ]

@@ -12,13 +12,11 @@ from advisor.core.document.shapes import Agent, Evaluator
 from advisor.core.document.steps import Step
 from advisor.core.questions.rule import walk
 from advisor.core.report.result import OptionResult
-from advisor.drafts import likes
 from advisor.drafts.draft import DraftTable, tables_of_kind
-from advisor.drafts.guesses import is_guess
 from advisor.drafts.inputs import handoff_label, is_new
+from advisor.drafts.pilots import piloted_options
 from advisor.forms.start import TaskNumbers
 from advisor.models import Decision
-from advisor.models.pilots import piloted_options
 from advisor.services.live_edits import Edits
 
 
@@ -79,7 +77,7 @@ class ComparisonForm(TaskNumbers):
         def if_its_cost_is_known(column: Column) -> DraftTable | str:
             if column.entry.get("measured", {}).get("cost_from"):
                 return "from the pilot" if "run_cost" in column.option.table else ""
-            is_known = column.entry["running"] or likes.is_own(self.draft, column.option.table, "run_cost")
+            is_known = column.entry["running"] or self.input(column.option, "run_cost").own.origin.is_the_teams
             return column.option if is_known or self.is_on_the_page(column.option, "run_cost") else ""
 
         self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
@@ -121,8 +119,7 @@ class ComparisonForm(TaskNumbers):
         return owner
 
     def is_reviewed(self, option: DraftTable) -> bool:
-        share = option.table.get("review_share", likes.taken_value(self.draft, option.table, "review_share"))
-        return bool(share) or self.is_on_the_page(option, "review_minutes")
+        return bool(self.input(option, "review_share").own.value) or self.is_on_the_page(option, "review_minutes")
 
     def its_fallback(self, column: Column) -> DraftTable | str:
         if column.entry["name"] in piloted_options(self.draft):
@@ -139,7 +136,7 @@ class ComparisonForm(TaskNumbers):
     def its_agent(self, column: Column) -> DraftTable | str:
         """Unless its turns follow the typical ones beside the grid, or come from a log."""
         for step in tables_of_kind(self.draft, Agent, within=column.option):
-            if "runs" not in step.table and not is_guess(self.draft, step.path_of("turns")):
+            if "runs" not in step.table and not self.input(step, "turns").is_guess:
                 return step
         return ""
 

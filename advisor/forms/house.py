@@ -9,7 +9,8 @@ from django import forms
 from advisor import catalogue
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.prices import Model
-from advisor.core.document.schema import FORMAT, DocumentError, Sources, Task, parse
+from advisor.core.document.schema import FORMAT, DocumentError, Sources, Task
+from advisor.core.resolving.resolve import parse
 from advisor.drafts.field_text import to_text
 from advisor.drafts.house import MODEL_KEYS, TASK_KEYS
 from advisor.forms.layout import laid_out

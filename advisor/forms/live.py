@@ -14,7 +14,7 @@ from advisor.core.document.kinds import KINDS
 from advisor.drafts.draft import DraftTable, require_table
 from advisor.drafts.house import usual_models
 from advisor.drafts.inputs import DraftInput, draft_input
-from advisor.drafts.likes import can_be_a_source
+from advisor.drafts.lenders import can_lend
 from advisor.forms.conflicts import BURST, WAS, with_the_choice_made
 from advisor.forms.field_state import InputState
 from advisor.forms.layout import Fold, laid_out
@@ -85,14 +85,17 @@ class LiveForm(forms.Form):
 
     def inputs(self, table: DraftTable | str, keys: Iterable[str], brief: bool = False) -> list[str]:
         """Add fields for some inputs of a table, and return their names. A `brief` field has no help under it."""
-        owner = require_table(self.draft, table) if isinstance(table, str) else table
         states = {}
         for key in keys:
-            state = InputState(draft_input(self.draft, owner, key), self.edits)
+            state = InputState(self.input(table, key), self.edits)
             states[state.draft_input.name] = state
             self.fields[state.draft_input.name] = _field(state, brief)
         self.states |= states
         return list(states)
+
+    def input(self, table: DraftTable | str, key: str) -> DraftInput:
+        """To ask about one, without adding a field for it."""
+        return draft_input(self.draft, require_table(self.draft, table) if isinstance(table, str) else table, key)
 
     def reword(self, name: str, label: str = "", help_text: str = "") -> None:
         field = self.fields[name]
@@ -150,7 +153,7 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
         return inherited + _with_stored(shown.draft.get("models", {}), shown)
     if shown.key == "like":
         others = [option for option in shown.draft["options"] if option is not shown.owner.table]
-        return [("", "No other"), *_with_stored((other["name"] for other in others if can_be_a_source(other)), shown)]
+        return [("", "No other"), *_with_stored((other["name"] for other in others if can_lend(other)), shown)]
     if shown.key == "kind":
         return [("", "Choose one…"), *((key, kind.name) for key, kind in KINDS.items())]
     return [(choice, _CHOICE_WORDS.get(choice, choice)) for choice in shown.input.choices]

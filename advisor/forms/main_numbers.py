@@ -5,8 +5,7 @@ from typing import Any
 from advisor.core.document.prices import Model
 from advisor.core.document.shapes import Agent
 from advisor.drafts.draft import tables_of_kind
-from advisor.drafts.guesses import is_guess
-from advisor.drafts.likes import is_reference
+from advisor.drafts.lenders import is_reference
 from advisor.forms.live import LiveForm
 
 
@@ -15,7 +14,7 @@ class _NumbersForm(LiveForm):
         """Those of the agent whose bill is shown: the typical turns while its guess follows them, or else its own."""
         agents, options = tables_of_kind(self.draft, Agent), self.draft.get("options", [])
         agent = min(agents, key=lambda step: is_reference(options[step.path[1]]), default=None)
-        if agent is None or is_guess(self.draft, agent.path_of("turns")):
+        if agent is None or self.input(agent, "turns").is_guess:
             return self.inputs("start", ["typical_turns", "exact_turns"], brief=True)
         return [] if "runs" in agent.table else self.inputs(agent, ["turns"], brief=True)
 

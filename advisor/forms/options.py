@@ -5,12 +5,11 @@ from typing import Any
 from django import forms
 
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import Option
 from advisor.core.document.shapes import STEP_CLASSES, Route
 from advisor.core.document.steps import Sizes, Step
 from advisor.core.questions.wording import SHAPE_WORDS
+from advisor.core.resolving.evidence import OVERRUNS
 from advisor.drafts.draft import DraftTable, tables_of_kind
-from advisor.drafts.guesses import is_guess
 from advisor.drafts.inputs import is_new
 from advisor.drafts.operations import QUOTE
 from advisor.forms.live import LiveForm, Section, grid
@@ -23,7 +22,7 @@ _FEES = ["fee_per_task", "fee_minimum"]
 _MAIN = ["build_hours", "handoff_share", "upkeep_per_month", "handoff_minutes"]
 _ROLE = ["reference", "running", "like"]
 _BILL = ["run_cost", "ceiling_accepted_by"]
-_OTHERS = [key for key in inputs_of(Option) if key not in ("name", *_MAIN, *_FEES, *_ROLE, *_BILL)]
+_OTHERS = ["error_share", "review_share", "review_minutes", "review_catch_share"]
 _REPEATING = ("evaluator", "orchestrator", "agent")  # one run sends the same instructions more than once
 
 
@@ -49,6 +48,7 @@ class OptionForm(LiveForm):
     def layout(self) -> list[Any]:
         option = self.option
         main = ["name", *_FEES, *_MAIN] if self.has_fees else ["name", *_MAIN]
+        main += [key for key in OVERRUNS.values() if key in option.table or self.is_on_the_page(option, key)]
         parts = [grid(*self.inputs(option, main)), self.fold("Errors and review", option, _OTHERS)]
         if is_new(self.draft):
             self.reword(f"{option.key}-handoff_share", "Left unfinished")
@@ -93,8 +93,8 @@ class OptionForm(LiveForm):
 
     def asks_for_cache_hits(self, step: DraftTable) -> bool:
         """They count where a run repeats itself. Anywhere else they only pay to write the cache."""
-        repeats = step.table["shape"] in _REPEATING or self.draft.get("task", {}).get("exchanges", 1) != 1
-        is_typed = "cache_hit" in step.table and not is_guess(self.draft, step.path_of("cache_hit"))
+        repeats = step.table["shape"] in _REPEATING or self.input("task", "exchanges").own.value != 1
+        is_typed = self.input(step, "cache_hit").own.origin.is_the_teams
         return repeats or is_typed or self.is_on_the_page(step, "cache_hit")
 
     def routes(self, step: DraftTable) -> Section:

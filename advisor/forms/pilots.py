@@ -12,7 +12,7 @@ from advisor.core.document.pilot import Pilot, loosely
 from advisor.core.document.pilot_rows import Outcome, PilotRows
 from advisor.core.document.schema import Task, stated_currency
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.drafts import likes
+from advisor.drafts import lenders
 from advisor.drafts.draft import KEY
 from advisor.drafts.inputs import is_new
 from advisor.drafts.pilots import NEW
@@ -68,8 +68,8 @@ class IntakeForm(forms.Form):
         self.helper = laid_out("seen", matching, *filter(None, asked), "note")
 
     def _add_target(self, position: int, name: str) -> str:
-        options = sorted(self.draft.get("options", []), key=likes.is_reference)
-        candidates = [option for option in options if not likes.is_reference(option)]
+        options = sorted(self.draft.get("options", []), key=lenders.is_reference)
+        candidates = [option for option in options if not lenders.is_reference(option)]
         matching = [option for option in options if loosely(option["name"]) == loosely(name)]
         likely = matching if name else candidates if len(candidates) == 1 else []
         new_shapes = [(f"{NEW}{shape}", f"New: {words.name}") for shape, words in SHAPE_WORDS.items()]

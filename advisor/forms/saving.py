@@ -16,7 +16,7 @@ from advisor.forms.layout import Fold, laid_out
 from advisor.forms.records import DetailsForm, saved_values
 from advisor.forms.typed_field import TypedField
 from advisor.models import Record, Revision
-from advisor.records.freezing import advice, renamed_options
+from advisor.records.freezing import advice
 from advisor.records.risks import LEAK_WARNING, RISKS, can_leak
 
 
@@ -153,7 +153,8 @@ def values_from(revision: Revision, results: Result, first_values: dict[str, Any
     saved = saved_values(revision, data)
     if data.waits_for:  # it chose nothing, and its date was the pilot's deadline
         saved |= {"review_on": None, "deciders": "" if data.deciders == [data.waits_for.owner] else saved["deciders"]}
-    last = renamed_options(data.results, results).get(data.chosen, data.chosen)
+    names = {entry["id"]: entry["name"] for entry in results["options"]}
+    last = names.get(data.chosen_id, TODAY if data.entry is None else "")  # as it is called now, if it is still there
     values = first_values | saved | {"last_chosen": last, "last_deciders": saved["deciders"]}
     advised = advice(results)
     # A choice that only followed the advice follows new advice too.

@@ -3,18 +3,16 @@
 from typing import Any
 
 from advisor.core.display import percent
+from advisor.core.document.kinds import USUAL_KIND
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Agent, Orchestrator, Voting
 from advisor.core.document.starting import HANDOFF_SHARE, starting_hours
 from advisor.core.document.steps import Step
 from advisor.core.questions.rule import walk
-from advisor.drafts import likes
-from advisor.drafts.check_rates import RATES, has_own_rate
+from advisor.drafts import lenders
 from advisor.drafts.draft import DraftTable, tables_of_kind
-from advisor.drafts.guesses import is_guess
-from advisor.drafts.inputs import WHO, handoff_label, is_new
-from advisor.drafts.kind_guesses import USUAL_KIND, kind_of
+from advisor.drafts.inputs import WHO, handoff_label, is_new, kind_of
 from advisor.forms.live import LiveForm, Section, grid
 from advisor.models import Decision
 from advisor.services.live_edits import Edits
@@ -34,7 +32,7 @@ class TaskNumbers(LiveForm):
 
     @property
     def candidates(self) -> list[DraftTable]:
-        return [option for option in tables_of_kind(self.draft, Option) if not likes.is_reference(option.table)]
+        return [option for option in tables_of_kind(self.draft, Option) if not lenders.is_reference(option.table)]
 
     def steps_of_candidates(self, kind: type[Step]) -> list[DraftTable]:
         steps, positions = tables_of_kind(self.draft, kind), {option.path[1] for option in self.candidates}
@@ -44,22 +42,22 @@ class TaskNumbers(LiveForm):
         kind = kind_of(self.draft)
         names = self.inputs("start", ["kind"], brief=True)
         size = (kind or USUAL_KIND).reads_into
-        size_is_typed = size in self.draft.get("task", {}) and not is_guess(self.draft, f"task.{size}")
-        if not size_is_typed:  # a typed size wins, so the answer would change nothing
+        if not self.input(
+            "task", size
+        ).own.origin.is_the_teams:  # a typed size wins, so the answer would change nothing
             names += self.inputs("start", ["reads", "reads_in"], brief=True)
             self.reword(names[-1], "Counted in")
         names += self.inputs("task", ["per_month"], brief=True)
         if self.a_candidate_follows_the_turns():
             names += self.inputs("start", ["typical_turns"], brief=True)
-            if "exchanges" in self.draft.get("task", {}):
+            if self.input("task", "exchanges").is_stated:
                 self.reword(names[-1], "Turns for a reply")
         return self.part("The work", names, kind=kind, decision=self.decision)
 
     def a_candidate_follows_the_turns(self) -> bool:
-        must_act = walk(self.draft["answers"]).taken.get("needs_to_act") == "yes"
-        paths = [step.path_of("turns") for step in self.steps_of_candidates(Agent)]
-        paths += [step.path_of("worker_turns") for step in self.steps_of_candidates(Orchestrator) if must_act]
-        return any(is_guess(self.draft, path) for path in paths)
+        turns = [self.input(step, "turns") for step in self.steps_of_candidates(Agent)]
+        turns += [self.input(step, "worker_turns") for step in self.steps_of_candidates(Orchestrator)]
+        return any(each.own.origin.asked_as for each in turns)
 
     def today(self, with_error_cost: bool) -> Section:
         names = self.inputs("start", [WHO])
@@ -82,21 +80,21 @@ class TaskNumbers(LiveForm):
 
     def the_vote(self) -> Section:
         """What a voting verdict needs besides. A rate that the vote has of its own is edited there."""
-        start, task = self.draft.get("start", {}), self.draft.get("task", {})
         votes = [vote for vote in self.steps_of_candidates(Voting) if "rescues" not in vote.table]
         names = self.inputs("task", ["flaw_share", "error_cost"], brief=True)
-        for key in RATES:
-            none_follows = votes and all(has_own_rate(self.draft, vote.table, key) for vote in votes)
+        for key in ("catch_share", "false_flag_share"):
+            none_follows = votes and all(self.input(vote, key).own.origin.is_stored for vote in votes)
             stays = none_follows or (votes and self.is_on_the_page(votes[0], key))
             names += self.inputs(votes[0] if stays else "start", [key], brief=True)
-        if self.asks_for_missed_flaws(start, task):
+        if self.asks_for_missed_flaws():
             names += self.inputs("start", ["missed_by_hand_share"], brief=True)
         elif not is_new(self.draft):
             names += self.inputs("task", ["error_share_by_hand"], brief=True)
         return self.part("What the vote looks for", names)
 
-    def asks_for_missed_flaws(self, start: dict[str, Any], task: dict[str, Any]) -> bool:
-        return not is_new(self.draft) and ("missed_by_hand_share" in start or "error_share_by_hand" not in task)
+    def asks_for_missed_flaws(self) -> bool:
+        """Unless people's errors were typed outright, which the answer would then not change."""
+        return not is_new(self.draft) and not self.input("task", "error_share_by_hand").own.origin.is_stored
 
 
 class StartForm(TaskNumbers):
@@ -142,7 +140,7 @@ class StartForm(TaskNumbers):
 
     def building(self, option: DraftTable) -> Section:
         build, handoffs = self.inputs(option, ["build_hours", "handoff_share"])
-        hours, kind = starting_hours(likes.shapes_of(option.table)), kind_of(self.draft)
+        hours, kind = starting_hours(lenders.shapes_of(option.table)), kind_of(self.draft)
         self.reword(build, help_text=f"A prototype is about {hours} hours. Add the integration and the tests.")
         usual = f"Tasks that it can't do. {percent(HANDOFF_SHARE)} is hopeful: benchmark agents fail 26% or more."
         if kind and kind.finished_rightly is not None:

@@ -5,8 +5,7 @@ from typing import Any
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.steps import Sizes
 from advisor.core.report.missing import REQUIRED
-from advisor.drafts.inputs import is_new
-from advisor.drafts.kind_guesses import kind_of
+from advisor.drafts.inputs import is_new, kind_of
 from advisor.forms.layout import Fold
 from advisor.forms.live import LiveForm, Section, grid
 

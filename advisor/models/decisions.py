@@ -12,9 +12,11 @@ from django.urls import reverse
 
 from advisor import catalogue
 from advisor.core.document.prices import Listing
-from advisor.core.document.schema import Document, Sources, parse
+from advisor.core.document.schema import Document, Sources
 from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.drafts.draft import Draft, without_keys
+from advisor.drafts.opening import frozen
+from advisor.drafts.resolved import find_stored_numbers_with, parse_with
 from advisor.models.actors import identity, is_an_account
 from advisor.models.stored_numbers import (
     PilotNumbers,
@@ -26,15 +28,17 @@ from advisor.models.stored_numbers import (
 )
 from advisor.models.write_lock import write_lock
 
+find_stored_numbers_with(stored_or_awaited_runs, stored_or_awaited_pilot)
+
 
 def check_draft(draft: Draft) -> Document:
     """Validate a draft, letting a step wait for its log. Never price the result."""
-    return parse(without_keys(draft), Sources(catalogue.listing, stored_or_awaited_runs, pilot=stored_or_awaited_pilot))
+    return parse_with(draft, Sources(catalogue.listing, stored_or_awaited_runs, pilot=stored_or_awaited_pilot))
 
 
 def parse_draft(draft: Draft) -> Document:
     """Raises DocumentError while a log is missing, or when a model has left the catalogue."""
-    return parse(without_keys(draft), Sources(catalogue.listing, stored_runs, pilot=stored_pilot))
+    return parse_with(draft, Sources(catalogue.listing, stored_runs, pilot=stored_pilot))
 
 
 def _all_that_is_priced(listing: Listing) -> object:
@@ -67,7 +71,7 @@ class Decision(models.Model):
 
     def portable(self) -> Draft:
         """The decision document, with the numbers of its logs and its pilot inline."""
-        document = with_runs(without_keys(self.draft), RunLog.inline)
+        document = with_runs(frozen(self.draft), RunLog.inline)
         return with_pilot_results(document, PilotNumbers.inline)
 
     def fingerprint(self, document: Document) -> str:

@@ -53,7 +53,9 @@ class Overrun:
 def track_record() -> list[Overrun]:
     """How the latest records with actuals came out, whether or not they are still in force."""
     latest = Record.objects.filter(MEASURED, archived=False).order_by("-pk")
-    rows = list(latest.values_list("build_overrun", "handoffs", "actual_handoffs")[: 10 * MOST_IN_A_TRACK_RECORD])
+    rows = list(
+        latest.values_list("build_overrun", "estimated_handoffs", "actual_handoffs")[: 10 * MOST_IN_A_TRACK_RECORD]
+    )
     builds = [overrun for overrun, _, _ in rows if overrun][:MOST_IN_A_TRACK_RECORD]
     handoffs = [(said, real) for _, said, real in rows if said and real is not None][:MOST_IN_A_TRACK_RECORD]
     found = []

@@ -65,6 +65,7 @@ class Record(models.Model):
     actual_cash = models.FloatField(null=True)
     actual_hours_freed = models.FloatField(null=True)
     actual_handoffs = models.FloatField(null=True)
+    estimated_handoffs = models.FloatField(null=True)  # the team's own estimate, at the first acceptance
     build_overrun = models.FloatField(null=True)  # the hours that it took, over its estimate
 
     class Meta:

@@ -21,6 +21,8 @@ _OF_AN_OPTION = (
     "fee_minimum",
     "run_cost",
     "upkeep_per_month",
+    "build_overrun",
+    "handoff_overrun",
 )
 _MEASURED = ("handoff_share", "error_share")
 MOST_OPTIONS = 4

@@ -13,11 +13,12 @@ from advisor.core.analysis.recheck import Recheck, recheck
 from advisor.core.document.inputs import Input
 from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
-from advisor.core.document.schema import Document, Sources, Task, parse
+from advisor.core.document.schema import Document, Sources, Task
 from advisor.core.questions.rule import MODEL_LED
 from advisor.core.report.pilot_plan import Plan
 from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
+from advisor.core.resolving.resolve import parse
 from advisor.records.risks import LEAK_WARNING, Risk, can_leak, in_words
 
 RECORD_FORMAT = 1
@@ -121,6 +122,10 @@ class RevisionData(Data):
     def entry(self) -> OptionResult | None:
         """The chosen option's results. None when the task stays by hand."""
         return option_named(self.results, self.chosen)
+
+    @property
+    def chosen_id(self) -> str:
+        return self.entry.get("id", self.chosen) if self.entry else self.chosen
 
     @property
     def risk_words(self) -> list[str]:
@@ -236,6 +241,7 @@ class ActualData(Data):
     entered_by: Name = ""
     # What the figures are of. A month that doesn't say is of the latest revision's choice, and in its currency.
     option: Annotated[Name | None, _left_out_when_unset()] = None
+    option_id: Annotated[Name | None, _left_out_when_unset()] = None  # unless it is known by that name
     currency: Annotated[str | None, _left_out_when_unset(pattern="^[A-Z]{3}$")] = None
     dollar_rate: Annotated[float | None, _left_out_when_unset(gt=1e-9, le=1e12)] = None
 
@@ -250,17 +256,24 @@ class ActualData(Data):
         """Any but the volume, which is the task's."""
         return any(figure is not None for figure in (self.model_bill, self.handoffs, self.build_hours, self.runs))
 
-    def is_of_another_than(self, chosen: str) -> bool:
-        return self.has_an_options_figures and self.option not in (None, chosen)
+    @property
+    def of_option(self) -> str | None:
+        """The option's lasting id."""
+        return self.option_id or self.option
+
+    def is_of_another_than(self, revision: RevisionData) -> bool:
+        return self.has_an_options_figures and self.of_option not in (None, revision.chosen_id)
 
     def is_like(self, revision: RevisionData) -> bool:
         """Whether figures that are meant for that revision can be added to it."""
         in_its_currency = self.currency in (None, revision.currency) or not self.has_an_options_figures
-        return in_its_currency and not self.is_of_another_than(revision.chosen)
+        return in_its_currency and not self.is_of_another_than(revision)
 
     def measured_under(self, revision: RevisionData) -> Self:
         """With that revision's choice and currency, unless it has its own."""
         theirs = {"option": revision.chosen, "currency": revision.currency, "dollar_rate": revision.dollar_rate}
+        if self.option is None and revision.chosen_id != revision.chosen:
+            theirs["option_id"] = revision.chosen_id
         return self.model_copy(update={key: value for key, value in theirs.items() if getattr(self, key) is None})
 
     def measured(self) -> Month:
@@ -269,7 +282,7 @@ class ActualData(Data):
 
     def measured_for(self, revision: RevisionData) -> Month:
         """What it says of that revision's choice, in that revision's currency."""
-        if self.option not in (None, revision.chosen):
+        if self.of_option not in (None, revision.chosen_id):
             return Month(self.month, self.volume, is_of_another_option=True)
         if self.model_bill is None or self.currency in (None, revision.currency):
             return self.measured()
@@ -332,7 +345,7 @@ class RecordFile(Data):
     def _notes_on_the_actuals(self) -> Iterator[str]:
         revision = self.latest
         for actual in self.actuals:
-            if actual.is_of_another_than(revision.chosen):
+            if actual.is_of_another_than(revision):
                 earlier = shown_name(revision.results, str(actual.option))
                 yield f"What was measured of {earlier} stays with it: only those months' volume counts here."
             elif actual.model_bill is not None and actual.currency not in (None, revision.currency):

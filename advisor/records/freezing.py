@@ -6,7 +6,7 @@ from typing import Any
 from advisor.core.assess import METHOD_VERSION, Assessment, assess
 from advisor.core.document.schema import Document
 from advisor.core.questions.wording import SHAPE_WORDS, VENDOR_SAFEGUARDS
-from advisor.core.report.result import OptionResult, Result, option_named
+from advisor.core.report.result import Result, option_named
 from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.records.data import RecordFile, RevisionData, Safeguard
 
@@ -33,20 +33,6 @@ def safeguards_of(results: Result, chosen: str) -> list[str]:
         return list(VENDOR_SAFEGUARDS)
     shapes = dict.fromkeys(entry["shapes"])
     return [text for shape in shapes for text in SHAPE_WORDS[shape].safeguards]
-
-
-def renamed_options(before: Result, after: Result) -> dict[str, str]:
-    """Old names to new. A revision knows an option only by name, so a rename is told by its shapes."""
-
-    def only_in(one: Result, other: Result) -> list[OptionResult]:
-        return [entry for entry in one["options"] if option_named(other, entry["name"]) is None]
-
-    gone, new, names = only_in(before, after), only_in(after, before), {}
-    for entry in gone:
-        alike = [other["name"] for other in new if other["shapes"] == entry["shapes"]]
-        if len(alike) == 1 and sum(other["shapes"] == entry["shapes"] for other in gone) == 1:
-            names[entry["name"]] = alike[0]
-    return names
 
 
 def frozen(given: dict[str, Any], assessment: Assessment) -> dict[str, Any]:

@@ -1,18 +1,20 @@
 """What the portfolio sums up of one record. Forecasts are as they were stored, under either method."""
 
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from advisor.core.analysis.actuals import measured_in, repriced
 from advisor.core.analysis.recheck.shock import at_times_the_price
-from advisor.core.document.schema import TODAY
+from advisor.core.document.schema import TODAY, Path
 from advisor.core.figure import known
-from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.report.reading import baseline
+from advisor.core.resolving.evidence import OVERRUNS
 from advisor.records.data import ActualData, RevisionData
 
 OWN_PRICES, TOOLS = "Own prices", "Tools"
-_ACTUAL_COLUMNS = ("actual_cash", "actual_hours_freed", "build_overrun", "actual_handoffs")
+_ACTUAL_COLUMNS = ("actual_cash", "actual_hours_freed", "build_overrun", "actual_handoffs", "estimated_handoffs")
 
 
 def forecast_columns(data: RevisionData) -> dict[str, Any]:
@@ -89,8 +91,13 @@ def _as_saved(data: RevisionData) -> tuple[Comparison, int]:
     return comparison, BY_HAND if data.chosen == TODAY else names.index(data.chosen)
 
 
-def actual_columns(data: RevisionData, actuals: list[ActualData]) -> dict[str, float | None]:
-    """What really came of it, by the names of a record's columns. Each is None until what it needs is measured."""
+def actual_columns(
+    data: RevisionData, actuals: list[ActualData], accepted: Iterable[RevisionData] = ()
+) -> dict[str, float | None]:
+    """What really came of it, by the names of a record's columns. Each is None until what it needs is measured.
+
+    `accepted` are the record's accepted revisions, oldest first. The first with this choice holds the team's estimates.
+    """
     found: dict[str, float | None] = dict.fromkeys(_ACTUAL_COLUMNS)
     months = sorted((actual.measured_for(data) for actual in actuals), key=lambda month: month.month)
     if data.entry is None or not any(month.in_service for month in months):
@@ -102,11 +109,21 @@ def actual_columns(data: RevisionData, actuals: list[ActualData]) -> dict[str, f
     run, money = now.options[chosen].run, now.options[chosen].money
     if measured.model_bill is not None or measured.log:
         found["actual_cash"] = known(run.cost * now.document.task.per_month + money.fees)
+    estimated = _as_estimated(next((first for first in accepted if first.chosen_id == data.chosen_id), data))
     if measured.handoffs is not None:
+        found["estimated_handoffs"] = known(estimated.money.handoff_share)
         found["actual_handoffs"] = measured.handoffs
         found["actual_hours_freed"] = known(now.hours(now.baseline) - money.hours)
         if planned.is_quote:
             found["actual_cash"] = known(money.cash)  # its fees follow from the tasks that it finished
-    if measured.build_hours and planned.build_hours and not planned.running:
-        found["build_overrun"] = measured.build_hours / planned.build_hours
+    if measured.build_hours and estimated.option.build_hours and not estimated.option.running:
+        found["build_overrun"] = measured.build_hours / estimated.option.build_hours
     return found
+
+
+def _as_estimated(data: RevisionData) -> Priced:
+    """The choice without the track record, which would otherwise feed on itself."""
+    saved, chosen = _as_saved(data)
+    scaled = [position for position, option in enumerate(saved.document.options) if option.has_overruns]
+    unscaled: dict[Path, float] = {("options", position, key): 1.0 for position in scaled for key in OVERRUNS.values()}
+    return saved.with_values(unscaled).options[chosen]

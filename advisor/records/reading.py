@@ -111,6 +111,10 @@ def _differing(stored: Any, fresh: Any, key: str) -> Iterator[str]:
         for name in stored:
             if name in fresh:
                 yield from _differing(stored[name], fresh[name], f"{key}.{name}")
+    elif key == "results.flips":  # those that are equally near may stand in another order
+        theirs, ours = ({flip["input"]: flip for flip in flips} for flips in (stored, fresh))
+        for name in sorted(theirs.keys() | ours.keys()):
+            yield from _differing(theirs.get(name), ours.get(name), f"{key}.{name}")
     elif isinstance(stored, list) and isinstance(fresh, list) and len(stored) == len(fresh):
         for position, (theirs, ours) in enumerate(zip(stored, fresh, strict=True)):
             yield from _differing(

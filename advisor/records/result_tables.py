@@ -217,7 +217,7 @@ def _tags(result: Result, entry: OptionResult) -> list[Tag]:
         tags.append(Tag("fits", "fits"))
     if entry.get("running"):
         tags.append(Tag("runs today", "fits"))
-    if name == headline["worth_checking"]:
+    if name == headline.get("worth_checking"):
         tags.append(Tag("worth checking", "guess"))
     if lacks_a_fee(entry):
         tags.append(Tag("no fee yet", "guess"))

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, model_validator
 
+from advisor.core.document.origins import Kind
 from advisor.core.report.result import Amount, Number, Result, has_a_shortlist, is_explored
 
 MOST_WORKING_DEPTH = 60
@@ -71,7 +72,7 @@ class Line(Part):
     formula: str = ""
     note: str = ""
     text: str = ""
-    source: Literal["", "typed", "default", "guess", "catalogue", "measured", "pilot"] = ""
+    source: Literal[""] | Kind = ""
 
 
 class Workings(Part):

@@ -33,7 +33,7 @@ def enter_actuals(record: Record, month: str, actor: str, **figures: Any) -> Non
     """Set these figures of a month, whatever they were, and keep its others. Raises NotSaved."""
     with _changing_actuals(record) as latest:
         before = _stored(record, month)
-        if before and before.is_of_another_than(latest.chosen) and figures.keys() - {"volume"}:
+        if before and before.is_of_another_than(latest) and figures.keys() - {"volume"}:
             raise NotSaved(f"{month} holds the figures of {before.option}, which was the choice then.")
         _replace(record, before, _with_figures(before, month, figures, latest, actor), actor)
 
@@ -115,7 +115,7 @@ def _stored(record: Record, month: str) -> ActualData | None:
 
 def _refuse_if_it_meant_another_choice(record: Record, seen_revision: int | None, latest: RevisionData) -> None:
     seen = record.revisions.filter(number=seen_revision or 0).first()
-    if seen is None or ((then := seen.data()).chosen, then.currency) != (latest.chosen, latest.currency):
+    if seen is None or ((then := seen.data()).chosen_id, then.currency) != (latest.chosen_id, latest.currency):
         raise Stale(
             f"The record now chooses {latest.chosen_name}, in {latest.currency}, so nothing was saved. "
             "Check the figures, then save again."
@@ -128,7 +128,7 @@ def _with_figures(
     kept = before.model_dump() if before else {}
     adds_an_options_figures = any(value is not None for key, value in figures.items() if key != "volume")
     if adds_an_options_figures and not (before and before.has_an_options_figures):  # a volume is only the task's
-        kept |= {"option": None, "currency": None, "dollar_rate": None}
+        kept |= {"option": None, "option_id": None, "currency": None, "dollar_rate": None}
     try:
         data = ActualData.model_validate(kept | dict(figures) | {"month": month, "entered_by": actor})
     except ValidationError as error:

@@ -1,6 +1,5 @@
 """Start, copy and archive a decision."""
 
-import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -9,36 +8,33 @@ from django.db import transaction
 from advisor import catalogue
 from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
-from advisor.core.document.schema import UNTITLED, DocumentError, Path, Sources, parse
+from advisor.core.document.schema import UNTITLED, DocumentError, Path, Sources
+from advisor.core.resolving.resolve import parse
 from advisor.drafts import house
 from advisor.drafts.decision_file import with_pilot_results, with_runs
-from advisor.drafts.draft import new_draft, with_title
-from advisor.drafts.first_options import new_document
+from advisor.drafts.draft import with_title
+from advisor.drafts.first_options import new_review
 from advisor.drafts.measured import write_measured
+from advisor.drafts.opening import new_draft
 from advisor.models import Decision, HouseDefaults, Record, ShareLink
 from advisor.models.decisions import check_draft
 from advisor.models.stored_numbers import NO_RESULTS_YET, NO_RUNS_YET, PilotNumbers, RunLog
-from advisor.services.edit_log import replace_draft
-from advisor.services.editing import change_draft, follow_the_edit
+from advisor.services.editing import change_draft
 
 
 def start_review(title: str, actor: str) -> Decision:
     """Raises DocumentError."""
-    defaults = HouseDefaults.current().values
-    with transaction.atomic():
-        decision = begin_decision(new_document(title.strip() or UNTITLED), actor)
-        if any(defaults.values()):
-            draft = copy.deepcopy(decision.draft)
-            house.start_from(draft, _still_in_the_catalogue(defaults))
-            follow_the_edit(draft, check_draft(draft), before=decision.draft)
-            replace_draft(decision, draft)
-    return decision
+    draft, defaults = new_review(title.strip() or UNTITLED), _house_defaults()
+    house.start_from(draft, defaults)
+    house.remember_the_models(draft, defaults)
+    return Decision.objects.create(title=check_draft(draft).title, draft=draft, created_by=actor)
 
 
-def _still_in_the_catalogue(defaults: dict[str, Any]) -> dict[str, Any]:
+def _house_defaults() -> dict[str, Any]:
     """An update of the prices may have dropped one of the house's models, which must not stop a review."""
-    known = [model for model in defaults["models"] if model.get("catalogue") in (None, *catalogue.entries())]
-    return defaults | {"models": known}
+    defaults = HouseDefaults.current().values
+    known = [model for model in defaults.get("models", []) if model.get("catalogue") in (None, *catalogue.entries())]
+    return {"task": defaults.get("task", {}), "models": known}
 
 
 def begin_decision(
@@ -48,6 +44,7 @@ def begin_decision(
     document = parse(given, Sources(listing, lambda name: NO_RUNS_YET, pilot=lambda name: NO_RESULTS_YET))
     with transaction.atomic():
         draft = new_draft(with_pilot_results(with_runs(given, _keep_inline_log), PilotNumbers.named), document)
+        house.remember_the_models(draft, _house_defaults())
         return Decision.objects.create(title=document.title or UNTITLED, draft=draft, created_by=actor)
 
 
@@ -55,15 +52,15 @@ def _keep_inline_log(runs: Any) -> Any:
     return RunLog.keep(Runs.from_inline(runs)) if isinstance(runs, dict) else runs
 
 
-def start_from_actuals(decision: Decision, measured: dict[Path, Any], actor: str) -> bool:
+def start_from_actuals(decision: Decision, chosen: str, measured: dict[Path, Any], actor: str) -> bool:
     """Take a recheck's values. False when the draft can't be edited as it stands."""
     try:
-        document = decision.parsed()
+        decision.parsed()
         change_draft(
             decision,
             "Starting from the actuals",
             actor,
-            lambda draft: write_measured(draft, document, measured, RunLog.keep),
+            lambda draft: write_measured(draft, chosen, measured, RunLog.keep),
         )
     except DocumentError:
         return False

@@ -2,17 +2,14 @@
 
 import copy
 from collections.abc import Callable
-from contextlib import suppress
 from typing import TypeVar
 
 from advisor.core.document.schema import Document, DocumentError
 from advisor.core.document.workload import MAX_WORKLOAD, refuse_if_too_large, workload
-from advisor.drafts.adopting import adopt, is_adopted
 from advisor.drafts.draft import Draft, add_keys
-from advisor.drafts.known_costs import carry_known_costs
-from advisor.drafts.refreshing import refresh
+from advisor.drafts.opening import make_unestimated_shapes_follow, opened
 from advisor.drafts.shortlist import lead_with_the_teams_numbers
-from advisor.models.decisions import Decision, check_draft, parse_draft
+from advisor.models.decisions import Decision, check_draft
 from advisor.services.edit_log import save_with_undo
 
 T = TypeVar("T")
@@ -33,19 +30,19 @@ def change_draft(decision: Decision, label: str, actor: str, edit: Callable[[Dra
 
 
 def ready_to_edit(draft: Draft) -> Draft:
-    """The draft itself, or a converted copy of one from a file or an earlier release. Save that only with an edit."""
-    if is_adopted(draft):
+    """A copy that holds only what people said, if it came from a file. Save that only with an edit."""
+    try:
+        ready = opened(draft)
+    except DocumentError:  # this edit may be the one that mends it
         return draft
-    ready = copy.deepcopy(draft)
-    with suppress(DocumentError):  # this edit may be the one that mends it
-        adopt(ready, check_draft(ready))
+    make_unestimated_shapes_follow(ready)
     return ready
 
 
 def refresh_and_save(
     decision: Decision, label: str, actor: str, draft: Draft, document: Document, fields: str = ""
 ) -> None:
-    """Inside `locked`: save a checked draft, with its guesses updated. `document` is the draft, parsed.
+    """Inside `locked`: save a checked draft. `document` is the draft, parsed.
 
     Raises DocumentError when the edit would take it past the limit on work.
     """
@@ -54,17 +51,11 @@ def refresh_and_save(
 
 
 def follow_the_edit(draft: Draft, document: Document, before: Draft) -> None:
-    """Update all that follows from other values. Raises DocumentError when the draft has grown too large."""
-    exchanges = draft.get("task", {}).get("exchanges")
+    """Raises DocumentError when the draft has grown too large."""
     add_keys(draft)
     lead_with_the_teams_numbers(draft)
-    refresh(draft, document, before)
-    if draft.get("task", {}).get("exchanges") != exchanges:  # a kind of work brings its own
-        document = check_draft(draft)
     if workload(document) > MAX_WORKLOAD:  # only then is the earlier draft worth parsing
         refuse_if_too_large(document, _parsed_if_valid(before))
-    with suppress(DocumentError):  # a step waits for its log, so nothing can be priced yet
-        carry_known_costs(draft, parse_draft)
 
 
 def _parsed_if_valid(draft: Draft) -> Document | None:

@@ -11,6 +11,7 @@ from advisor.models.decisions import check_draft
 from advisor.records.data import Import, RecordFile
 from advisor.records.portfolio_columns import actual_columns
 from advisor.records.reading import is_record, load_either, read_record, recomputed_differences
+from advisor.records.statuses import IN_FORCE
 from advisor.services.decisions import begin_decision
 from advisor.services.records import add_revision
 
@@ -35,7 +36,8 @@ def import_record(file: RecordFile, actor: str) -> Record:
     found = file.recheck() if file.latest.status == "accepted" else None
     with transaction.atomic():
         decision = begin_decision(file.latest.document, actor, file.latest.saved_listing)
-        record = Record(decision=decision, origin=origin, **actual_columns(file.latest, file.actuals))
+        accepted = (revision for revision in file.revisions if revision.status == IN_FORCE)
+        record = Record(decision=decision, origin=origin, **actual_columns(file.latest, file.actuals, accepted))
         if found:
             record.overturned, record.reasons_to_look = found.overturned, " ".join(found.needs_a_look)
         for revision in file.revisions:

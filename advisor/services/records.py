@@ -8,7 +8,7 @@ from advisor.models import Decision, Record, Revision
 from advisor.models.records import stamp
 from advisor.records import merging
 from advisor.records.data import RevisionData
-from advisor.records.freezing import frozen, renamed_options
+from advisor.records.freezing import frozen
 from advisor.records.portfolio_columns import actual_columns
 from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
@@ -53,7 +53,7 @@ def save_record(
         supersedes = _reloaded(supersedes)
         refuse_a_wrong_move(record, data.status, supersedes)
         if record:
-            _keep_actuals_with_what_ran(record, data)
+            _keep_actuals_with_what_ran(record)
         record = record or Record(decision=decision, archived=decision.archived)
         record.supersedes, record.overturned, record.reasons_to_look = supersedes, False, ""
         add_revision(record, data.without_a_needless_acceptance())
@@ -104,7 +104,8 @@ def recheck_and_note(record: Record) -> Recheck:
         found = file.recheck()
         record.overturned, record.reasons_to_look = found.overturned, " ".join(found.needs_a_look)
         noted: dict[str, Any] = {"overturned": record.overturned, "reasons_to_look": record.reasons_to_look}
-        noted |= actual_columns(file.latest, file.actuals)
+        accepted = (revision.data() for revision in record.revisions.filter(status=IN_FORCE).order_by("number"))
+        noted |= actual_columns(file.latest, file.actuals, accepted)
         if Record.objects.filter(pk=record.pk, **noted).exists():
             return found
         with record.decision.locked():
@@ -168,15 +169,9 @@ def _what_a_recheck_reads(record: Record) -> tuple[int, int]:
     return record.latest_number(), record.actual_changes.count()
 
 
-def _keep_actuals_with_what_ran(record: Record, new: RevisionData) -> None:
-    """Before a revision that may choose another option, rename one, or change the currency."""
-    if not (record.actuals.exists() or record.actual_changes.exists()):
-        return
-    last = record.latest().data()
+def _keep_actuals_with_what_ran(record: Record) -> None:
+    """Before a revision that may choose another option, or change the currency. Older months don't say theirs."""
     for actual in record.actuals.all():
         if (data := actual.data()).option is None:
-            record.actuals.filter(pk=actual.pk).update(content=data.measured_under(last).model_dump(mode="json"))
-    for old_name, new_name in renamed_options(last.results, new.results).items():
-        for rows, column in ((record.actuals, "content"), (record.actual_changes, "before")):
-            for pk, month in list(rows.filter(**{f"{column}__option": old_name}).values_list("pk", column)):
-                rows.filter(pk=pk).update(**{column: month | {"option": new_name}})
+            content = data.measured_under(record.latest().data()).model_dump(mode="json")
+            record.actuals.filter(pk=actual.pk).update(content=content)

@@ -13,7 +13,7 @@ from advisor.core.document.prices import Model
 from advisor.core.document.schema import DocumentError, Option, Problem
 from advisor.core.document.shapes import Route
 from advisor.core.document.steps import Step
-from advisor.drafts import memo, operations
+from advisor.drafts import operations, page_state
 from advisor.drafts import shortlist as roles
 from advisor.drafts.draft import Draft, DraftTable, require_table
 from advisor.models import Decision
@@ -48,7 +48,7 @@ def bring_back(decision: Decision, key: str, handles: str, actor: str) -> None:
 
 
 def dismiss_notices(decision: Decision, actor: str) -> None:
-    change_draft(decision, "Dismissing a notice", actor, memo.dismiss_notices)
+    change_draft(decision, "Dismissing a notice", actor, page_state.dismiss_notices)
 
 
 def copy_option(decision: Decision, key: str, actor: str) -> str:

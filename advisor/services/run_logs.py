@@ -28,7 +28,7 @@ def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str, 
         step = find_table(draft, step_key)
         if step is None or not issubclass(step.kind, Agent):
             raise StepRemoved(step_key)
-        operations.use_log(draft, step, stored, int(runs.turns.max()))
+        operations.use_log(draft, step, stored)
         if failures in FAILURES and runs.success_share is not None:
             operations.write_failures(draft, step, runs.success_share, go_out_wrong=failures == GO_OUT_WRONG)
 

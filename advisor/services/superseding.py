@@ -23,7 +23,7 @@ def start_successor(record: Record, actor: str) -> Successor:
         decision = begin_decision(data.document, actor, data.saved_listing)
         decision.supersedes = record
         decision.save(update_fields=["supersedes"])
-        starts_from_actuals = measured is not None and start_from_actuals(decision, measured, actor)
+        starts_from_actuals = measured is not None and start_from_actuals(decision, data.chosen, measured, actor)
     if not (measured and starts_from_actuals):
         return Successor(decision, False)
     is_running = any(path[-1] == "running" and value for path, value in measured.items())

@@ -6,7 +6,7 @@ from django import template
 
 from advisor.accounts.access import actor_name
 from advisor.drafts.differences import document_changes
-from advisor.drafts.draft import without_keys
+from advisor.drafts.opening import frozen
 from advisor.models import Decision
 from advisor.services import history, what_if
 
@@ -21,7 +21,7 @@ def can_redo(context: template.Context, decision: Decision) -> bool:
 @register.simple_tag(takes_context=True)
 def what_if_so_far(context: template.Context, decision: Decision) -> dict[str, Any]:
     """Its `changes`, the easiest to read first and our guesses last, and the `colleagues` who have edited."""
-    changes = document_changes(without_keys(decision.draft_before_what_if), without_keys(decision.draft))
+    changes = document_changes(frozen(decision.draft_before_what_if), frozen(decision.draft))
     return {
         "changes": sorted(changes, key=lambda change: (change.after.endswith("(a guess)"), len(change.what))),
         "colleagues": what_if.colleagues_in_what_if(decision, actor_name(context["request"])),

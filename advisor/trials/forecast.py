@@ -24,8 +24,7 @@ def forecasts(plan: TrialPlan, **sizes: float) -> dict[str, dict[str, Any]]:
     for planned in plan.options:
         steps = [one.step.model_copy(update={"tool_cost": 0, "tool_seconds": 0}) for one in planned.steps]
         option = planned.option.model_copy(update={"steps": steps, "like": None, "run_cost": None})
-        option.__dict__.pop("measured", None)
-        option.__pydantic_fields_set__ -= {"like", "run_cost"}
+        option.__dict__.update(measured=None, handoff_share=option.own("handoff_share").value)
         options.append(option)
     document: Document = plan.document.model_copy(update={"task": task, "options": options, "pilot": None})
     found = {}

@@ -7,7 +7,6 @@ from advisor.core.report.ladder import rungs_to_build
 from advisor.core.report.reading import references
 from advisor.drafts.draft import Draft, tables_of_kind
 from advisor.drafts.variants import with_every_shape
-from advisor.models.decisions import check_draft
 from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.views.results import assessed
 
@@ -15,7 +14,7 @@ from advisor.views.results import assessed
 def ladder_context(draft: Draft) -> dict[str, Any]:
     """Every shape is priced, whether the draft has it or not. A reference that is no rung is listed as set aside."""
     pause_for_keystrokes()
-    result = assessed(with_every_shape(draft, check_draft)).result
+    result = assessed(with_every_shape(draft)).result
     rungs = rungs_to_build(result)
     keys = {option.table["name"]: option.key for option in tables_of_kind(draft, Option)}
     on_a_rung = {rung.entry["name"] for rung in rungs}

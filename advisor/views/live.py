@@ -12,7 +12,7 @@ from django.utils.cache import patch_vary_headers
 from advisor.accounts.access import actor_name
 from advisor.drafts.draft import KEY, Draft
 from advisor.drafts.inputs import inputs_named
-from advisor.drafts.memo import notices
+from advisor.drafts.page_state import notices
 from advisor.drafts.shortlist import lately_ruled_out
 from advisor.forms.field_state import FieldState, InputState
 from advisor.forms.live import read_live_fields

@@ -17,7 +17,7 @@ from advisor.drafts.variants import with_an_agent
 from advisor.forms.main_numbers import AgentBillForm
 from advisor.forms.questions import TEXTS, AnswerForm, read_question
 from advisor.models import Decision
-from advisor.models.decisions import check_draft, parse_draft
+from advisor.models.decisions import parse_draft
 from advisor.services.answering import save_question, stored_values
 from advisor.services.live_edits import Edits
 from advisor.views.live import LivePage
@@ -102,7 +102,7 @@ def _path(request: HttpRequest, decision: Decision, current: str = "") -> dict[s
 
 def _open_bill(decision: Decision) -> tuple[OpenBill, Document]:
     """Of the team's own agent, or else of one with no cap. Raises DocumentError."""
-    document = parse_draft(with_an_agent(decision.draft, check_draft))
+    document = parse_draft(with_an_agent(decision.draft))
     return open_bill(document), document
 
 

@@ -16,7 +16,8 @@ from advisor.core.report.reading import candidates, is_new, stops_of_its_own, to
 from advisor.core.report.result import Result
 from advisor.deadline import deadline
 from advisor.drafts.differences import Change, document_changes, result_changes
-from advisor.drafts.draft import Draft, tables_of_kind, without_keys
+from advisor.drafts.draft import Draft, tables_of_kind
+from advisor.drafts.opening import frozen
 from advisor.forms.comparison import Column
 from advisor.models.decisions import Decision, parse_draft
 from advisor.server.keystrokes_first import pause_for_keystrokes
@@ -97,7 +98,7 @@ def _what_if_changes(decision: Decision, result: Result, with_references: bool) 
     before = decision.draft_before_what_if
     if before is None:
         return None
-    inputs = document_changes(without_keys(before), without_keys(decision.draft))
+    inputs = document_changes(frozen(before), frozen(decision.draft))
     try:
         result_before = assessed(before, with_references=with_references).result
     except DocumentError:

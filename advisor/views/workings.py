@@ -14,7 +14,6 @@ from advisor.core.figure import workings
 from advisor.core.questions.wording import BY_HAND_NAME
 from advisor.core.report.ladder import multiples, rungs_to_build
 from advisor.drafts.variants import with_every_shape
-from advisor.models.decisions import check_draft
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import render_dialog
 from advisor.views.results import assessed
@@ -24,11 +23,16 @@ MOST_LINES = 3000
 SOURCES = {
     "guess": "a guess",
     "default": "a default",
+    "house": "a house default",
+    "taken": "another option's number",
+    "copied": "a copied number",
+    "track_record": "the track record",
     "catalogue": "the catalogue",
     "measured": "a measurement",
     "pilot": "a pilot",
     "typed": "your numbers",
 }
+_TAGS = {"house": "house default", "track_record": "track record"}  # any other source is its own tag
 
 
 @dataclass
@@ -39,6 +43,7 @@ class Line:
     in_numbers: str
     note: str
     source: str
+    tag: str
     rests_on: list[tuple[str, str]]
     parts: list["Line"]
 
@@ -70,6 +75,7 @@ def render_working(
             _filled(formula, [value(operand) for operand in operands]),
             line.get("note", ""),
             line.get("source", ""),
+            _TAGS.get(line.get("source", ""), line.get("source", "")),
             [(source, words) for source, words in sources.items() if source in line["rests_on"]],
             [] if repeated else [unfold(at) for at in line["operands"]],
         )
@@ -105,7 +111,7 @@ def working(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     is_of_the_pilot = request.GET.get("figure", "").startswith("pilot.")  # those come from its draws
     try:
-        assessment = assessed(with_every_shape(decision.draft, check_draft), explore=is_of_the_pilot)
+        assessment = assessed(with_every_shape(decision.draft), explore=is_of_the_pilot)
     except DocumentError:
         raise Http404("The decision can't be priced as it stands.") from None
     figures = assessment.figures | multiples(rungs_to_build(assessment.result), assessment.figures)

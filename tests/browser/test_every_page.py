@@ -5,10 +5,9 @@ from playwright.sync_api import expect
 
 from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
-from advisor.drafts.first_options import new_document
 from advisor.examples import example
 from advisor.services.actuals import enter_actuals
-from advisor.services.decisions import begin_decision
+from advisor.services.decisions import start_review
 from advisor.services.editing import change_draft
 from advisor.services.records import add_amendment
 from advisor.services.room import presenting
@@ -37,7 +36,7 @@ def addresses(saved_record):
     enter_actuals(record, "2027-01", "", volume=500, model_bill=90, handoffs=490, build_hours=70)
     start_what_if(record.decision)
     change_draft(record.decision, "", "", lambda draft: draft["task"].update(hourly_rate=90))
-    pk, draft, blank = record.decision_id, record.decision.draft, begin_decision(new_document("Blank")).pk
+    pk, draft, blank = record.decision_id, record.decision.draft, start_review("Blank", "").pk
     piloted = saved_record("refunds")
     first, *_, mixed = draft["options"]
     routes = [

@@ -113,11 +113,17 @@ def test_everything_follows_the_one_best_of_the_field(given):
 @given(decisions())
 def test_a_value_typed_just_past_a_flip_gives_the_option_named(given):
     comparison = Comparison.of(parsed(given))
-    for flip in flips(comparison):
+    found = flips(comparison)
+    for flip in found:
         if not isinstance(flip.stated.value, Counts) and flip.stated.path[-1] != "turns":
             value = int(flip.value) if flip.stated.input.unit == "count" else flip.value
-            after = Comparison.of(parsed(typed(given, flip.stated.path, value)))
+            guesses = [path for path in given["guesses"] if path != flip.stated.key]
+            after = Comparison.of(parsed(typed(given, flip.stated.path, value) | {"guesses": guesses}))
             assert after.best == flip.best != comparison.best, flip.stated.key
+    for key in ("per_month", "minutes_by_hand", "builder_rate"):
+        far = [getattr(comparison.document.task, key) * times for times in (1 / 50, 50)]
+        if any(result(typed(given, ("task", key), value))["best"] != comparison.name(comparison.best) for value in far):
+            assert f"task.{key}" in [flip.stated.key for flip in found]
 
 
 @seeded

@@ -6,72 +6,16 @@ import pytest
 
 from advisor.core.assess import assess
 from advisor.core.document.kinds import KINDS
-from advisor.core.questions.rule import walk
-from advisor.drafts import memo
+from advisor.drafts import page_state
 from advisor.drafts.decision_file import loads
-from advisor.drafts.draft import without_keys
-from advisor.drafts.inputs import inputs_named
 from advisor.drafts.variants import with_every_shape
 from advisor.examples import EXAMPLES, example
 from advisor.models.decisions import check_draft
 from advisor.services import restructuring
-from advisor.services.answering import answer_question
-from advisor.services.decisions import begin_decision, start_review
-from advisor.services.live_edits import LiveFields, save_edits
 from tests.helpers import CASES
+from tests.review import AGENT, SINGLE_CALL, VOTING, Review
 
 pytestmark = pytest.mark.django_db
-WORDS = {"y": "yes", "n": "no"}
-SINGLE_CALL, AGENT, VOTING = "yyy", "nnyy", "yynnnnyn"
-
-
-class Review:
-    def __init__(self, answers="", given=None):
-        self.decision = begin_decision(given) if given else start_review("A task", "")
-        self.answer(answers)
-        if not given:
-            self.type("task", per_month="5000", minutes_by_hand="6", hourly_rate="40")
-
-    @property
-    def draft(self):
-        return self.decision.draft
-
-    def answer(self, answers, first=None):
-        for letter in answers:
-            question, first = first or walk(self.draft["answers"]).next_question, None
-            answer_question(self.decision, question, "", answer=WORDS[letter], note="", accepted_by="Finance")
-
-    def option(self, name):
-        return next(option for option in self.draft["options"] if option["name"] == name)
-
-    def key(self, table):
-        if isinstance(table, dict):
-            return table["_key"]
-        return table if table in ("task", "start") else self.option(table)["_key"]
-
-    def type(self, table, confirm=None, **texts):
-        typed = {f"{self.key(table)}-{key}": text for key, text in texts.items()}
-        confirm = confirm and f"{self.key(table)}-{confirm}"
-        shown = {name: found.text for name, found in inputs_named(self.draft, [*typed, confirm or ""]).items()}
-        return save_edits(self.decision, LiveFields(shown | typed, shown, confirm=confirm), "")
-
-    def add(self, shape):
-        restructuring.add_option(self.decision, shape, "")
-
-    @property
-    def result(self):
-        return assess(self.decision.parsed(), explore=False).result
-
-    def entry(self, name):
-        return next(entry for entry in self.result["options"] if entry["name"] == name)
-
-    @property
-    def candidates(self):
-        return [entry["name"] for entry in self.result["options"] if not entry["reference"]]
-
-    @property
-    def winner(self):
-        return self.result["headline"]["winner"]
 
 
 @pytest.fixture
@@ -121,7 +65,7 @@ def test_the_references_follow_the_new_verdict_once_it_has_numbers_of_its_own(es
     estimated.answer("nynnnn", first="one_call_enough")
     estimated.type("Chaining", build_hours="900", handoff_share="5")
     assert estimated.entry("Agent")["like"]["taken"]["build_hours"] == pytest.approx(3000)
-    assert estimated.option("Chaining")["upkeep_per_month"] == 750
+    assert estimated.resolved("Chaining").upkeep_per_month == 750
 
 
 def test_the_leads_example_names_no_ruled_out_winner_after_three_noes():
@@ -135,7 +79,7 @@ def test_a_verdict_that_changes_before_any_number_is_typed_starts_afresh():
     review.answer("y", first="one_call_enough")
     assert review.candidates == ["Single call"] and len(review.draft["options"]) == 9
     assert {option.get("like") for option in review.draft["options"]} == {None, "Single call"}
-    assert review.option("Single call")["build_hours"] == 16
+    assert review.resolved("Single call").build_hours == 16
 
 
 def test_a_rename_a_copy_and_a_removal_change_no_candidates_figures(estimated):
@@ -149,7 +93,7 @@ def test_a_rename_a_copy_and_a_removal_change_no_candidates_figures(estimated):
     for name in ("Routing", "Routing copy"):
         assert estimated.entry(name)["lifetime"] == pytest.approx(before["lifetime"], abs=0.12)  # upkeep, to the cent
         assert not estimated.entry(name)["confirmed"]
-    assert "took from Ours are kept" in memo.notices(estimated.draft)[0]
+    assert "took from Ours are kept" in page_state.notices(estimated.draft)[0]
 
 
 def test_a_released_draft_opens_unchanged_and_converts_at_its_first_edit():
@@ -162,12 +106,12 @@ def test_a_released_draft_opens_unchanged_and_converts_at_its_first_edit():
     references = [option for option in review.draft["options"] if option.get("reference")]
     assert references and all("like" in option for option in references)
     assert review.winner == figures["headline"]["winner"]
-    assert "Every number that you typed is kept" in memo.notices(review.draft)[0]
+    assert "Every number that you typed is kept" in page_state.notices(review.draft)[0]
     assert "_memo" not in review.decision.portable()
 
 
 def test_a_value_that_is_listed_as_a_guess_and_is_not_ours_survives_the_conversion():
-    given = without_keys(Review(SINGLE_CALL).draft)
+    given = Review(SINGLE_CALL).decision.portable()
     agent = {"name": "Agent", "build_hours": 333, "handoff_share": 0.1, "steps": [{"shape": "agent"}]}
     given["options"][1:] = [agent]
     given["guesses"] += ["options.Agent.build_hours", "options.Agent.handoff_share"]
@@ -178,14 +122,14 @@ def test_a_value_that_is_listed_as_a_guess_and_is_not_ours_survives_the_conversi
 
 
 def test_a_released_draft_in_euros_keeps_its_builders_rate_and_converts_its_upkeep_too():
-    given = without_keys(Review(SINGLE_CALL).draft)
+    given = Review(SINGLE_CALL).decision.portable()
     given["task"] |= {"currency": "EUR", "dollar_rate": 0.9}
     numbers = {"build_hours": 80, "handoff_share": 0.1, "upkeep_per_month": 66.67}
     given["options"][1:] = [{"name": "Agent", "steps": [{"shape": "agent"}], **numbers}]
     given["guesses"] += [f"options.Agent.{key}" for key in numbers]
     review = Review(given=given)
     review.type("task", per_month="9")
-    assert review.draft["task"]["builder_rate"] == 100 and not numbers.keys() & review.option("Agent").keys()
+    assert review.task.builder_rate == 100 and not numbers.keys() & review.option("Agent").keys()
 
 
 @pytest.mark.parametrize("answers", [SINGLE_CALL, AGENT])
@@ -196,19 +140,22 @@ def test_from_its_kind_alone_an_agent_costs_within_a_quarter_of_the_logged_runs(
     review = Review(answers)
     review.type("start", kind=kind)
     assert review.entry("Agent")["run"]["cost"] == pytest.approx(logged, rel=0.25)
-    assert review.draft["options"][0]["handoff_share"] == KINDS[kind].handoff_share
+    assert review.decision.parsed().options[0].handoff_share == KINDS[kind].handoff_share
 
 
 def test_a_kind_keeps_typed_values_and_takes_its_own_guesses_with_it():
     review = Review(AGENT)
     untouched = review.entry("Agent")["run"]["cost"]
     review.type("start", kind="coding_task", reads="30")
-    assert (review.draft["task"]["context_tokens"], review.draft["models"]["default"]["cache_read"]) == (20_000, 0.2)
+    assert (review.task.context_tokens, review.decision.parsed().models["default"].cache_read) == (20_000, 0.2)
     review.type("start", kind="", reads="")
-    assert review.entry("Agent")["run"]["cost"] == untouched and "cache_read" not in review.draft["models"]["default"]
+    assert (
+        review.entry("Agent")["run"]["cost"] == untouched
+        and "cache_read" not in review.decision.portable()["models"]["default"]
+    )
     review.type("task", answer_tokens="77")
     review.type("start", kind="open_research")
-    assert (review.draft["task"]["answer_tokens"], review.draft["start"]["typical_turns"]) == (77, 20)
+    assert (review.task.answer_tokens, review.decision.parsed().start.typical_turns) == (77, 20)
 
 
 def test_typed_prices_come_back_after_a_catalogue_model(estimated):
@@ -219,7 +166,7 @@ def test_typed_prices_come_back_after_a_catalogue_model(estimated):
     estimated.type(model, catalogue="openai/gpt-4o-mini")
     estimated.type(model, catalogue="")
     assert estimated.decision.portable()["models"]["default"] == {"input": 0.35, "output": 1.4}
-    assert "models.default.input" not in estimated.draft["guesses"]
+    assert "models.default.input" not in estimated.decision.portable()["guesses"]
 
 
 def test_an_empty_quote_is_left_out_and_any_stated_fee_is_its_price(estimated):
@@ -233,10 +180,10 @@ def test_a_blank_share_of_errors_is_guessed_to_be_the_rivals(estimated):
     estimated.add("quote")
     estimated.type("task", error_cost="50")
     estimated.type("Vendor's quote", error_share="1")
-    assert estimated.option("Single call")["error_share"] == 0.01
-    assert "options.Single call.error_share" in estimated.draft["guesses"]
+    assert estimated.resolved("Single call").error_share == 0.01
+    assert "options.Single call.error_share" in estimated.decision.portable()["guesses"]
     estimated.type("task", error_cost="0")
-    assert "error_share" not in estimated.option("Single call")
+    assert not estimated.resolved("Single call").states("error_share")
 
 
 @pytest.mark.parametrize("order", [("Routing", "chaining"), ("Chaining", "routing")])
@@ -252,22 +199,22 @@ def test_an_added_vote_takes_the_teams_catch_rate_and_a_steps_own_rate_stays():
     review = Review(VOTING)
     review.type("start", catch_share="70", false_flag_share="5")
     restructuring.add_step(review.decision, review.key("Single call"), "voting", "")
-    call, vote = review.option("Single call")["steps"]
-    assert ("catch_share" in call, vote["catch_share"]) == (False, 0.7)
-    review.type(vote, confirm="catch_share")
+    call, vote = review.resolved("Single call").steps
+    assert (call.check(), vote.catch_share) == (None, 0.7)
+    review.type(review.option("Single call")["steps"][1], catch_share="70")
     review.type("start", catch_share="80")
     assert review.option("Single call")["steps"][1]["catch_share"] == 0.7
-    assert review.option("Voting")["steps"][0]["catch_share"] == 0.8
+    assert review.resolved("Voting").steps[0].catch_share == 0.8
 
 
 def test_a_new_currency_needs_its_own_rate_and_converts_our_guesses():
     review = Review(SINGLE_CALL)
     review.type("task", currency="EUR", dollar_rate="0.9")
-    assert review.draft["task"]["builder_rate"] == 90
+    assert review.task.builder_rate == 90
     assert not review.type("task", currency="JPY").all_saved and review.draft["task"]["currency"] == "EUR"
     review.type("task", currency="JPY", dollar_rate="150")
-    assert (review.draft["task"]["builder_rate"], review.option("Single call")["upkeep_per_month"]) == (15_000, 2000)
-    assert review.type("task", currency="USD").all_saved and review.draft["task"]["builder_rate"] == 100
+    assert (review.task.builder_rate, review.resolved("Single call").upkeep_per_month) == (15_000, 2000)
+    assert review.type("task", currency="USD").all_saved and review.task.builder_rate == 100
 
 
 def test_a_fallback_adds_its_own_cost_to_the_known_cost_of_what_runs_today():
@@ -286,7 +233,7 @@ def test_a_fallback_adds_its_own_cost_to_the_known_cost_of_what_runs_today():
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_the_ladders_references_change_no_advice(name):
     review = Review(given=example(name))
-    whole = assess(check_draft(with_every_shape(review.draft, check_draft)), explore=False).result
+    whole = assess(check_draft(with_every_shape(review.draft)), explore=False).result
     assert len({entry["shapes"][0] for entry in whole["options"] if len(entry["shapes"]) == 1}) == 9
     assert (whole["headline"], whole["warnings"]) == (review.result["headline"], review.result["warnings"])
 

@@ -37,10 +37,7 @@ def test_an_export_imports_with_no_difference_and_exports_whole(path, client, db
     page = Page.at(client, "/").send(open="", file=SimpleUploadedFile("record.json", json.dumps(stored).encode()))
     exported = client.get(f"{page.url}export/json/").json()
     assert_holds({key: value for key, value in stored.items() if key not in ("number", "imports")}, exported)
-    differences = exported["imports"][-1]["differences"]
-    if differences and all("results.flips" in difference for difference in differences):
-        pytest.xfail("Flips that tie are ordered by a float's last bit, which differs between machines.")
-    assert differences == []
+    assert exported["imports"][-1]["differences"] == []
 
 
 @each_in("exports", "*.json.gz")

@@ -7,11 +7,10 @@ from django.db import connection
 from django.utils import timezone
 
 from advisor.core.assess import assess
-from advisor.drafts.first_options import new_document
 from advisor.examples import example
 from advisor.models import Ballot, Room, Round
 from advisor.records.polls import dissent_in_brief
-from advisor.services.decisions import begin_decision
+from advisor.services.decisions import begin_decision, start_review
 from advisor.services.room import guests, limits, presenting
 from advisor.services.room.agenda import agenda_of
 from advisor.services.room.limits import Refused
@@ -169,7 +168,7 @@ def test_estimates_that_agree_are_said_to_and_the_nearest_flip_is_still_found(le
 
 
 def test_nothing_is_claimed_while_a_number_is_missing(db):
-    weighed = weigh(begin_decision(new_document("Blank")).draft, "task-per_month", [5, 5000])
+    weighed = weigh(start_review("Blank", "").draft, "task-per_month", [5, 5000])
     assert weighed.needs_numbers and "can't be said yet" in weighed.sentence and not weighed.answers
 
 

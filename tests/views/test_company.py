@@ -91,9 +91,12 @@ def test_the_track_record_shows_from_three_records_and_is_applied_once(saved_rec
         enter_actuals(saved_record(decision()), "2025-01", "", volume=1000, handoffs=150, build_hours=hours)
     page = visit("compare", leads.pk).send(build_hours="10 to 30")
     assert "Your last 3 builds took 2 times their estimate" in page.text and "handed off 1.5 times" in page.text
-    assert page.send(do="track_record:build_hours").value("build_hours") == "20 to 60"
+    applied = page.send(do="track_record:build_hours")
+    assert applied.value("build_hours") == "10 to 30"
+    assert "× 2 by the track record: 34.6 hours" in applied.text
     again = visit("compare", leads.pk).send(do="track_record:build_hours")
-    assert again.value("build_hours") == "20 to 60" and "no estimate of your own that it hasn't" in again.text
+    assert "× 2 by the track record: 34.6 hours" in again.text
+    assert "no estimate of your own that it hasn't" in again.text
 
 
 def test_a_new_review_starts_from_the_house_and_never_follows_it(visit):

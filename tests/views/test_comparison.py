@@ -205,7 +205,7 @@ def test_a_logs_failures_can_be_priced_later_and_the_typical_turns_return_withou
     assert page.send(do=f"handed_off:{step}").value("handoff_share") == "83"
     visit("option", latest().pk, named("Agent")["_key"]).send(do=f"forget_log:{step}")
     visit("compare", latest().pk).send(typical_turns="20")
-    assert named("Agent")["steps"][0]["turns"] == {"median": 20, "p95": 44}
+    assert latest().portable()["options"][0]["steps"][0]["turns"] == {"median": 20, "p95": 44}
 
 
 def test_a_single_call_is_asked_for_warm_starts_and_told_when_caching_costs_more(estimated, visit):

@@ -13,6 +13,10 @@ def draft():
     return Decision.objects.latest("pk").draft
 
 
+def downloaded():
+    return Decision.objects.latest("pk").portable()
+
+
 def named(name):
     return next(option for option in draft()["options"] if option["name"] == name)
 
@@ -73,12 +77,13 @@ def test_twin_names_are_refused_beside_the_field(visit, leads):
 
 def test_guesses_follow_their_sources_until_confirmed_and_survive_a_rename_or_copy(reviewed, visit):
     page = reviewed("no", "no", "yes", "yes").send(typical_turns="20", builder_rate="150")
-    assert (named("Agent")["steps"][0]["max_turns"], named("Agent")["upkeep_per_month"]) == (132, 100)
+    agent = downloaded()["options"][0]
+    assert (agent["steps"][0]["max_turns"], agent["upkeep_per_month"]) == (132, 100)
     option = visit("option", Decision.objects.get().pk, named("Agent")["_key"])
     option.send(confirm=option.name("turns")).send(name="Loop").send(do="copy")
     page.send(typical_turns="5")
     assert named("Loop")["steps"][0]["turns"] == {"median": 20, "p95": 44}
-    assert {"options.Loop.build_hours", "options.Loop copy.build_hours"} <= set(draft()["guesses"])
+    assert {"options.Loop.build_hours", "options.Loop copy.build_hours"} <= set(downloaded()["guesses"])
 
 
 def test_an_option_can_be_built_from_steps_routes_and_several_models(visit, leads):
@@ -96,7 +101,7 @@ def test_an_option_can_be_built_from_steps_routes_and_several_models(visit, lead
         "small",
         [0.5, 0.5],
     )
-    assert "options.Routing.steps.0.max_turns" in draft()["guesses"]
+    assert "options.Routing.steps.0.max_turns" in downloaded()["guesses"]
     assert "Routing uses this model" in visit("models", leads.pk).send(do=f"remove:{key}").text
 
 
@@ -108,7 +113,8 @@ def test_every_input_of_a_shape_has_a_field(shape, client, visit, leads):
     page = page.send(do="add_step", shape=shape)
     tables = {table.key: table for table in draft_tables(draft())}
     option, step = tables[named("Routing")["_key"]], tables[named("Routing")["steps"][1]["_key"]]
-    wanted = [(option, inputs_of(option.kind))] + [(step, inputs_of(step.kind))] * (shape != "script")
+    of_an_option = inputs_of(option.kind).keys() - {"build_months", "build_overrun", "handoff_overrun"}
+    wanted = [(option, of_an_option)] + [(step, inputs_of(step.kind))] * (shape != "script")
     assert [key for table, keys in wanted for key in keys if f'name="{table.key}-{key}"' not in page.html] in (
         [],
         ["guessed_turns"],

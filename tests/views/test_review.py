@@ -33,7 +33,10 @@ def test_the_unmatched_payments_case_typed_in(reviewed):
 def test_a_blank_is_never_priced_as_zero(reviewed):
     page = reviewed("yes", "no", hourly_rate="")
     assert "fill in the hourly rate" in page.text
-    assert "Build is blank. Type 0 if you mean none." in page.send(build_hours="").text
+    assert Decision.objects.get().parsed().options[0].build_hours == 8
+    page.send(build_hours="")
+    assert Decision.objects.get().parsed().options[0].build_hours == 8
+    assert "Build is blank. Type 0 if you mean none." in page.send(build_hours="20").send(build_hours="").text
 
 
 def test_a_changed_answer_asks_only_what_is_newly_needed_and_keeps_the_rest(reviewed, visit):
@@ -60,7 +63,7 @@ def test_a_voting_verdict_is_not_priced_until_its_five_numbers_are_in(reviewed):
     assert "fill in how many tasks have a flaw" in page.text and "Cost a month" not in page.text
     assert "No threshold is marked" not in page.text
     page = page.send(flaw_share="5", error_cost="2k", catch_share="70", false_flag_share="5", missed_by_hand_share="10")
-    assert draft()["task"]["error_share_by_hand"] == pytest.approx(0.005)
+    assert Decision.objects.get().parsed().task.error_share_by_hand == pytest.approx(0.005)
     assert "flags needed, not 3" in page.text
     assert "The cheapest threshold is" in page.follow("/options/k").text
 

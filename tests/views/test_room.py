@@ -8,9 +8,8 @@ from django.test import Client
 from django.urls import reverse
 
 from advisor.accounts.access import Role
-from advisor.drafts.first_options import new_document
 from advisor.models import Ballot, Record, Room
-from advisor.services.decisions import begin_decision
+from advisor.services.decisions import start_review
 from advisor.services.room import limits, presenting
 from tests.pages import Page
 from tests.rooms import asked, joined, reloaded, topic
@@ -64,7 +63,7 @@ def test_a_phone_shows_what_is_asked_and_nothing_of_the_decision_or_the_others(r
 
 
 def test_the_presenter_takes_an_answer_and_the_phones_go_on_to_the_next_question(visit, db):
-    decision = begin_decision(new_document("Blank"))
+    decision = start_review("Blank", "")
     slide = visit("room", decision.pk).send(do="open")
     phone = joined(Room.objects.get(), "One")
     assert poll(phone).status_code == 204

@@ -6,14 +6,14 @@ from statistics import fmean
 from typing import Any
 
 from advisor.core.analysis.price_history import days_of, known_costs_now
-from advisor.core.document.input_path import InputPath
-from advisor.core.document.like import detached, taken_keys
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Path
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, price_option
 from advisor.core.pricing.later_prices import DAYS_A_MONTH, models_on
+from advisor.core.resolving.like import taken_keys
+from advisor.core.resolving.resolve import fixed
 
 RECENT_MONTHS = 3
 
@@ -90,7 +90,7 @@ def repriced(
 ) -> tuple[Comparison, dict[Path, Any]]:
     """The options with these measurements in place, and the values that were changed."""
     stated = measured.prices or saved.document
-    document = detached(stated)  # or a sunk build would make those that are like it free to build
+    document = fixed(stated)  # or a sunk build would make those that are like it free to build
     values: dict[Path, Any] = {("task", "life_months"): life}
     for position, cost in known_costs_now(saved.document, document).items():
         document = with_value(document, ("options", position, "run_cost"), cost)
@@ -110,7 +110,7 @@ def repriced(
         for index, rival in enumerate(stated.options):
             if rival.reference:
                 continue
-            is_guessed = stated.is_guess(InputPath.option(rival.name) / key) or key in taken_keys(rival)
+            is_guessed = rival.origin(key).kind in ("guess", "taken") or key in taken_keys(rival)
             if overrun > 1 and index != chosen and is_guessed:
                 values["options", index, key] = min(getattr(document.options[index], key) * overrun, most)
 

@@ -20,7 +20,6 @@ class AdjustableStep:
 
     @property
     def option(self) -> Option:
-        """With the values that it takes through `like`."""
         return self.comparison.options[self.position].option
 
     @property

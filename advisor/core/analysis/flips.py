@@ -7,16 +7,20 @@ from typing import Any
 
 import numpy as np
 
+from advisor.core.display import rounded
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
+from advisor.core.document.shortlist import DECIDING, FEES, with_those_they_follow
 from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.comparison import Comparison
+from advisor.core.resolving.resolve import as_typed
 
 REACH = 100
 _POINTS = 120  # on each side of the value, and again in each of the two refinements
 # More of these can help and then hurt, so the nearer whole steps are all tried.
 _EVERY_STEP = {"votes": 24, "flags_needed": 200, "max_rounds": 24, "max_workers": 24}
+_MATTER_ONCE_TYPED = (*DECIDING, *FEES, "rescues", "error_share", "upkeep_per_month")
 
 
 @dataclass(frozen=True)
@@ -39,19 +43,37 @@ def flips(comparison: Comparison) -> list[Flip]:
 
 
 def nearest_first(found: Iterable[Flip]) -> list[Flip]:
-    return sorted(found, key=lambda flip: (flip.distance, flip.stated.key))
+    """Inputs that multiply each other are equally near but for rounding, so those go by name."""
+    return sorted(found, key=lambda flip: (rounded(flip.distance, 6) if flip.value else math.inf, flip.stated.key))
 
 
 def each_flip(comparison: Comparison) -> Iterator[Flip]:
     """Those of the task and of the options' own numbers come first: they matter most, and are the quickest to find."""
     for stated in sorted(stated_numbers(comparison.document), key=_is_metered):
-        if stated.input.fixed or not bears_on_the_choice(comparison, stated):
+        if stated.input.fixed or not _is_typed_here(stated) or not bears_on_the_choice(comparison, stated):
             continue
         stop_if_out_of_time()
+        typed = _once_typed(comparison, stated)
+        if typed.best != comparison.best:  # then it is the confirming that changes the answer, at any value
+            continue
         if isinstance(stated.value, Counts):
-            yield from (min(sides, key=_distance) for sides in _counts_flips(comparison, stated) if sides)
-        elif sides := flips_of(comparison, stated):
+            yield from (min(sides, key=_distance) for sides in _counts_flips(typed, stated) if sides)
+        elif sides := flips_of(typed, stated):
             yield min(sides, key=_distance)
+
+
+def _is_typed_here(stated: Stated) -> bool:
+    """A flip is of the field that a team would type it in. Sizes are told in tokens, however they were asked for."""
+    if stated.path == ("start", "reads"):
+        return False
+    return stated.origin.is_stored or stated.origin.asked_as in ("", "reads")
+
+
+def _once_typed(comparison: Comparison, stated: Stated) -> Comparison:
+    """Typing over some guesses brings an option into the field, or changes what we guess of the others."""
+    if stated.origin.is_the_teams or stated.path[-1] not in _MATTER_ONCE_TYPED:
+        return comparison
+    return Comparison.of(as_typed(comparison.document, stated.path))
 
 
 def _is_metered(stated: Stated) -> bool:
@@ -64,8 +86,9 @@ def bears_on_the_choice(comparison: Comparison, stated: Stated) -> bool:
     if stated.path[0] == "models":
         return any(stated.path[1] in option.models_used for option in shortlist)
     if stated.path[0] == "options":
-        name = comparison.name(int(stated.path[1]))
-        return any(name in (option.name, option.like) for option in shortlist)
+        position = int(stated.path[1])
+        is_a_candidate = not comparison.roles[position].reference
+        return is_a_candidate or comparison.name(position) in with_those_they_follow(comparison.document, shortlist)
     return True
 
 
@@ -162,8 +185,13 @@ def _sides(stated: Stated) -> list[Any]:
 def _best_at(comparison: Comparison, stated: Stated, values: Any) -> Any:
     varied = comparison.with_values({stated.path: values})
     best = np.broadcast_to(varied.best, values.shape)
-    step = _step_at(varied, stated)
-    return best if step is None else np.where(step.is_possible(), best, comparison.best)
+    if stated.path[0] == "start":  # any option's check may follow it
+        steps = [step for option in varied.document.options for step in option.steps]
+    else:
+        steps = list(filter(None, [_step_at(varied, stated)]))
+    for step in steps:
+        best = np.where(step.is_possible(), best, comparison.best)
+    return best
 
 
 def _step_at(comparison: Comparison, stated: Stated) -> Any:

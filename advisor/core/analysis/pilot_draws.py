@@ -1,7 +1,6 @@
 """Seeded draws of what a pilot measured. Each case has one weight for every option, so a hard case is hard for all."""
 
 import hashlib
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +20,7 @@ def pilot_values(document: Document) -> dict[Path, Measured]:
         return {}
     drawn = draws_of(document.pilot.cases)
     return {
-        ("options", position, "measured"): replace(drawn[option.measured.cases.name], typed=option.measured.typed)
+        ("options", position, "measured"): drawn[option.measured.cases.name]
         for position, option in enumerate(document.options)
         if option.measured
     }

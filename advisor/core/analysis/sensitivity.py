@@ -46,13 +46,13 @@ def lead(comparison: Comparison, best: int) -> Any:
 
 def swings(comparison: Comparison) -> list[Swing]:
     """Widest first. Settings that the team picks, such as caps and votes, are not measurements, and are left out."""
-    guesses, found = set(comparison.document.guesses), []
+    found = []
     for stated in stated_numbers(comparison.document):
         value, described = stated.value, stated.input
         is_setting = described.fixed or described.unit == "count" or (isinstance(value, Counts) and not value.stated)
-        if is_setting or not bears_on_the_choice(comparison, stated):
+        if is_setting or stated.path[0] == "start" or not bears_on_the_choice(comparison, stated):
             continue
-        basis = "range" if isinstance(value, Range) else "guess" if stated.key in guesses else "typed"
+        basis = "range" if isinstance(value, Range) else "guess" if stated.origin.kind == "guess" else "typed"
         swing = _swing(comparison, stated, basis)
         if np.isfinite(swing.leads).all() and not math.isclose(*swing.leads, rel_tol=1e-9):
             found.append(swing)

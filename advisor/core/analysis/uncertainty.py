@@ -36,7 +36,9 @@ def _order(key: str) -> Any:
 
 
 def ranges(comparison: Comparison) -> list[Stated]:
-    return [stated for stated in stated_numbers(comparison.document) if isinstance(stated.value, Range)]
+    """Those that are drawn. One that follows another range takes that one's draws."""
+    numbers = stated_numbers(comparison.document)
+    return [stated for stated in numbers if isinstance(stated.value, Range) and stated.origin.is_stored]
 
 
 def has_ranges(comparison: Comparison) -> bool:

@@ -6,9 +6,13 @@ did. That is a fit, and no evidence that it will hold for another team's work.
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from advisor.core.document.counts import P95_RATIO
+from advisor.core.document.inputs import HIGHEST
 from advisor.core.document.starting import HANDOFF_SHARE
-from advisor.core.document.typed_numbers import Range
+from advisor.core.document.typed_numbers import each_end
+from advisor.core.figure import Num
 
 TOKENS_A_WORD = 4 / 3
 WORDS_A_PAGE = 500
@@ -38,23 +42,17 @@ class Kind:
         """How much one task reads, unless the team says."""
         return self.sizes[self.reads_into] / TOKENS_A_WORD
 
-    def sizes_for(self, words: float | None) -> dict[str, int | str]:
-        """The sizes for a task that reads this many words. A range of words gives a range, as a file spells it."""
-        sizes: dict[str, int | str] = dict(self.sizes)
-        if words is None:
-            return sizes
-        sizes[self.reads_into] = _tokens(words)
-        if self.reads_into == "context_tokens":  # an agent fetches that with its tools
-            sizes["tool_result_tokens"] = _tokens(
-                words, self.sizes["tool_result_tokens"] / self.sizes["context_tokens"]
-            )
-        return sizes
+    @property
+    def sizes_read(self) -> tuple[str, ...]:
+        """Those that follow how much one task reads. An agent fetches the context with its tools."""
+        return (self.reads_into, "tool_result_tokens") if self.reads_into == "context_tokens" else (self.reads_into,)
 
-
-def _tokens(words: float, times: float = 1) -> int | str:
-    if isinstance(words, Range):
-        return f"{_tokens(words.low, times)} to {_tokens(words.high, times)}"
-    return min(round(words * TOKENS_A_WORD * times), 10**9)
+    def size(self, key: str, words: Num) -> Num:
+        """For a task that reads this many words, or the usual amount for None."""
+        if words is None or key not in self.sizes_read:
+            return self.sizes[key]
+        times = self.sizes[key] / self.sizes[self.reads_into]
+        return each_end(words, lambda end: np.minimum(np.rint(end * TOKENS_A_WORD * times), HIGHEST["tokens"]))
 
 
 def _sizes(
@@ -140,3 +138,4 @@ KINDS = {
         typical_turns=20,
     ),
 }
+USUAL_KIND = KINDS["short_message"]  # its sizes are the defaults

@@ -1,7 +1,6 @@
-"""A pilot's measurements, in place of what the team had typed."""
+"""What a pilot's measurements say of an option's errors, cost and check."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -11,26 +10,8 @@ from advisor.core.document.pilot import Measured
 from advisor.core.document.prices import Rates, Tariff
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.shapes import Voting
-from advisor.core.document.stated_numbers import with_value
 from advisor.core.document.steps import CheckingStep
 from advisor.core.figure import Num, derived, named, plain, raw, where
-
-
-def with_measured_values(document: Document, option: Option) -> Option:
-    """Call it again for each draw or flip, since a cost from tokens follows the prices."""
-    measured = option.piloted
-    if measured is None or measured.typed is not None:
-        return option
-    values = {
-        "handoff_share": measured.means["handed"],
-        "error_share": error_share(measured.means),
-        "measured": replace(measured, typed=(option.handoff_share, option.error_share)),
-    }
-    if cost_basis(option):
-        values["run_cost"] = _cost(document, option, measured.means)
-    for key, value in values.items():
-        option = with_value(option, (key,), value)
-    return option
 
 
 def error_share(means: dict[str, Num]) -> Num:
@@ -56,12 +37,6 @@ def _tariff(option: Option, rates: Mapping[str, Rates]) -> Tariff:
 
 def _rates(document: Document, option: Option) -> dict[str, Rates]:
     return {name: Rates.of(document.models[name], document.task.dollar_rate) for name in option.models_used}
-
-
-def _cost(document: Document, option: Option, used: dict[str, Num]) -> Num:
-    if cost_basis(option) == "cost":
-        return used["cost"] * document.task.dollar_rate
-    return cost_of_tokens(option, _rates(document, option))
 
 
 def cost_of_tokens(option: Option, rates: Mapping[str, Rates]) -> Num:

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import PrivateAttr, ValidationInfo, field_validator, model_validator
 
-from advisor.core.document.inputs import Input, Misfit, Table
+from advisor.core.document.inputs import Input, Misfit
+from advisor.core.document.origins import InputTable
 from advisor.core.document.pilot_cases import OptionCases, PilotCases, graded
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.figure import Figure, Num, derived
@@ -31,8 +32,6 @@ class Measured:
     means: dict[str, Num]  # those of its cases, or their draws, or their Figures
     size: Num = None  # the pilot, as an input in a working
     check_weights: Any = None  # in draws, for `OptionCases.flagged_share`
-    # Once the measured values stand in the option's own keys: the hand-off and error shares that stood there before.
-    typed: tuple[Num, Num] | None = None
 
     def traced(self) -> Self:
         """With Figures, each of which says that it rests on a pilot, and of how many cases."""
@@ -44,7 +43,7 @@ class Measured:
         return replace(self, means=means, size=size)
 
 
-class Pilot(Table):
+class Pilot(InputTable):
     results: PilotRows
     failures: Annotated[str, Input("A failure is", "choice", choices=("wrong", "handed"))] = "wrong"
     pass_at: Annotated[Num, Input("Least score that is right", "number", fixed=True)] = None

@@ -7,7 +7,8 @@ from typing import Annotated, Any, Self
 
 from pydantic import PrivateAttr, ValidationInfo, model_validator
 
-from advisor.core.document.inputs import Input, Misfit, Table, inputs_of
+from advisor.core.document.inputs import Input, Misfit, inputs_of
+from advisor.core.document.origins import CATALOGUE, InputTable
 from advisor.core.figure import Figure, Num, named, raw, where
 
 WRITES = ("cache_write", "cache_write_1h")
@@ -70,7 +71,7 @@ def without_cheap_writes(prices: dict[str, Any], input_price: float | None = Non
     }
 
 
-class LongContext(Table):
+class LongContext(InputTable):
     above: Annotated[
         Num, Input("Long context starts above", "tokens", "A longer call is priced whole at these rates.")
     ] = None
@@ -81,7 +82,7 @@ class LongContext(Table):
     cache_write_1h: Annotated[Num, Input("Long-context one-hour cache write price", "price")] = None
 
 
-class Model(Table):
+class Model(InputTable):
     catalogue: Annotated[str | None, Input("Model", "text")] = None
     batch: Annotated[bool, Input("Batch prices", "flag", "Cheaper, and a call can take a day.")] = False
     discount: Annotated[
@@ -162,7 +163,8 @@ def _fill(table: Model | LongContext, prices: dict[str, Any], listing: Listing) 
     if listing.later is not None:
         prices = without_cheap_writes(prices, raw(table.input) if _has_one_typed_input(table) else None)
     keys = (*RATE_KEYS, "context_window" if isinstance(table, Model) else "above")
-    table.__dict__.update({key: prices.get(key) for key in keys if not table.states(key)})
+    listed = {key: prices.get(key) for key in keys if not table.states(key)}
+    table.__dict__.update(listed, origins=table.origins | {key: CATALOGUE for key in listed if key in prices})
 
 
 def _has_one_typed_input(table: Model | LongContext) -> bool:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, Self
 
 from babel.numbers import is_currency
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import Field, PlainValidator, ValidationError, field_validator, model_validator
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
 from advisor.core.document.kinds import KINDS, WORDS_A_PAGE
+from advisor.core.document.origins import InputTable
 from advisor.core.document.pilot import Measured, Pilot
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.prices import Listing, Model
@@ -17,7 +18,7 @@ from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import STEP_CLASSES, AnyStep
 from advisor.core.document.steps import Sizes
 from advisor.core.document.trial import Trial
-from advisor.core.document.typed_numbers import Range, quoted
+from advisor.core.document.typed_numbers import each_end, quoted
 from advisor.core.figure import Num
 from advisor.core.questions.rule import ANSWERS, QUESTIONS
 
@@ -30,6 +31,7 @@ Path = tuple[str | int, ...]
 NAME = Input("Name", "text", positive=True)
 ANSWER = Input("Answer", "choice", choices=ANSWERS)
 NOTE = Input("Note", "prose")
+_OVERRUN = Input("", "number", "Your own estimate is multiplied by it.", high=1e6, fixed=True, quiet=True)
 
 
 class Task(Sizes):
@@ -76,8 +78,8 @@ class Task(Sizes):
         return self
 
 
-class Start(Table):
-    """What the pages ask once and write into the starting options. Nothing is priced from here."""
+class Start(InputTable):
+    """What the pages ask once, for our guesses and every option's check to follow. In a file it changes no value."""
 
     kind: Annotated[str | None, Input("Kind of work", "choice", choices=tuple(KINDS))] = None
     reads: Annotated[Num, Input("One task reads", "number", "All that the model must take in.", high=1e6)] = None
@@ -86,22 +88,23 @@ class Start(Table):
     exact_turns: Annotated[bool, Input("Always exactly this many", "flag")] = False
     catch_share: Annotated[Num, Input("Flaws that one call catches", "share")] = None
     false_flag_share: Annotated[Num, Input("Sound tasks that one call flags", "share")] = None
-    missed_by_hand_share: Annotated[Num, Input("Flaws that people miss", "share", fixed=True)] = None
+    missed_by_hand_share: Annotated[Num, Input("Flaws that people miss", "share")] = None
 
     @property
     def words_read(self) -> Num:
         """None unless stated. A range stays a range."""
         if self.reads is None or self.reads_in == "words":
             return self.reads
-        if isinstance(self.reads, Range):
-            return Range(self.reads.low * WORDS_A_PAGE, self.reads.high * WORDS_A_PAGE)
-        return self.reads * WORDS_A_PAGE
+        return each_end(self.reads, lambda pages: pages * WORDS_A_PAGE)
 
 
-class Option(Table):
+class Option(InputTable):
     name: Annotated[str, NAME]
+    id: Annotated[str | None, PlainValidator(NAME.check)] = None
+    based_on: Annotated[str | None, PlainValidator(NAME.check)] = None  # the id of the option whose steps it began with
     steps: list[Annotated[AnyStep, Field(discriminator="shape")]] = Field([], max_length=MAX_STEPS)
     build_hours: Annotated[Num, Input("Build", "hours")] = 0
+    build_months: Annotated[Num, Input("Months until it is live", "months", fixed=True, quiet=True)] = None
     handoff_share: Annotated[Num, Input("Handed to a person", "share", "Tasks that it can't do.")] = 0
     upkeep_per_month: Annotated[Num, Input("Upkeep a month", "money")] = 0
     handoff_minutes: Annotated[Num, Input("Minutes for a hand-off", "minutes", "As by hand, unless set.")] = None
@@ -121,8 +124,23 @@ class Option(Table):
     running: Annotated[bool, Input("It runs today", "flag", "Its build is spent, and savings are against it.")] = False
     run_cost: Annotated[Num, Input("Known cost of a run", "run_money", "In place of the one from its steps.")] = None
     ceiling_accepted_by: Annotated[str | None, Input("Who accepts its ceiling", "text")] = None
+    build_overrun: Annotated[Num, replace(_OVERRUN, label="Track record on the build")] = 1
+    handoff_overrun: Annotated[Num, replace(_OVERRUN, label="Track record on hand-offs")] = 1
 
     measured: ClassVar[Measured | None] = None  # no key of a file: the document sets it, from its pilot
+
+    @property
+    def lasting_id(self) -> str:
+        """What it is known by from one revision to the next, whatever it is called."""
+        return self.id or self.name
+
+    @property
+    def is_set_aside(self) -> bool:
+        return bool(self.reference) and not self.running
+
+    @property
+    def has_overruns(self) -> bool:
+        return self.states("build_overrun") or self.states("handoff_overrun")
 
     @property
     def piloted(self) -> Measured | None:
@@ -185,8 +203,15 @@ class Document(Table):
     pilot: Pilot | None = None
     trial: Trial | None = None
 
-    def is_guess(self, path: InputPath) -> bool:
-        return str(path) in self.guesses
+    is_fixed: ClassVar[bool] = False  # no key of a file: see `resolve.fixed`
+
+    def lender_of(self, option: Option) -> Option | None:
+        """The option that this one is like."""
+        return next((other for other in self.options if other.name == option.like), None) if option.like else None
+
+    def base_of(self, option: Option) -> Option | None:
+        others = (other for other in self.options if other.name != option.name) if option.based_on else ()
+        return next((other for other in others if other.lasting_id == option.based_on), None)
 
     @field_validator("answers", "notes", mode="before")
     @classmethod
@@ -203,11 +228,16 @@ class Document(Table):
                 NAME.check(name)
             except ValueError as error:
                 raise Misfit(f"has a name that {error}", "models") from None
-        seen = set()
+        seen, ids = set(), set()
         for index, option in enumerate(self.options):
             if option.name in seen:
                 raise Misfit(f"is used twice: two options are called {quoted(option.name)}", "options", index, "name")
+            if option.lasting_id in ids:
+                raise Misfit(
+                    f"is used twice: two options are known as {quoted(option.lasting_id)}", "options", index, "id"
+                )
             seen.add(option.name)
+            ids.add(option.lasting_id)
             for position, step in enumerate(option.steps):
                 for path, name in step.models_used().items():
                     if name not in self.models:
@@ -294,13 +324,13 @@ def stated_currency(given: dict[str, Any]) -> str:
     return str(task.get("currency", "USD") if isinstance(task, dict) else "USD").strip().upper()
 
 
-def parse(given: Any, sources: Sources | None = None) -> Document:
-    """Validate a decision document. Raises DocumentError, which names each key at fault and the cause."""
+def validate(given: Any, sources: Sources | None) -> Document:
+    """What the document states, before `resolve.parse` fills in the rest. Raises DocumentError."""
     if not isinstance(given, dict):
         raise DocumentError([Problem((), "A decision", "must be a table of keys and values")])
     _check_format(given.get("format"))
     currency = stated_currency(given)
-    sources = sources or Sources(_no_catalogue, _no_logs)
+    sources = sources or NO_SOURCES
     try:
         return Document.model_validate(
             given, context=replace(sources, currency=currency if is_currency(currency) else "USD")
@@ -309,12 +339,28 @@ def parse(given: Any, sources: Sources | None = None) -> Document:
         raise DocumentError([_problem(given, found) for found in error.errors(include_url=False)]) from None
 
 
+def refuse_impossible_steps(document: Document) -> None:
+    """Of a resolved document, since a vote may take its catch rate from `[start]`. Raises DocumentError."""
+    cause = (
+        "can't hold together with catch_share and hidden_catch_share: the other flaws would have to be caught "
+        "less than 0% or more than 100% of the time"
+    )
+    for index, option in enumerate(document.options):
+        for position, step in enumerate(option.steps):
+            if not step.is_possible():
+                key = InputPath.option(option.name) / "steps" / position / "hidden_share"
+                raise DocumentError([Problem(("options", index, *key.parts[2:]), str(key), cause)])
+
+
 def _no_catalogue(model_id: str, batch: bool) -> Listing:
     raise Misfit("can't be looked up without a catalogue", "catalogue")
 
 
 def _no_logs(name: str) -> Runs:
     raise ValueError(f"names the log {quoted(name)}, which isn't at hand")
+
+
+NO_SOURCES = Sources(_no_catalogue, _no_logs)
 
 
 def _check_format(stated: Any) -> None:

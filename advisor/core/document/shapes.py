@@ -18,8 +18,7 @@ from advisor.core.document.calls import Check, OpenLoop, Plan, Replay, Stage, Wo
 from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import Input, Misfit
 from advisor.core.document.runs import Runs
-from advisor.core.document.starting import MAX_WORKERS, RUNAWAY_TURNS
-from advisor.core.document.steps import CheckingStep, FieldGroups, GuessBasis, Sizes, Step
+from advisor.core.document.steps import CheckingStep, FieldGroups, Sizes, Step
 from advisor.core.figure import Num, derived, named, raw, where
 
 MAX_ROUTES = 100
@@ -123,8 +122,6 @@ class Routing(Step):
 
 @offered
 class Sectioning(CheckingStep):
-    first_settings = {"merge": "model"}
-
     shape: Literal["sectioning"]
     branches: Annotated[Num, Input("Sections", "count", low=1, high=200)] = 3
     merge: Annotated[str, Input("Merged by", "choice", choices=("code", "model"))] = "code"
@@ -168,12 +165,6 @@ class Voting(CheckingStep):
     def _settings_agree(self) -> Self:
         if self.threshold > self.votes:
             raise Misfit(f"is {self.threshold}, which is more than the {self.votes} votes", "flags_needed")
-        if not self.is_possible():
-            raise Misfit(
-                "can't hold together with catch_share and hidden_catch_share: the other flaws would have to be caught "
-                "less than 0% or more than 100% of the time",
-                "hidden_share",
-            )
         return self
 
     @property
@@ -254,8 +245,6 @@ class Evaluator(Step):
 
 @offered
 class Orchestrator(Step):
-    first_settings = {"max_workers": MAX_WORKERS, "worker_turns": 1}
-
     shape: Literal["orchestrator"]
     workers: Annotated[Counts, Input("Workers", "counts", COUNTS_HELP, low=1)] = counts.always(3)
     max_workers: Annotated[Num, Input("Worker cap", "count", "Without one the bill has no ceiling.", low=1)] = None
@@ -289,16 +278,10 @@ class Orchestrator(Step):
             high = min(high, max(self.workers.percentile(1 - 1e-7), self.max_workers))
         return low, high
 
-    def guesses(self, basis: GuessBasis) -> dict[str, Any]:
-        """On a task that must act, the workers share out the turns that an agent would take."""
-        turns = math.ceil(basis.typical_turns / self.workers.percentile(0.5)) if basis.must_act else 1
-        return super().guesses(basis) | {"worker_turns": turns}
-
 
 @offered
 class Agent(Step):
     ends_itself = True
-    first_settings = {"turns": 8, "max_turns": RUNAWAY_TURNS}
 
     shape: Literal["agent"]
     turns: Annotated[Counts, Input("Agent turns", "counts", COUNTS_HELP, low=1)] = counts.always(8)
@@ -331,32 +314,6 @@ class Agent(Step):
         first = sizes.instruction_tokens + sizes.tool_schema_tokens + sizes.request_tokens
         loop = sizes.loop("Turn", self.model, first, self.keep_reasoning)
         return OpenLoop(loop, self.turns, self.max_turns, self.max_spend)
-
-    def guesses(self, basis: GuessBasis) -> dict[str, Any]:
-        if self.runs:
-            return super().guesses(basis)
-        _, p95 = self._median_and_p95(basis)
-        cap = max(RUNAWAY_TURNS, math.ceil(round(3 * p95, 6)))
-        return super().guesses(basis) | {"turns": basis.turns, "max_turns": min(cap, counts.MOST)}
-
-    def sizes_needed(self, basis: GuessBasis) -> dict[str, float]:
-        """Over its turns, the agent must fetch the context and write the answer that other shapes are billed for."""
-        if self.runs:
-            return {}
-        median, _ = self._median_and_p95(basis)
-        sizes = basis.task.under(self)
-        return {
-            "tool_result_tokens": sizes.context_tokens / max(median - 1, 1),
-            "note_tokens": sizes.answer_tokens / median,
-        }
-
-    def _median_and_p95(self, basis: GuessBasis) -> tuple[float, float]:
-        """Of its turns, as they will be once the guesses are up to date."""
-        if "turns" not in basis.guessed:
-            return self.turns.percentile(0.5), self.turns.stated.get("p95", self.turns.percentile(0.95))
-        if isinstance(basis.turns, dict):
-            return basis.turns["median"], basis.turns["p95"]
-        return basis.turns, basis.turns
 
     @classmethod
     def field_groups(cls, stated: Container[str]) -> FieldGroups:

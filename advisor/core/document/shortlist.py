@@ -6,6 +6,7 @@ from typing import Literal
 from advisor.core.document.counted_share import FEWEST_CASES, CountedShare
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document, Option
+from advisor.core.document.stated_numbers import input_tables
 from advisor.core.questions.rule import walk
 
 Deciding = Literal["fee_per_task", "build_hours", "handoff_share", "rescues"]
@@ -30,36 +31,35 @@ class Role:
 
 def roles_of(document: Document) -> list[Role]:
     """One for each option."""
-    guesses, verdicts_own = set(document.guesses), _verdicts_own(document)
+    verdicts_own = _verdicts_own(document)
     roles = []
     for option in document.options:
-        guessed = {key for key in (*DECIDING, *FEES) if str(InputPath.option(option.name) / key) in guesses}
+        guessed = {key for key in (*DECIDING, *FEES) if option.is_guess(key)}
         # A document from before the `reference` key marks an untouched starting option by its guesses alone.
         untouched = guessed >= set(DECIDING) and option.name not in verdicts_own and not option.measured
         reference = option.reference if option.states("reference") else untouched
         lacks_a_fee = option.has_fees and all(key in guessed for key in FEES if option.states(key))
         unconfirmed: list[Deciding] = ["fee_per_task"] if lacks_a_fee else []
-        unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key, key in guessed)]
-        if guessed_fallback(document, option) is not None and not option.piloted:
+        unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key)]
+        if guessed_fallback(option) is not None and not option.piloted:
             unconfirmed.append("rescues")
         roles.append(Role(bool(reference) and not option.running, tuple(unconfirmed), lacks_a_fee and option.is_quote))
     return roles
 
 
-def guessed_fallback(document: Document, option: Option) -> InputPath | None:
+def guessed_fallback(option: Option) -> InputPath | None:
     """The path of a share of rescues that is still our guess. It sets the hand-offs as much as `handoff_share` does."""
-    fallbacks = (position for position, step in enumerate(option.steps) if step.is_fallback)
-    paths = (InputPath.option(option.name) / "steps" / position / "rescues" for position in fallbacks)
-    return next((path for path in paths if document.is_guess(path)), None)
+    guessed = (position for position, step in enumerate(option.steps) if step.is_guess("rescues"))
+    return next((InputPath.option(option.name) / "steps" / position / "rescues" for position in guessed), None)
 
 
-def _is_unconfirmed(document: Document, option: Option, key: str, is_guess: bool) -> bool:
+def _is_unconfirmed(document: Document, option: Option, key: str) -> bool:
     if key == "build_hours" and option.running:
         return False  # it is spent already
     if key == "handoff_share" and (cases := cases_behind_handoffs(option)) is not None:
         return cases < FEWEST_CASES
     if option.states(key):
-        return is_guess
+        return option.origin(key).kind in ("guess", "taken")
     # With no hand-off share, an option would finish every task, and a new product would earn its whole value.
     return option.like is not None or (key == "handoff_share" and document.task.is_new)
 
@@ -92,5 +92,23 @@ def without_references(document: Document) -> Document:
     candidates = [
         option for option, role in zip(document.options, roles_of(document), strict=True) if not role.reference
     ]
-    needed = {name for option in candidates for name in (option.name, option.like)}
+    needed = with_those_they_follow(document, candidates)
     return document.model_copy(update={"options": [option for option in document.options if option.name in needed]})
+
+
+def with_those_they_follow(document: Document, options: list[Option]) -> set[str]:
+    """Their names, and those of the options whose numbers they take."""
+    names, waiting = set(), list(options)
+    while waiting:
+        option = waiting.pop()
+        if option.name not in names:
+            names.add(option.name)
+            waiting += filter(None, (document.lender_of(option), document.base_of(option)))
+    return names
+
+
+def has_guesses(document: Document) -> bool:
+    """Whether any number is ours. A reference's don't count, so that adding one changes no advice."""
+    set_aside = {("options", index) for index, option in enumerate(document.options) if option.is_set_aside}
+    tables = (table for path, _, table in input_tables(document) if path[:2] not in set_aside)
+    return any(table.is_guess(key) for table in tables for key in table.origins)

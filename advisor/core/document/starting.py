@@ -6,8 +6,10 @@ from advisor.core.questions.wording import SHAPE_WORDS
 
 FIRST_PRICES = {"input": 2, "output": 8}
 BUILDER_RATE = 100
+LIFE_MONTHS = 12
 HANDOFF_SHARE = 0.1
-UPKEEP_SHARE_A_MONTH = 0.1 / 12  # of the build's cost: a tenth of it a year
+UPKEEP_SHARE_A_YEAR = 0.1  # of the build's cost
+UPKEEP_SHARE_A_MONTH = UPKEEP_SHARE_A_YEAR / 12
 MAX_WORKERS = 4
 RUNAWAY_TURNS = 50
 TIE_MARGIN = 0.05  # of a new review; a file that states none has 0
@@ -18,3 +20,9 @@ def starting_hours(shapes: Sequence[str]) -> int:
     single_call = SHAPE_WORDS["single_call"].build_hours
     added = [SHAPE_WORDS[shape].build_hours - single_call for shape in shapes if shape != "script"]
     return single_call + sum(added) if added else SHAPE_WORDS["script"].build_hours
+
+
+def fallback_hours(shapes: Sequence[str]) -> int:
+    """The guess at what these steps add to a build, as fallbacks. None takes less than a script."""
+    single_call, script = SHAPE_WORDS["single_call"].build_hours, SHAPE_WORDS["script"].build_hours
+    return sum(max(SHAPE_WORDS[shape].build_hours - single_call, script) for shape in shapes)

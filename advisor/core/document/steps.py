@@ -6,12 +6,13 @@ from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
 from advisor.core.document.calls import Call, Check, Loop, Plan
-from advisor.core.document.inputs import Input, Table, inputs_of
+from advisor.core.document.inputs import Input, inputs_of
+from advisor.core.document.origins import InputTable
 from advisor.core.document.trial import PROMPT
 from advisor.core.figure import Num, named
 
 
-class Sizes(Table):
+class Sizes(InputTable):
     instruction_tokens: Annotated[Num, Input("Instructions", "tokens", "The system prompt, with its examples.")] = 1200
     request_tokens: Annotated[Num, Input("Request", "tokens", "The lead, ticket or document itself.")] = 250
     context_tokens: Annotated[Num, Input("Context", "tokens", "What is looked up for the task.")] = 250
@@ -76,24 +77,12 @@ class FieldGroups:
     folded: dict[str, list[str]]
 
 
-@dataclass(frozen=True)
-class GuessBasis:
-    """What a step's guesses are made from."""
-
-    task: Sizes
-    typical_turns: int
-    turns: int | dict[str, float]  # the same as a document states it: one count, or a median and a p95
-    must_act: bool
-    guessed: Container[str]  # the step's keys that are still guesses
-
-
 class Step(Sizes):
     """A shape needs only `shape`, its settings and `plan`. The other methods have answers that suit most shapes."""
 
     calls_a_model: ClassVar[bool] = True
     checks_for_flaws: ClassVar[bool] = False
     ends_itself: ClassVar[bool] = False  # the model says when a run is over, so someone must accept its bill
-    first_settings: ClassVar[dict[str, Any]] = {}  # what a new step states, as guesses
 
     shape: str
     model: Annotated[str, Input("Model", "model")] = "default"
@@ -144,14 +133,6 @@ class Step(Sizes):
         """The lowest and highest values of a whole count that are worth trying, given the other settings."""
         described = inputs_of(type(self))[key]
         return described.low, described.highest
-
-    def guesses(self, basis: GuessBasis) -> dict[str, Any]:
-        """The value of each setting, for as long as it is a guess."""
-        return {"answer_tokens": round(basis.task.note_tokens)}  # a step that another follows passes on a note
-
-    def sizes_needed(self, basis: GuessBasis) -> dict[str, float]:
-        """The least token sizes with which a guessed step does the same work as the other shapes."""
-        return {}
 
     @classmethod
     def field_groups(cls, stated: Container[str]) -> FieldGroups:

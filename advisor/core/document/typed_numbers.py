@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Callable
 from decimal import Decimal
 from statistics import NormalDist
 from typing import Any
@@ -49,6 +50,13 @@ class Range(float):
         if self.is_share or not self.low:
             return np.clip(float(self) + z * (self.high - self.low) / (2 * Z95), 0, 1 if self.is_share else None)
         return float(self) * np.exp(z * math.log(self.high / self.low) / (2 * Z95))
+
+
+def each_end(value: Any, change: Callable[[Any], Any]) -> Any:
+    """The value, changed. A range stays a range."""
+    if isinstance(value, Range):
+        return Range(change(value.low), change(value.high), value.is_share)
+    return change(value)
 
 
 def quoted(value: object) -> str:

@@ -9,18 +9,17 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.document.like import with_taken_values
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import TODAY, Document, Option, Path
 from advisor.core.document.shortlist import Role, roles_of
-from advisor.core.document.stated_numbers import with_value
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.figure import raw
 from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.later_prices import mean_over_life
 from advisor.core.pricing.money import TIE, Money, Today, option_costs, without_a_system
-from advisor.core.pricing.run import Run, price_run
+from advisor.core.pricing.run import Run, price_run, rates_of
 from advisor.core.pricing.ties import Cost, best_among
+from advisor.core.resolving.resolve import with_values
 
 BY_HAND = -1  # today's place among the options' positions
 _CHANGES_EVERY_RUN = {*SIZE_KEYS, "dollar_rate", "wait_limit_seconds", "exchanges"}
@@ -29,13 +28,9 @@ _OF_A_RUN = ("steps", "run_cost", "measured")  # an option's keys
 
 @dataclass(frozen=True)
 class Priced:
-    option: Option  # with the values that it takes through `like`
+    option: Option
     run: Run
     money: Money
-
-
-def rates_of(document: Document) -> dict[str, Rates]:
-    return {name: Rates.of(model, document.task.dollar_rate) for name, model in document.models.items()}
 
 
 def price_option(document: Document, option: Option, run: Run) -> Priced:
@@ -55,8 +50,7 @@ class Comparison:
     @classmethod
     def of(cls, document: Document) -> "Comparison":
         rates, roles = rates_of(document), roles_of(document)
-        options = [with_taken_values(document, option) for option in document.options]
-        priced = [price_option(document, option, price_run(document, option, rates)) for option in options]
+        priced = [price_option(document, option, price_run(document, option, rates)) for option in document.options]
         contenders = [position for position, role in enumerate(roles) if role.may_compete]
         return cls(document, rates, without_a_system(document.task), priced, contenders, roles)
 
@@ -130,13 +124,11 @@ class Comparison:
 
     def with_values(self, values: Mapping[Path, Any]) -> "Comparison":
         """The comparison at other values, each a number or an array of draws. Only what they touch is repriced."""
-        document = self.document
-        for path, value in values.items():
-            document = with_value(document, path, value)
-        task_keys = {path[1] for path in values if path[0] == "task"}
-        changes_prices = "dollar_rate" in task_keys or any(path[0] == "models" for path in values)
+        document, changed = with_values(self.document, values)
+        task_keys = {path[1] for path in changed if path[0] == "task"}
+        changes_prices = "dollar_rate" in task_keys or any(path[0] == "models" for path in changed)
         rates = rates_of(document) if changes_prices else self.rates
-        edited, reruns = self._edited_by(values), self._rerun_by(values)
+        edited, reruns = {int(path[1]) for path in changed if path[0] == "options"}, self._rerun_by(changed)
         changes_options_alone = not changes_prices and not task_keys & _CHANGES_EVERY_RUN
         touched = set(range(len(self.options))) if task_keys else edited | reruns
 
@@ -145,9 +137,7 @@ class Comparison:
             if position not in touched:
                 return before
             stop_if_out_of_time()
-            option, run = before.option, before.run
-            if position in edited or (position in reruns and option.piloted):
-                option = with_taken_values(document, document.options[position])
+            option, run = document.options[position], before.run
             if position in reruns:
                 run = price_run(document, option, rates, earlier=run if changes_options_alone else None)
             return price_option(document, option, run)
@@ -156,21 +146,14 @@ class Comparison:
         today = without_a_system(document.task) if task_keys else self.today
         return Comparison(document, rates, today, options, self._contenders_after(touched), self.roles)
 
-    def _edited_by(self, paths: Iterable[Path]) -> set[int]:
-        """The options that the paths lead into, and those that are like them."""
-        options = self.document.options
-        own = {int(path[1]) for path in paths if path[0] == "options"}
-        names = {options[int(path[1])].name for path in paths if path[0] == "options" and path[2] != "steps"}
-        return own | {position for position, option in enumerate(options) if option.like in names}
-
-    def _rerun_by(self, paths: Iterable[Path]) -> set[int]:
+    def _rerun_by(self, paths: set[Path]) -> set[int]:
         """The options whose run must be metered again."""
         options = self.document.options
         if any(path[0] == "task" and path[1] in _CHANGES_EVERY_RUN for path in paths):
             return set(range(len(options)))
         reruns = {int(path[1]) for path in paths if path[0] == "options" and path[2] in _OF_A_RUN}
-        handoffs = [path for path in paths if path[0] == "options" and path[2] in ("handoff_share", "measured")]
-        reruns |= {position for position in self._edited_by(handoffs) if options[position].has_fallback}
+        handoffs = {int(path[1]) for path in paths if path[0] == "options" and path[2] == "handoff_share"}
+        reruns |= {position for position in handoffs if options[position].has_fallback}
         if models := {path[1] for path in paths if path[0] == "models"}:
             reruns |= {position for position, option in enumerate(options) if models & option.models_used}
         return reruns

@@ -88,6 +88,10 @@ class Run:
         return reduce(or_, (holds for cause, holds in self.excluded.items() if cause != overlooked))
 
 
+def rates_of(document: Document) -> dict[str, Rates]:
+    return {name: Rates.of(model, document.task.dollar_rate) for name, model in document.models.items()}
+
+
 def price_step(document: Document, step: Step, rates: Mapping[str, Rates], reaching: Num = 1) -> PricedStep:
     """`reaching` is the share of all tasks that get as far as the step."""
     task, last = document.task, int(raw(document.task.exchanges)) - 1
@@ -179,7 +183,7 @@ def _priced_steps(
 
 def _before_fallbacks(option: Option) -> Num:
     """A pilot counts the hand-offs that are left after them, so how many tasks reach one is still as typed."""
-    return option.piloted.typed[0] if option.piloted and option.piloted.typed else option.handoff_share
+    return option.own("handoff_share").value if option.piloted else option.handoff_share
 
 
 def _is_too_slow(option: Option, steps: list[PricedStep], limit: Any) -> Any:

@@ -3,8 +3,7 @@
 from advisor.core.analysis.error_cost import deciding_error_cost
 from advisor.core.display import money, percent
 from advisor.core.document.shapes import Evaluator
-from advisor.core.pricing.comparison import Comparison
-from advisor.core.report.reading import shown_name
+from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.result import Findings, OptionResult
 
 
@@ -34,7 +33,9 @@ def free_errors(comparison: Comparison, result: Findings, entry: OptionResult) -
     deciding = deciding_error_cost(comparison) if is_explored and _anyone_errs(comparison) else None
     if deciding is None:
         return [] if task.is_new else ["Errors are not priced."]
-    cost, winner = money(deciding[0], task.currency), shown_name(result, comparison.name(deciding[1]))
+    cost, winner = money(deciding[0], task.currency), comparison.name(deciding[1])
+    if deciding[1] == BY_HAND:
+        winner = "not building it" if task.is_new else "doing it by hand"
     if task.is_new:
         return [f"A wrong result is taken to do no harm. If each does {cost} of harm, {winner} wins."]
     return [f"Errors are not priced. If each costs {cost}, {winner} wins."]

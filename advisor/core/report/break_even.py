@@ -3,7 +3,6 @@
 import math
 
 from advisor.core.display import listed, money, rounded, show
-from advisor.core.document.input_path import InputPath
 from advisor.core.document.starting import UPKEEP_SHARE_A_MONTH
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.objections import exclusions
@@ -32,7 +31,7 @@ def build_hours(comparison: Comparison, result: Findings, position: int) -> tupl
     if entry["saving"] is None or lacks_a_fee(entry) or position == comparison.baseline:
         return None, []
     saved, an_hour = entry["saving"], task.builder_rate
-    if document.is_guess(InputPath.option(name) / "upkeep_per_month"):
+    if document.options[position].is_guess("upkeep_per_month"):
         # A guessed upkeep is a share of the build, so each hour of building adds to it.
         saved += entry["monthly"]["upkeep"] or 0
         an_hour *= 1 + task.life_months * UPKEEP_SHARE_A_MONTH

@@ -53,6 +53,12 @@ _CLAUSES = {
     "workers": "{owner} needs {amount} workers",
     "turns": "{owner} takes {amount} turns",
 }
+_CLAUSES_OF_THE_START = {
+    "typical_turns": "an agent takes {amount} turns in a typical run",
+    "catch_share": "one call catches {amount} of the flaws",
+    "false_flag_share": "one call flags {amount} of sound tasks",
+    "missed_by_hand_share": "people miss {amount} of the flaws",
+}
 _RUNS_OF_A_SPREAD = {".median": " in a typical run", ".p95": " in its longest twentieth of runs"}
 
 
@@ -71,7 +77,16 @@ def flip_sentence(comparison: Comparison, flip: Flip) -> str:
         amount = value  # there is nothing beyond it
     else:
         amount = f"{'more' if rising else 'less'} than {value}"
-    return f"{outcome} if {_clause(stated, amount, task.is_new, comparison.name(flip.best))}."
+    clause = _clause(stated, amount, task.is_new, comparison.name(flip.best))
+    if _is_scaled(comparison, stated):
+        clause += ", by your estimate before the track record"
+    return f"{outcome} if {clause}."
+
+
+def _is_scaled(comparison: Comparison, stated: Stated) -> bool:
+    if stated.path[0] != "options":
+        return False
+    return comparison.document.options[int(stated.path[1])].origin(str(stated.path[2])).kind == "track_record"
 
 
 def _outcome(comparison: Comparison, winner: int) -> str:
@@ -96,6 +111,8 @@ def _rounded_outwards(value: float, unit: str, rising: bool) -> float:
 
 def _clause(stated: Stated, amount: str, is_new: bool, winner: str) -> str:
     key, owner = str(stated.path[-1]), _owner(stated)
+    if stated.path[0] == "start":
+        return _CLAUSES_OF_THE_START[key].format(amount=amount)
     clause = "{owner} leaves {amount} unfinished" if key == "handoff_share" and is_new else _CLAUSES.get(key)
     if clause is None:
         subject = f"the {stated.input.label.lower()}{' size' if stated.input.unit == 'tokens' else ''}"

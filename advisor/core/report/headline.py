@@ -48,7 +48,6 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         "differs": differs,
         "break_even_hours": None,
         "break_even_value": None,
-        "worth_checking": None,
         "subject": entry["name"] if entry else TODAY,
         "to_fill_in": missing
         + [wanted for at in _unconfirmed(comparison) for wanted in _wanted_of(comparison, options[at], at)],
@@ -144,7 +143,7 @@ def _most_promising(comparison: Comparison, own: int | None) -> int:
 
 def _wanted_of(comparison: Comparison, entry: OptionResult, position: int) -> list[Wanted]:
     name, document = entry["name"], comparison.document
-    paths = {"rescues": guessed_fallback(document, document.options[position])}
+    paths = {"rescues": guessed_fallback(document.options[position])}
     return [
         {
             "input": str(paths.get(key, InputPath.option(name) / key)),

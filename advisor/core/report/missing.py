@@ -2,6 +2,7 @@
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document, Task
+from advisor.core.document.shortlist import has_guesses
 from advisor.core.pricing.money import without_a_system
 from advisor.core.questions.rule import walk
 from advisor.core.report.result import Wanted
@@ -36,7 +37,7 @@ def missing_numbers(document: Document) -> list[Wanted]:
     """What the task must state before any option can be named."""
     task = document.task
     # A file that was written by hand may leave a number out to mean 0, as long as the task still costs something.
-    is_held_to_all = bool(document.guesses) or not without_a_system(task).monthly
+    is_held_to_all = has_guesses(document) or not without_a_system(task).monthly
     paths = [InputPath.task() / key for key in required(task) if is_held_to_all and not task.states(key)]
     if not paths and costs_nothing_today(document):
         paths = [InputPath.task() / "value_per_task"]
@@ -63,7 +64,7 @@ def costs_nothing_today(document: Document) -> bool:
 
 def missing_for_voting(document: Document) -> list[str]:
     """What a voting verdict still has to be told. A file that states its own check rates isn't asked."""
-    if "voting" not in (walk(document.answers).shapes or []) or not document.guesses:
+    if "voting" not in (walk(document.answers).shapes or []) or not has_guesses(document):
         return []
     voters = [step for option in document.options for step in option.steps if step.shape == "voting"]
     elsewhere = {key for key in ("catch_share", "false_flag_share") if any(step.states(key) for step in voters)}

@@ -105,9 +105,9 @@ def likeliest_flip(result: Findings) -> FlipResult | None:
 
 
 def plausible_flips(result: Findings) -> list[FlipResult]:
-    """Likeliest first. Those of the first method weren't judged, and keep their order."""
+    """Likeliest first. Equals keep their order, as do those of the first method, which weren't judged."""
     plausible = [flip for flip in result.get("flips", []) if flip.get("plausible", True)]
-    return sorted(plausible, key=lambda flip: flip.get("surprise") or 0)
+    return sorted(plausible, key=lambda flip: round(flip.get("surprise") or 0, 5))
 
 
 def many_people(entry: OptionResult) -> list[str]:

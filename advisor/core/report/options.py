@@ -3,9 +3,7 @@
 import math
 
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.like import followed, taken_keys
 from advisor.core.document.schema import TODAY
-from advisor.core.document.starting import starting_hours
 from advisor.core.figure import Figure, Num, derived, known, named, raw
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.later_prices import felt_within, mean_over_life
@@ -16,6 +14,7 @@ from advisor.core.report.ledger import Ledger
 from advisor.core.report.pilot import measured_result
 from advisor.core.report.result import Baseline, CloseCall, ExtraPayback, Like, Monthly, OptionResult, TodayResult
 from advisor.core.report.run_result import peak_loads, run_result, step_result
+from advisor.core.resolving.like import hours_ratio, taken_keys
 
 Figures = dict[str, Figure] | None
 
@@ -63,6 +62,7 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
     freed = saving(comparison.hours(comparison.baseline), money.hours, "Hours freed a month", "hours")
     entry: OptionResult = {
         "name": option.name,
+        "id": option.lasting_id,
         "excluded": [cause for cause, holds in priced.run.excluded.items() if holds],
         "build": ledger.put("build", money.build) or 0.0,
         "saving": ledger.put("saving", saved),
@@ -130,14 +130,14 @@ def _monthly(comparison: Comparison, priced: Priced, ledger: Ledger) -> Monthly:
 
 
 def _like(comparison: Comparison, position: int, ledger: Ledger) -> Like | None:
-    stated, priced = comparison.document.options[position], comparison.options[position].option
-    source = followed(comparison.document, stated)
-    if source is None:
+    option = comparison.options[position].option
+    lender = comparison.document.lender_of(option)
+    if lender is None:
         return None
-    values = {key: getattr(priced, key) for key in taken_keys(stated)}
+    values = {key: getattr(option, key) for key in taken_keys(option)}
     return {
-        "name": source.name,
-        "ratio": starting_hours(stated.shapes) / starting_hours(source.shapes),
+        "name": lender.name,
+        "ratio": hours_ratio(option, lender),
         "taken": {
             key: None if value is None else ledger.put(f"like.taken.{key}", value) for key, value in values.items()
         },

@@ -18,14 +18,13 @@ from advisor.core.report.result import MeasuredResult, PilotResult
 def measured_result(option: Option) -> MeasuredResult:
     """`option` is measured, and as it is priced."""
     assert option.measured is not None
-    typed = option.measured.typed or (option.handoff_share, option.error_share)
     return {
         "name": option.measured.cases.name,
         "cases": len(option.measured.cases),
         "is_check": option.measured.cases.is_check,
         "cost_from": cost_basis(option),
-        "typed_handoff_share": known(typed[0]),
-        "typed_error_share": known(typed[1]),
+        "typed_handoff_share": known(option.own("handoff_share").value),
+        "typed_error_share": known(option.own("error_share").value),
     }
 
 

@@ -125,6 +125,7 @@ class MeasuredResult(TypedDict):
 
 class OptionResult(TypedDict):
     name: str
+    id: NotRequired[str]  # method 3. Before that, an option was known by its name
     excluded: list[Annotated[str, known_word(EXCLUSION_WORDS.__contains__, "exclusion")]]
     build: Number
     saving: Amount
@@ -287,7 +288,7 @@ class Headline(TypedDict):
     winner: str | None  # `best`, once it rests on the team's own numbers
     differs: bool
     break_even_hours: Amount
-    worth_checking: str | None  # None since method 2
+    worth_checking: NotRequired[str | None]  # only method 1 named one
     break_even_value: NotRequired[Amount]  # method 2, as are all below
     subject: NotRequired[str]  # whose figures to show: the winner, or until there is one the most promising option
     to_fill_in: NotRequired[list[Wanted]]
@@ -345,10 +346,10 @@ def has_a_shortlist(result: Result) -> bool:
         return isinstance(part, dict) and keys <= part.keys()
 
     where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "price_changes"}
-    of_an_option = OptionResult.__optional_keys__ - where_they_apply
+    of_an_option = OptionResult.__optional_keys__ - where_they_apply - {"id"}
     return (
         is_whole(result, set(Result.__optional_keys__) - {"pilot", "chance_cheapest"})
-        and is_whole(result["headline"], set(Headline.__optional_keys__))
+        and is_whole(result["headline"], set(Headline.__optional_keys__) - {"worth_checking"})
         and is_whole(result["today"], set(TodayResult.__optional_keys__))
         and all(is_whole(entry, set(of_an_option)) for entry in result["options"])
         and all(is_whole(entry["monthly"], {"lost", "cash", "hours"}) for entry in result["options"])

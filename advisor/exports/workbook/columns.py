@@ -6,8 +6,8 @@ Previews never recompute. The money is as the revision stored it, and the core g
 import math
 from typing import NamedTuple
 
-from advisor.core.document.like import SCALED, taken_keys
 from advisor.core.document.schema import Option, Task
+from advisor.core.document.starting import UPKEEP_SHARE_A_YEAR
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import Priced
 from advisor.core.pricing.later_prices import mean_over_life
@@ -15,6 +15,7 @@ from advisor.core.pricing.money import handoff_minutes
 from advisor.core.pricing.outcomes import finished_share, outcomes
 from advisor.core.pricing.run import PricedStep
 from advisor.core.report.result import OptionResult, TodayResult
+from advisor.core.resolving.like import SCALED, taken_keys
 from advisor.exports.workbook import lines
 
 Value = float | str | None  # None is "no price", and "" an empty cell
@@ -45,6 +46,10 @@ def options_cells(task: Task, stated: Option, source: Option | None, priced: Pri
         for key in taken_keys(stated):
             if formula := _taken_formula(task, key, source):
                 cells[key] = Cell(cells[key].value, formula)
+    upkeep = stated.origin("upkeep_per_month")
+    if upkeep.kind == "guess" and not upkeep.is_stored and stated.states("build_hours") and not stated.based_on:
+        formula = f"ROUND({{build_hours}}*builder_rate*{UPKEEP_SHARE_A_YEAR}/12,2)"
+        cells["upkeep_per_month"] = Cell(stated.upkeep_per_month, formula)
     if stated.piloted:
         cells |= _with_a_pilot(priced, values)
     elif stated.has_fallback:

@@ -2,7 +2,6 @@
 
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
-from advisor.core.document.like import followed
 from advisor.core.document.schema import TODAY
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.reading import is_in_field, lacks_a_fee, shown_name
@@ -106,7 +105,7 @@ class CostsSheet:
         columns, competes = [todays_cells(document.task, results["today"], comparison.today.hours)], [True]
         for position, option in zip(self.positions, self.options, strict=True):
             entry = results["options"][position]
-            source = followed(document, option) if option.like in self.columns else None
+            source = document.lender_of(option) if option.like in self.columns else None
             columns.append(options_cells(document.task, option, source, comparison.options[position], entry))
             competes.append(is_in_field(entry))
         if not self.picks_the_best:

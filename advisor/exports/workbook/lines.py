@@ -25,7 +25,12 @@ TASK_INPUTS = (
     *("per_month", "minutes_by_hand", "hourly_rate", "builder_rate", "life_months"),
     *("error_cost", "error_share_by_hand", "flaw_share"),
 )
-OPTION_INPUTS = [key for key, described in inputs_of(Option).items() if described.is_number and key != "run_cost"]
+# Each cell holds the value in use, with any track record in it already.
+OPTION_INPUTS = [
+    key
+    for key, described in inputs_of(Option).items()
+    if described.is_number and not described.fixed and key != "run_cost"
+]
 KNOWN_COST = Line("Known cost of a run, if there is one", "run_money")
 # Priced call by call, which no formula can do. A conversation's are over all its exchanges.
 FIXED = {

@@ -8,9 +8,9 @@ from advisor.core.questions.rule import QUESTIONS
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
 from advisor.drafts.inputs import DraftInput, is_new
-from advisor.drafts.likes import is_reference
+from advisor.drafts.lenders import is_reference
+from advisor.drafts.pilots import piloted_options
 from advisor.models import Round
-from advisor.models.pilots import piloted_options
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,6 @@ from advisor.services.room.topics import is_measured
 _COUNTS = ["both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten"]
 _BY_HAND, _NOT_BUILT = "doing it by hand", "not building it"
 _GUESSED = "That rests on build hours or hand-offs that are still our guess."
-_UPKEEP = "Here the guessed upkeep rises with the build, so this flip differs from the comparison's."
 
 
 @dataclass
@@ -54,9 +53,7 @@ class _Trials:
             raise _CannotSay("a pilot's figure is used in their place")
         # An option with a guessed number is left out of the contest, where no estimate of its other one would matter.
         deciding = inputs_named(self.draft, [f"{found.owner.key}-{key}" for key in DECIDING] if self.option else [])
-        self.stand_ins = [key for key, one in deciding.items() if key != name and (one.is_guess or not one.is_stated)]
-        upkeep = inputs_named(self.draft, [f"{found.owner.key}-upkeep_per_month"]).values()
-        self.moves_the_upkeep = found.key == "build_hours" and any(one.is_guess for one in upkeep)
+        self.stand_ins = [key for key, one in deciding.items() if key != name and not one.own.origin.is_the_teams]
 
     def answer_at(self, value: float) -> str:
         if value not in self.tried:
@@ -111,8 +108,6 @@ def weigh(draft: Draft, name: str, estimates: Sequence[float], with_flips: bool 
             weighed.notes = ["The value at which the answer flips couldn't be found."]
     if not trials.has_competed:
         weighed.notes.append(f"{trials.option} is left out of the comparison at each of them.")
-    if weighed.flips and trials.moves_the_upkeep:
-        weighed.notes.append(_UPKEEP)
     if trials.is_guessed:
         weighed.notes.append(_GUESSED)
     return weighed

@@ -28,6 +28,8 @@ def test_no_kinds_agent_looks_cheap_by_skipping_the_work(kind):
 
 def test_pages_become_tokens_and_an_agent_fetches_in_proportion():
     start = parsed(decision({"shape": "script"}) | {"start": {"reads": "15 to 60"}}).start
-    sizes = KINDS["searching_documents"].sizes_for(start.words_read)
-    assert (sizes["context_tokens"], sizes["tool_result_tokens"]) == ("10000 to 40000", "5000 to 20000")
-    assert KINDS["one_document"].sizes_for(300)["request_tokens"] == 400
+    sizes = [
+        KINDS["searching_documents"].size(key, start.words_read) for key in ("context_tokens", "tool_result_tokens")
+    ]
+    assert [(size.low, size.high) for size in sizes] == [(10_000, 40_000), (5000, 20_000)]
+    assert KINDS["one_document"].size("request_tokens", 300) == 400

@@ -14,8 +14,6 @@ ROOT = Path(__file__).parents[3]
 THE_CLASS = """
 @offered
 class Debate(Step):
-    first_settings = {"speeches": 4}
-
     shape: Literal["debate"]
     speeches: Annotated[Num, Input("Speeches", "count", low=1, high=200)] = 2
 
@@ -46,7 +44,6 @@ compare = compare.follow("compare").send(per_month="10000", minutes_by_hand="0.5
 as_guessed = compare.follow(Decision.objects.get().draft["options"][-1]["_key"])
 editor = as_guessed.send(speeches="3", build_hours="0", handoff_share="0")
 print(json.dumps({
-    "guessed": as_guessed.value("speeches"),
     "editor": editor.text,
     "shapes": Page.at(client, "/shapes/").html,
     "result": assess(Decision.objects.get().parsed()).result,
@@ -75,8 +72,7 @@ def review(tmp_path_factory):
     return json.loads(done.stdout)
 
 
-def test_it_is_in_the_editor_with_its_first_guess_and_the_usual_folds(review):
-    assert review["guessed"] == "4"
+def test_it_is_in_the_editor_with_the_usual_folds(review):
     assert all(words in review["editor"] for words in ("Speeches", "Caching", "Token sizes", "A typical run"))
 
 

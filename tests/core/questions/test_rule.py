@@ -5,9 +5,10 @@ from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.questions.rule import walk
 from advisor.core.questions.verdict import verdict
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.drafts import first_options, refreshing
+from advisor.drafts import first_options
+from advisor.drafts.opening import frozen, opened
 from advisor.examples import EXAMPLES, example
-from tests.helpers import TASK, parsed, result
+from tests.helpers import TASK, result
 
 
 def paths(choices, answers=None):
@@ -20,11 +21,10 @@ def paths(choices, answers=None):
 
 
 def first_comparison(answers, task=None, **start):
-    given = first_options.new_document("A task") | {"answers": answers, "start": start}
+    given = first_options.new_review("A task") | {"answers": answers, "start": start}
     given["task"] |= TASK | (task or {})
-    first_options.add_first_options(given)
-    refreshing.refresh(given, parsed(given))
-    return given
+    first_options.fill_if_empty(given)
+    return frozen(given)
 
 
 def test_every_path_ends_within_nine_answers_with_reasons_for_every_shape():
@@ -52,9 +52,10 @@ def test_answers_off_the_path_change_nothing():
 
 def test_the_break_even_hours_pay_back_exactly_at_the_end_of_life():
     given = first_comparison({"steps_knowable": "yes", "needs_judgment": "yes", "one_call_enough": "yes"})
-    given["options"][0]["build_hours"] = result(given)["headline"]["break_even_hours"]
-    given["guesses"].remove("options.Single call.build_hours")
-    refreshing.refresh(given, parsed(given))
+    hours = result(given)["headline"]["break_even_hours"]
+    draft = opened(given)  # so that the guessed upkeep follows the build
+    draft["options"][0]["build_hours"] = hours
+    given = frozen(draft)
     assert result(given)["options"][0]["payback_months"] == pytest.approx(12, rel=1e-4)
 
 

@@ -5,19 +5,19 @@ Tables are named by their keys, which outlast a rename.
 
 from typing import Any
 
-from advisor.drafts.draft import MEMO, Draft
+from advisor.drafts.draft import PAGE_STATE, Draft
 
 
 def recall(draft: Draft, topic: str, default: Any = None) -> Any:
-    return draft.get(MEMO, {}).get(topic, default)
+    return draft.get(PAGE_STATE, {}).get(topic, default)
 
 
 def remember(draft: Draft, topic: str, value: Any) -> None:
     """An empty value is forgotten, so that an edit which changes nothing leaves an equal draft."""
     if value:
-        draft.setdefault(MEMO, {})[topic] = value
+        draft.setdefault(PAGE_STATE, {})[topic] = value
     else:
-        draft.get(MEMO, {}).pop(topic, None)
+        draft.get(PAGE_STATE, {}).pop(topic, None)
 
 
 def notices(draft: Draft) -> list[str]:
@@ -31,16 +31,3 @@ def add_notice(draft: Draft, notice: str) -> None:
 
 def dismiss_notices(draft: Draft) -> None:
     remember(draft, "notices", None)
-
-
-def is_held(draft: Draft, table: str | None, key: str) -> bool:
-    """A held value follows no other number, even while it is a guess."""
-    return f"{table}-{key}" in recall(draft, "held", ())
-
-
-def hold(draft: Draft, table: str, key: str) -> None:
-    remember(draft, "held", sorted({*recall(draft, "held", ()), f"{table}-{key}"}))
-
-
-def release(draft: Draft, table: str | None, key: str) -> None:
-    remember(draft, "held", [name for name in recall(draft, "held", ()) if name != f"{table}-{key}"])

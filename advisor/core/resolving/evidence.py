@@ -1,0 +1,53 @@
+"""What is priced in place of an option's own value: a pilot's measurement, or the track record's scaling."""
+
+from advisor.core.display import number
+from advisor.core.document.counted_share import CountedShare
+from advisor.core.document.inputs import inputs_of
+from advisor.core.document.measured import cost_basis, cost_of_tokens, error_share
+from advisor.core.document.origins import Origin, Resolved
+from advisor.core.document.schema import Document, Option
+from advisor.core.document.typed_numbers import each_end
+from advisor.core.figure import Num, named, raw, where
+from advisor.core.pricing.run import rates_of
+
+OVERRUNS = {"build_hours": "build_overrun", "handoff_share": "handoff_overrun"}  # an estimate's key, and its factor's
+_PILOT = Origin("pilot", words="in the pilot")
+
+
+def in_place_of(document: Document, option: Option, key: str, own: Resolved) -> Resolved | None:
+    if (measured := _measured(document, option, key)) is not None:
+        return Resolved(measured, _PILOT)
+    if key not in OVERRUNS or not option.states(OVERRUNS[key]):
+        return None
+    # In a draw a count is an array like any other, so it is told by not having been scaled before.
+    is_an_estimate = key in option.displaced or (isinstance(own.value, float) and can_be_scaled(option, key))
+    return _scaled(option, key, own.value) if is_an_estimate else None
+
+
+def can_be_scaled(option: Option, key: str) -> bool:
+    """Only the team's own estimate is. What was counted or measured, or runs today, is no estimate."""
+    value, origin = option.own(key)
+    is_measured = isinstance(value, CountedShare) or option.origin(key).kind == "pilot"
+    return origin.kind in ("typed", "copied") and not is_measured and not option.running
+
+
+def _measured(document: Document, option: Option, key: str) -> Num:
+    if not option.piloted:
+        return None
+    means = option.piloted.means
+    if key == "handoff_share":
+        return means["handed"]
+    if key == "error_share":
+        return error_share(means)
+    if key == "run_cost" and cost_basis(option) == "cost":
+        return means["cost"] * document.task.dollar_rate
+    if key == "run_cost" and cost_basis(option) == "tokens":
+        return cost_of_tokens(option, rates_of(document))
+    return None
+
+
+def _scaled(option: Option, key: str, estimate: Num) -> Resolved:
+    times, described = getattr(option, OVERRUNS[key]), inputs_of(Option)[key]
+    scaled = each_end(estimate, lambda end: where(raw(end * times) > described.highest, described.highest, end * times))
+    value = named(scaled, f"{described.label}, by the track record", described.unit)
+    return Resolved(value, Origin("track_record", words=f"× {number(raw(times))} by the track record"))

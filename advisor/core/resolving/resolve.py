@@ -1,0 +1,222 @@
+"""Give each input of a document its value and its origin. It runs when one is parsed, and in every draw and flip.
+
+An input's own value is the first of these that there is: what the document states, our guess, what it takes through
+`like`, the catalogue's, and its default. A pilot or the track record may then put another in use.
+"""
+
+import copy
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, lru_cache
+from typing import Any
+
+from advisor.core.document.counts import Counts
+from advisor.core.document.origins import CATALOGUE, DEFAULT, HELD_GUESS, TYPED, InputTable, Origin, Resolved
+from advisor.core.document.schema import Document, Option, Path, Sources, refuse_impossible_steps, validate
+from advisor.core.document.stated_numbers import input_tables, table_at, with_value
+from advisor.core.document.typed_numbers import Range
+from advisor.core.resolving.evidence import in_place_of
+from advisor.core.resolving.guesses import EVERYTHING, RULES, Place, Review, Rule
+from advisor.core.resolving.like import taken
+
+# Whether an input is left to our rule. It is asked once, when the document is parsed.
+IsLeftToUs = Callable[[Place, Rule], bool]
+
+
+def parse(given: Any, sources: Sources | None = None, is_a_draft: bool = False) -> Document:
+    """Validate and resolve a decision document. Raises DocumentError, which names each key at fault and the cause.
+
+    What a draft leaves out is our guess. What a file leaves out has its default.
+    """
+    document = _with_listed_guesses_marked(validate(given, sources))
+    document, _ = _resolved(document, None, _is_left_in_a_draft if is_a_draft else _is_left_in_a_file)
+    refuse_impossible_steps(document)
+    return document
+
+
+def with_values(document: Document, values: Mapping[Path, Any]) -> tuple[Document, set[Path]]:
+    """The document at other values, each a number or an array of draws, and the paths of all that has changed."""
+    for path, value in values.items():
+        table = table_at(document, path[:-1])
+        if isinstance(table, InputTable) and path[-1] in table.displaced and not document.is_fixed:
+            document = with_value(document, path[:-1], table.holding(str(path[-1]), value))
+        else:
+            document = with_value(document, path, value)
+    document, followed = _resolved(document, frozenset(str(path[-1]) for path in values))
+    return document, {*values, *followed}
+
+
+def as_typed(document: Document, path: Path) -> Document:
+    """As it would be if the team confirmed one of our guesses."""
+    table, key = table_at(document, path[:-1]), str(path[-1])
+    confirmed = with_value(document, path[:-1], table.with_input(key, Resolved(table.own(key).value, TYPED)))
+    return _resolved(confirmed, None)[0]
+
+
+def with_guesses_held(document: Document, change: Callable[[Document], Document] = lambda same: same) -> Document:
+    """A copy in which no guess follows anything. What is taken or measured is resolved again, after the `change`."""
+    for path, _, table in input_tables(document):
+        if not table.left_to_us:
+            continue
+        repeating = frozenset(key for key in table.left_to_us if table.origin(key).asked_as and not table.is_guess(key))
+        for key in [key for key in table.left_to_us if table.is_guess(key)]:
+            table = table.holding(key, table.own(key).value)
+        table = copy.copy(table)
+        table.__dict__["left_to_us"] = repeating
+        document = with_value(document, path, table)
+    return _resolved(change(document), None)[0]
+
+
+def fixed(document: Document) -> Document:
+    """A copy in which every input keeps the value that it has now, whatever else is changed."""
+    document = copy.copy(with_guesses_held(document))
+    document.__dict__["is_fixed"] = True
+    return document
+
+
+def _with_listed_guesses_marked(document: Document) -> Document:
+    """It changes the document, which is new."""
+    listed = set(document.guesses)
+    for _, name, table in input_tables(document) if document.states("guesses") else ():
+        prefix = str(name / "")
+        for key in table.__pydantic_fields_set__:
+            marked = table.origin(key)
+            if prefix + key in listed and marked.kind != "taken":
+                table.origins[key] = HELD_GUESS
+            elif prefix + key not in listed and marked.kind == "taken":  # someone has confirmed it in the file
+                table.origins[key] = Origin.from_mark(replace(marked, kind="copied").mark)
+    return document
+
+
+def _is_left_in_a_draft(place: Place, rule: Rule) -> bool:
+    """A key that it marks as a default, and doesn't state, came so from a file, or was blanked to mean "none"."""
+    if place.table.states(rule.key):
+        return place.table.is_guess(rule.key) and _is_as_ours(place, rule)
+    return not place.table.origin(rule.key).is_stored
+
+
+def _is_left_in_a_file(place: Place, rule: Rule) -> bool:
+    """Nothing may change by opening it, so a rule applies only where it gives just what the file has."""
+    table, key = place.table, rule.key
+    if table.states(key):
+        may_follow = table.is_guess(key) or (bool(rule.repeats) and key not in table.origins)
+        return may_follow and _is_as_ours(place, rule)
+    if table.origin(key).is_stored or (rule.needs_guesses and not place.review.document.guesses):
+        return False
+    return rule.ours(place) is None
+
+
+def _is_as_ours(place: Place, rule: Rule) -> bool:
+    ours = rule.ours(place)
+    return ours is not None and _is_the_same(ours.value, getattr(place.table, rule.key))
+
+
+def _is_the_same(one: Any, other: Any) -> bool:
+    if isinstance(one, Counts) and isinstance(other, Counts):
+        return one.stated == other.stated
+    if isinstance(one, Range) or isinstance(other, Range):
+        return type(one) is type(other) and _is_the_same(one.low, other.low) and _is_the_same(one.high, other.high)
+    if isinstance(one, int | float) and isinstance(other, int | float):
+        return math.isclose(one, other, rel_tol=1e-9)
+    return bool(one == other)
+
+
+def _resolved(
+    document: Document, changed_keys: frozenset[str] | None, is_left_to_us: IsLeftToUs | None = None
+) -> tuple[Document, set[Path]]:
+    """With `changed_keys`, only what follows inputs of those names is resolved. Gives the paths that changed, too."""
+    review, changed = Review(document), set[Path]()
+    for path in () if document.is_fixed else _in_order(document):
+        table = before = table_at(review.document, path)
+        rules = _rules_for(table.__class__, changed_keys)
+        steps, position = (document.options[int(path[1])].steps, int(path[3])) if rules and len(path) == 4 else ([], 0)
+        for rule in rules:
+            if is_left_to_us:
+                table = _opened(Place(review, table, rule.key, steps, position), rule, is_left_to_us)
+            if _may_follow(table, rule.key):
+                resolved = _resolved_input(Place(review, table, rule.key, steps, position), rule)
+                if resolved is not table:
+                    table = resolved
+                    changed.add((*path, rule.key))
+        if table is not before:
+            review.document = with_value(review.document, path, table)
+    return review.document, changed
+
+
+def _opened(place: Place, rule: Rule, is_left_to_us: IsLeftToUs) -> InputTable:
+    """It changes the table, which is new."""
+    table, key = place.table, rule.key
+    is_left = is_left_to_us(place, rule)
+    if is_left:
+        table.__dict__["left_to_us"] = table.left_to_us | {key}
+    if table.origin(key).is_stored and (is_left or not table.states(key)):
+        table.origins.pop(key, None)
+        table.__pydantic_fields_set__.discard(key)
+    return table
+
+
+def _may_follow(table: InputTable, key: str) -> bool:
+    if key in table.left_to_us:
+        return True
+    return isinstance(table, Option) and bool(table.like or table.measured or table.has_overruns)
+
+
+def _resolved_input(place: Place, rule: Rule) -> InputTable:
+    """The same table, if nothing changes."""
+    table, key, document = place.table, rule.key, place.review.document
+    own = before = table.own(key)
+    if not own.origin.is_stored:
+        found = rule.ours(place) if key in table.left_to_us else None
+        if found is None and isinstance(table, Option) and (lender := document.lender_of(table)):
+            found = taken(table, lender, key)
+        if found is not None:
+            own = found
+        elif own.origin not in (DEFAULT, CATALOGUE):
+            own = Resolved(type(table).model_fields[key].default, DEFAULT)
+    in_use = in_place_of(document, table, key, own) if isinstance(table, Option) else None
+    is_as_before = _is_unchanged(own, before) and (
+        in_use is None or _is_unchanged(in_use, Resolved(getattr(table, key), table.origin(key)))
+    )
+    return table if is_as_before else table.with_input(key, own, in_use)
+
+
+def _is_unchanged(new: Resolved, old: Resolved) -> bool:
+    are_numbers = isinstance(new.value, int | float) and isinstance(old.value, int | float)
+    return (new.value is old.value or (are_numbers and new.value == old.value)) and new.origin == old.origin
+
+
+@cache
+def rules_of(kind: type[InputTable]) -> tuple[Rule, ...]:
+    return tuple(rule for rule in RULES if issubclass(kind, rule.table))
+
+
+@lru_cache(maxsize=1024)
+def _rules_for(kind: type[InputTable], changed_keys: frozenset[str] | None) -> tuple[Rule, ...]:
+    """Those of a table that could give another value. A flip asks hundreds of times."""
+    if changed_keys is None:
+        return rules_of(kind)
+    moving, due = {EVERYTHING, *changed_keys}, []
+    for rule in RULES:
+        if not moving.isdisjoint((rule.key, *rule.follows)):
+            moving.add(rule.key)
+            due.append(rule)
+    return tuple(rule for rule in rules_of(kind) if rule in due)
+
+
+def _in_order(document: Document) -> Iterator[Path]:
+    """The path of each table, after those of the tables that it reads."""
+    yield from (("task",), ("start",))
+    yield from (("models", name) for name in document.models)
+    for index, option in enumerate(document.options):
+        yield from (("options", index, "steps", position) for position in range(len(option.steps)))
+    positions = {id(option): index for index, option in enumerate(document.options)}
+
+    def after_those_it_reads(option: Option | None) -> Iterator[Path]:
+        if option is not None and (index := positions.pop(id(option), None)) is not None:
+            yield from after_those_it_reads(document.lender_of(option))
+            yield from after_those_it_reads(document.base_of(option))
+            yield ("options", index)
+
+    for option in document.options:
+        yield from after_those_it_reads(option)
