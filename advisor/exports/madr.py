@@ -10,7 +10,7 @@ from advisor.core.questions.wording import SHAPE_WORDS, shapes_name
 from advisor.core.report.objections import objections
 from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lacks_a_fee, today_name
 from advisor.core.report.result import OptionResult, Result
-from advisor.core.report.settling import evidence_on
+from advisor.core.report.unsure_answers import evidence_on
 from advisor.drafts.answers import answered
 from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions

@@ -4,7 +4,7 @@ from django import template
 
 from advisor.charts.pilots import further_cases_chart, pilot_charts
 from advisor.core.report.reading import shown_name
-from advisor.core.report.settling import evidence_on
+from advisor.core.report.unsure_answers import evidence_on
 from advisor.records.evidence import LIKENESS, evidence_tables
 
 register = template.Library()

@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.questions.rule import QUESTIONS, walk
-from advisor.core.report.settling import offers_to_settle
+from advisor.core.report.unsure_answers import offers_to_settle
 from advisor.files.errors import FileError
 from advisor.forms.pilots import IntakeForm, PilotSettingsForm, ResultsForm
 from advisor.models import Decision

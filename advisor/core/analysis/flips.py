@@ -12,8 +12,8 @@ from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.shortlist import DECIDING, FEES, with_those_they_follow
 from advisor.core.document.stated_numbers import Stated, stated_numbers
-from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.comparison import Comparison
+from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.resolving.resolve import as_typed
 
 REACH = 100

@@ -14,11 +14,11 @@ from advisor.core.document.schema import TODAY, Document, Option, Path
 from advisor.core.document.shortlist import Role, roles_of
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.figure import raw
-from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.later_prices import mean_over_life
 from advisor.core.pricing.money import TIE, Money, Today, option_costs, without_a_system
 from advisor.core.pricing.run import Run, price_run, rates_of
 from advisor.core.pricing.ties import Cost, best_among
+from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.resolving.resolve import with_values
 
 BY_HAND = -1  # today's place among the options' positions

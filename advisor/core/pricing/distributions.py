@@ -8,10 +8,10 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from advisor.core.figure import raw
-from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.meter import Bill
 from advisor.core.pricing.meter.bill import SLACK
 from advisor.core.pricing.percentiles import Table, mean_and_variance, percentile, percentile_bounds, percentile_index
+from advisor.core.pricing.time_limit import stop_if_out_of_time
 
 _MOST_PAIRS = 1_000_000
 _GRID = 8192

@@ -42,7 +42,7 @@ def moved_with(known_cost: Num, before: Num, after: Num) -> Num:
     return where(is_priced, in_proportion, known_cost + where(np.isnan(raw(before) + raw(after)), 0, after))
 
 
-def felt_within(life: Num, cost: Num, later: Sequence[LaterCost]) -> list[LaterCost]:
+def changes_within_life(life: Num, cost: Num, later: Sequence[LaterCost]) -> list[LaterCost]:
     """The changes that come within the life, and move the cost of this run. Not for draws."""
     felt = []
     for change in later:

@@ -14,11 +14,11 @@ from advisor.core.document.prices import Model, Rates
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.steps import Step
 from advisor.core.figure import Num, named, raw, total
-from advisor.core.pricing.allowance import stop_if_out_of_time
 from advisor.core.pricing.distributions import p95_wait_exceeds
 from advisor.core.pricing.later_prices import LaterCost, days_of_change, models_on, moved_with
 from advisor.core.pricing.meter import Bill, Cache, Terms, meter
 from advisor.core.pricing.outcomes import Gate, finished_share
+from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.questions.rule import COST_QUESTION
 
 

@@ -17,8 +17,8 @@ from advisor.core.analysis.uncertainty import (
     saving_band,
 )
 from advisor.core.figure import known
-from advisor.core.pricing.allowance import OutOfTime, stop_if_out_of_time, stopping_when
 from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.pricing.time_limit import OutOfTime, stop_if_out_of_time, stopping_when
 from advisor.core.report.flip_sentences import flip_sentence
 from advisor.core.report.pilot import with_advice
 from advisor.core.report.result import Findings, FlipResult, OptionResult

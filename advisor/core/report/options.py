@@ -6,7 +6,7 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.figure import Figure, Num, derived, known, named, raw
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
-from advisor.core.pricing.later_prices import felt_within, mean_over_life
+from advisor.core.pricing.later_prices import changes_within_life, mean_over_life
 from advisor.core.pricing.money import cost_per_good_result, months_to_repay, saving
 from advisor.core.pricing.ties import best_among
 from advisor.core.questions.rule import walk
@@ -89,7 +89,7 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         "good_share": ledger.put("good_share", money.good_share),
         "cost_per_good_result": ledger.put("cost_per_good_result", cost_per_good_result(task, money)),
     }
-    if changes := felt_within(task.life_months, priced.run.cost, priced.run.later):
+    if changes := changes_within_life(task.life_months, priced.run.cost, priced.run.later):
         mean = mean_over_life(priced.run.cost, priced.run.later, task.life_months)
         entry["run"]["cost_over_life"] = ledger.put("run.cost_over_life", mean)
         entry["price_changes"] = [

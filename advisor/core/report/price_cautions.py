@@ -7,7 +7,7 @@ from advisor.core.display import listed, number, percent, show
 from advisor.core.document.prices import FURTHER_TIERS, RATE_KEYS, WRITES, Listing, Model
 from advisor.core.document.schema import Document
 from advisor.core.pricing.comparison import Priced
-from advisor.core.pricing.later_prices import felt_within
+from advisor.core.pricing.later_prices import changes_within_life
 
 RATE_WORDS = {
     "input": "input",
@@ -27,7 +27,9 @@ def about_the_future(document: Document, shortlist: list[Priced]) -> Iterator[st
             continue
         if model.listing.deprecated:
             yield f"{model.catalogue} is deprecated, so it may be withdrawn within the life. Price its successor."
-        felt = {change.day for priced in users for change in felt_within(life, priced.run.cost, priced.run.later)}
+        felt = {
+            change.day for priced in users for change in changes_within_life(life, priced.run.cost, priced.run.later)
+        }
         if changes := [words for day, words in changes_in_words(model.listing).items() if day in felt]:
             yield (
                 f"The list price of {model.catalogue} changes {listed(changes)}. A run and its ceiling are shown at "
