@@ -8,11 +8,14 @@ from django.forms.models import model_to_dict
 
 from advisor.accounts.models import Account
 from advisor.core.display import money
+from advisor.drafts.track_record import scale_estimates
 from advisor.models import Decision, PilotNumbers, Record, RunLog
+from advisor.services.editing import change_draft
 from advisor.services.records import recheck_and_note
 from advisor.services.superseding import start_successor
 from tests.pages import Page
 from tests.releases.stored import SECOND, assert_holds, assert_is_in, assert_same_document, every, expected, unzipped
+from tests.review import Review
 
 pytestmark = pytest.mark.usefixtures("upgraded")
 of_the_second_release = pytest.mark.parametrize("release", [SECOND], ids=["2"])
@@ -208,3 +211,15 @@ def test_stored_numbers_get_the_name_that_they_have_when_they_come_again(release
     names = [str(row) for row in table.objects.all()]
     assert names
     assert [table.named(table.inline(name)) for name in names] == names
+
+
+@of_the_second_release
+def test_what_the_pages_remembered_of_a_value_becomes_its_origin(release):
+    scaled = Review.of(Decision.objects.get(pk=14))
+    assert change_draft(scaled.decision, "", "", lambda draft: scale_estimates(draft, "build_hours", 2)) == []
+    assert Decision.objects.get(pk=17).parsed().models["default"].origin("catalogue").kind == "house"
+    fallbacks = [option for option in Decision.objects.get(pk=3).parsed().options if option.has_fallback]
+    assert [option.origin("run_cost").is_stored for option in fallbacks] == [False, False]
+    repriced = Review.of(Decision.objects.get(pk=8))
+    repriced.type(repriced.draft["models"]["default"], catalogue="")
+    assert repriced.model.origin("input").kind == "typed"
