@@ -75,7 +75,9 @@ class Page(HTMLParser):
 
     def type(self, **changes):
         """As htmx sends a keystroke."""
-        return self.client.post(*self.filled(**changes), headers={"HX-Request": "true"})
+        action, values = self.filled(**changes)
+        values.pop("once", None)
+        return self.client.post(action, values, headers={"HX-Request": "true"})
 
     def follow(self, pattern):
         return Page.at(self.client, next(link for link in self.links if re.search(pattern, link)))

@@ -28,7 +28,7 @@ def with_the_choice_made(posted: QueryDict) -> QueryDict:
     """
     data = posted.copy()
     for button in ("keep_mine", "take_theirs", "keep_both"):
-        name = posted.get(button, "")
+        name = data.pop(button, [""])[-1]
         if f"theirs-{name}" not in posted:
             continue
         data[WAS + name] = theirs = posted.get(f"theirs-{name}", "")

@@ -1,19 +1,22 @@
 """The company's defaults."""
 
+import itertools
 from typing import Any
 
 from babel.numbers import is_currency
 from crispy_forms.layout import Div, Fieldset
-from django import forms
+from django.http import QueryDict
 
 from advisor import catalogue
-from advisor.core.document.inputs import inputs_of
+from advisor.core.document.inputs import Table, inputs_of
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import FORMAT, DocumentError, Sources, Task
 from advisor.core.resolving.resolve import parse
 from advisor.drafts.field_text import to_text
 from advisor.drafts.house import MODEL_KEYS, TASK_KEYS
+from advisor.forms.conflicts import WAS, with_the_choice_made
 from advisor.forms.layout import laid_out
+from advisor.forms.merging import MergingForm, Premise
 from advisor.forms.typed_field import TypedField
 from advisor.models import HouseDefaults
 
@@ -24,41 +27,71 @@ _MODEL_LABELS = {
     "input": "Input, $ a million",
     "output": "Output, $ a million",
 }
+_OTHER_CURRENCY = (
+    "Someone has changed these since you opened the page, and one of you changed the currency, so nothing was saved. "
+    "Check the amounts, then save again."
+)
 
 
-def texts_of(house: HouseDefaults) -> dict[str, str]:
-    """By the names of the form's fields."""
-    task = house.values.get("task", {})
-    texts = {key: to_text(inputs_of(Task)[key], value, task.get("currency", "USD")) for key, value in task.items()}
-    for row, model in enumerate(house.values.get("models", [])):
-        texts |= {f"{row}-{key}": to_text(inputs_of(Model)[key], value) for key, value in model.items()}
-    return texts
+def _texts(kind: type[Table], keys: tuple[str, ...], table: dict[str, Any]) -> dict[str, str]:
+    return {key: to_text(inputs_of(kind)[key], table.get(key), table.get("currency", "USD")) for key in keys}
 
 
-class HouseForm(forms.Form):
-    version = forms.IntegerField(widget=forms.HiddenInput)
+def _in_todays_rows(posted: QueryDict, models: list[dict[str, str]]) -> QueryDict:
+    """A colleague may have added, removed or moved a model. So put each posted row where its model stands now."""
+    data, rows = posted.copy(), []
+    for row in range(2 * MOST_MODELS):
+        if f"{WAS}{row}-catalogue" in posted:
+            was = {key: data.pop(f"{WAS}{row}-{key}", [""])[-1] for key in MODEL_KEYS}
+            rows.append((was, {key: data.pop(f"{row}-{key}", [""])[-1].strip() for key in MODEL_KEYS}))
+    if not rows:
+        return data
+    blank = dict.fromkeys(MODEL_KEYS, "")
+    places = {model["catalogue"]: row for row, model in enumerate(models)}
+    placed, added = {}, []
+    for was, typed in rows:
+        if was != blank and was["catalogue"] in places:
+            placed[places[was["catalogue"]]] = (was, typed)
+        elif typed not in (was, blank):
+            added.append(typed)
+    free_rows = itertools.count(len(models))
+    for typed in added:
+        same = places.get(typed["catalogue"])  # both of them may have added it
+        placed[next(free_rows) if same is None or same in placed else same] = (blank, typed)
+    for row in range(next(free_rows)):
+        was, typed = placed.get(row, (blank, blank))
+        for key in MODEL_KEYS:
+            data[f"{WAS}{row}-{key}"], data[f"{row}-{key}"] = was[key], typed[key]
+    return data
 
-    def __init__(self, data: Any, house: HouseDefaults) -> None:
-        super().__init__(data, initial=texts_of(house) | {"version": house.version})
-        currency = str((data or self.initial).get("currency") or "USD").strip().upper()
+
+class HouseForm(MergingForm):
+    def __init__(self, data: QueryDict | None, house: HouseDefaults) -> None:
+        task = _texts(Task, TASK_KEYS, house.values.get("task", {}))
+        models = [_texts(Model, MODEL_KEYS, model) for model in house.values.get("models", [])]
+        if data is not None:
+            data = _in_todays_rows(with_the_choice_made(data), models)
+        posted = data or QueryDict()
+        posted_rows = [row for row in range(2 * MOST_MODELS) if f"{row}-catalogue" in posted]
+        self.rows = range(max(min(len(models) + 2, MOST_MODELS), max(posted_rows, default=0) + 1))
+        stored = task | {f"{row}-{key}": "" for row in self.rows for key in MODEL_KEYS}
+        stored |= {f"{row}-{key}": text for row, model in enumerate(models) for key, text in model.items()}
+        currencies = {task["currency"], posted.get("currency"), posted.get(f"{WAS}currency")}
+        amounts = Premise(" ".join(task.values()).strip(), _OTHER_CURRENCY if len(currencies) > 1 else "")
+        super().__init__(data, stored=stored, premises={"amounts": amounts})
+        currency = str((self.data or task).get("currency") or "USD").strip().upper()
         for key in TASK_KEYS:
             self.fields[key] = TypedField(inputs_of(Task)[key], currency=currency if is_currency(currency) else "USD")
         self.fields["life_months"].label = "Life, in months"
-        self.rows = range(MOST_MODELS if data else min(len(house.values.get("models", [])) + 2, MOST_MODELS))
-        models = [Div(*self._add_model(row), css_class="fields house-model") for row in self.rows]
-        shown = [
-            part
-            for row, part in enumerate(models)
-            if row < len(house.values.get("models", [])) + 2 or self._is_posted(row)
-        ]
+        rows = [Div(*self._add_model(row), css_class="fields house-model") for row in self.rows]
         self.helper = laid_out(
-            "version",
             Fieldset("Money and time", Div(*TASK_KEYS, css_class="fields roomy")),
-            Fieldset("Usual models. A new review starts with the first", *shown),
+            Fieldset("Usual models. A new review starts with the first", *rows),
         )
 
-    def _is_posted(self, row: int) -> bool:
-        return f"{row}-catalogue" in self.data
+    def label_of(self, name: str) -> str:
+        row, _, key = name.partition("-")
+        return f"Model {int(row) + 1}: {_MODEL_LABELS[key]}" if key else super().label_of(name)
 
     def _add_model(self, row: int) -> list[str]:
         for key in MODEL_KEYS:
@@ -80,6 +113,8 @@ class HouseForm(forms.Form):
             return self.cleaned_data
         self.cleaned_data["currency"] = self.cleaned_data["currency"].upper()
         models, seen = self._models(), set()
+        if len(models) > MOST_MODELS:
+            self.add_error(None, f"There are too many models: the limit is {MOST_MODELS}.")
         try:
             parse(
                 {"format": FORMAT, "task": self._stated(TASK_KEYS), "models": models},

@@ -18,11 +18,12 @@ from advisor.drafts.inputs import is_new
 from advisor.drafts.pilots import NEW
 from advisor.forms.layout import laid_out, pair
 from advisor.forms.live import LiveForm, grid
+from advisor.forms.merging import MergingForm, Premise
 from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
 from advisor.models import Decision
 from advisor.models.stored_numbers import NO_RESULTS_YET, stored_or_awaited_pilot
-from advisor.services.pilots import Intake, results_of
+from advisor.services.pilots import PILOT_CHANGED, Intake, results_of
 
 MOST_PASTED = 1_000_000  # characters
 LEAVE_OUT = "none"
@@ -51,21 +52,21 @@ class ResultsForm(forms.Form):
         return told
 
 
-class IntakeForm(forms.Form):
+class IntakeForm(MergingForm):
     """It asks only what these results leave open."""
 
-    seen = forms.CharField(widget=forms.HiddenInput, required=False)
     note = TypedField(inputs_of(Pilot)["note"])
 
     def __init__(self, data: Any, decision: Decision, rows: PilotRows) -> None:
-        super().__init__(data, initial={"seen": results_of(decision)})
+        self.seen = results_of(decision)
+        super().__init__(data, premises={"seen": Premise(self.seen, PILOT_CHANGED)})
         self.draft, self.rows = decision.draft, rows
         self.fields["note"].label = "Where the cases come from (optional)"
         targets = [self._add_target(position, name) for position, name in enumerate(rows.names)]
         asked = [self._ask_about_failures(), self._ask_for_a_pass_mark(), self._ask_for_the_cost_of_an_error()]
-        asked += [self._ask_for_the_graders_rate(), self._ask_whether_it_adds(results_of(decision))]
+        asked += [self._ask_for_the_graders_rate(), self._ask_whether_it_adds(self.seen)]
         matching = Fieldset("Which option is which?", Div(*targets, css_class="fields roomy"))
-        self.helper = laid_out("seen", matching, *filter(None, asked), "note")
+        self.helper = laid_out(matching, *filter(None, asked), "note")
 
     def _add_target(self, position: int, name: str) -> str:
         options = sorted(self.draft.get("options", []), key=lenders.is_reference)
@@ -158,7 +159,7 @@ class IntakeForm(forms.Form):
     def intake(self) -> Intake:
         told = self.cleaned_data
         stated = {key: told.get(key) for key in ("failures", "pass_at", "error_cost", "hourly_rate")}
-        return Intake(self.targets, told["seen"], told.get("adds") == "yes", note=told["note"], **stated)
+        return Intake(self.targets, self.seen, told.get("adds") == "yes", note=told["note"], **stated)
 
 
 class PilotSettingsForm(LiveForm):
@@ -173,9 +174,7 @@ class PilotSettingsForm(LiveForm):
         return [grid(*names, *self.inputs("pilot", ["grading_minutes", "note"]))]
 
 
-class AwaitForm(forms.Form):
-    fingerprint = forms.CharField(widget=forms.HiddenInput)
-    revision = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=100_000)
+class AwaitForm(MergingForm):
     owner = TypedField(Input("Who runs the pilot", "text"), required=True)
     due = forms.DateField(
         label="By when",
@@ -183,7 +182,7 @@ class AwaitForm(forms.Form):
         widget=forms.DateInput({"type": "date"}, "%Y-%m-%d"),
         error_messages={"invalid": "Write the date as year-month-day, such as 2027-06-30."},
     )
-    helper = laid_out("fingerprint", "revision", pair("owner", "due"))
+    helper = laid_out(pair("owner", "due"))
 
     def clean_due(self) -> Any:
         if self.cleaned_data["due"] < timezone.localdate():

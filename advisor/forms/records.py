@@ -11,7 +11,9 @@ from advisor.core.display import show
 from advisor.core.document.inputs import Input
 from advisor.core.report.result import Result, option_named
 from advisor.forms.confirming import confirmation, is_confirmed
+from advisor.forms.conflicts import WAS
 from advisor.forms.layout import laid_out, pair
+from advisor.forms.merging import MergingForm, Premise
 from advisor.forms.typed_field import TypedField
 from advisor.models import Record, Revision
 from advisor.records.data import STATUSES, RevisionData, Safeguard
@@ -19,10 +21,12 @@ from advisor.records.freezing import safeguards_of
 from advisor.records.risks import obliged_by
 from advisor.records.statuses import UNSAVED, can_move
 from advisor.services.chains import refuse_a_circle
+from advisor.services.records import FIGURES_CHANGED, RECORD_CHANGED
 from advisor.services.refusals import NotSaved
 
 _STILL_GUESSED = "Its build hours or hand-off share are still our guesses. The record will say so."
 _DETAILS = ("status", "deciders", "cost_accepted_by", "review_on", "context", "consequences")
+_FIGURES = ("chosen", "document", "prices")
 RECORDS_OFFERED = 500  # the newest. Any other is superseded from its own page
 
 
@@ -34,8 +38,7 @@ class TicksField(forms.MultipleChoiceField):
         return True
 
 
-class DetailsForm(forms.Form):
-    revision = forms.IntegerField(widget=forms.HiddenInput)  # the latest that its author saw
+class DetailsForm(MergingForm):
     status = forms.ChoiceField(choices=[(status, status.title()) for status in STATUSES])
     deciders = TypedField(Input("Deciders", "prose", "Names, with commas between them."), required=True)
     cost_accepted_by = TypedField(Input("Who accepts the open-ended bill", "text"))
@@ -51,15 +54,16 @@ class DetailsForm(forms.Form):
     supersedes = forms.IntegerField(
         label="Supersedes", required=False, min_value=1, max_value=2**31, widget=forms.Select
     )
-    supersedes_shown = forms.CharField(widget=forms.HiddenInput, required=False)
     ticked = TicksField(label="Safeguards that we commit to", required=False)
 
-    def __init__(self, data: Any, results: Result, record: Record | None, initial: dict[str, Any]) -> None:
-        super().__init__(data, initial={"supersedes_shown": initial.get("supersedes")} | initial)
+    def __init__(
+        self, data: Any, results: Result, record: Record | None, initial: dict[str, Any], **merging: Any
+    ) -> None:
+        super().__init__(data, initial=initial, **merging)
         self.record = record
         self.chosen = initial["chosen"]
-        if data and "chosen" in self.fields:
-            self.chosen = data.get("chosen", self.chosen)
+        if "chosen" in self.fields:
+            self.chosen = self.data.get("chosen", self.chosen)
         self.entry = option_named(results, self.chosen)
         self._ask_who_accepts(results["currency"])
         self.safeguards = initial.get("safeguards") or safeguards_of(results, self.chosen) + obliged_by(self.its_risks)
@@ -100,7 +104,7 @@ class DetailsForm(forms.Form):
 
     @property
     def helper(self) -> FormHelper:
-        return laid_out("revision", pair("status", "deciders"), *self._about_the_choice(), *self._more_details())
+        return laid_out(pair("status", "deciders"), *self._about_the_choice(), *self._more_details())
 
     def _about_the_choice(self) -> list[Any]:
         """The part of the layout that depends on which option is chosen."""
@@ -113,7 +117,7 @@ class DetailsForm(forms.Form):
         return parts
 
     def _more_details(self) -> list[Any]:
-        return ["context", "consequences", pair("review_on", "supersedes"), "supersedes_shown", *confirmation(self)]
+        return ["context", "consequences", pair("review_on", "supersedes"), *confirmation(self)]
 
     def clean_deciders(self) -> list[str]:
         names = [name.strip() for name in re.split(r"[,;\n、，]", self.cleaned_data["deciders"]) if name.strip()]
@@ -142,7 +146,7 @@ class DetailsForm(forms.Form):
 
     def _confirm_another_predecessor(self, older: Record | None) -> None:
         """A program was shown nothing, and is taken at its word."""
-        if older is None or self.data.get("supersedes_shown", str(older.pk)) == str(older.pk):
+        if older is None or older.pk == self.initial.get("supersedes") or f"{WAS}supersedes" not in self.data:
             return
         if not is_confirmed(self, str(older.pk), f"Yes, this replaces record {older.pk}: {older.title}"):
             self.add_error("supersedes", "Accepting this record retires that one. Confirm it below.")
@@ -159,9 +163,19 @@ class AmendForm(DetailsForm):
 
     def __init__(self, data: Any, record: Record) -> None:
         latest = record.latest()
-        saved = latest.data()
-        initial = saved_values(latest, saved) | {"safeguards": [safeguard.text for safeguard in saved.safeguards]}
-        super().__init__(data, saved.results, record, initial)
+        self.latest = saved = latest.data()
+        seen = _revision_seen(record, data)
+        self.seen = seen.data() if seen and seen != latest else saved
+        has_other_figures = any(getattr(self.seen, key) != getattr(saved, key) for key in _FIGURES)
+        values = saved_values(latest, saved)
+        super().__init__(
+            data,
+            saved.results,
+            record,
+            initial=values | {"safeguards": [safeguard.text for safeguard in saved.safeguards]},
+            stored={key: value for key, value in values.items() if key in self.base_fields},
+            premises={"revision": Premise(saved.number, RECORD_CHANGED if has_other_figures else "")},
+        )
         self.has_a_reason = saved.overrules or bool(saved.reason)
         self.corrects_the_reason = self.has_a_reason and "reason" in self.data  # a program may not know of the field
 
@@ -177,15 +191,29 @@ class AmendForm(DetailsForm):
         return super().details() | ({"reason": self.cleaned_data["reason"]} if self.corrects_the_reason else {})
 
 
+def _revision_seen(record: Record, data: Any) -> Revision | None:
+    number = data.get("revision", "") if data else ""
+    return record.revisions.filter(number=number).first() if number.isdecimal() and len(number) < 7 else None
+
+
+def nothing_saved() -> dict[str, Any]:
+    """The `saved_values` of a decision that has no record."""
+    return dict.fromkeys(("chosen", "reason", "supersedes", *_DETAILS)) | {"risks": [], "ticked": []}
+
+
 def saved_values(revision: Revision, data: RevisionData) -> dict[str, Any]:
     """A revision's details as a form's starting values. `data` is its own."""
     kept = data.model_dump(include={"chosen", "reason", "risks", *_DETAILS})
     return kept | {
-        "revision": data.number,
         "deciders": ", ".join(data.deciders),
         "ticked": [safeguard.text for safeguard in data.safeguards if safeguard.ticked],
         "supersedes": revision.supersedes_id,
     }
+
+
+def figures_as_shown(fingerprint: str, revision: int) -> dict[str, Premise]:
+    """The premises of a form that freezes a decision's figures as the revision after this one."""
+    return {"fingerprint": Premise(fingerprint, FIGURES_CHANGED), "revision": Premise(revision, RECORD_CHANGED)}
 
 
 class CompareRevisionsForm(forms.Form):

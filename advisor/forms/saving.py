@@ -21,7 +21,6 @@ from advisor.records.risks import LEAK_WARNING, RISKS, can_leak
 
 
 class SaveForm(DetailsForm):
-    fingerprint = forms.CharField(widget=forms.HiddenInput)
     chosen = forms.ChoiceField(
         label="We choose",
         error_messages={
@@ -45,9 +44,10 @@ class SaveForm(DetailsForm):
         record: Record | None,
         initial: dict[str, Any],
         ceilings_accepted: dict[str, str] | None = None,
+        **merging: Any,
     ) -> None:
         """`ceilings_accepted` gives who accepts the ceiling of an option, by its name."""
-        super().__init__(data, results, record, initial)
+        super().__init__(data, results, record, initial, **merging)
         self.results, self.advised = results, advice(results)
         blank = {} if self.advised else {"": "Choose one"}
         self.fields["chosen"].choices = list((blank | _choices(results, str(self.chosen))).items())  # type: ignore[attr-defined]
@@ -91,8 +91,6 @@ class SaveForm(DetailsForm):
         }
         risks = Div("risks", css_class="ticks", **redraws)
         return laid_out(
-            "fingerprint",
-            "revision",
             Div("chosen", **redraws),
             Div(Div("deciders", css_id="who-decided"), "status", css_class="pair"),
             Fold("What money doesn't show", risks, is_open=bool(self.its_risks) or not presenting),

@@ -1,7 +1,6 @@
 """A trial's forms: its set-up, its budget, making it the pilot, and an admin's limits."""
 
 import io
-import json
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +14,16 @@ from advisor.core.document.typed_numbers import spell
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import KEY, Draft
 from advisor.forms.layout import Fold, laid_out, pair
+from advisor.forms.merging import MergingForm, Premise
 from advisor.forms.pilots import MOST_PASTED
 from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
+from advisor.services.pilots import PILOT_CHANGED
 from advisor.services.trial_setup import stated, step_table
+from advisor.services.trials import PLAN_CHANGED
 from advisor.trials.cases import read_cases
 from advisor.trials.endpoints import has_own_address
-from advisor.trials.engine import MAX_CONCURRENCY
+from advisor.trials.engine import CONCURRENCY, MAX_CONCURRENCY
 from advisor.trials.plan import TrialPlan
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.search_tool import read_table
@@ -34,6 +36,10 @@ GRADING = {
     "model": "A model says that it meets a written bar",
     "by_hand": "We say so, grading blind",
 }
+_CASES_CHANGED = (
+    "Someone has stored other cases or tables since you opened this page, so nothing was saved. Theirs are shown "
+    "below. Save again to replace them with yours, or leave yours out to keep theirs."
+)
 
 
 def dollars(label: str, help_text: str = "", positive: bool = False) -> TypedField:
@@ -44,10 +50,7 @@ def as_typed(amount: float) -> str:
     return spell(float(f"{amount:.6g}"), "number")
 
 
-class SetupForm(forms.Form):
-    """It carries what it showed, so that only a change is written."""
-
-    shown = forms.CharField(widget=forms.HiddenInput, required=False)
+class SetupForm(MergingForm):
     pasted = forms.CharField(
         label="Or paste them, with their header",
         widget=forms.Textarea({"rows": 2, "spellcheck": "false", "placeholder": "request,expected"}),
@@ -66,9 +69,14 @@ class SetupForm(forms.Form):
     grader = forms.ChoiceField(label="An answer is right when", choices=GRADING.items(), required=False)
     case_number = forms.IntegerField(label="Case to try", min_value=1, required=False)
 
-    def __init__(self, data: Any, files: Any, draft: Draft, plan: TrialPlan) -> None:
+    def __init__(self, data: Any, files: Any, draft: Draft, plan: TrialPlan, material: str) -> None:
+        """`material` is the digest of the stored cases and tables."""
         values = stated(draft, plan)
-        super().__init__(data, files, auto_id="%s", initial=values | {"shown": json.dumps(values), "case_number": 1})
+        replaces = files or (data and (data.get("pasted", "").strip() or data.get("without_tables")))
+        premises = {"material": Premise(material, _CASES_CHANGED if replaces else "")}
+        super().__init__(
+            data, files, stored=values, premises=premises, auto_id="%s", initial=values | {"case_number": 1}
+        )
         self.fields["files"] = forms.Field(widget=forms.FileInput({"class": "form-control"}), required=False)
         for key in ("instructions", "bar", "tries", "max_output_tokens", "timeout_seconds"):
             self.fields[key] = TypedField(inputs_of(Trial)[key])
@@ -80,7 +88,6 @@ class SetupForm(forms.Form):
         more = [pair("tries", "max_output_tokens"), pair("timeout_seconds", "case_number"), "tables"]
         more += [*(["without_tables"] if plan.tables else []), *(["grader_model"] if len(models) > 1 else [])]
         self.helper = laid_out(
-            "shown",
             "instructions",
             *([] if plan.is_check else ["grader", Div("bar", css_class="the-bar")]),
             *self._add_served_as(draft, plan),
@@ -135,22 +142,9 @@ class SetupForm(forms.Form):
             self.add_error("bar", "A model grades against a written bar. Say what a right answer does.")
         return told
 
-    def _shown(self) -> dict[str, Any]:
-        try:
-            return {**self.initial, **json.loads(self.cleaned_data["shown"])}
-        except (ValueError, TypeError, RecursionError):
-            return dict(self.initial)
-
-    def shown_again(self) -> str:
-        """As if its author had seen what now stands in the fields that they changed."""
-        return json.dumps(self._shown() | {name: self.initial[name] for name in self.changed()})
-
     def changed(self) -> dict[str, tuple[Any, Any]]:
-        """What was shown and what was typed, of each field in which they differ."""
-        shown = self._shown()
-        typed = (self.initial.keys() & self.data.keys() & self.cleaned_data.keys()) - {"shown", "case_number"}
-        pairs = {name: (shown[name], self.cleaned_data[name]) for name in typed}
-        return {name: (was, now) for name, (was, now) in pairs.items() if was != now}
+        """What is stored and what was typed, of each field to write."""
+        return {name: (self.initial[name], self.cleaned_data[name]) for name in self.edited if name in self.fields}
 
 
 class BudgetForm(forms.Form):
@@ -158,32 +152,32 @@ class BudgetForm(forms.Form):
     helper = laid_out("budget")
 
 
-class StartForm(BudgetForm):
-    seal = forms.CharField(widget=forms.HiddenInput)
+class StartForm(MergingForm, BudgetForm):
     concurrency = TypedField(Input("Calls at once", "count", low=1, high=MAX_CONCURRENCY), required=True)
-    helper = laid_out("seal", pair("budget", "concurrency"))
+    helper = laid_out(pair("budget", "concurrency"))
+
+    def __init__(self, data: Any, seal: str, budget: float) -> None:
+        initial = {"budget": as_typed(budget), "concurrency": CONCURRENCY}
+        super().__init__(data, initial=initial, premises={"seal": Premise(seal, PLAN_CHANGED)})
 
 
-class UseForm(forms.Form):
-    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+class UseForm(MergingForm):
     adds = forms.BooleanField(label="Add these to the pilot that it has, as further cases", required=False)
     taken = forms.MultipleChoiceField(
         label="Also use these in the forecast", widget=forms.CheckboxSelectMultiple, required=False
     )
 
     def __init__(self, data: Any, offers: dict[str, Any], seen: str, can_add: bool) -> None:
-        super().__init__(data, initial={"seen": seen})
+        super().__init__(data, premises={"seen": Premise(seen, PILOT_CHANGED)})
         choices = [(name, f"{one.label}: {one.now}, in place of {one.was}") for name, one in offers.items()]
         self.fields["taken"].choices = choices  # type: ignore[attr-defined]
-        self.helper = laid_out("seen", *(["adds"] if can_add else []), *(["taken"] if offers else []))
+        self.helper = laid_out(*(["adds"] if can_add else []), *(["taken"] if offers else []))
 
 
-class LimitsForm(forms.Form):
+class LimitsForm(MergingForm):
     per_trial = dollars("Most for one trial, in US dollars")
     per_month = dollars("Most for all trials in a calendar month", "A limit of 0 switches trials off.")
     helper = laid_out(pair("per_trial", "per_month"))
 
     def __init__(self, data: Any, per_trial: float, per_month: float) -> None:
-        super().__init__(data, initial={"per_trial": as_typed(per_trial), "per_month": as_typed(per_month)})
-        for field in self.fields.values():
-            field.show_hidden_initial = True  # so that a stale page writes only what its author changed
+        super().__init__(data, stored={"per_trial": as_typed(per_trial), "per_month": as_typed(per_month)})

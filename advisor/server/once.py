@@ -1,7 +1,8 @@
-"""A form that is sent twice does its work once, and the repeat is led to the first result.
+"""A form that creates something does so once, however often it is sent. A repeat is led to the first result.
 
-Every form carries a token: see templatetags/once.py. A repeat has the same token, address and values. A view needs to
-do nothing but redirect when it has done its work, since any other answer is taken for a refusal that may be retried.
+Such a form carries `{% once_token %}`, and a repeat has the same token, address and values. Its view needs to do
+nothing but redirect when it has done its work, since any other answer is taken for a refusal that may be retried.
+A form that only sets values needs no token, because merging it a second time changes nothing.
 """
 
 import hashlib
@@ -18,7 +19,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.utils.crypto import constant_time_compare, salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 
-from advisor.accounts.access import View
 from advisor.accounts.models import Account
 from advisor.models import Submission
 from advisor.server.storage_errors import storage_trouble
@@ -46,8 +46,9 @@ class OnceMiddleware(MiddlewareMixin):
     """It comes after the checks of access and CSRF, so a refused request leaves no trace."""
 
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        if request.method == "GET" and getattr(request, "shows_a_form", False):
-            response.setdefault("Cache-Control", "private, no-cache, no-store")  # so that Back brings new tokens
+        if request.method == "GET" and response.get("Content-Type", "").startswith("text/html"):
+            # So that Back brings new tokens, and the figures as they are now.
+            response.setdefault("Cache-Control", "private, no-cache, no-store")
         sent: _Sent | None = getattr(request, "sent", None)
         if sent and not sent.is_repeat:
             try:
@@ -67,12 +68,6 @@ class OnceMiddleware(MiddlewareMixin):
             return storage_trouble(request, error)
         request.sent = _Sent(submission, _signed_in(request))  # type: ignore[attr-defined]
         return _replay(request, submission)
-
-
-def never_twice(view: View) -> View:
-    """For a view whose repeat would do more work, even when htmx sends it."""
-    view.never_twice = True  # type: ignore[attr-defined]
-    return view
 
 
 def first_result(request: HttpRequest) -> HttpResponse | None:
@@ -98,10 +93,7 @@ def secret_to_show(request: HttpRequest) -> tuple[str, bool]:
 
 
 def _has_a_token(request: HttpRequest) -> bool:
-    """A program may send none. htmx mostly sets values and asks for previews, which is safe to do twice."""
-    view = request.resolver_match.func if request.resolver_match else None
-    is_safe_twice = request.htmx and not getattr(view, "never_twice", False)  # type: ignore[attr-defined]
-    return request.method == "POST" and not is_safe_twice and bool(request.POST.get(ONCE))
+    return request.method == "POST" and bool(request.POST.get(ONCE))
 
 
 def _digest(request: HttpRequest) -> str:

@@ -10,23 +10,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from advisor.models import ActualChange, Record
+from advisor.records.actuals_words import figures_in_words
 from advisor.records.data import ActualData, RevisionData
 from advisor.services.records import recheck_and_note
-from advisor.services.refusals import NotSaved, Stale
-
-
-class MonthChanged(Stale):
-    """`stored` is the month as it is now, and `keys` the figures on which it and the author differ."""
-
-    def __init__(self, stored: ActualData, keys: list[str]) -> None:
-        super().__init__(f"{stored.month} has other figures already, so nothing was saved.")
-        self.stored, self.keys = stored, keys
-
-
-class MonthTaken(NotSaved):
-    def __init__(self, stored: ActualData) -> None:
-        super().__init__(f"{stored.month} has figures already, so nothing was moved onto it.")
-        self.stored = stored
+from advisor.services.refusals import NotSaved, refuse_if_changed
 
 
 def enter_actuals(record: Record, month: str, actor: str, **figures: Any) -> None:
@@ -44,31 +31,20 @@ def save_month(
     figures: Mapping[str, float | None],
     actor: str,
     *,
-    shown: ActualData | None = None,
-    seen_revision: int | None = None,
+    shown: ActualData | None,
+    seen_revision: int,
 ) -> ActualChange | None:
-    """Write the figures that differ from `shown`: the month that its author opened, or None for a new one.
+    """Set these figures of the month that was `shown`, or of a new one. Raises NotSaved.
 
-    When `month` is not the one that was shown, that one is moved. Raises MonthChanged, MonthTaken, Stale or NotSaved.
+    When `month` is not the one that was shown, that one is moved.
     """
     with _changing_actuals(record) as latest:
         before = _stored(record, shown.month if shown else month)
-        if shown and before is None:
-            raise Stale(f"Someone has moved or removed {shown.month}, so nothing was saved. Save again to add it anew.")
-        if before and before.month != month and (occupant := _stored(record, month)):
-            raise MonthTaken(occupant)
-        was = {key: getattr(shown, key, None) for key in figures}
-        changed = {key: value for key, value in figures.items() if value != was[key]}
-        if before and shown is None and not before.is_like(latest) and changed.keys() - {"volume"}:
-            raise NotSaved(
-                f"{month} holds the figures of {before.option}, in {before.currency}. Change that month, or remove it."
-            )
-        after = _with_figures(before, month, changed, latest, actor)
-        if before and (keys := [key for key in changed if getattr(before, key) not in (was[key], changed[key])]):
-            raise MonthChanged(before, keys)
-        if seen_revision not in (None, latest.number) and not (before and before.has_an_options_figures):
-            _refuse_if_it_meant_another_choice(record, seen_revision, latest)
-        if all(getattr(before, key, None) == value for key, value in (changed | {"month": month}).items()):
+        refuse_if_changed((shown, seen_revision), (before, latest.number))
+        if before and before.month != month:
+            _refuse_if_taken(record, month)
+        after = _with_figures(before, month, figures, latest, actor)
+        if all(getattr(before, key, None) == value for key, value in {**figures, "month": month}.items()):
             return None
         return _replace(record, before, after, actor)
 
@@ -91,9 +67,9 @@ def restore_month(record: Record, change_number: int, actor: str, *, seen_change
         if _stored(record, wanted.month) == wanted:
             return wanted
         if seen_change is not None and record.actual_changes.filter(pk__gt=seen_change, month=change.month).exists():
-            raise Stale(f"Someone has changed {change.month} since you opened this page, so nothing was restored.")
-        if wanted.month != change.month and (occupant := _stored(record, wanted.month)):
-            raise MonthTaken(occupant)
+            raise NotSaved(f"Someone has changed {change.month} since you opened this page, so nothing was restored.")
+        if wanted.month != change.month:
+            _refuse_if_taken(record, wanted.month)
         _replace(record, current, wanted, actor)
     return wanted
 
@@ -113,12 +89,11 @@ def _stored(record: Record, month: str) -> ActualData | None:
     return actual.data() if actual else None
 
 
-def _refuse_if_it_meant_another_choice(record: Record, seen_revision: int | None, latest: RevisionData) -> None:
-    seen = record.revisions.filter(number=seen_revision or 0).first()
-    if seen is None or ((then := seen.data()).chosen_id, then.currency) != (latest.chosen_id, latest.currency):
-        raise Stale(
-            f"The record now chooses {latest.chosen_name}, in {latest.currency}, so nothing was saved. "
-            "Check the figures, then save again."
+def _refuse_if_taken(record: Record, month: str) -> None:
+    if occupant := _stored(record, month):
+        raise NotSaved(
+            f"{month} has figures already, so nothing was moved onto it. "
+            f"It has {figures_in_words(dict(occupant), record.currency)}. Change that month, or remove it first."
         )
 
 

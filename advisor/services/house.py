@@ -9,18 +9,17 @@ from advisor.drafts.track_record import scale_estimates
 from advisor.models import Decision, HouseDefaults
 from advisor.models.portfolio import track_record
 from advisor.services.editing import change_draft
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved, refuse_if_changed
 
 
 def set_house_defaults(values: dict[str, Any], seen_version: int, actor: str) -> None:
-    """No decision changes. Raises Stale."""
+    """No decision changes. Raises NotSaved."""
     with transaction.atomic():
         HouseDefaults.objects.get_or_create(pk=1)
         house = HouseDefaults.objects.select_for_update().get(pk=1)
         if house.values == values:
             return
-        if house.version != seen_version:
-            raise Stale(f"{house.changed_by or 'Someone'} has changed these since you opened the page.")
+        refuse_if_changed(seen_version, house.version)
         house.values, house.version, house.changed_by = values, house.version + 1, actor[:200]
         house.save()
 

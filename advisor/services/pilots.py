@@ -17,7 +17,7 @@ from advisor.records.freezing import advice
 from advisor.records.statuses import IN_FORCE
 from advisor.services.editing import change_draft
 from advisor.services.records import save_record
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved, refuse_if_changed
 
 PILOT_CHANGED = "Someone has changed this decision's pilot since you opened the page, so nothing was stored."
 
@@ -42,11 +42,10 @@ def results_of(decision: Decision) -> str:
 
 
 def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -> None:
-    """Raises Stale or NotSaved, and then the draft is unchanged."""
+    """Raises NotSaved, and then the draft is unchanged."""
 
     def edit(draft: Draft) -> None:
-        if results_of(decision) != intake.seen:
-            raise Stale(PILOT_CHANGED)
+        refuse_if_changed(intake.seen, results_of(decision), PILOT_CHANGED)
         earlier = draft["pilot"] if intake.adds and intake.seen else {}
         used = rows.renamed(pilots.place_options(draft, intake.targets))
         if any(earlier.get("names", {}).values()):
@@ -63,7 +62,7 @@ def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -
     except NotSaved:
         raise
     except TableRemoved:
-        raise Stale("Someone has removed one of those options, so nothing was stored. Choose again.") from None
+        raise NotSaved("Someone has removed one of those options, so nothing was stored. Choose again.") from None
     except DocumentError as error:
         raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None
     except ValueError as error:
@@ -71,11 +70,11 @@ def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -
 
 
 def remove_pilot(decision: Decision, seen: str, actor: str) -> None:
-    """Done twice, it is done once. Raises Stale."""
+    """Done twice, it is done once. Raises NotSaved."""
 
     def edit(draft: Draft) -> None:
-        if results_of(decision) not in (seen, ""):
-            raise Stale(PILOT_CHANGED)
+        if results_of(decision):
+            refuse_if_changed(seen, results_of(decision), PILOT_CHANGED)
         pilots.remove_pilot(draft)
 
     change_draft(decision, "Removing the pilot", actor, edit)

@@ -6,14 +6,13 @@ from advisor.core.analysis.recheck import Recheck
 from advisor.core.assess import Assessment
 from advisor.models import Decision, Record, Revision
 from advisor.models.records import stamp
-from advisor.records import merging
 from advisor.records.data import RevisionData
 from advisor.records.freezing import frozen
 from advisor.records.portfolio_columns import actual_columns
 from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
-from advisor.services.refusals import Stale
+from advisor.services.refusals import refuse_if_changed
 from advisor.services.room.polls import polls_to_record
 from advisor.services.what_if import STILL_TRYING, has_trial_numbers
 
@@ -43,13 +42,11 @@ def save_record(
     seen = Revision.objects.filter(record__decision=decision, number=seen_revision).first()
     data.polls = polls_to_record(decision, seen.data().polls if seen else [])
     with chains_locked(decision):
-        if decision.draft != assessed_draft:
-            raise Stale(FIGURES_CHANGED)
+        refuse_if_changed(assessed_draft, decision.draft, FIGURES_CHANGED)
         if has_trial_numbers(decision):
             raise NotSaved(STILL_TRYING)
         record = Record.objects.filter(decision=decision).first()
-        if (record.latest_number() if record else 0) != seen_revision:
-            raise Stale(RECORD_CHANGED)
+        refuse_if_changed(seen_revision, record.latest_number() if record else 0, RECORD_CHANGED)
         supersedes = _reloaded(supersedes)
         refuse_a_wrong_move(record, data.status, supersedes)
         if record:
@@ -66,21 +63,14 @@ def save_record(
 def amend_record(
     record: Record, details: dict[str, Any], actor: str, *, seen_revision: int, supersedes: Record | None
 ) -> Revision:
-    """A new revision with another status or other details, and the same figures. Raises NotSaved.
-
-    What is as it was in `seen_revision` is not written, so a colleague's later changes stay. Raises Stale when both
-    changed one detail, or the figures are no longer those that were seen.
-    """
+    """A revision after `seen_revision`, with another status or other details and the same figures. Raises NotSaved."""
     with chains_locked(record.decision):
         record.refresh_from_db()
-        seen, latest = record.revisions.filter(number=seen_revision).first(), record.latest()
-        if seen is None:
-            raise Stale(RECORD_CHANGED)
-        changed = _own_changes(details, seen, latest)
-        supersedes = _reloaded(supersedes if seen == latest else _merged_predecessor(supersedes, seen, record))
-        refuse_a_wrong_move(record, changed.get("status", record.status), supersedes)
+        refuse_if_changed(seen_revision, record.latest_number(), RECORD_CHANGED)
+        supersedes = _reloaded(supersedes)
+        refuse_a_wrong_move(record, details.get("status", record.status), supersedes)
         record.supersedes = supersedes
-        revision = add_amendment(record, actor, **changed)
+        revision = add_amendment(record, actor, **details)
         retire_predecessor(record, actor)
     return revision
 
@@ -143,25 +133,6 @@ def retire_predecessor(record: Record, actor: str) -> None:
 
 def _reloaded(record: Record | None) -> Record | None:
     return Record.objects.get(pk=record.pk) if record else None
-
-
-def _own_changes(details: dict[str, Any], seen: Revision, latest: Revision) -> dict[str, Any]:
-    if seen == latest:
-        return details
-    then, now = seen.data(), latest.data()
-    changed = merging.own_changes(details, then, now)
-    if merging.has_other_figures(then, now) or merging.clashes(changed, then, now):
-        raise Stale(RECORD_CHANGED)
-    return changed
-
-
-def _merged_predecessor(told: Record | None, seen: Revision, record: Record) -> Record | None:
-    told_number = told.pk if told else None
-    if told_number == seen.supersedes_id:
-        return record.supersedes
-    if record.supersedes_id not in (seen.supersedes_id, told_number):
-        raise Stale(RECORD_CHANGED)
-    return told
 
 
 def _what_a_recheck_reads(record: Record) -> tuple[int, int]:

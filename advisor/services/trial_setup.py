@@ -1,24 +1,26 @@
 """Set a trial up: its cases, which stay out of the draft, and its instructions and prompts, which are in it."""
 
 import copy
+import hashlib
 import io
 from dataclasses import asdict
 from typing import Any
 
+import orjson
 from django.db import connection, transaction
 
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import DocumentError
 from advisor.core.document.steps import Step
 from advisor.core.document.trial import MAX_TABLES, Trial
-from advisor.drafts.draft import KEY, Draft, TableRemoved, require_table, tables_of_kind
+from advisor.drafts.draft import KEY, Draft, require_table, tables_of_kind
 from advisor.examples import example, example_cases
 from advisor.models import Decision, TrialCases
 from advisor.models.decisions import parse_draft
 from advisor.models.trials import CasesAndTables
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved, refuse_if_changed
 from advisor.trials.cases import Case, read_cases
 from advisor.trials.plan import TrialPlan, outline
 from advisor.trials.search_tool import Table
@@ -38,6 +40,10 @@ def begin_example(name: str, actor: str) -> Decision:
 
 def material_of(decision: Decision) -> TrialCases:
     return TrialCases.objects.filter(decision=decision).first() or TrialCases(decision=decision)
+
+
+def digest_of(material: TrialCases) -> str:
+    return hashlib.sha256(orjson.dumps([material.cases, material.tables], option=orjson.OPT_SORT_KEYS)).hexdigest()
 
 
 def outline_of(draft: Draft, material: CasesAndTables) -> TrialPlan:
@@ -79,27 +85,27 @@ def save_setup(
     cases: list[Case] | None,
     tables: list[Table] | None,
     actor: str,
+    seen_material: str | None = None,
 ) -> None:
-    """`changed` has what was shown and what was typed. No other field is written. Raises Stale or NotSaved."""
+    """`changed` has each field's value before and after. `seen_material` is from `digest_of`. Raises NotSaved."""
     if len(tables or ()) > MAX_TABLES:
         raise NotSaved(f"There are too many tables: the limit is {MAX_TABLES}.")
 
     def edit(draft: Draft) -> None:
         material = material_of(decision)
         now = stated(draft, outline_of(draft, material))
-        if any(now.get(name, shown) not in (shown, typed) for name, (shown, typed) in changed.items()):
-            raise Stale("Someone has changed the same field since you opened the page. Send it again to use yours.")
-        for name, (_, typed) in changed.items():
-            _write(draft, name, typed)
+        for name, (before, after) in changed.items():
+            refuse_if_changed(before, now.get(name))
+            _write(draft, name, after)
         if cases is not None or tables is not None:
+            if seen_material is not None:
+                refuse_if_changed(seen_material, digest_of(material))
             material.cases = material.cases if cases is None else [asdict(case) for case in cases]
             material.tables = material.tables if tables is None else [asdict(table) for table in tables]
             material.save()
 
     try:
         change_draft(decision, "Setting up a trial", actor, edit)
-    except TableRemoved as error:
-        raise Stale(f"{error} Nothing was stored.") from None
     except DocumentError as error:
         raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None
 

@@ -12,12 +12,13 @@ from advisor.core.document.schema import DocumentError
 from advisor.drafts.draft import KEY, Draft
 from advisor.drafts.inputs import write_inputs
 from advisor.files.errors import FileError
+from advisor.merging import merge
 from advisor.models import Decision, Trial
 from advisor.models.decisions import parse_draft
 from advisor.pilots import cells, read_pasted
 from advisor.services.editing import change_draft
 from advisor.services.pilots import Intake, use_pilot
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved, refuse_if_changed
 from advisor.services.trial_job import SILENCE, run_in_background
 from advisor.services.trial_limits import commit_money, this_month
 from advisor.services.trial_setup import draft_to_run, material_of, outline_of, step_table
@@ -30,6 +31,7 @@ from advisor.trials.plan import TrialPlan, plan_trial
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.results import TrialResults
 
+PLAN_CHANGED = "The cases, prompts or models have changed since you opened the page. Look again, and then start."
 OUTCOMES = ("right", "wrong", "handed")
 
 
@@ -72,10 +74,9 @@ def ready(decision: Decision, only_case: int | None = None) -> Ready:
 
 
 def start_trial(decision: Decision, seal: str, budget: float, concurrency: int, actor: str) -> Trial:
-    """Raises Stale or NotSaved."""
+    """Raises NotSaved."""
     found = ready(decision)
-    if found.seal != seal:
-        raise Stale("The cases, prompts or models have changed since you opened the page. Look again, and then start.")
+    refuse_if_changed(seal, found.seal, PLAN_CHANGED)
     return _start(decision, found, actor, budget=budget, concurrency=concurrency)
 
 
@@ -93,7 +94,7 @@ def _start(decision: Decision, found: Ready, actor: str, budget: float, **settin
     trial.started_by, trial.alive_at = actor, timezone.now()
     with decision.locked():
         if not material_of(decision).pk:
-            raise Stale("Someone has just deleted the cases.")
+            raise NotSaved("Someone has just deleted the cases.")
         _refuse_a_second(decision)
         commit_money(budget)
         decision.trials.filter(is_sample=True).delete()
@@ -129,14 +130,14 @@ def continue_trial(trial: Trial, budget: float) -> None:
 
 
 def grade(trial: Trial, keys: list[str], outcome: str, shown: str) -> None:
-    """`shown` is the grade that was on the page. Either is empty for none. Raises Stale."""
+    """`shown` is the grade that was on the page. Either is empty for none. Raises NotSaved."""
     with transaction.atomic():
         for run in trial.runs.select_for_update().filter(key__in=keys, data__isnull=False):
             data = run.data or {}
-            if data["outcome"] not in (shown, outcome):
+            if merge({"outcome": shown}, {"outcome": outcome}, data, retyped=["outcome"]).conflicts:
                 if not data["outcome"]:
-                    raise Stale("Someone has just taken that grade back, so the answer is to be graded again.")
-                raise Stale(f"Someone has just graded that answer {data['outcome']}, and their grade stands.")
+                    raise NotSaved("Someone has just taken that grade back, so the answer is to be graded again.")
+                raise NotSaved(f"Someone has just graded that answer {data['outcome']}, and their grade stands.")
             run.data = data | {"outcome": outcome, "graded_by": "by_hand"}
             run.save()
 
@@ -167,7 +168,7 @@ def is_outdated(trial: Trial) -> bool:
 
 
 def use_trial(trial: Trial, results: TrialResults, intake: Intake, taken: list[str], actor: str) -> None:
-    """`taken` names the offers that replace the decision's own values. Raises Stale or NotSaved."""
+    """`taken` names the offers that replace the decision's own values. Raises NotSaved."""
     decision = trial.decision
     try:
         rows = read_pasted(results.pilot_csv()).rows

@@ -16,15 +16,17 @@ from advisor.models import Record
 from advisor.records.actuals_words import change_in_words, figures_in_words
 from advisor.records.data import ActualData, RevisionData
 from advisor.records.result_tables import baseline_words
-from advisor.services.actuals import MonthChanged, MonthTaken, remove_month, restore_month, save_month
+from advisor.services.actuals import remove_month, restore_month, save_month
 from advisor.services.records import recheck_and_note
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved
 from advisor.views.records import record_or_404
+from advisor.views.responses import kept_for_back
 
 HISTORY_SHOWN = 100
 
 
 @requires(Role.VIEWER)
+@kept_for_back
 def actuals(request: HttpRequest, pk: int) -> HttpResponse:
     record = record_or_404(pk)
     if "remove" in request.POST or "restore" in request.POST:
@@ -32,7 +34,7 @@ def actuals(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect("actuals", pk)
     data = record.latest().data()
     months = [actual.data() for actual in record.actuals.all()]
-    form = ActualForm(request.POST.copy() if request.method == "POST" else None, data, months, request.GET.get("month"))
+    form = ActualForm(request.POST or None, data, months, request.GET.get("month"))
     if form.is_valid() and _saved(request, record, data, form):
         return redirect("actuals", pk)
     history = list(record.actual_changes.all()[:HISTORY_SHOWN])
@@ -48,23 +50,9 @@ def actuals(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _saved(request: HttpRequest, record: Record, data: RevisionData, form: ActualForm) -> bool:
     """Or else the form says why not."""
-    told, figures = form.cleaned_data, form.figures()
+    month, actor = form.cleaned_data["month"], actor_name(request)
     try:
-        change = save_month(
-            record, told["month"], figures, actor_name(request), shown=told["shown"], seen_revision=told["revision"]
-        )
-    except MonthChanged as error:
-        theirs = figures_in_words(dict(error.stored), form.currency, error.keys)
-        yours = figures_in_words(figures, form.currency, error.keys)
-        by = f", entered by {error.stored.entered_by}" if error.stored.entered_by else ""
-        form.add_error(None, f"{error} It has {theirs}{by}. You typed {yours}. Save again to replace them with yours.")
-        form.catch_up(error.stored, data.number)
-    except MonthTaken as error:
-        theirs = figures_in_words(dict(error.stored), data.currency)
-        form.add_error(None, f"{error} It has {theirs}. Change that month, or remove it first.")
-    except Stale as error:
-        form.add_error(None, str(error))
-        form.catch_up(told["shown"] if form.changing else None, data.number)
+        change = save_month(record, month, form.figures(), actor, shown=form.stored_month, seen_revision=data.number)
     except NotSaved as error:
         form.add_error(None, str(error))
     else:

@@ -10,7 +10,6 @@ from advisor.core.questions.rule import walk
 from advisor.drafts.decision_file import dumps
 from advisor.exports.file_names import slug
 from advisor.models import Decision
-from advisor.server.once import never_twice
 from advisor.services import decisions, history
 from advisor.services.what_if import WhatIfNotEnded, end_what_if, has_trial_numbers, start_what_if
 from advisor.views.lookups import decision_or_404
@@ -37,7 +36,6 @@ def download_decision(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.EDITOR)
 @require_POST
-@never_twice
 def copy_decision(request: HttpRequest, pk: int) -> HttpResponse:
     original = decision_or_404(pk)
     copy = decisions.copy_decision(original, actor_name(request))
@@ -56,7 +54,6 @@ def archive_decision(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.EDITOR)
 @require_POST
-@never_twice
 def undo(request: HttpRequest, pk: int) -> HttpResponse:
     found = decision_or_404(pk)
     messages.info(request, history.undo(found, actor_name(request)))
@@ -65,7 +62,6 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.EDITOR)
 @require_POST
-@never_twice
 def redo(request: HttpRequest, pk: int) -> HttpResponse:
     found = decision_or_404(pk)
     messages.info(request, history.redo(found, actor_name(request)))
@@ -74,7 +70,6 @@ def redo(request: HttpRequest, pk: int) -> HttpResponse:
 
 @requires(Role.EDITOR)
 @require_POST
-@never_twice
 def what_if(request: HttpRequest, pk: int) -> HttpResponse:
     found, wanted, actor = decision_or_404(pk), request.POST.get("do"), actor_name(request)
     if wanted not in ("keep", "discard", "discard_all"):

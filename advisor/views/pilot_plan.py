@@ -1,7 +1,5 @@
 """The plan of a pilot, its sheet to fill in, and saving it as a proposed record."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -11,9 +9,9 @@ from advisor.core.report.pilot_plan import CASE_COUNTS, USUAL_CASES, Plan, pilot
 from advisor.exports import FORMATS
 from advisor.exports.pilot_sheets import sheet_as_csv, sheet_as_workbook
 from advisor.forms.pilots import AwaitForm
+from advisor.forms.records import figures_as_shown
 from advisor.models import Decision, Record
 from advisor.services import pilots
-from advisor.services.records import FIGURES_CHANGED
 from advisor.services.refusals import NotSaved
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import download
@@ -49,21 +47,13 @@ def _save_if_asked(
     request: HttpRequest, decision: Decision, assessment: Assessment, plan: Plan
 ) -> tuple[AwaitForm, Record | None]:
     record, actor = Record.objects.filter(decision=decision).first(), actor_name(request)
-    current: dict[str, Any] = {
-        "fingerprint": decision.fingerprint(assessment.document),
-        "revision": record.latest_number() if record else 0,
-    }
-    if request.method != "POST":
-        return AwaitForm(initial=current | {"owner": actor}), None
-    form = AwaitForm(request.POST)
-    if not form.is_valid():
-        return form, None
-    told = form.cleaned_data
-    try:
-        if told["fingerprint"] != current["fingerprint"]:
-            raise NotSaved(FIGURES_CHANGED)
-        return form, pilots.await_pilot(decision, assessment, plan, told["owner"], told["due"], actor, told["revision"])
-    except NotSaved as error:
-        form = AwaitForm(request.POST.dict() | current)  # its author now sees the current plan, and may save that
-        form.add_error(None, str(error))
-        return form, None
+    seen = record.latest_number() if record else 0
+    premises = figures_as_shown(decision.fingerprint(assessment.document), seen)
+    form = AwaitForm(request.POST or None, initial={"owner": actor}, premises=premises)
+    if form.is_valid():
+        told = form.cleaned_data
+        try:
+            return form, pilots.await_pilot(decision, assessment, plan, told["owner"], told["due"], actor, seen)
+        except NotSaved as error:
+            form.add_error(None, str(error))
+    return form, None

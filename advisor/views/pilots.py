@@ -18,7 +18,7 @@ from advisor.pilots import Results, read_pasted, read_pilot
 from advisor.pilots.tally import tally
 from advisor.services import pilots
 from advisor.services.answering import answer_question
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved
 from advisor.views.follow_ups import one_follow_up_at_a_time
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
@@ -86,9 +86,6 @@ def _use(request: HttpRequest, decision: Decision, results: Results) -> IntakeFo
         if form.is_valid():
             pilots.use_pilot(decision, results.rows, form.intake(), actor_name(request))
     except NotSaved as error:
-        posted = request.POST.copy()
-        posted["seen"] = pilots.results_of(decision)  # its author is now told, and may send it again
-        form = IntakeForm(posted, decision, results.rows)
         form.add_error(None, str(error))
     return form
 
@@ -106,7 +103,7 @@ def change_pilot(request: HttpRequest, pk: int) -> HttpResponse:
         if question in QUESTIONS and answer in ("yes", "no"):
             shown = {"answer": "unsure", "note": ""}
             if answer_question(decision, question, actor, answer=answer, note="", shown=shown):
-                raise Stale("Someone has answered that question already, so it is as they left it.")
+                raise NotSaved("Someone has answered that question already, so it is as they left it.")
             opened = walk(decision.draft["answers"]).next_question
             return redirect("question", pk, opened) if opened else redirect("decision", pk)
         if "remove" in request.POST:

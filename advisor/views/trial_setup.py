@@ -8,13 +8,12 @@ from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
-from advisor.forms.trials import LimitsForm, SetupForm, StartForm, as_typed
+from advisor.forms.trials import LimitsForm, SetupForm, StartForm
 from advisor.models import Decision
 from advisor.services import trial_setup, trials
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved
 from advisor.services.trial_limits import set_limits, this_month
 from advisor.trials.endpoints import is_installed, is_switched_on
-from advisor.trials.engine import CONCURRENCY
 from advisor.trials.forecast import estimate
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import kept_for_back
@@ -35,17 +34,14 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
         plan = trial_setup.outline_of(decision.draft, material)
     except DocumentError as error:
         return render(request, "trial/set_up.html", context | {"obstacle": error.problems[0]})
-    form = SetupForm(request.POST or None, request.FILES or None, decision.draft, plan)
+    digest, actor = trial_setup.digest_of(material), actor_name(request)
+    form = SetupForm(request.POST or None, request.FILES or None, decision.draft, plan, digest)
     if form.is_valid():
         told = form.cleaned_data
         try:
-            trial_setup.save_setup(decision, form.changed(), told["cases"], told["tables"], actor_name(request))
+            trial_setup.save_setup(decision, form.changed(), told["cases"], told["tables"], actor, digest)
             return _after_saving(request, decision, told["case_number"] or 1)
         except NotSaved as error:
-            posted = request.POST.copy()
-            if isinstance(error, Stale):
-                posted["shown"] = form.shown_again()  # its author is now told, and may send it again
-            form = SetupForm(posted, request.FILES, decision.draft, plan)
             form.add_error(None, str(error))
     try:
         context["destinations"] = trials.ready(decision, only_case=1).destinations
@@ -72,13 +68,11 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
     except NotSaved as error:
         return render(request, "trial/start.html", context | {"obstacle": error})
     likely, month = estimate(ready.plan), this_month()
-    budget = as_typed(min(likely.budget, month.most_for_a_trial()))
-    form = StartForm(request.POST or None, initial={"seal": ready.seal, "budget": budget, "concurrency": CONCURRENCY})
+    form = StartForm(request.POST or None, ready.seal, min(likely.budget, month.most_for_a_trial()))
     if form.is_valid():
         try:
-            return redirect(trials.start_trial(decision, actor=actor_name(request), **form.cleaned_data))
+            return redirect(trials.start_trial(decision, ready.seal, actor=actor_name(request), **form.cleaned_data))
         except NotSaved as error:
-            form = StartForm(request.POST.dict() | {"seal": ready.seal})
             form.add_error(None, str(error))
     return render(
         request, "trial/start.html", context | {"ready": ready, "likely": likely, "month": month, "form": form}
@@ -90,7 +84,7 @@ def limits(request: HttpRequest) -> HttpResponse:
     month = this_month()
     form = LimitsForm(request.POST or None, month.limits.per_trial, month.limits.per_month)
     if form.is_valid():
-        set_limits({key: form.cleaned_data[key] for key in form.changed_data})
+        set_limits({key: form.cleaned_data[key] for key in form.edited})
         messages.success(request, "The limits are saved.")
         return redirect("trial_limits")
     return render(request, "trial/limits.html", {"form": form, "month": month})

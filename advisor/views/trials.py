@@ -89,13 +89,9 @@ def _forms(request: HttpRequest, found: Trial, results: TrialResults) -> Context
             return {"done": redirect(found)}
         if use.is_valid():
             told = use.cleaned_data
-            trials.use_trial(found, results, Intake({}, told["seen"], told["adds"]), told["taken"], actor_name(request))
+            trials.use_trial(found, results, Intake({}, seen, told["adds"]), told["taken"], actor_name(request))
             return {"done": redirect("pilot", found.decision_id)}
     except NotSaved as error:
-        if use.is_bound:
-            again = posted.copy()
-            again["seen"] = seen  # its author is now told, and may send it again
-            use = UseForm(again, offers, seen, can_add)
         (use if use.is_bound else budget).add_error(None, str(error))
     return {"budget_form": budget, "use_form": use, "replaces": bool(seen), "is_outdated": trials.is_outdated(found)}
 

@@ -4,10 +4,8 @@ import copy
 import re
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
-from django.conf import settings
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.test import Client
@@ -40,18 +38,8 @@ def double_click(page, address=None, **values):
     return Page(page.client, second)
 
 
-def test_every_form_that_posts_carries_the_token():
-    forms = 0
-    for path in Path(settings.BASE_DIR, "templates").rglob("*.html"):
-        for form in re.findall(r"<form\b.*?</form>", path.read_text(encoding="utf-8"), re.DOTALL):
-            if re.search(r'method="post"|hx-post', form, re.IGNORECASE):
-                forms += 1
-                assert re.search(r"{% csrf_token %}|_live_form_start.html|room/_seen.html", form), path
-    assert forms > 25
-
-
 def test_each_form_of_a_page_has_a_token_of_its_own(visit):
-    tokens = [form["fields"]["once"] for form in visit("home").forms if "csrfmiddlewaretoken" in form["fields"]]
+    tokens = [form["fields"]["once"] for form in visit("home").forms if "once" in form["fields"]]
     assert len(set(tokens)) == len(tokens) > 2
 
 

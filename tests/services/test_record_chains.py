@@ -12,7 +12,7 @@ from advisor.records.data import STATUSES
 from advisor.records.statuses import MOVES
 from advisor.services.decisions import set_archived
 from advisor.services.records import amend_record, restore_record
-from advisor.services.refusals import NotSaved, Stale
+from advisor.services.refusals import NotSaved
 
 KEPT = object()
 
@@ -116,10 +116,12 @@ def test_of_two_requests_at_one_moment_one_is_refused(race, transactional_db, sa
 
 def test_a_stale_amendment_keeps_a_colleagues_link_and_never_accepts_unseen_figures(saved_record, proposal, visit):
     old, record = saved_record(), saved_record(status="proposed")
+    stale = visit("amend", record.pk)
     amend(record, old)
-    amend_record(record, {"context": "Mine"}, "Eng", seen_revision=1, supersedes=None)
+    stale.send(context="Mine")
     assert Record.objects.get(pk=record.pk).supersedes == old
+    stale = visit("amend", record.pk)
     visit("compare", record.decision_id).send(per_month="410")
     visit("save_record", record.decision_id).send(status="proposed")
-    with pytest.raises(Stale):
-        amend_record(record, {"status": "accepted"}, "Eng", seen_revision=3, supersedes=old)
+    assert "$2,050" in stale.send(status="accepted").text
+    assert Record.objects.get(pk=record.pk).status == "proposed"

@@ -37,17 +37,19 @@ def test_a_figure_that_was_not_touched_is_not_written(record, opened):
 def test_a_figure_that_both_changed_shows_both_and_keeps_what_was_typed(record, opened):
     enter_actuals(record, "2025-10", "Bob", volume=900, model_bill=90)
     page = opened.send(volume="410", build_hours="")
-    assert "It has tasks 900, entered by Bob. You typed tasks 410" in page.text and stored()["2025-10"] == (900, 90, 16)
-    page.send(volume=page.value("volume"))
+    assert "changed this to 900 Yours is not saved yet: 410" in page.text
+    assert stored()["2025-10"] == (900, 90, 16)
+    page.send(keep_mine="volume")
     assert stored() == {"2025-10": (410, 90, None)}
 
 
 def test_adding_a_month_that_exists_asks_first_and_never_moves_it(record, visit):
     page = visit("actuals", record.pk).send(month="2025-10", volume="5")
-    assert "It has tasks 400, entered by Ann. You typed tasks 5" in page.text and stored()["2025-10"][0] == 400
+    assert "changed this to 400 Yours is not saved yet: 5" in page.text
+    assert stored()["2025-10"][0] == 400
     page.send(month="2025-11")
     assert stored() == {"2025-10": (400, None, 16), "2025-11": (5, None, None)}
-    page.send(month="2025-10")
+    page.send(keep_mine="volume")
     assert stored()["2025-10"] == (5, None, 16)
 
 

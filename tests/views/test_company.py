@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 
 from advisor.core.display import payback
 from advisor.examples import example
-from advisor.models import Decision, Record
+from advisor.models import Decision, HouseDefaults, Record
 from advisor.models.portfolio import totals
 from advisor.records.risks import LEAK_WARNING, obliged_by
 from advisor.services.actuals import enter_actuals
@@ -120,8 +120,33 @@ def test_bad_house_defaults_are_refused_and_a_colleagues_are_shown_before_they_a
     assert "Give an id, or else both prices" in mine.send(**{"0-input": "2"}).text
     visit("house_defaults").send(hourly_rate="50")
     told = mine.send(hourly_rate="60")
-    assert "theirs is 50 , and yours 60" in told.text and visit("house_defaults").value("hourly_rate") == "50"
-    assert told.send(hourly_rate="60").value("hourly_rate") == "60"
+    assert "changed this to 50 Yours is not saved yet: 60" in told.text
+    assert visit("house_defaults").value("hourly_rate") == "50"
+    assert told.send(keep_mine="hourly_rate").value("hourly_rate") == "60"
+
+
+def test_a_discount_stays_with_its_model_when_a_colleague_removes_the_one_above(visit):
+    visit("house_defaults").send(**{"0-catalogue": "openai/gpt-4o", "1-catalogue": "openai/gpt-4o-mini"})
+    mine = visit("house_defaults")
+    visit("house_defaults").send(**{"0-catalogue": "", "2-input": "1", "2-output": "2"})
+    mine.send(**{"1-discount": "20", "2-catalogue": "openai/gpt-4o"})
+    assert HouseDefaults.current().values["models"] == [
+        {"catalogue": "openai/gpt-4o-mini", "discount": 0.2},
+        {"input": 1, "output": 2},
+        {"catalogue": "openai/gpt-4o"},
+    ]
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_an_amount_is_not_merged_unseen_into_another_currency(visit, first):
+    changes = [{"currency": "JPY", "dollar_rate": "150"}, {"hourly_rate": "60"}]
+    mine = visit("house_defaults")
+    visit("house_defaults").send(**changes.pop(first))
+    told = mine.send(**changes[0])
+    assert "one of you changed the currency" in told.text
+    assert HouseDefaults.current().version == 1
+    told.send(currency="JPY")
+    assert HouseDefaults.current().values["task"] == {"currency": "JPY", "dollar_rate": 150, "hourly_rate": 60}
 
 
 def test_each_risk_adds_safeguards_and_one_that_is_unticked_shows_as_not_committed_to(leads, visit, client):

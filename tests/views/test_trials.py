@@ -43,7 +43,7 @@ class Pages:
         return unescape(re.search(rf'name="{name}" value="([^"]*)"', self.text(address))[1])
 
     def set_up(self, **fields):
-        return self.text(self.set_up_at, {"shown": self.hidden(self.set_up_at, "shown")} | fields)
+        return self.text(self.set_up_at, {"material": self.hidden(self.set_up_at, "material")} | fields)
 
     def start(self, budget=1, concurrency=2, seal=None):
         posted = {"seal": seal or self.hidden(self.start_at, "seal"), "budget": budget, "concurrency": concurrency}
@@ -133,14 +133,14 @@ def test_bad_cases_are_refused_and_what_was_typed_stays(pages):
 
 
 def test_a_stale_set_up_writes_only_its_own_change_and_a_clash_is_told(pages):
-    stale = {"shown": pages.hidden(pages.set_up_at, "shown"), "instructions": "Name the topic."}
+    stale = {"was-instructions": "Name the topic.", "instructions": "Name the topic."}
     pages.set_up(instructions="Theirs.")
     pages.text(pages.set_up_at, stale | {"tries": "2"})
     assert pages.draft["trial"].items() >= {"instructions": "Theirs.", "tries": 2}.items()
     told = pages.text(pages.set_up_at, stale | {"instructions": "Mine."})
-    assert "changed the same field" in told and pages.draft["trial"]["instructions"] == "Theirs."
-    again = unescape(re.search(r'name="shown" value="([^"]*)"', told)[1])
-    pages.text(pages.set_up_at, {"shown": again, "instructions": "Mine."})
+    assert "Someone else has changed this" in told and pages.draft["trial"]["instructions"] == "Theirs."
+    chosen = {"instructions": "Mine.", "theirs-instructions": "Theirs.", "keep_mine": "instructions"}
+    pages.text(pages.set_up_at, stale | chosen)
     assert pages.draft["trial"]["instructions"] == "Mine."
 
 
@@ -161,7 +161,7 @@ def test_an_admins_limits_hold_with_what_running_trials_may_yet_spend(pages, cli
     assert "may spend $2 at most" in pages.start(budget=2.5)
     pages.start(budget=2)
     assert "Only $1 of this month" in other.start(budget=1.5)
-    stale = {"per_trial": "1", "initial-per_trial": "2", "per_month": "100", "initial-per_month": "100"}
+    stale = {"per_trial": "1", "was-per_trial": "2", "per_month": "100", "was-per_month": "100"}
     pages.text(reverse("trial_limits"), stale)
     work_once()
     assert (TrialLimits.current().per_month, this_month().spent) == (3, 0)

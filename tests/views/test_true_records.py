@@ -57,9 +57,10 @@ def test_a_detail_that_both_changed_shows_both_values_and_the_rest_stays_theirs(
     stale = visit(name, record.pk if name == "amend" else record.decision_id)
     visit("amend", record.pk).send(status="rejected", context="Too dear")
     page = stale.send(context="Worth it")
-    assert "Status rejected Context Too dear Saving again replaces that with yours: Worth it" in page.text
+    assert "Status Rejected" in page.text
+    assert "Context. Someone else has changed this to Too dear Yours is not saved yet: Worth it" in page.text
     assert (page.value("context"), latest().context) == ("Worth it", "Too dear")
-    page.send(context="Worth it")
+    page.send(context="Worth it").send(keep_mine="context")
     assert (latest().status, latest().context) == ("rejected", "Worth it")
 
 

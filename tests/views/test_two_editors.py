@@ -82,6 +82,7 @@ def test_a_yes_waits_while_two_names_are_in_conflict(both):
 def test_a_name_that_is_rubbed_out_under_a_yes_is_kept_whole(both, client):
     both(COST_QUESTION)[0].send(answer="yes", cost_accepted_by="Finance")
     action, values = both(COST_QUESTION)[0].filled(cost_accepted_by="F")
+    del values["once"]
     values["burst-cost_accepted_by"] = "0000000a.1"
     client.post(action, values, headers={"HX-Request": "true"})
     values |= {"burst-cost_accepted_by": "0000000a.2", "cost_accepted_by": ""}
