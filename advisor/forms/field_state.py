@@ -6,6 +6,7 @@ from functools import cached_property
 from django.utils.text import Truncator
 
 from advisor.core.display import symbol
+from advisor.core.document.kinds import KINDS
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.drafts.inputs import WHO, DraftInput
 from advisor.forms.conflicts import Conflict
@@ -13,6 +14,15 @@ from advisor.forms.field_hints import FieldHints
 from advisor.services.live_edits import Edits
 
 _AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "seconds": "s", "price": "/M"}
+CHOICE_WORDS = {
+    "people": "People, by hand",
+    "system": "A system that we run",
+    "nobody": "Nobody: it is new",
+    "by_hand": "People do it by hand",
+    "nothing": "Nobody does it",
+    "wrong": "Not noticed: it goes out wrong",
+    "handed": "Noticed, and handed off",
+}
 
 
 class FieldState:
@@ -93,7 +103,9 @@ class InputState(FieldState):
     def in_words(self, text: str) -> str:
         if self.draft_input.input.unit == "flag":
             return "ticked" if text else "not ticked"
-        return text
+        if self.draft_input.key == "kind" and text in KINDS:
+            return KINDS[text].name
+        return CHOICE_WORDS.get(text, text) if self.draft_input.input.choices else text
 
     @property
     def before(self) -> str:

@@ -16,22 +16,12 @@ from advisor.drafts.house import usual_models
 from advisor.drafts.inputs import DraftInput, draft_input
 from advisor.drafts.lenders import can_lend
 from advisor.forms.conflicts import BURST, WAS, with_the_choice_made
-from advisor.forms.field_state import InputState
+from advisor.forms.field_state import CHOICE_WORDS, InputState
 from advisor.forms.layout import Fold, laid_out
 from advisor.forms.typed_field import keypad_for
 from advisor.models import Decision
 from advisor.services.bursts import Burst
 from advisor.services.live_edits import Edits, LiveFields
-
-_CHOICE_WORDS = {
-    "people": "People, by hand",
-    "system": "A system that we run",
-    "nobody": "Nobody: it is new",
-    "by_hand": "People do it by hand",
-    "nothing": "Nobody does it",
-    "wrong": "Not noticed: it goes out wrong",
-    "handed": "Noticed, and handed off",
-}
 
 
 def read_live_fields(posted: QueryDict) -> LiveFields:
@@ -41,7 +31,7 @@ def read_live_fields(posted: QueryDict) -> LiveFields:
     def text(name: str) -> str:
         return data.get(name, "").replace("\r\n", "\n")
 
-    names = [key.removeprefix(WAS) for key in data if key.startswith(WAS)]
+    names = [key.removeprefix(WAS) for key in data if re.fullmatch(rf"{WAS}[\w-]+", key)]
     typed = {name: text(name) for name in names}
     confirmed, _, offered = text("confirm").partition(":")
     if typed.get(confirmed) == "":
@@ -156,7 +146,7 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
         return [("", "No other"), *_with_stored((other["name"] for other in others if can_lend(other)), shown)]
     if shown.key == "kind":
         return [("", "Choose one…"), *((key, kind.name) for key, kind in KINDS.items())]
-    return [(choice, _CHOICE_WORDS.get(choice, choice)) for choice in shown.input.choices]
+    return [(choice, CHOICE_WORDS.get(choice, choice)) for choice in shown.input.choices]
 
 
 def _with_stored(usual: Iterable[str], shown: DraftInput) -> list[tuple[str, str]]:

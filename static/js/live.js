@@ -14,6 +14,11 @@
   document.addEventListener("pointerdown", () => (isPressing = true));
   for (const end of ["pointerup", "pointercancel", "keydown"]) document.addEventListener(end, () => (isPressing = false));
 
+  function inWords(input, text) {
+    if (input.type === "checkbox") return text ? "ticked" : "not ticked";
+    return [...(input.options ?? [])].find((option) => option.value === text)?.text ?? (text || "blank");
+  }
+
   function write(input, text) {
     if (input.type === "checkbox") return void (input.checked = Boolean(text));
     if (input.options && ![...input.options].some((option) => option.value === text)) input.add(new Option(text));
@@ -66,7 +71,7 @@
       const { input, twin, about } = this;
       const isBehind = !this.isUnsaved && textOf(input) !== twin.value;
       if (isBehind && !this.isFocused) write(input, twin.value);
-      if (isBehind && this.isFocused) about.dataset.now = twin.value || "blank";
+      if (isBehind && this.isFocused) about.dataset.now = inWords(input, twin.value);
       else delete about.dataset.now;
       if (!this.isUnsaved && textOf(input) === twin.value) this.agreed = twin.value;
       if (this.isUnanswered) about.querySelector(".invalid-feedback")?.remove();
@@ -244,11 +249,13 @@
       const { isPreview, edits } = this.request;
       this.request = null;
       if (!isPreview) this.hasFailed = status !== 200;
-      this.form.closest(".workbench")?.classList.toggle("failed", this.hasFailed);
+      const isOutOfDate = this.hasFailed || Boolean(document.querySelector("#what-if .ended"));
+      this.form.closest(".workbench")?.classList.toggle("failed", isOutOfDate);
       if (!isPreview && (status === 0 || status >= 502)) this.later("retry", RETRY_AFTER, this.save);
       // What its author's own edit came to, such as the default for a blank, is nothing to conflict with.
       for (const [field] of edits) if (field.twin && !field.isUnsaved) field.agreed = field.twin.value;
       for (const field of this.fields) field.follow();
+      for (const [field] of edits) if (field.isHeld && field.isFocused) field.about.scrollIntoView({ block: "nearest" });
       this.later("resume", 0, () => {
         if (this.request) return;
         if (this.waiting.length) this.waiting.splice(0).forEach((resume) => resume());
