@@ -110,9 +110,6 @@ class Invitation(models.Model):
     class Meta:
         ordering = ["expires_at"]
 
-    def __str__(self) -> str:
-        return self.name
-
     def issue(self, token: str = "") -> str:
         """Save, and return the link's token. Only its hash is kept, so a backup holds no working link."""
         token = token or secrets.token_urlsafe(32)
@@ -134,9 +131,6 @@ class SignInAttempt(models.Model):
     is_room_code = models.BooleanField(default=False)
     address = models.CharField(max_length=64, db_index=True)
     made_at = models.DateTimeField(default=timezone.now, db_index=True)
-
-    def __str__(self) -> str:
-        return f"{self.address} at {self.made_at}"
 
 
 def fingerprint(secret: str) -> str:

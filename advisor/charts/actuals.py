@@ -3,7 +3,7 @@
 from typing import Any
 
 from advisor.charts.chart import Chart
-from advisor.charts.lines import Series, labelled_lines, whole_ticks
+from advisor.charts.lines import Series, labelled_lines, shaded_band, whole_ticks
 from advisor.charts.options import net_saving_after
 from advisor.charts.style import ACCENT, MUTED, axis, money_axis, signed_money_axis
 from advisor.core.display import money, number, payback
@@ -54,7 +54,7 @@ def _by_month(
     lead = f"Forecast: {words(forecast)}."
     if interval and interval[0] != interval[1]:
         low, high = interval
-        figure["data"].insert(0, _shaded_band(edges, [low, low], [high, high]))
+        figure["data"].insert(0, shaded_band(edges, [low, low], [high, high]))
         lead += f" Shaded: its 90% interval, {words(low)} to {words(high)}."
     rows = [[month["month"], words(month[measure]), words(forecast)] for month in stated]
     return Chart(measure, title, figure, ["Month", "Real", "Forecast"], rows, lead)
@@ -81,7 +81,7 @@ def _net_saving(result: Result, entry: OptionResult, real: list[Row]) -> Chart:
     real_label.update(x=latest["served"], xref="x", y=latest["net"], xshift=8)
     lead = "The forecast fills in what wasn't measured."
     if band:
-        figure["data"].insert(0, _shaded_band(band["months"], band["low"], band["high"]))
+        figure["data"].insert(0, shaded_band(band["months"], band["low"], band["high"]))
         lead += " Shaded: its 90% interval."
     rows = [_net_saving_table_row(row, entry, currency) for row in real]
     return Chart("net", "Net saving so far", figure, ["Month", "Cost", "Saving", "Net saving", "Forecast"], rows, lead)
@@ -90,19 +90,6 @@ def _net_saving(result: Result, entry: OptionResult, real: list[Row]) -> Chart:
 def _net_saving_table_row(row: Row, entry: OptionResult, currency: str) -> list[str]:
     amounts = [row["total"], row["saving"], row["net"], net_saving_after(entry, row["served"])]
     return [row["month"], *("building" if amount is None else money(amount, currency) for amount in amounts)]
-
-
-def _shaded_band(x: list[float], low: list[float], high: list[float]) -> dict[str, Any]:
-    return {
-        "type": "scatter",
-        "mode": "none",
-        "hoverinfo": "skip",
-        "x": x + x[::-1],
-        "y": low + high[::-1],
-        "fill": "toself",
-        "fillcolor": MUTED,
-        "opacity": 0.18,
-    }
 
 
 def payback_so_far(result: Result, real: list[Row]) -> str:

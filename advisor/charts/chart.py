@@ -13,6 +13,5 @@ class Chart:
     rows: list[list[str]]
     lead: str = ""  # what to take from it, in a sentence
     suggestion: dict[str, Any] = field(default_factory=dict)  # a button's `label`, a step's `key` and its `value`
-    hides: str = ""  # unused, and kept so that the arguments of the release keep their places
     wide: bool = False
     key: list[str] = field(default_factory=list)  # the parts of a stacked bar, which the page lists above it

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from advisor.charts.chart import Chart
+from advisor.charts.lines import upright_line
 from advisor.charts.style import ACCENT, SURFACE, WARN, axis, escaped, layout
 from advisor.core.analysis.spread import Crossing
 from advisor.core.display import rounded, show
@@ -46,13 +47,12 @@ def estimates_chart(
     if is_log:
         ticks |= {"type": "log", "dtick": "D2" if high - low < 3 else 1}
     names = [escaped(name[:1].upper() + name[1:], 24) for name in rows]
-    line = {"type": "line", "y0": 0, "y1": 1, "yref": "paper", "line": {"color": WARN, "width": 2.5, "dash": "dash"}}
     look = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": WARN}}
     arranged = layout(
         margin={"l": 8, "r": 40, "t": 30 if len(flips) > 1 else 20, "b": 8},
         xaxis=axis(label, range=[low - margin, high + margin], zeroline=False, **ticks),
         yaxis=axis(range=[-0.5, len(rows) - 0.5], tickvals=list(range(len(rows))), ticktext=names, zeroline=False),
-        shapes=[line | {"x0": flip.value, "x1": flip.value} for flip in flips],
+        shapes=[upright_line(flip.value, WARN, 2.5, "dash") for flip in flips],
         annotations=[
             look
             | {"text": f"Flips at {show(rounded(flip.value), unit)}", "x": place(flip.value), "yshift": at % 2 * 14}

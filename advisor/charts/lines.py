@@ -1,6 +1,6 @@
 """Labelled lines, bars and upright marks: the parts from which the charts are put together."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,6 +8,7 @@ from advisor.charts.style import INK, MUTED, SURFACE, colour, escaped, layout
 
 SHARE_AXIS = {"tickformat": ".3~%", "rangemode": "tozero"}
 _LONGEST_LABEL = 20
+_LETTER_PIXELS = 7
 
 
 @dataclass(frozen=True)
@@ -31,21 +32,14 @@ class Series:
         } | more
 
 
-def labelled_lines(
-    series: Sequence[Series], ends: Sequence[float] | None = None, *, gap: float | None = None, **more: Any
-) -> dict[str, Any]:
-    """A figure in which each line has its name at its right end, at least `gap` from the next name.
-
-    Plotly places a label on a log axis by its logarithm, so there give `ends` and `gap` as logarithms.
-    """
-    if ends is None:
-        ends = [float(line.y[-1]) for line in series]
-    if gap is None:
-        values = [value for line in series for value in line.y if value is not None]
-        gap = (max(values) - min(0, *values) or 1) / 11
-    heights = spread_apart(list(ends), gap)
+def labelled_lines(series: Sequence[Series], **more: Any) -> dict[str, Any]:
+    """A figure in which each line has its name at its right end, clear of the next name."""
+    values = [value for line in series for value in line.y if value is not None]
+    gap = (max(values) - min(0, *values) or 1) / 11
+    heights = _spread_apart([float(line.y[-1]) for line in series], gap)
     labels = [_end_label(line, height) for line, height in zip(series, heights, strict=True)]
-    arranged = layout(margin={"l": 8, "r": margin_for_labels(line.name for line in series), "t": 24, "b": 8}, **more)
+    longest = min(max(len(line.name) for line in series), _LONGEST_LABEL)
+    arranged = layout(margin={"l": 8, "r": 16 + _LETTER_PIXELS * longest, "t": 24, "b": 8}, **more)
     arranged["annotations"] = labels + arranged.get("annotations", [])
     return {"data": [line.trace() for line in series], "layout": arranged}
 
@@ -64,13 +58,7 @@ def _end_label(line: Series, height: float) -> dict[str, Any]:
     }
 
 
-def margin_for_labels(names: Iterable[str]) -> int:
-    """In pixels, at about seven to a letter."""
-    longest = max(map(len, names), default=0)
-    return 16 + 7 * min(longest, _LONGEST_LABEL)
-
-
-def spread_apart(values: list[float], gap: float) -> list[float]:
+def _spread_apart(values: list[float], gap: float) -> list[float]:
     """Heights for labels: each at its value, or pushed down until it is `gap` below the one above."""
     heights, above = list(values), float("inf")
     for index in sorted(range(len(values)), key=lambda at: -values[at]):
@@ -79,18 +67,35 @@ def spread_apart(values: list[float], gap: float) -> list[float]:
     return heights
 
 
+def upright_line(x: float, ink: str = MUTED, width: float = 1, dash: str = "dot") -> dict[str, Any]:
+    look = {"color": ink, "width": width, "dash": dash}
+    return {"type": "line", "x0": x, "x1": x, "y0": 0, "y1": 1, "yref": "paper", "line": look}
+
+
 def upright_marks(at: Mapping[str, float], logarithmic: Callable[[float], float] | None = None) -> dict[str, Any]:
     """Named upright lines, as keys of a layout. On a log axis, `logarithmic` places the names."""
-    line = {"type": "line", "y0": 0, "y1": 1, "yref": "paper", "line": {"color": MUTED, "width": 1, "dash": "dot"}}
     look = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": INK, "size": 12}}
     shapes, labels = [], []
     for position, (name, x) in enumerate(sorted(at.items(), key=lambda mark: mark[1])):
         label = look | {"text": escaped(name, 40), "x": logarithmic(x) if logarithmic else x, "yshift": 0}
         if position % 2:  # every other name drops a row, so that neighbours don't overlap
             label |= {"yshift": -16, "bgcolor": SURFACE}
-        shapes.append(line | {"x0": x, "x1": x})
+        shapes.append(upright_line(x))
         labels.append(label)
     return {"shapes": shapes, "annotations": labels}
+
+
+def shaded_band(x: list[float], low: list[float], high: list[float], ink: str = MUTED) -> dict[str, Any]:
+    return {
+        "type": "scatter",
+        "mode": "none",
+        "hoverinfo": "skip",
+        "x": x + x[::-1],
+        "y": low + high[::-1],
+        "fill": "toself",
+        "fillcolor": ink,
+        "opacity": 0.16,
+    }
 
 
 def bars(x: Sequence[Any], y: Sequence[Any], colour: str, **more: Any) -> dict[str, Any]:

@@ -5,12 +5,13 @@ from typing import Any
 
 from advisor.charts.chart import Chart
 from advisor.charts.end_labels import EndLabel, with_end_labels
+from advisor.charts.lines import shaded_band, upright_line
 from advisor.charts.shortlist import LEFT_OUT_MARK, Choice, choices
 from advisor.charts.style import INK, MUTED, SURFACE, axis, escaped, layout, signed_money_axis
 from advisor.core.display import money, number, payback
 from advisor.core.document.schema import TODAY
 from advisor.core.report.reading import baseline, is_new
-from advisor.core.report.result import Band, Result
+from advisor.core.report.result import Result
 
 MOST_LABELS = 7  # today and six candidates. Any more are in the table
 _MONTH_TICKS = {"nticks": 4, "tickangle": 0, "ticksuffix": " months", "showticksuffix": "last"}
@@ -35,7 +36,7 @@ def payback_chart(result: Result, focus: str | None) -> Chart:
     stressed = next((line for line in drawn if line.choice.is_stressed and not line.is_baseline), None)
     band = stressed.choice.entry.get("saving_band") if stressed and stressed.choice.entry else None
 
-    data = [_shaded_band(stressed.choice, band)] if stressed and band else []
+    data = [shaded_band(band["months"], band["low"], band["high"], stressed.choice.colour)] if stressed and band else []
     for line in reversed(drawn):  # the last is drawn on top
         data += _traces(line, result)
     amounts = [line.at(months) for line in drawn for months in (0, horizon)]
@@ -85,19 +86,6 @@ def _lead(drawn: list[_Line], undrawn: int, has_band: bool) -> str:
     return " · ".join(notes)
 
 
-def _shaded_band(choice: Choice, band: Band) -> dict[str, Any]:
-    return {
-        "type": "scatter",
-        "mode": "none",
-        "x": band["months"] + band["months"][::-1],
-        "y": band["low"] + band["high"][::-1],
-        "fill": "toself",
-        "fillcolor": choice.colour,
-        "opacity": 0.16,
-        "hoverinfo": "skip",
-    }
-
-
 def _traces(line: _Line, result: Result) -> list[dict[str, Any]]:
     """A line, and for one that could be chosen the point at which it has paid back."""
     choice, horizon, months = line.choice, result["horizon_months"], line.payback_months
@@ -143,8 +131,6 @@ def _end_label(line: _Line, horizon: float) -> EndLabel:
 
 def _layout(result: Result, amounts: list[float], stressed: _Line | None) -> dict[str, Any]:
     life, horizon = result["life_months"], result["horizon_months"]
-    dotted = {"color": MUTED, "width": 1, "dash": "dot"}
-    life_line = {"type": "line", "x0": life, "x1": life, "y0": 0, "y1": 1, "yref": "paper", "line": dotted}
     life_label = {"x": life, "y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": MUTED}}
     annotations = [life_label | {"text": "End of life", "borderpad": 0}]
     if stressed and stressed.payback_months is not None and stressed.payback_months <= horizon:
@@ -154,7 +140,7 @@ def _layout(result: Result, amounts: list[float], stressed: _Line | None) -> dic
         margin={"l": 8, "t": 18, "b": 22},
         xaxis=axis(range=[0, horizon], showgrid=False, zeroline=False, **_MONTH_TICKS),
         yaxis=signed_money_axis(result["currency"], amounts),
-        shapes=[life_line],
+        shapes=[upright_line(life)],
         annotations=annotations,
     )
 

@@ -6,7 +6,6 @@ An option's name and position can both change while someone else has its page op
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any
 
 from advisor.core.document.input_path import InputPath
@@ -31,11 +30,12 @@ class DraftTable:
     kind: type[Table]
     table: Draft
     path: Path
-    prefix: str  # how the paths of its inputs start, such as "options.Agent.steps.0."
+    option_name: str = ""  # of the option that it is, or is within
 
     def path_of(self, key: str) -> str:
         """One of its inputs, as `guesses` names it."""
-        return self.prefix + key
+        parts = ("options", self.option_name, *self.path[2:]) if self.path[:1] == ("options",) else self.path
+        return str(InputPath(parts) / key)
 
     def is_within(self, other: "DraftTable") -> bool:
         return self.path[: len(other.path)] == other.path
@@ -50,38 +50,27 @@ class TableRemoved(LookupError):
 
 def draft_tables(draft: Draft) -> Iterator[DraftTable]:
     """Every table that holds inputs. One that the document leaves out is a new, detached, empty table."""
-    yield DraftTable("decision", Document, draft, (), "")
-    yield DraftTable("task", Task, draft.get("task", {}), ("task",), _prefix(InputPath.task()))
-    yield DraftTable("start", Start, draft.get("start", {}), ("start",), _prefix(InputPath() / "start"))
+    yield DraftTable("decision", Document, draft, ())
+    yield DraftTable("task", Task, draft.get("task", {}), ("task",))
+    yield DraftTable("start", Start, draft.get("start", {}), ("start",))
     if "pilot" in draft:
-        yield DraftTable("pilot", Pilot, draft["pilot"], ("pilot",), _prefix(InputPath() / "pilot"))
+        yield DraftTable("pilot", Pilot, draft["pilot"], ("pilot",))
     for name, model in draft.get("models", {}).items():
-        key, named = model.get(KEY), InputPath.model(name)
-        yield DraftTable(key, Model, model, named.parts, _prefix(named))
-        tier = named / "long_context"
-        yield DraftTable(f"{key}_tier", LongContext, model.get("long_context", {}), tier.parts, _prefix(tier))
+        key = model.get(KEY)
+        yield DraftTable(key, Model, model, ("models", name))
+        yield DraftTable(f"{key}_tier", LongContext, model.get("long_context", {}), ("models", name, "long_context"))
     for index, option in enumerate(draft.get("options", [])):
         yield from _option_tables(option, ("options", index))
 
 
 def _option_tables(option: Any, path: Path) -> Iterator[DraftTable]:
     name = option["name"]
-    yield DraftTable(option.get(KEY), Option, option, path, _option_prefix(name))
+    yield DraftTable(option.get(KEY), Option, option, path, name)
     for position, step in enumerate(option.get("steps", [])):
-        at = ("steps", position)
-        yield DraftTable(step.get(KEY), STEP_CLASSES[step["shape"]], step, (*path, *at), _option_prefix(name, at))
+        at = (*path, "steps", position)
+        yield DraftTable(step.get(KEY), STEP_CLASSES[step["shape"]], step, at, name)
         for number, route in enumerate(step.get("routes", [])):
-            route_at = (*at, "routes", number)
-            yield DraftTable(route.get(KEY), Route, route, (*path, *route_at), _option_prefix(name, route_at))
-
-
-@lru_cache(maxsize=4096)  # one keystroke walks the draft many times
-def _option_prefix(name: str, within: Path = ()) -> str:
-    return _prefix(InputPath(InputPath.option(name).parts + within))
-
-
-def _prefix(path: InputPath) -> str:
-    return str(path / "")
+            yield DraftTable(route.get(KEY), Route, route, (*at, "routes", number), name)
 
 
 def tables_of_kind(draft: Draft, kind: type[Table], within: DraftTable | None = None) -> list[DraftTable]:
@@ -103,10 +92,6 @@ def require_table(draft: Draft, key: str, kind: type[Table] = Table) -> DraftTab
 def is_open_to_guesses(draft: Draft) -> bool:
     """Until its first edit, one that came from a file is read as that file."""
     return bool(draft.get(OPEN_TO_GUESSES))
-
-
-def with_title(draft: Draft, title: str) -> Draft:
-    return draft | {"title": title}
 
 
 def add_keys(draft: Draft) -> None:

@@ -9,13 +9,14 @@ from advisor.core.document.kinds import KINDS, Kind
 from advisor.core.document.origins import DEFAULT, InputTable, Resolved
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import DocumentError, Option, Path, stated_currency
+from advisor.core.document.stated_numbers import table_at
 from advisor.core.document.typed_numbers import Range, each_end
 from advisor.core.report.missing import REQUIRED
 from advisor.core.resolving.like import SCALED, TAKEN
 from advisor.drafts import additions, marks, side_effects
 from advisor.drafts.draft import Draft, DraftTable, attach, draft_tables
 from advisor.drafts.field_text import as_stored, from_text, to_text
-from advisor.drafts.resolved import resolved, resolved_table
+from advisor.drafts.resolved import resolved
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
 _BLANK_MEANS_NONE = ("max_turns", "max_workers", "cache_hit")  # any other blank goes back to our guess
@@ -53,7 +54,7 @@ class DraftInput:
     def resolved(self) -> InputTable | None:
         """Its table, as the core resolves it. None for one that has no such inputs, or while the draft is invalid."""
         try:
-            table = resolved_table(resolved(self.draft), self.owner)
+            table = table_at(resolved(self.draft), self.owner.path)
         except DocumentError:
             return None
         return table if isinstance(table, InputTable) and self.key in inputs_of(self.owner.kind) else None

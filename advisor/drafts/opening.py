@@ -10,6 +10,7 @@ from advisor.core.document.origins import TYPED, InputTable
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.shortlist import DECIDING, roles_of
 from advisor.core.document.starting import HANDOFF_SHARE
+from advisor.core.document.stated_numbers import table_at
 from advisor.core.resolving.resolve import rules_of
 from advisor.drafts import lenders, marks, page_state
 from advisor.drafts.draft import (
@@ -22,7 +23,7 @@ from advisor.drafts.draft import (
     without_keys,
 )
 from advisor.drafts.field_text import as_stored
-from advisor.drafts.resolved import resolved, resolved_table
+from advisor.drafts.resolved import resolved
 
 
 def new_draft(given: Draft, document: Document) -> Draft:
@@ -43,7 +44,7 @@ def opened(original: Draft) -> Draft:
     draft.pop("guesses", None)
     draft[OPEN_TO_GUESSES] = True
     for found in draft_tables(draft):
-        table = resolved_table(document, found)
+        table = table_at(document, found.path)
         if not isinstance(table, InputTable):
             continue
         for key in found.table.keys() & inputs_of(found.kind).keys():
@@ -65,7 +66,7 @@ def frozen(draft: Draft) -> Draft:
     if not is_open_to_guesses(draft):
         return given
     document, unconfirmed = resolved(draft), []
-    tables = [(found, resolved_table(document, found)) for found in draft_tables(given)]
+    tables = [(found, table_at(document, found.path)) for found in draft_tables(given)]
     tables = [(found, table) for found, table in tables if isinstance(table, InputTable)]
     for found, table in tables:
         for key in inputs_of(found.kind):

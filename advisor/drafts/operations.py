@@ -192,8 +192,7 @@ def rename_model(draft: Draft, model: DraftTable, name: str) -> None:
 def remove_model(draft: Draft, model: DraftTable) -> None:
     users = [found for found, _ in _uses_of(draft, str(model.path[1]))]
     if users:
-        option = draft["options"][users[0].path[1]]
-        raise ValueError(f"{option['name']} uses this model. Give its steps another model first.")
+        raise ValueError(f"{users[0].option_name} uses this model. Give its steps another model first.")
     del draft["models"][model.path[1]]
 
 

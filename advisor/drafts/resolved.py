@@ -4,7 +4,6 @@ import datetime
 from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 import orjson
 
@@ -13,9 +12,8 @@ from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import NO_SOURCES, Document, Option, Sources
-from advisor.core.document.stated_numbers import table_at
 from advisor.core.resolving.resolve import parse
-from advisor.drafts.draft import Draft, DraftTable, is_open_to_guesses, without_keys
+from advisor.drafts.draft import Draft, is_open_to_guesses, without_keys
 
 
 def _listing_if_any(model_id: str, batch: bool) -> Listing:
@@ -47,11 +45,6 @@ def resolved(draft: Draft) -> Document:
 @lru_cache(maxsize=16)  # every field of a page asks
 def _resolved(draft: bytes, day: datetime.date) -> Document:
     return parse_with(orjson.loads(draft), _sources)
-
-
-def resolved_table(document: Document, found: DraftTable) -> Any:
-    """None for a long-context tier that the model doesn't have."""
-    return table_at(document, found.path)
 
 
 def resolved_option(draft: Draft, option: Draft) -> Option:

@@ -43,8 +43,7 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
     for found in draft_tables(given):
         if found.kind in (Document, Start):  # neither holds anything that is priced
             continue
-        option = given["options"][found.path[1]]["name"] if found.path[:1] == ("options",) else ""
-        owner = _owner(given, found, option)
+        option, owner = found.option_name, _owner(given, found)
         for key, described in inputs_of(found.kind).items():
             is_option_name = found.kind is Option and key == "name"
             if found.table.get(key) is not None and not is_option_name:
@@ -59,8 +58,8 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
 
 
-def _owner(given: Draft, found: DraftTable, option: str) -> str:
-    path = found.path
+def _owner(given: Draft, found: DraftTable) -> str:
+    path, option = found.path, found.option_name
     if path[:1] == ("models",):
         return f"model {path[1]}"
     if found.kind is Pilot:

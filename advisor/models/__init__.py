@@ -6,27 +6,3 @@ from advisor.models.rooms import Ballot, Guest, Room, Round
 from advisor.models.stored_numbers import PilotNumbers, RunLog
 from advisor.models.submissions import Submission
 from advisor.models.trials import Trial, TrialCall, TrialCases, TrialCharge, TrialLimits, TrialRun
-
-__all__ = [
-    "Actual",
-    "ActualChange",
-    "Ballot",
-    "Decision",
-    "Edit",
-    "Guest",
-    "HouseDefaults",
-    "PilotNumbers",
-    "Record",
-    "Revision",
-    "Room",
-    "Round",
-    "RunLog",
-    "ShareLink",
-    "Submission",
-    "Trial",
-    "TrialCall",
-    "TrialCases",
-    "TrialCharge",
-    "TrialLimits",
-    "TrialRun",
-]

@@ -18,9 +18,6 @@ class Actual(models.Model):
         ordering = ["month"]
         constraints = [models.UniqueConstraint(fields=["record", "month"], name="one_actual_for_each_month")]
 
-    def __str__(self) -> str:
-        return self.month
-
     def data(self) -> ActualData:
         return ActualData.model_validate(self.content)
 
@@ -37,9 +34,6 @@ class ActualChange(models.Model):
 
     class Meta:
         ordering = ["-pk"]
-
-    def __str__(self) -> str:
-        return f"A change to {self.month}"
 
     @classmethod
     def between(cls, before: ActualData | None, after: ActualData | None, record: Record, actor: str) -> Self:

@@ -60,9 +60,6 @@ class Decision(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True, db_index=True)
 
-    def __str__(self) -> str:
-        return self.title
-
     def get_absolute_url(self) -> str:
         return reverse("decision", args=[self.pk])
 
@@ -116,9 +113,6 @@ class Edit(models.Model):
     class Meta:
         ordering = ["-number"]
         constraints = [models.UniqueConstraint(fields=["decision", "number"], name="one_edit_for_each_number")]
-
-    def __str__(self) -> str:
-        return self.label
 
     def is_open_to(self, actor: str) -> bool:
         """Whether they may undo or redo it. One that was made before there were accounts is anyone's."""

@@ -12,9 +12,6 @@ class HouseDefaults(models.Model):
     version = models.PositiveIntegerField(default=0)
     changed_by = models.CharField(max_length=200, blank=True)
 
-    def __str__(self) -> str:
-        return "House defaults"
-
     @classmethod
     def current(cls) -> Self:
         return cls.objects.filter(pk=1).first() or cls(pk=1)

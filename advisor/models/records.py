@@ -218,9 +218,6 @@ class Revision(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["record", "number"], name="one_revision_for_each_number")]
 
-    def __str__(self) -> str:
-        return f"Revision {self.number}"
-
     def save(self, *args: Any, **kwargs: Any) -> None:
         if not self._state.adding:
             raise ValueError("A revision never changes. Add another.")
@@ -263,9 +260,6 @@ class ShareLink(models.Model):
     token = models.CharField(max_length=64, unique=True, default=new_token)
     made_by = models.CharField(max_length=200, blank=True)
     made_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return f"Link {self.pk}"
 
     def get_absolute_url(self) -> str:
         return reverse("shared", args=[self.token])

@@ -12,9 +12,6 @@ class Room(models.Model):
     ends_at = models.DateTimeField()  # closing it brings this forward
     stage = models.PositiveIntegerField(default=0)  # goes up whenever the phones have something new to show
 
-    def __str__(self) -> str:
-        return f"Room {self.pk}"
-
     @property
     def is_open(self) -> bool:
         return timezone.now() < self.ends_at
@@ -40,9 +37,6 @@ class Guest(models.Model):
     class Meta:
         ordering = ["joined_at", "pk"]
 
-    def __str__(self) -> str:
-        return self.name
-
 
 class Round(models.Model):
     """One asking of one thing. To ask again is to start another."""
@@ -62,9 +56,6 @@ class Round(models.Model):
     class Meta:
         ordering = ["pk"]
 
-    def __str__(self) -> str:
-        return self.asked
-
 
 class Ballot(models.Model):
     round = models.ForeignKey(Round, models.CASCADE, related_name="ballots")
@@ -76,6 +67,3 @@ class Ballot(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "guest"], name="one_ballot_for_each_guest")]
-
-    def __str__(self) -> str:
-        return f"Ballot {self.pk}"

@@ -11,6 +11,3 @@ class Submission(models.Model):
     form = models.CharField(max_length=64, db_index=True)  # the digest of the token alone
     started_at = models.DateTimeField(default=timezone.now, db_index=True)
     result = models.JSONField(null=True)  # null while the first request is at work
-
-    def __str__(self) -> str:
-        return self.digest

@@ -28,9 +28,6 @@ class TrialCases(CasesAndTables):
 
     decision = models.OneToOneField(Decision, models.CASCADE, related_name="+")
 
-    def __str__(self) -> str:
-        return f"{len(self.cases)} cases"
-
 
 class TrialQuerySet(models.QuerySet["Trial"]):
     def active(self) -> Self:
@@ -105,9 +102,6 @@ class TrialRun(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["trial", "key"], name="one_run_for_each_key")]
 
-    def __str__(self) -> str:
-        return self.key
-
 
 class TrialCall(models.Model):
     trial = models.ForeignKey(Trial, models.CASCADE, related_name="calls")
@@ -116,9 +110,6 @@ class TrialCall(models.Model):
 
     class Meta:
         ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return f"A call of {self.run}"
 
 
 class TrialCharge(models.Model):
@@ -130,18 +121,12 @@ class TrialCharge(models.Model):
     is_settled = models.BooleanField(default=False)
     made_at = models.DateTimeField(auto_now_add=True, db_index=True)
 
-    def __str__(self) -> str:
-        return self.attempt
-
 
 class TrialLimits(models.Model):
     """One row, in US dollars. Whoever commits money to a trial locks it first."""
 
     per_trial = models.FloatField(default=10)
     per_month = models.FloatField(default=100)
-
-    def __str__(self) -> str:
-        return "The limits on trials"
 
     @classmethod
     def current(cls) -> "TrialLimits":

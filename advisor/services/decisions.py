@@ -12,7 +12,6 @@ from advisor.core.document.schema import UNTITLED, DocumentError, Path, Sources
 from advisor.core.resolving.resolve import parse
 from advisor.drafts import house
 from advisor.drafts.decision_file import with_pilot_results, with_runs
-from advisor.drafts.draft import with_title
 from advisor.drafts.first_options import new_review
 from advisor.drafts.measured import write_measured
 from advisor.drafts.opening import new_draft
@@ -70,7 +69,7 @@ def start_from_actuals(decision: Decision, chosen: str, measured: dict[Path, Any
 def copy_decision(original: Decision, actor: str) -> Decision:
     """The draft alone: not its edits, its what-if or its record."""
     title = f"{original.title[:190]} (copy)"
-    return Decision.objects.create(title=title, draft=with_title(original.draft, title), created_by=actor)
+    return Decision.objects.create(title=title, draft=original.draft | {"title": title}, created_by=actor)
 
 
 def set_archived(decision: Decision, archived: bool) -> None:

@@ -3,7 +3,7 @@
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import Agent
 from advisor.drafts import operations
-from advisor.drafts.draft import Draft, find_table, require_table
+from advisor.drafts.draft import Draft, require_table
 from advisor.models import Decision, Record, RunLog
 from advisor.models.stored_numbers import stored_runs
 from advisor.services.actuals import enter_actuals
@@ -13,21 +13,15 @@ HANDED_OFF, GO_OUT_WRONG = "handed_off", "go_out_wrong"
 FAILURES = (HANDED_OFF, GO_OUT_WRONG)  # what becomes of the runs that a log shows to fail
 
 
-class StepRemoved(LookupError):
-    """The decision no longer has that agent step."""
-
-
 def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str, failures: str = "") -> None:
     """`failures` is one of FAILURES, or empty to leave the option's shares as they are.
 
-    Raises StepRemoved or ValueError, and then the draft is unchanged.
+    Raises TableRemoved or ValueError, and then the draft is unchanged.
     """
     stored = RunLog.keep(runs)  # slow for a large log, so before the decision is locked
 
     def edit(draft: Draft) -> None:
-        step = find_table(draft, step_key)
-        if step is None or not issubclass(step.kind, Agent):
-            raise StepRemoved(step_key)
+        step = require_table(draft, step_key, Agent)
         operations.use_log(draft, step, stored)
         if failures in FAILURES and runs.success_share is not None:
             operations.write_failures(draft, step, runs.success_share, go_out_wrong=failures == GO_OUT_WRONG)

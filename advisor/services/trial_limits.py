@@ -21,8 +21,8 @@ class Month:
     def left(self) -> float:
         return max(self.limits.per_month - self.spent - self.held, 0)
 
-    def most_for_a_trial(self, spent: float = 0) -> float:
-        return min(self.limits.per_trial, spent + self.left)
+    def most_for_a_trial(self) -> float:
+        return min(self.limits.per_trial, self.left)
 
 
 def this_month(limits: TrialLimits | None = None) -> Month:

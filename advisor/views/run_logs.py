@@ -13,12 +13,12 @@ from django.urls import reverse
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import Agent
-from advisor.drafts.draft import KEY
+from advisor.drafts.draft import KEY, TableRemoved
 from advisor.drafts.inputs import is_new
 from advisor.files.errors import FileError
 from advisor.forms.run_logs import ColumnsForm, LogMonthForm, UploadForm
 from advisor.runlogs import TEMPLATE_CSV, UnknownColumns, read_logs
-from advisor.services.run_logs import StepRemoved, use_log_as_actuals, use_log_for_step
+from advisor.services.run_logs import use_log_as_actuals, use_log_for_step
 from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.records import record_or_404
 from advisor.views.responses import download, render_either
@@ -35,8 +35,8 @@ def import_log(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     def use(runs: Runs) -> None:
         try:
             use_log_for_step(decision, key, runs, actor_name(request), request.POST.get("failures", ""))
-        except StepRemoved:
-            raise Http404("That part of the decision has been removed.") from None
+        except TableRemoved as error:
+            raise Http404(str(error)) from None
 
     context = {"decision": decision, "subject": option["name"], "back": reverse("option", args=[pk, option[KEY]])}
     context |= {"asks_about_failures": True, "is_fallback": "rescues" in step.table, "is_new": is_new(decision.draft)}

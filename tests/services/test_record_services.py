@@ -4,11 +4,12 @@ import pytest
 
 from advisor.core.assess import assess
 from advisor.core.document.runs import Runs
+from advisor.drafts.draft import TableRemoved
 from advisor.models import Decision, Record
 from advisor.services import sharing
 from advisor.services.actuals import enter_actuals, remove_month
 from advisor.services.records import NotSaved, amend_record, save_record
-from advisor.services.run_logs import StepRemoved, use_log_as_actuals, use_log_for_step
+from advisor.services.run_logs import use_log_as_actuals, use_log_for_step
 from advisor.services.superseding import start_successor
 
 RUNS = Runs.from_inline({"turns": [1], "input_tokens": [100], "output_tokens": [10]})
@@ -91,6 +92,6 @@ def test_a_link_is_ended_only_through_its_own_record(saved_record):
 
 def test_a_log_for_a_step_that_has_gone_changes_nothing(leads):
     before = leads.draft
-    with pytest.raises(StepRemoved):
+    with pytest.raises(TableRemoved):
         use_log_for_step(leads, "task", RUNS, "Eng")
     assert Decision.objects.get().draft == before

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from advisor.charts.options import name_in_a_sentence
 from advisor.core.analysis.spread import REACH, Crossing, crossings
 from advisor.core.display import listed, rounded, show
 from advisor.core.document.schema import TODAY, DocumentError, Option
@@ -19,7 +20,6 @@ from advisor.services.editing import follow_the_edit, ready_to_edit
 from advisor.services.room.topics import is_measured
 
 _COUNTS = ["both", "all three", "all four", "all five", "all six", "all seven", "all eight", "all nine", "all ten"]
-_BY_HAND, _NOT_BUILT = "doing it by hand", "not building it"
 _GUESSED = "That rests on build hours or hand-offs that are still our guess."
 
 
@@ -83,9 +83,7 @@ class _Trials:
             comparison, self.is_guessed = self._priced(value, self.stand_ins), True
         self.is_guessed |= any(not comparison.roles[at].confirmed for at in comparison.field)
         self.has_competed |= self.option in (None, *map(comparison.name, comparison.field))
-        if comparison.best != BY_HAND:
-            return comparison.name(comparison.best)
-        return _NOT_BUILT if comparison.document.task.is_new else _BY_HAND
+        return name_in_a_sentence(comparison, comparison.best)
 
 
 def weigh(draft: Draft, name: str, estimates: Sequence[float], with_flips: bool = True) -> Weighed:
