@@ -7,6 +7,8 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
+from advisor.files.errors import FileError
+
 COMMANDS = {
     "serve": "run the web app",
     "assess": "price the options in decision files",
@@ -39,6 +41,9 @@ def main(argv: list[str] | None = None) -> int:
     try:
         status = int(arguments.run(arguments))
         sys.stdout.flush()
+    except FileError as error:
+        print(error, file=sys.stderr)
+        return 2
     except BrokenPipeError:  # as under `| head`
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python's last flush fails too
         return 128 + 13  # as for a program that SIGPIPE ended

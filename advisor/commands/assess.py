@@ -6,7 +6,7 @@ import sys
 import textwrap
 from pathlib import Path
 
-from advisor.commands.tables import aligned
+from advisor.commands.terminal import aligned, bulleted
 from advisor.core.assess import assess
 from advisor.core.document.schema import DocumentError
 from advisor.core.document.workload import refuse_if_too_large
@@ -66,12 +66,8 @@ def report(result: Result) -> str:
         lines.append(f"Savings and payback are against {baseline_words(result)}.")
     if (ladder := short_ladder(result)).rows:
         lines += ["", *_lines_of(ladder, "For reference only")]
-    for heading, sentences in (
-        ("What would change the answer", [flip["sentence"] for flip in flips_to_show(result)[:5]]),
-        ("Warnings", result["warnings"]),
-    ):
-        if sentences:
-            lines += ["", f"{heading}:", *(f"- {sentence}" for sentence in sentences)]
+    lines += bulleted("What would change the answer", [flip["sentence"] for flip in flips_to_show(result)[:5]])
+    lines += bulleted("Warnings", result["warnings"])
     return "\n".join([*lines, ""])
 
 

@@ -26,11 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        log = read_with_progress(arguments.runs) if arguments.runs else None
-    except FileError as error:
-        print(error, file=sys.stderr)
-        return BAD_INPUT
+    log = read_with_progress(arguments.runs) if arguments.runs else None
     if log:
         for warning in log.warnings:
             print(f"warning: {warning}", file=sys.stderr)

@@ -5,13 +5,12 @@ import json
 import sys
 from pathlib import Path
 
-from advisor.commands.tables import aligned
+from advisor.commands.terminal import aligned, bulleted, read_as
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.pilot import Pilot
 from advisor.core.document.pilot_cases import graded
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.core.report.result import PilotSummary
-from advisor.files.errors import FileError
 from advisor.pilots import read_pilot
 from advisor.records.evidence import LIKENESS, evidence_tables
 
@@ -26,24 +25,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default="wrong",
         help="what a plain failure is: wrong (the default), or handed to a person when you would notice it",
     )
-    parser.add_argument("--pass-at", type=_score, metavar="SCORE", help="the least score that counts as right")
+    score = read_as(inputs_of(Pilot)["pass_at"])
+    parser.add_argument("--pass-at", type=score, metavar="SCORE", help="the least score that counts as right")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for all the files together")
 
 
-def _score(text: str) -> float:
-    try:
-        return float(inputs_of(Pilot)["pass_at"].check(text))
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
-
-
 def run(arguments: argparse.Namespace) -> int:
+    results = read_pilot(arguments.files)
     try:
-        results = read_pilot(arguments.files)
         summary = pilot_summary(graded(results.rows, arguments.failures, arguments.pass_at))
-    except FileError as error:
-        print(error, file=sys.stderr)
-        return 2
     except ValueError as error:
         print(f"--pass-at {error}: it is the pass_at of a decision file.", file=sys.stderr)
         return 2
@@ -56,6 +46,4 @@ def report(summary: PilotSummary, warnings: list[str]) -> str:
     lines = [f"Cases: {summary['cases']:,}. Rows: {summary['rows']:,}. {LIKENESS}"]
     for table in evidence_tables(summary):
         lines += ["", table.title, *aligned([[*row, ""] for row in (table.headings, *table.rows)])]
-    if warnings:
-        lines += ["", "Warnings:", *(f"- {warning}" for warning in warnings)]
-    return "\n".join(lines)
+    return "\n".join(lines + bulleted("Warnings", warnings))

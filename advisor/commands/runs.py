@@ -7,6 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from advisor.commands.terminal import bulleted
 from advisor.core.display import percent
 from advisor.core.document.inputs import nearest
 from advisor.files.errors import FileError
@@ -56,10 +57,8 @@ def read_with_progress(files: Sequence[Path], chosen: dict[str, str] | None = No
 def run(arguments: argparse.Namespace) -> int:
     try:
         log = read_with_progress(arguments.files, dict(arguments.column))
-    except FileError as error:
-        hint = " Name yours with, say, --column input_tokens=HEADER." if isinstance(error, UnknownColumns) else ""
-        print(f"{error}{hint}", file=sys.stderr)
-        return 2
+    except UnknownColumns as error:
+        raise FileError(f"{error} Name yours with, say, --column input_tokens=HEADER.") from None
     print(json.dumps(log.summary()) if arguments.json else report(log))
     return 0
 
@@ -82,7 +81,4 @@ def report(log: Log) -> str:
     skipped = [str(row) for row in log.skipped[:MOST_PRINTED]]
     if log.skipped_count > len(skipped):
         skipped.append(f"and {log.skipped_count - len(skipped):,} more")
-    for heading, items in (("Warnings", log.warnings), ("Rows left out", skipped)):
-        if items:
-            lines += ["", f"{heading}:", *(f"- {item}" for item in items)]
-    return "\n".join(lines)
+    return "\n".join(lines + bulleted("Warnings", log.warnings) + bulleted("Rows left out", skipped))

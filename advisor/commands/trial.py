@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
 
-from advisor.commands.tables import aligned
+from advisor.commands.terminal import aligned, read_as
 from advisor.core.display import listed, money
 from advisor.core.document.inputs import Input
 from advisor.core.document.schema import DocumentError
@@ -39,26 +39,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--budget",
         required=True,
-        type=partial(_checked, Input("Budget", "run_money", fixed=True)),
+        type=read_as(Input("Budget", "run_money", fixed=True)),
         metavar="DOLLARS",
         help="the most that it may spend, counting what it has spent in that folder already",
     )
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for its results")
     parser.add_argument(
         "--concurrency",
-        type=partial(_checked, Input("Concurrency", "count", low=1, high=MAX_CONCURRENCY)),
+        type=read_as(Input("Concurrency", "count", low=1, high=MAX_CONCURRENCY)),
         default=CONCURRENCY,
         metavar="N",
         help=f"calls at once; default {CONCURRENCY}",
     )
     parser.add_argument("--json", action="store_true", help="print one line of JSON")
-
-
-def _checked(described: Input, text: str) -> Any:
-    try:
-        return described.check(text)
-    except ValueError as error:
-        raise argparse.ArgumentTypeError(str(error)) from None
 
 
 def run(arguments: argparse.Namespace) -> int:

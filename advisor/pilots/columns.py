@@ -29,12 +29,7 @@ _NOT_OPTIONS = {"expected", "request", "context", "note", "notes", "comment", "c
 
 def recognise(header: Sequence[str]) -> dict[str, int]:
     """Each of our columns' positions. Tokens, turns and cost take the spellings that logs do."""
-    names, found = [squeezed(cell) for cell in header], {}
-    for ours, spellings in _SPELLINGS.items():
-        known = [names.index(spelling) for spelling in spellings.split() if spelling in names]
-        if known:
-            found[ours] = known[0]
-    of_a_log = log_columns.recognise(header, {})
+    found, of_a_log = log_columns.spelled_columns(header, _SPELLINGS), log_columns.recognise(header, {})
     return found | {key: of_a_log[key] for key in (*TOKENS, "turns", "cost") if key in of_a_log}
 
 

@@ -139,3 +139,10 @@ def habits(header: Sequence[str], found: Mapping[str, int]) -> int:
         if not re.search("total|genai", input_title):
             return found_habits | CACHE_BESIDE | ONLY_BY_NAME
     return found_habits
+
+
+def spelled_columns(header: Sequence[str], spellings: Mapping[str, str]) -> dict[str, int]:
+    """The position of each of our columns that the header has, under the earliest of its spellings."""
+    names = [squeezed(cell) for cell in header]
+    found = {ours: [names.index(word) for word in words.split() if word in names] for ours, words in spellings.items()}
+    return {ours: positions[0] for ours, positions in found.items() if positions}

@@ -56,7 +56,7 @@ class Deduplication:
             if not len(rows):
                 return
             yield rows, ancestors
-        raise FileError(f"The log's rows are nested in a circle, or more deeply than the limit of {MAX_DEPTH}.")
+        raise FileError(f"has rows that are nested in a circle, or more deeply than the limit of {MAX_DEPTH}.")
 
     def _innermost(self) -> tuple[Any, Any]:
         """The rows that count as calls, and the calls whose counts are missing."""

@@ -49,7 +49,10 @@ def read_logs(
     for position, given in enumerate(files):
         with named_file(given) as (name, file):
             reading.add(name, file, partial(report, position))
-    return reading.log()
+    try:
+        return reading.log()
+    except FileError as error:
+        raise FileError(f"The log {error}") from None
 
 
 class Reading:
@@ -130,15 +133,12 @@ class Reading:
             parts.append((listed(list(self.traces.files)[:3]), traced))
         if not parts:
             raise FileError(
-                " ".join(["The log holds no model call with an input and an output count.", *notes.about_skipped()[:3]])
+                " ".join(["holds no model call with an input and an output count.", *notes.about_skipped()[:3]])
             )
         for (name, runs), (other_name, other) in combinations(parts[:30], 2):
             if look_alike(runs, other):
                 notes.warnings.append(f"{name} and {other_name} look like the same runs, and both are counted.")
-        try:
-            runs = joined([runs for _, runs in parts])
-        except FileError as error:
-            raise FileError(f"The log {error}") from None
+        runs = joined([runs for _, runs in parts])
         notes.skipped.sort(key=lambda row: (row.file, row.line))
         warnings = [*self.pages.warnings(), *notes.warnings, *notes.money.warnings(), *notes.about_skipped()]
         return Log(runs, list(notes.formats), warnings, notes.skipped, notes.causes.total(), notes.money)

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
-from advisor.files.errors import FileError
 from advisor.runlogs import doubts, stated_cost, values
 from advisor.runlogs.assemble import as_runs, shared_out, too_many_calls
 from advisor.runlogs.count_rules import CACHE_BESIDE, Adjustments, Counts, make_inclusive
@@ -129,10 +128,7 @@ class Traces:
         kind, marks, success, habits = np.frombuffer(self.small, np.int8).reshape(length, -1).T
         *tokens, model, writer, file, line = np.frombuffer(self.numbers, np.int32).reshape(length, -1).T
         counts = Counts(*tokens)
-        try:
-            adjustments = make_inclusive(counts, habits, writer.astype(np.int64) * len(self.models) + model)
-        except FileError as error:
-            raise FileError(f"The log {error}") from None
+        adjustments = make_inclusive(counts, habits, writer.astype(np.int64) * len(self.models) + model)
         rare = (self.ends.column(length, math.nan), self.calls.column(length, 1), self.costs.column(length, 0.0))
         place = (model, writer, file, line, np.frombuffer(self.starts))
         return Rows(run, node, parent, response, kind, marks, success, counts, *place, *rare), adjustments
@@ -158,10 +154,7 @@ class Traces:
         counts, is_spread = rows.counts.billed(at), bool((rows.calls[at] > 1).any())
         if is_spread:
             is_period = rows.marked(IS_PERIOD)[at]
-            try:
-                counts, origin = shared_out(rows.calls[at], counts, evenly=bool(is_period.any()))
-            except FileError as error:
-                raise FileError(f"The log {error}") from None
+            counts, origin = shared_out(rows.calls[at], counts, evenly=bool(is_period.any()))
             run = np.where(is_period[origin], len(at) + np.arange(len(origin)), run[origin])
             at, bill = at[origin], None if bill is None else bill[origin]
         if bill is not None:

@@ -21,6 +21,14 @@ from advisor.services.editing import change_draft
 
 T = TypeVar("T")
 _CHANGING_MODELS, _SHORTLISTING = "Changing the models", "Shortlisting an option"
+# Each one's label in the history, the kind of table that it is made to, and its operation.
+STEP_CHANGES: dict[str, tuple[str, type[Table], Callable[..., None]]] = {
+    "remove_step": ("Removing a step", Step, operations.remove),
+    "move_up": ("Moving a step", Step, operations.move_up),
+    "forget_log": ("Going back to guessed turns", Step, operations.forget_log),
+    "add_route": ("Adding a route", Step, operations.add_route),
+    "remove_route": ("Removing a route", Route, operations.remove),
+}
 
 
 def add_option(decision: Decision, shape: str, actor: str) -> str:
@@ -64,24 +72,10 @@ def add_step(decision: Decision, key: str, shape: str, actor: str) -> None:
     _change_table(decision, "Adding a step", actor, key, Option, partial(operations.add_step, shape=shape))
 
 
-def remove_step(decision: Decision, key: str, actor: str) -> None:
-    _change_table(decision, "Removing a step", actor, key, Step, operations.remove)
-
-
-def move_step_up(decision: Decision, key: str, actor: str) -> None:
-    _change_table(decision, "Moving a step", actor, key, Step, operations.move_up)
-
-
-def forget_log(decision: Decision, key: str, actor: str) -> None:
-    _change_table(decision, "Going back to guessed turns", actor, key, Step, operations.forget_log)
-
-
-def add_route(decision: Decision, key: str, actor: str) -> None:
-    _change_table(decision, "Adding a route", actor, key, Step, operations.add_route)
-
-
-def remove_route(decision: Decision, key: str, actor: str) -> None:
-    _change_table(decision, "Removing a route", actor, key, Route, operations.remove)
+def change_step(decision: Decision, verb: str, key: str, actor: str) -> None:
+    """`verb` is one of STEP_CHANGES."""
+    label, kind, operation = STEP_CHANGES[verb]
+    _change_table(decision, label, actor, key, kind, operation)
 
 
 def _change_table(

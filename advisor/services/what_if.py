@@ -11,14 +11,11 @@ from advisor.models import Decision, Edit
 from advisor.models.actors import identity
 from advisor.services.edit_log import save_with_undo
 from advisor.services.history import Entangled, made_again
+from advisor.services.refusals import NotSaved
 
 STILL_TRYING = "A what-if is under way, so these are trial numbers. Keep or discard its changes, and then save."
 _ENDED = "That what-if had already been kept or discarded, so nothing was changed."
 _ANYONE = ""  # an edit with no actor is anyone's to undo
-
-
-class WhatIfNotEnded(ValueError):
-    """Nothing was changed. The message is a sentence for the page."""
 
 
 def start_what_if(decision: Decision, actor: str = "") -> None:
@@ -29,7 +26,7 @@ def start_what_if(decision: Decision, actor: str = "") -> None:
 
 
 def end_what_if(decision: Decision, actor: str, discard: bool, seen: str | None = None, everyones: bool = False) -> str:
-    """Says what happened. `seen` is the `what_if_token` that the page showed. Raises WhatIfNotEnded.
+    """Says what happened. `seen` is the `what_if_token` that the page showed. Raises NotSaved.
 
     A discard takes back the edits of whoever started the what-if and whoever ends it, or else `everyones`.
     """
@@ -84,12 +81,12 @@ def _discard(decision: Decision, pinned: Draft, actor: str, everyones: bool) -> 
 
 
 def _with_only(kept: list[Edit], edits: list[Edit], pinned: Draft, latest: Draft, names: str) -> Draft:
-    """The pinned draft, with some of the edits that led from it to the latest. Raises WhatIfNotEnded."""
+    """The pinned draft, with some of the edits that led from it to the latest. Raises NotSaved."""
     left_out = [edit for edit in edits if edit not in kept]
     try:
         return made_again(pinned, edits, latest, left_out, overwrite=True)[-1]
     except Entangled:
-        raise WhatIfNotEnded(
+        raise NotSaved(
             f"What {names} changed meanwhile depends on the what-if, so nothing was discarded. "
             "Keep the changes, or discard everyone's."
         ) from None

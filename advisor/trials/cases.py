@@ -6,19 +6,18 @@ from typing import IO
 from advisor.core.display import listed
 from advisor.core.document.typed_numbers import quoted
 from advisor.files.errors import FileError
-from advisor.files.tables import Row
 from advisor.files.verbatim_rows import read_rows
 from advisor.pilots import cells
-from advisor.runlogs.columns import squeezed
+from advisor.runlogs.columns import spelled_columns
 from advisor.trials.refusal import TrialRefused
 
 MAX_CASES = 5000
 _SPELLINGS = {
-    "case": ("case", "caseid", "id", "taskid"),
-    "request": ("request", "input", "question", "message", "prompt", "text"),
-    "context": ("context",),
-    "expected": ("expected", "expectedanswer", "expectedoutput", "answer", "label", "target"),
-    "flawed": ("flawed", "isflawed"),
+    "case": "case caseid id taskid",
+    "request": "request input question message prompt text",
+    "context": "context",
+    "expected": "expected expectedanswer expectedoutput answer label target",
+    "flawed": "flawed isflawed",
 }
 
 
@@ -34,8 +33,8 @@ class Case:
 def read_cases(name: str, file: IO[bytes]) -> list[Case]:
     """Raises TrialRefused, which names the file, the line and the cause."""
     try:
-        header, rows = read_rows(file, lambda row: "request" in _columns(row), MAX_CASES)
-        columns = _columns(header)
+        header, rows = read_rows(file, lambda row: "request" in spelled_columns(row, _SPELLINGS), MAX_CASES)
+        columns = spelled_columns(header, _SPELLINGS)
         if "request" not in columns:
             found = listed([quoted(title) for title in header[:8]])
             raise FileError(f"needs a column called request, and its first row has {found}.")
@@ -56,12 +55,6 @@ def read_cases(name: str, file: IO[bytes]) -> list[Case]:
     except FileError as error:
         raise TrialRefused(f"{name} {error}") from None
     return list(cases.values())
-
-
-def _columns(header: Row) -> dict[str, int]:
-    titles = [squeezed(title) for title in header]
-    found = {key: [titles.index(word) for word in words if word in titles] for key, words in _SPELLINGS.items()}
-    return {key: positions[0] for key, positions in found.items() if positions}
 
 
 def _case(told: dict[str, str], number: int, line: int) -> Case:

@@ -11,7 +11,8 @@ from advisor.drafts.decision_file import dumps
 from advisor.exports.file_names import slug
 from advisor.models import Decision
 from advisor.services import decisions, history
-from advisor.services.what_if import WhatIfNotEnded, end_what_if, has_trial_numbers, start_what_if
+from advisor.services.refusals import NotSaved
+from advisor.services.what_if import end_what_if, has_trial_numbers, start_what_if
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import download, in_flow, is_our_address
 
@@ -78,7 +79,7 @@ def what_if(request: HttpRequest, pk: int) -> HttpResponse:
     seen = request.POST.get("what_if")
     try:
         messages.info(request, end_what_if(found, actor, wanted != "keep", seen, everyones=wanted == "discard_all"))
-    except WhatIfNotEnded as error:
+    except NotSaved as error:
         messages.error(request, str(error))
     return _back(request, found)
 

@@ -24,13 +24,6 @@ from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.results import summary
 
 _OPTION_REMOVED = "Someone had already removed that option, so nothing was changed. Their Undo brings it back."
-_STEP_AND_ROUTE_SERVICES = {
-    "remove_step": restructuring.remove_step,
-    "move_up": restructuring.move_step_up,
-    "forget_log": restructuring.forget_log,
-    "add_route": restructuring.add_route,
-    "remove_route": restructuring.remove_route,
-}
 
 
 @requires(Role.EDITOR)
@@ -114,7 +107,7 @@ def _restructure(request: HttpRequest, decision: Decision, option_key: str) -> H
         restructuring.add_step(decision, key, "script", actor)
     elif verb in FAILURES:
         run_logs.price_failures(decision, key, verb, actor)
-    elif verb in _STEP_AND_ROUTE_SERVICES:
-        _STEP_AND_ROUTE_SERVICES[verb](decision, key, actor)
+    elif verb in restructuring.STEP_CHANGES:
+        restructuring.change_step(decision, verb, key, actor)
     anchor = f"#step-{named_key}" if verb in ("add_route", "move_up") else ""
     return redirect(reverse("option", args=[decision.pk, option_key]) + anchor)

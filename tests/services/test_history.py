@@ -14,8 +14,9 @@ from advisor.services.edit_log import UNDO_DEPTH
 from advisor.services.editing import change_draft
 from advisor.services.history import redo, undo
 from advisor.services.live_edits import LiveFields, save_edits
-from advisor.services.records import NotSaved, save_record
-from advisor.services.what_if import WhatIfNotEnded, end_what_if, start_what_if
+from advisor.services.records import save_record
+from advisor.services.refusals import NotSaved
+from advisor.services.what_if import end_what_if, start_what_if
 from tests.helpers import CALL, decision
 
 VOLUME, RATE = "task-per_month", "task-hourly_rate"
@@ -166,7 +167,7 @@ def test_an_amount_typed_in_a_trial_currency_stops_a_discard_and_anyone_can_undo
     start_what_if(leads, actor="Ada")
     change_draft(leads, "Yen", "Ada", lambda draft: draft["task"].update(currency="JPY", dollar_rate=150))
     type_in(leads, RATE, "4000", actor="Ben")
-    with pytest.raises(WhatIfNotEnded, match="What Ben changed"):
+    with pytest.raises(NotSaved, match="What Ben changed"):
         end_what_if(leads, "Ada", discard=True)
     end_what_if(leads, "Ada", discard=True, everyones=True)
     assert shown(leads, RATE).text == "30"

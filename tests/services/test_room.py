@@ -11,9 +11,9 @@ from advisor.examples import example
 from advisor.models import Ballot, Room, Round
 from advisor.records.polls import dissent_in_brief
 from advisor.services.decisions import begin_decision, start_review
+from advisor.services.refusals import NotSaved
 from advisor.services.room import guests, limits, presenting
 from advisor.services.room.agenda import agenda_of
-from advisor.services.room.limits import Refused
 from advisor.services.room.polls import poll_of, polls_to_record, sides_of
 from advisor.services.room.weighing import weigh
 from tests.rooms import asked, guest, topic
@@ -37,14 +37,14 @@ def test_a_code_ends_when_the_room_closes_or_after_twelve_hours(room, leads, mon
     presenting.close_room(room)
     again, opened = presenting.open_room(leads), timezone.now()
     seated = guest(again, 0)
-    with pytest.raises(Refused, match="No open room"):
+    with pytest.raises(NotSaved, match="No open room"):
         guests.room_with_code(room.code)
     monkeypatch.setattr(timezone, "now", lambda: opened + timedelta(hours=11, minutes=59))
     assert guests.room_with_code(again.code) == again
     monkeypatch.setattr(timezone, "now", lambda: opened + timedelta(hours=12))
-    with pytest.raises(Refused, match="No open room"):
+    with pytest.raises(NotSaved, match="No open room"):
         guests.room_with_code(again.code)
-    with pytest.raises(Refused, match="has closed"):
+    with pytest.raises(NotSaved, match="has closed"):
         guests.cast(seated, "1", "yes")
 
 
@@ -54,13 +54,13 @@ def test_a_code_ends_when_the_room_closes_or_after_twelve_hours(room, leads, mon
 )
 def test_a_bad_name_is_refused_with_its_cause(room, name, cause):
     guest(room, 0)
-    with pytest.raises(Refused, match=cause):
+    with pytest.raises(NotSaved, match=cause):
         guests.join(room, name, "another phone")
 
 
 def test_a_full_room_takes_nobody_new_but_lets_its_own_guests_back(room):
     first, *_ = [guest(room, number) for number in range(limits.MOST_GUESTS)]
-    with pytest.raises(Refused, match="is full"):
+    with pytest.raises(NotSaved, match="is full"):
         guest(room, "late")
     assert guest(room, 0) == first
 
@@ -70,11 +70,11 @@ def test_an_answer_is_counted_once_and_can_change_only_until_the_reveal(room):
     guests.cast(guest(room, 0), str(asking.pk), "no")
     assert poll_of(asking) is None
     presenting.reveal(room, room.stage)
-    with pytest.raises(Refused, match="already revealed"):
+    with pytest.raises(NotSaved, match="already revealed"):
         guests.cast(guest(room, 0), str(asking.pk), "yes")
     assert poll_of(room.present_round()).counts == {"yes": 0, "no": 2, "unsure": 0}
     asked(room, FIRST, reveal=False)
-    with pytest.raises(Refused, match="moved on"):
+    with pytest.raises(NotSaved, match="moved on"):
         guests.cast(guest(room, 0), str(asking.pk), "yes")
     room.decision.refresh_from_db()
     assert room.decision.draft == before
@@ -99,7 +99,7 @@ def test_answers_sent_side_by_side_are_counted_once_each(transactional_db):
 
 @pytest.mark.parametrize("text", ["", "lots", "-5", "nan", "1e400", "150", "5 to 10", "9" * 5000, "5\x00"])
 def test_a_bad_estimate_is_refused_briefly(room, leads, text):
-    with pytest.raises(Refused, match=r"(?s)^(Your estimate|Give one number).{0,200}$"):
+    with pytest.raises(NotSaved, match=r"(?s)^(Your estimate|Give one number).{0,200}$"):
         asked(room, topic(leads, "Hand-offs: Agent"), text)
 
 
@@ -108,9 +108,9 @@ def test_a_removed_guest_loses_their_open_answer_and_the_code_that_they_knew(roo
     asking, old_code, removed = asked(room, FIRST, "yes", "no", reveal=False), room.code, guest(room, 0)
     assert presenting.remove_guest(room, removed.pk) and not presenting.remove_guest(room, removed.pk)
     assert (heard.ballots.count(), asking.ballots.count()) == (2, 1)
-    with pytest.raises(Refused, match="removed you"):
+    with pytest.raises(NotSaved, match="removed you"):
         guests.cast(removed, str(asking.pk), "yes")
-    with pytest.raises(Refused, match="No open room"):
+    with pytest.raises(NotSaved, match="No open room"):
         guests.room_with_code(old_code)
 
 
@@ -124,7 +124,7 @@ def test_a_stale_slide_changes_nothing(room, leads):
         lambda: presenting.set_answer(room, stale, "", "no", "yes", None),
         lambda: presenting.set_estimate(room, stale, "", "500", "400"),
     ):
-        with pytest.raises(Refused, match="moved on"):
+        with pytest.raises(NotSaved, match="moved on"):
             act()
     assert not room.present_round().revealed and leads.draft["answers"]["steps_knowable"] == "yes"
 

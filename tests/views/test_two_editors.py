@@ -109,7 +109,7 @@ def test_removing_a_step_from_a_stale_page_says_what_changed(visit, db, pressed,
     review = begin_decision(decision(CALL, CALL))
     option = review.draft["options"][0]
     stale = visit("option", review.pk, option["_key"])
-    restructuring.remove_step(review, option["steps"][0]["_key"], "")
+    restructuring.change_step(review, "remove_step", option["steps"][0]["_key"], "")
     assert said in stale.send(do=f"remove_step:{option['steps'][pressed]['_key']}").text
     assert draft() == review.draft
 
@@ -119,7 +119,7 @@ def test_removing_the_last_route_or_a_removed_model_from_a_stale_page_says_so(vi
     option = review.draft["options"][0]
     first, second = option["steps"][0]["routes"]
     stale = visit("option", review.pk, option["_key"])
-    restructuring.remove_route(review, first["_key"], "")
+    restructuring.change_step(review, "remove_route", first["_key"], "")
     assert "now the step's only route" in stale.send(do=f"remove_route:{second['_key']}").text
     stale = visit("models", review.pk).send(do="add")
     key = draft()["models"]["model 2"]["_key"]

@@ -23,7 +23,6 @@ _ASSUMED = "These sizes are our assumptions. We have no measurement for this kin
 @dataclass(frozen=True)
 class Kind:
     name: str
-    such_as: str
     basis: str
     sizes: dict[str, int]  # by the keys of a task
     reads_into: str  # the size that "how much one task reads" sets
@@ -72,7 +71,6 @@ def _sizes(
 KINDS = {
     "short_message": Kind(
         "A short message",
-        "a lead, an email or a ticket to sort or answer",
         _ASSUMED,
         _sizes(instructions=1200, request=250, context=250, answer=250, note=100, tools=800, result=200),
         reads_into="request_tokens",
@@ -80,7 +78,6 @@ KINDS = {
     ),
     "one_document": Kind(
         "One document",
-        "an invoice, a contract or a form to read",
         _ASSUMED,
         _sizes(instructions=1500, request=2000, context=250, answer=500, note=200, tools=800, result=300),
         reads_into="request_tokens",
@@ -88,7 +85,6 @@ KINDS = {
     ),
     "support_conversation": Kind(
         "A support conversation",
-        "a customer who writes several times",
         "Fitted to 100 public runs of a support agent (tau2-bench): 4,640 tokens in the first call, 71 out of each, "
         "and 13 calls in a typical run. That those make 7 exchanges is our assumption.",
         _sizes(instructions=2400, request=40, context=400, answer=140, note=71, tools=2200, result=400),
@@ -100,7 +96,6 @@ KINDS = {
     ),
     "reviewing_a_change": Kind(
         "Reviewing a change",
-        "a pull request, with the code around it",
         _ASSUMED,
         _sizes(instructions=2000, request=4000, context=16_000, answer=800, note=300, tools=1500, result=2000),
         reads_into="context_tokens",
@@ -108,7 +103,6 @@ KINDS = {
     ),
     "coding_task": Kind(
         "A coding task",
-        "a bug to find, fix and test",
         "Fitted to 500 public runs of a coding agent (SWE-bench): 1,840 tokens in the first turn, 600 more in each "
         "later one, 276 out, 36 turns in a typical run, and 87% of the input read from the cache.",
         _sizes(instructions=900, request=640, context=11_000, answer=1500, note=276, tools=300, result=324),
@@ -120,7 +114,6 @@ KINDS = {
     ),
     "searching_documents": Kind(
         "Searching documents",
-        "a question to answer from many files",
         "Fitted to 300 public runs of a file-searching agent (Letta): about 33,000 tokens in and 1,930 out in each "
         "turn, and 3 turns in a typical run.",
         _sizes(instructions=1200, request=250, context=40_000, answer=1930, note=1930, tools=800, result=20_000),
@@ -131,7 +124,6 @@ KINDS = {
     ),
     "open_research": Kind(
         "Open research",
-        "a report from sources that aren't known in advance",
         _ASSUMED,
         _sizes(instructions=2000, request=250, context=72_000, answer=3000, note=300, tools=1500, result=4000),
         reads_into="context_tokens",

@@ -48,8 +48,8 @@ _EXPORT_COLUMNS = {
 class Readers:
     """For one file."""
 
-    def __init__(self, pages: Pages | None = None, sessions: Sessions | None = None) -> None:
-        self.pages, sessions = pages or Pages(), sessions or Sessions()
+    def __init__(self, pages: Pages, sessions: Sessions) -> None:
+        self.pages = pages
         claude, gemini, events = claude_code.ClaudeCode(sessions), gemini_cli.GeminiCli(), streams.Streams()
         rollouts = codex.Codex(sessions)
         self.finishers = (claude.finish, rollouts.finish, gemini.finish, events.finish)

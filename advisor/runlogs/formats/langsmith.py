@@ -12,8 +12,6 @@ _DETAILS = {"prompt_token_details": "input_token_details", "completion_token_det
 
 
 def read(row: dict[str, Any]) -> Entry | None:
-    if MARKS.isdisjoint(row):
-        return None
     kind, extra = str(row.get("run_type")).lower(), table(row.get("extra"))
     metadata = table(row.get("metadata")) or table(extra.get("metadata"))
     usage = {ours: table(row.get(theirs)) for theirs, ours in _DETAILS.items()}

@@ -12,8 +12,8 @@ from advisor.core.questions.rule import ANSWERS
 from advisor.drafts.field_text import from_text
 from advisor.models import Guest, Room, Round
 from advisor.records.polls import STANCES
+from advisor.services.refusals import NotSaved
 from advisor.services.room import limits
-from advisor.services.room.limits import Refused, TooOften
 from advisor.services.room.presenting import locked_room
 from advisor.services.room.topics import estimated_input
 
@@ -26,7 +26,7 @@ def room_with_code(typed: str) -> Room:
     code = re.sub("[^A-Z0-9]", "", typed[:40].upper())
     if room := Room.objects.filter(code=code, ends_at__gt=timezone.now()).first():
         return room
-    raise Refused("No open room has that code. Check it against the screen.")
+    raise NotSaved("No open room has that code. Check it against the screen.")
 
 
 def guest_with(secret: str) -> Guest | None:
@@ -42,15 +42,15 @@ def join(room: Room, name: str, secret: str) -> Guest:
     """A phone that joins twice is one guest."""
     name = " ".join(_plain(name, "The name", limits.LONGEST_NAME).split())
     if not any(unicodedata.category(letter)[0] in "LNS" for letter in name):
-        raise Refused("Give a name, so that the presenter can see who is here.")
+        raise NotSaved("Give a name, so that the presenter can see who is here.")
     with locked_room(room):
         present = list(room.present_guests())
         guest = next((one for one in present if one.phone == _hashed(secret)), None)
         others = [one for one in present if one is not guest]
         if len(others) >= limits.MOST_GUESTS:
-            raise Refused(f"This room is full: it takes {limits.MOST_GUESTS} guests.")
+            raise NotSaved(f"This room is full: it takes {limits.MOST_GUESTS} guests.")
         if guest is None and name.casefold() in (one.name.casefold() for one in others):
-            raise Refused(
+            raise NotSaved(
                 "Someone here has that name, so add an initial. "
                 "If it is you in another browser, go back to that one, or ask the presenter to remove it."
             )
@@ -69,7 +69,7 @@ def limit_rate(guest: Guest, is_answer: bool) -> None:
     except ValueError:  # its minute ended between the two lines
         return
     if count > (limits.MOST_ANSWERS_A_MINUTE if is_answer else limits.MOST_LOOKS_A_MINUTE):
-        raise TooOften("This phone has sent too much in one minute. Wait a moment, and try again.")
+        raise NotSaved("This phone has sent too much in one minute. Wait a moment, and try again.")
 
 
 def cast(guest: Guest, round_id: str, answer: str, objection: str = "", signed: bool = False) -> None:
@@ -77,11 +77,11 @@ def cast(guest: Guest, round_id: str, answer: str, objection: str = "", signed: 
     with locked_room(guest.room):
         asking = guest.room.present_round()
         if not guest.room.present_guests().filter(pk=guest.pk).exists():
-            raise Refused("The presenter has removed you from this room.")
+            raise NotSaved("The presenter has removed you from this room.")
         if asking is None or str(asking.pk) != round_id:
-            raise Refused("The room had moved on, so that answer wasn't counted.")
+            raise NotSaved("The room had moved on, so that answer wasn't counted.")
         if asking.revealed:
-            raise Refused("The answers were already revealed, so that one wasn't counted.")
+            raise NotSaved("The answers were already revealed, so that one wasn't counted.")
         asking.ballots.update_or_create(guest=guest, defaults=_read(asking, answer, objection, signed))
 
 
@@ -89,7 +89,7 @@ def _read(asking: Round, answer: str, objection: str, signed: bool) -> dict[str,
     if asking.kind == Round.Kind.ESTIMATE:
         return {"estimate": _one_number(asking, answer)}
     if answer not in (ANSWERS if asking.kind == Round.Kind.QUESTION else STANCES):
-        raise Refused("Choose one of the three answers.")
+        raise NotSaved("Choose one of the three answers.")
     if asking.kind == Round.Kind.QUESTION:
         return {"answer": answer}
     objection = _plain(objection, "The objection", limits.LONGEST_OBJECTION)
@@ -100,16 +100,16 @@ def _one_number(asking: Round, text: str) -> float:
     try:
         value = from_text(estimated_input(asking), text)
     except ValueError as error:
-        raise Refused(f"Your estimate {error}.") from None
+        raise NotSaved(f"Your estimate {error}.") from None
     if not isinstance(value, int | float):
-        raise Refused("Give one number, your best guess. The range comes from the whole room.")
+        raise NotSaved("Give one number, your best guess. The range comes from the whole room.")
     return float(value)
 
 
 def _plain(text: str, what: str, longest: int) -> str:
     text = text.replace("\r\n", "\n").strip()
     if len(text) > longest:
-        raise Refused(f"{what} has {len(text):,} characters, and the limit is {longest}.")
+        raise NotSaved(f"{what} has {len(text):,} characters, and the limit is {longest}.")
     if _NOT_TEXT.search(text):
-        raise Refused(f"{what} holds a control character. Type it again as plain text.")
+        raise NotSaved(f"{what} holds a control character. Type it again as plain text.")
     return text

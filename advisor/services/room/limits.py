@@ -1,4 +1,4 @@
-"""The limits that docs/room.md states, and the refusals of a room. Wrong codes are in accounts/throttle.py."""
+"""The limits that docs/room.md states. Wrong codes are in accounts/throttle.py."""
 
 from datetime import timedelta
 
@@ -9,11 +9,3 @@ LONGEST_NAME = 40
 LONGEST_OBJECTION = 500
 MOST_ANSWERS_A_MINUTE = 30
 MOST_LOOKS_A_MINUTE = 240  # an open page looks 60 times
-
-
-class Refused(ValueError):
-    """Nothing was changed. The message is a sentence for the page."""
-
-
-class TooOften(Refused):
-    pass

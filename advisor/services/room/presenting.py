@@ -11,8 +11,9 @@ from advisor.core.questions.rule import ANSWERS, walk
 from advisor.models import Ballot, Decision, Room, Round
 from advisor.services.answering import WHO, answer_question
 from advisor.services.live_edits import LiveFields, save_edits
+from advisor.services.refusals import NotSaved
 from advisor.services.room import topics
-from advisor.services.room.limits import LIFE, MOST_ROUNDS, Refused
+from advisor.services.room.limits import LIFE, MOST_ROUNDS
 
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # with no two that look alike from the back of a room
 _MOVED_ON = "The room has moved on since this page was shown, so nothing was changed."
@@ -41,7 +42,7 @@ def locked_room(room: Room) -> Iterator[None]:
     with transaction.atomic():
         room.refresh_from_db(from_queryset=Room.objects.select_for_update())
         if not room.is_open:
-            raise Refused("This room has closed.")
+            raise NotSaved("This room has closed.")
         yield
 
 
@@ -53,7 +54,7 @@ def _advance(room: Room) -> None:
 def _round_at(room: Room, stage: int, kind: str = "") -> Round:
     asking = room.present_round()
     if asking is None or room.stage != stage or kind not in ("", asking.kind):
-        raise Refused(_MOVED_ON)
+        raise NotSaved(_MOVED_ON)
     return asking
 
 
@@ -67,15 +68,15 @@ def ask(room: Room, topic_name: str, stage: int) -> None:
     """What is being asked already goes on, with the answers that it has."""
     topic = topics.named(room.decision.draft, topic_name)
     if topic is None:
-        raise Refused("That is no longer part of the decision, so it wasn't asked.")
+        raise NotSaved("That is no longer part of the decision, so it wasn't asked.")
     with locked_room(room):
         last = room.present_round()
         if last and not last.revealed and (last.kind, last.topic) == (topic.kind, topic.key):
             return
         if room.stage != stage:
-            raise Refused(_MOVED_ON)
+            raise NotSaved(_MOVED_ON)
         if room.rounds.count() >= MOST_ROUNDS:
-            raise Refused(f"A room can be asked {MOST_ROUNDS} things. Close this one, and open another.")
+            raise NotSaved(f"A room can be asked {MOST_ROUNDS} things. Close this one, and open another.")
         if last and last.kind == Round.Kind.CHOICE:  # moving on must not bury an objection
             room.rounds.filter(pk=last.pk).update(revealed=True)
         room.rounds.create(kind=topic.kind, topic=topic.key, asked=topic.asked)
@@ -86,7 +87,7 @@ def reveal(room: Room, stage: int) -> None:
     with locked_room(room):
         asking = _round_at(room, stage)
         if not asking.ballots.exists():
-            raise Refused("Nobody has answered yet, so there is nothing to reveal.")
+            raise NotSaved("Nobody has answered yet, so there is nothing to reveal.")
         room.rounds.filter(pk=asking.pk).update(revealed=True)
         _advance(room)
 
@@ -106,14 +107,14 @@ def set_answer(room: Room, stage: int, actor: str, answer: str, was: str, accept
     """Answer the present question and ask the next, whose key is returned. `was` is the answer that the page saw."""
     decision, key = room.decision, _round_at(room, stage, Round.Kind.QUESTION).topic
     if answer not in ANSWERS:
-        raise Refused("The answer must be yes, no or unsure.")
+        raise NotSaved("The answer must be yes, no or unsure.")
     shown = {"answer": was, "note": ""} | ({} if accepted_by else {WHO: ""})  # a blank changes no note or name
     try:
         conflicts = answer_question(decision, key, actor, answer=answer, note="", accepted_by=accepted_by, shown=shown)
     except ValueError as error:
-        raise Refused(str(error)) from None
+        raise NotSaved(str(error)) from None
     if conflicts:
-        raise Refused("Someone has changed this answer since the page was shown. Look again, then set it.")
+        raise NotSaved("Someone has changed this answer since the page was shown. Look again, then set it.")
     path = walk(decision.draft["answers"])
     in_order = [*path.taken, path.next_question]
     following = in_order[in_order.index(key) + 1] if key in path.taken else path.next_question
@@ -128,6 +129,6 @@ def set_estimate(room: Room, stage: int, actor: str, text: str, was: str) -> Non
     # Confirmed too, since the room may arrive at the very number that we guessed.
     edits = save_edits(room.decision, LiveFields({name: text}, {name: was}, confirm=name), actor)
     if edits.errors:
-        raise Refused(" ".join(edits.errors.values()))
+        raise NotSaved(" ".join(edits.errors.values()))
     if not edits.all_saved:
-        raise Refused("Someone has changed or removed this number since the page was shown. Look again, then set it.")
+        raise NotSaved("Someone has changed or removed this number since the page was shown. Look again, then set it.")

@@ -18,8 +18,9 @@ from advisor.models import Guest, Round
 from advisor.records import polls
 from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.server.unsaved import text_response
+from advisor.services.refusals import NotSaved
 from advisor.services.room import guests
-from advisor.services.room.limits import LIFE, Refused, TooOften
+from advisor.services.room.limits import LIFE
 from advisor.services.room.polls import poll_of
 from advisor.services.room.topics import estimated_input
 from advisor.views.responses import render_either
@@ -41,7 +42,7 @@ def join(request: HttpRequest) -> HttpResponse:
         return render(request, "room/join.html", context | {"error": throttle.TOO_MANY_CODES}, status=429)
     try:
         room = guests.room_with_code(code)
-    except Refused as error:
+    except NotSaved as error:
         throttle.count_wrong_code(request)
         return render(request, "room/join.html", context | {"error": error}, status=404)
     name = request.POST.get("name", "")
@@ -50,7 +51,7 @@ def join(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             guests.join(room, name, secret)
-        except Refused as error:
+        except NotSaved as error:
             response = render(request, "room/join.html", context | {"error": error})
     elif not (seated and seated.room == room):
         response = render(request, "room/join.html", context)
@@ -75,7 +76,7 @@ def seat(request: HttpRequest) -> HttpResponse:
         return HttpResponseClientRedirect(reverse("join_room")) if is_htmx else redirect("join_room")
     try:
         guests.limit_rate(guest, is_answer=request.method == "POST")
-    except TooOften as error:
+    except NotSaved as error:
         return text_response(str(error), 429)
     sent, refusal = request.POST, ""
     if request.method == "POST":
@@ -83,7 +84,7 @@ def seat(request: HttpRequest) -> HttpResponse:
             guests.cast(
                 guest, sent.get("round", ""), sent.get("answer", ""), sent.get("objection", ""), "signed" in sent
             )
-        except Refused as error:
+        except NotSaved as error:
             refusal = str(error)
         if not (refusal or is_htmx):
             return redirect("room_seat")

@@ -20,9 +20,9 @@ from advisor.models import Decision, Room, Round
 from advisor.records import polls
 from advisor.records.data import Poll
 from advisor.server.guest_listener import guests_origin
+from advisor.services.refusals import NotSaved
 from advisor.services.room import presenting, topics
 from advisor.services.room.agenda import agenda_of
-from advisor.services.room.limits import Refused
 from advisor.services.room.polls import last_estimates, poll_of, sides_of
 from advisor.services.room.weighing import weigh
 from advisor.views.lookups import decision_or_404
@@ -36,7 +36,7 @@ def room(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method == "POST":
         try:
             return redirect(_act(request, decision, found) or reverse("room", args=[pk]))
-        except Refused as error:
+        except NotSaved as error:
             messages.warning(request, str(error))
             return redirect("room", pk)
     if request.htmx:  # type: ignore[attr-defined]
@@ -58,7 +58,7 @@ def _act(request: HttpRequest, decision: Decision, found: Room | None) -> str | 
         presenting.open_room(decision)
         return None
     if found is None or sent.get("room") != str(found.pk):
-        raise Refused("That room has closed, so nothing was changed.")
+        raise NotSaved("That room has closed, so nothing was changed.")
     stage, was = _whole(sent.get("stage", "")), sent.get("was", "")
     if "ask" in sent:
         presenting.ask(found, sent["ask"], stage)
