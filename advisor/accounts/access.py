@@ -19,8 +19,6 @@ from advisor.server.guest_listener import is_from_guest_listener
 from advisor.server.storage_errors import storage_trouble
 from advisor.server.unsaved import keep_typed, text_response
 
-__all__ = ["Role", "actor_name", "is_alone", "requires", "role_of"]
-
 View = TypeVar("View", bound=Callable[..., Any])
 
 FORWARDING_HEADERS = (

@@ -86,11 +86,8 @@ def with_runs(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, 
         ]
         return option | {"steps": steps} if steps else option
 
-    return (
-        given | {"options": [option_with_runs(option) for option in given["options"]]}
-        if given.get("options")
-        else given
-    )
+    options = [option_with_runs(option) for option in given.get("options") or []]
+    return given | {"options": options} if options else given
 
 
 def with_pilot_results(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:

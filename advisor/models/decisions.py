@@ -13,18 +13,16 @@ from django.urls import reverse
 from advisor import catalogue
 from advisor.core.document.prices import Listing
 from advisor.core.document.schema import Document, Sources
-from advisor.drafts.decision_file import with_pilot_results, with_runs
 from advisor.drafts.draft import Draft, without_keys
 from advisor.drafts.opening import frozen
 from advisor.drafts.resolved import find_stored_numbers_with, parse_with
 from advisor.models.actors import identity, is_an_account
 from advisor.models.stored_numbers import (
-    PilotNumbers,
-    RunLog,
     stored_or_awaited_pilot,
     stored_or_awaited_runs,
     stored_pilot,
     stored_runs,
+    with_numbers_inline,
 )
 from advisor.models.write_lock import write_lock
 
@@ -68,8 +66,7 @@ class Decision(models.Model):
 
     def portable(self) -> Draft:
         """The decision document, with the numbers of its logs and its pilot inline."""
-        document = with_runs(frozen(self.draft), RunLog.inline)
-        return with_pilot_results(document, PilotNumbers.inline)
+        return with_numbers_inline(frozen(self.draft))
 
     def fingerprint(self, document: Document) -> str:
         """Changes whenever the figures could: with the document, or with the catalogue's prices for it."""

@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 
 from advisor.drafts.decision_file import with_pilot_results, with_runs
-from advisor.models.stored_numbers import PilotNumbers, RunLog
+from advisor.models.stored_numbers import PilotNumbers, RunLog, with_numbers_inline
 from advisor.records.data import RevisionData
 
 if sys.version_info >= (3, 14):
@@ -25,8 +25,7 @@ def with_logs_named(data: RevisionData) -> str:
 
 def with_logs_inline(text: bytes | str) -> dict[str, Any]:
     content: dict[str, Any] = orjson.loads(text)
-    document = with_runs(content["document"], RunLog.inline)
-    return content | {"document": with_pilot_results(document, PilotNumbers.inline)}
+    return content | {"document": with_numbers_inline(content["document"])}
 
 
 def difference(text: str, base: str) -> bytes:

@@ -13,6 +13,7 @@ from django.db import models
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.runs import INLINE_KEYS, Runs
 from advisor.core.document.typed_numbers import quoted
+from advisor.drafts.decision_file import with_pilot_results, with_runs
 
 PREFIX = "stored:"
 # These let a draft be edited while it waits for the numbers that its file only named. No option can be called "today".
@@ -71,6 +72,10 @@ class RunLog(StoredNumbers):
 
 class PilotNumbers(StoredNumbers):
     """A pilot's results."""
+
+
+def with_numbers_inline(document: dict[str, Any]) -> dict[str, Any]:
+    return with_pilot_results(with_runs(document, RunLog.inline), PilotNumbers.inline)
 
 
 @lru_cache(maxsize=8)  # safe, since a name is the digest of the numbers

@@ -14,8 +14,7 @@ from advisor.drafts.inputs import DraftInput, inputs_named, write_inputs
 from advisor.merging import merge
 from advisor.models.decisions import Decision, check_draft
 from advisor.services import what_if
-from advisor.services.bursts import LiveFields as LiveFields
-from advisor.services.bursts import take_back_earlier_saves
+from advisor.services.bursts import LiveFields, take_back_earlier_saves
 from advisor.services.editing import change_draft, ready_to_edit, refresh_and_save
 
 
