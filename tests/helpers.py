@@ -1,4 +1,4 @@
-"""Decision documents for tests."""
+"""Decision documents for tests. Their builds take no time unless they say so, which keeps a sum to one month."""
 
 from pathlib import Path
 
@@ -19,7 +19,7 @@ def decision(*steps, task=None, model=None, **option):
         "answers": {"unbounded_cost_accepted": "yes"},
         "task": TASK | (task or {}),
         "models": {"default": {"input": 2, "output": 8} if model is None else model},
-        "options": [{"name": "A", "steps": list(steps), **option}],
+        "options": [{"name": "A", "steps": list(steps), "build_months": 0, **option}],
     }
 
 
@@ -56,7 +56,7 @@ def shortlist(*options, **task):
         "format": 1,
         "task": TASK | task,
         "models": {"default": {"input": 2, "output": 8}},
-        "options": list(options),
+        "options": [{"build_months": 0} | option for option in options],
     }
 
 

@@ -69,7 +69,7 @@ def _handoffs_are_free(adjustable: AdjustableStep) -> bool:
     """Then the lowest cap would always look best, though it finishes nothing."""
     task = adjustable.comparison.document.task
     if _drops_capped_runs(adjustable):
-        return not (task.per_month and task.value_per_task)
+        return not (task.per_month and (task.value_per_task or task.revenue_per_month))
     return bool(task.per_month * task.hourly_rate * handoff_minutes(task, adjustable.option) == 0)
 
 

@@ -15,7 +15,7 @@ from advisor.core.pricing.comparison import Comparison
 def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:
     adjustable, charts = AdjustableStep(comparison, position, at), []
     plan, step, check = adjustable.priced.plan, adjustable.step, adjustable.priced.check
-    has_price = not math.isnan(comparison.options[position].money.lifetime)
+    has_price = not math.isnan(comparison.options[position].flow.lifetime)
     takes_a_cap = not isinstance(plan, Workflow) or plan.workers is not None
     one_exchange, known_cost = _one_exchange(adjustable), _known_cost(adjustable)
     if isinstance(plan, Replay):

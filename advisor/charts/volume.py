@@ -71,7 +71,7 @@ def _line(varied: Comparison, result: Result, position: int) -> Series:
     task = varied.document.task
     amounts = np.broadcast_to(varied.cost(position).lifetime, task.per_month.shape)
     if task.is_new:  # earnings can be below zero, so they get no log scale, and a total would hide the small volumes
-        amounts = (varied.today.lifetime - amounts) / (task.per_month * task.life_months)
+        amounts = (varied.backdrop.today.lifetime - amounts) / (task.per_month * task.life_months)
     ink = "today" if position == BY_HAND else option_colour(result["options"][position], result)
     return Series(name_at(varied, position), task.per_month.tolist(), amounts.tolist(), colour(ink))
 

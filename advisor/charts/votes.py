@@ -44,7 +44,7 @@ def voting_chart(adjustable: AdjustableStep) -> Chart:
 def _cheapest(rows: list[Row], document: Document) -> Row | None:
     """None until the team has stated what it rests on, since defaults would pick a threshold for them."""
     task = document.task
-    a_miss_has_a_cost = task.states("error_cost") or task.states("value_per_task")
+    a_miss_has_a_cost = task.states("error_cost") or task.has_a_worth
     is_stated = task.states("flaw_share") and a_miss_has_a_cost and not missing_for_voting(document)
     has_price = not math.isnan(rows[0]["monthly"])
     return min(rows, key=lambda row: row["monthly"]) if is_stated and has_price else None

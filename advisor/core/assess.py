@@ -12,12 +12,13 @@ from advisor.core.document.schema import Document
 from advisor.core.figure import Figure, workings
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.questions.verdict import verdict
+from advisor.core.report.calendar import crossovers
 from advisor.core.report.cautions import cautions
 from advisor.core.report.exploration import explored
 from advisor.core.report.headline import headline
-from advisor.core.report.options import baseline_result, close_call, option_result, today_result
+from advisor.core.report.options import baseline_result, close_call, option_result, today_result, with_calendars
 from advisor.core.report.pilot import advice_figures, pilot_result
-from advisor.core.report.result import Findings, OptionResult, Result
+from advisor.core.report.result import Crossover, Findings, OptionResult, Result
 from advisor.core.report.to_win import to_win, to_win_figure
 from advisor.core.resolving.tracing import traced
 
@@ -41,6 +42,7 @@ class Assessment:
             if "to_win" in entry and (share := entry["to_win"]["handoff_share"]) is not None:
                 key = InputPath.option(entry["name"]) / "to_win" / "handoff_share"
                 figures[str(key)] = to_win_figure(comparison, position, share)
+        with_calendars(self.result, comparison, figures)
         if "against" in self.result.get("pilot", ()):
             figures |= advice_figures(comparison, self.result["pilot"])
         return figures
@@ -75,13 +77,14 @@ def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bo
     for position, entry in enumerate(options):
         if position != comparison.best:
             entry["to_win"] = to_win(comparison, position)
+    changes_of_lead = crossovers(comparison)
     findings: Findings = {
         "title": document.title,
         "method_version": METHOD_VERSION,
         "currency": task.currency,
         "per_month": float(task.per_month),
         "life_months": float(task.life_months),
-        "horizon_months": _horizon(task.life_months, options),
+        "horizon_months": _horizon(task.life_months, options, changes_of_lead),
         "verdict": verdict(document.answers),
         "today": today_result(comparison, None),
         "best": comparison.name(comparison.best),
@@ -91,7 +94,10 @@ def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bo
         "counted_as": task.counted_as,
         "tie_margin": float(task.tie_margin),
         "close_call": close_call(comparison),
+        "crossovers": changes_of_lead,
+        "discount_rate": float(task.discount_rate),
     }
+    findings = with_calendars(findings, comparison, None)
     if document.pilot:
         findings["pilot"] = pilot_result(comparison, document.pilot)
     if explore:
@@ -99,11 +105,12 @@ def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bo
     return Assessment(document, comparison, {**findings, "headline": headline(comparison, findings)})
 
 
-def _horizon(life: float, options: list[OptionResult]) -> float:
-    """How far a payback chart runs: past the end of life, and on to the first payback if that comes soon after."""
+def _horizon(life: float, options: list[OptionResult], changes_of_lead: list[Crossover]) -> float:
+    """How far a payback chart runs: past the end of life, and on to a payback or crossover that comes soon after."""
     drawn = [entry for entry in options if not entry["reference"]]
     paybacks = [entry["payback_months"] for entry in drawn if entry["payback_months"]]
     horizon = life * 1.25
     if paybacks and min(paybacks) <= 3 * life:
         horizon = max(horizon, min(paybacks) * 1.15)
-    return float(horizon)
+    soon_after = next((change["month"] for change in changes_of_lead if life < change["month"] <= 2 * life), 0)
+    return float(max(horizon, soon_after * 1.15))

@@ -97,7 +97,7 @@ def show(value: float | None, unit: str, currency: str = "USD", digits: int = 3)
         return money(value, currency, digits)
     if unit == "price":
         return money(value, "USD", max(digits, 6))
-    if unit == "share":
+    if unit in ("share", "growth"):
         return percent(value, digits)
     if unit == "seconds":
         return duration(value) if digits <= 3 else f"{number(value, digits)} s"

@@ -7,7 +7,7 @@ draws at once, and given Figures they also leave their working, so an explanatio
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
@@ -97,9 +97,11 @@ def known(number: Num) -> float | None:
 
 def plain(thing: T) -> T:
     """A dataclass with its Figures, at any depth, as bare numbers."""
+    if type(thing) is tuple:
+        return cast(T, tuple(plain(item) for item in cast(tuple[Any, ...], thing)))
     if type(thing) is Figure or not is_dataclass(thing) or isinstance(thing, type):
         return raw(thing)
-    return replace(thing, **{field.name: plain(getattr(thing, field.name)) for field in fields(thing)})
+    return replace(thing, **{field.name: plain(getattr(thing, field.name)) for field in fields(thing) if field.init})
 
 
 def named(number: Num, label: str, unit: str, note: str = "") -> Num:
@@ -127,6 +129,13 @@ def larger(first: Num, second: Num) -> Num:
     value = np.maximum(raw(first), raw(second))
     if type(first) is Figure or type(second) is Figure:
         return Figure(float(value), formula="max({0}, {1})", operands=(first, second))
+    return value
+
+
+def smaller(first: Num, second: Num) -> Num:
+    value = np.minimum(raw(first), raw(second))
+    if type(first) is Figure or type(second) is Figure:
+        return Figure(float(value), formula="min({0}, {1})", operands=(first, second))
     return value
 
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from advisor.core.document.shortlist import FEES
+from advisor.core.document.schema import FEES
 from advisor.core.resolving.evidence import OVERRUNS
 from advisor.core.resolving.like import SCALED, TAKEN
 from advisor.drafts import first_options, lenders, marks, page_state

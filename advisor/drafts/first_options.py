@@ -37,7 +37,12 @@ def new_option(draft: Draft, name: str, reference: bool = False) -> Draft:
     """It is not in the draft yet."""
     if not reference:
         guess_the_builders_rate(draft)
-    return {"name": free_name(draft, name), "id": secrets.token_hex(4), "reference": reference}
+    return {
+        "name": free_name(draft, name),
+        "id": secrets.token_hex(4),
+        "reference": reference,
+        "handoff_includes_caps": True,
+    }
 
 
 def guess_the_builders_rate(draft: Draft) -> None:

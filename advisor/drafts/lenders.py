@@ -6,7 +6,8 @@ The option that others are like is their lender. A lender has steps, and is like
 from collections.abc import Iterable
 
 from advisor.core.document.origins import Resolved
-from advisor.core.document.shortlist import DECIDING, FEES
+from advisor.core.document.schema import FEES
+from advisor.core.document.shortlist import DECIDING
 from advisor.core.questions.rule import Walk, walk
 from advisor.core.resolving.like import TAKEN
 from advisor.drafts import marks

@@ -92,7 +92,8 @@ def copy_option(draft: Draft, original: DraftTable) -> str:
     option = first_options.copied_from(original.table)
     is_reference = lenders.is_reference(option)
     option.pop("running", None)
-    option |= first_options.new_option(draft, f"{original.table['name'][:190]} copy", is_reference)
+    new = first_options.new_option(draft, f"{original.table['name'][:190]} copy", is_reference)
+    option |= {key: new[key] for key in ("name", "id", "reference")}
     draft["options"].insert(int(original.path[1]) + 1, option)
     add_keys(draft)
     lenders.start_from(draft, option, original.table, TAKEN)

@@ -61,6 +61,10 @@ def follow_the_answers(draft: Draft, before: Walk) -> None:
     after = walk(draft["answers"])
     former = before.shapes or page_state.recall(draft, "last_verdict")
     page_state.remember(draft, "last_verdict", None if after.shapes else former)
+    if former and not after.shapes:
+        draft["reopened"] = True
+    else:
+        draft.pop("reopened", None)
     if not draft.get("options"):
         if after.shapes:
             first_options.fill_if_empty(draft)

@@ -13,7 +13,15 @@ from advisor.forms.conflicts import Conflict
 from advisor.forms.field_hints import FieldHints
 from advisor.services.live_edits import Edits
 
-_AFTER = {"share": "%", "minutes": "min", "hours": "h", "months": "months", "seconds": "s", "price": "/M"}
+_AFTER = {
+    "share": "%",
+    "growth": "%",
+    "minutes": "min",
+    "hours": "h",
+    "months": "months",
+    "seconds": "s",
+    "price": "/M",
+}
 CHOICE_WORDS = {
     "people": "People, by hand",
     "system": "A system that we run",

@@ -203,9 +203,19 @@ class RevisionData(Data):
                 return Listing(**model["listing"])
         raise ValueError(f"names {model_id}, whose prices the record doesn't hold")
 
+    @property
+    def _by_its_own_method(self) -> dict[str, Any]:
+        """Before the third method, a build took no time."""
+        options = self.document.get("options")
+        if self.method_version >= 3 or not isinstance(options, list):
+            return self.document
+        return self.document | {
+            "options": [each | {"build_months": 0} if isinstance(each, dict) else each for each in options]
+        }
+
     def as_saved(self) -> Document:
         """The document, at the prices that it was saved with."""
-        return parse(self.document, Sources(self.saved_listing, _no_paths))
+        return parse(self._by_its_own_method, Sources(self.saved_listing, _no_paths))
 
     def at_todays_prices(self, by_todays_method: bool = False) -> tuple[Document, list[str]]:
         """A listing is read by the rules that it was saved under, so that a new rule alone overturns nothing."""
@@ -222,7 +232,7 @@ class RevisionData(Data):
             gone.append(f"The catalogue no longer has that price for {model_id}, so its saved price is used.")
             return self.saved_listing(model_id, batch)
 
-        return parse(self.document, Sources(listing, _no_paths)), gone
+        return parse(self._by_its_own_method, Sources(listing, _no_paths)), gone
 
 
 def _no_paths(name: str) -> Runs:

@@ -10,7 +10,7 @@ from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Path
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
-from advisor.core.pricing.comparison import BY_HAND, Comparison, price_option
+from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.later_prices import DAYS_A_MONTH, models_on
 from advisor.core.resolving.like import taken_keys
 from advisor.core.resolving.resolve import fixed
@@ -137,9 +137,7 @@ def repriced(
         values[own] = (measured.handoffs - ends[0]) / (ends[1] - ends[0]) if ends[1] > ends[0] else 1
     now = priced()
     if measured.model_bill is not None:
-        options, billed = list(now.options), now.options[chosen]
-        options[chosen] = price_option(now.document, billed.option, billed.run.costing(measured.model_bill))
-        now = replace(now, options=options)
+        now = Comparison.of(now.document, {chosen: now.options[chosen].run.costing(measured.model_bill)})
     return now, values
 
 

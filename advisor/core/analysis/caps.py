@@ -41,11 +41,11 @@ def at_each_cap(adjustable: AdjustableStep) -> tuple[list[dict[str, float]], int
     if key == "max_workers":
         longest = max(step.workers.percentile(0.9999), 2)
         tried = _spaced(longest, 200)
-        lifetimes = np.array([adjustable.option_with(max_workers=cap).money.lifetime for cap in tried])
+        lifetimes = np.array([adjustable.option_with(max_workers=cap).flow.lifetime for cap in tried])
     else:
         longest = min(adjustable.turn_percentile(1 if step.runs else 0.999), counts.MOST)
         tried = list(range(1, counts.MOST + 1))
-        lifetimes = adjustable.option_with(max_turns=np.array(tried)).money.lifetime
+        lifetimes = adjustable.option_with(max_turns=np.array(tried)).flow.lifetime
     suggested = tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH)))]
     own = getattr(step, key)
     own_if_near = [own] if own and own <= 3 * longest + 50 else []
@@ -62,7 +62,7 @@ def _at_cap(adjustable: AdjustableStep, key: str, cap: int) -> dict[str, float]:
         "cap": cap,
         "monthly": option.money.model,
         "ceiling": step_ceiling(priced, known_cost_scale(option.run) or 1),
-        "lifetime": option.money.lifetime,
+        "lifetime": option.flow.lifetime,
         "capped": 1 - math.prod(1 - each.capped_share for each in priced.bills),  # in any of the exchanges
     }
     runs = getattr(adjustable.step, "runs", None)

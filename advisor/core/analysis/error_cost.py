@@ -13,7 +13,7 @@ _TRIED = np.geomspace(1e-5, 1, 600)
 def deciding_error_cost(comparison: Comparison) -> tuple[float, int] | None:
     """The lowest such cost, rounded up to two digits, and the option that then wins."""
     task = comparison.document.task
-    if not task.per_month or not (each := without_a_system(task).monthly / task.per_month):
+    if not task.per_month or not (each := without_a_system(task).total / task.per_month):
         return None
     costs = np.unique([rounded(cost, 2) for cost in (_TRIED * DEAREST * each).tolist()])
     winners = np.broadcast_to(comparison.with_values({("task", "error_cost"): costs}).best, costs.shape)

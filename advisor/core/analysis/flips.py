@@ -10,7 +10,8 @@ import numpy as np
 from advisor.core.display import rounded
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
-from advisor.core.document.shortlist import DECIDING, FEES, with_those_they_follow
+from advisor.core.document.schema import FEES
+from advisor.core.document.shortlist import DECIDING, with_those_they_follow
 from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.pricing.time_limit import stop_if_out_of_time
@@ -32,6 +33,8 @@ class Flip:
     @property
     def distance(self) -> float:
         """How many times larger or smaller the value is. A share that starts at 0 goes by the difference."""
+        if self.stated.input.unit == "growth":  # which may be negative, so it goes by the factor
+            return max((1 + self.value) / (1 + self.stated.value), (1 + self.stated.value) / (1 + self.value))
         if not self.stated.value:
             return 1 + self.value * REACH
         return max(self.value / self.stated.value, self.stated.value / self.value) if self.value else math.inf
@@ -44,7 +47,9 @@ def flips(comparison: Comparison) -> list[Flip]:
 
 def nearest_first(found: Iterable[Flip]) -> list[Flip]:
     """Inputs that multiply each other are equally near but for rounding, so those go by name."""
-    return sorted(found, key=lambda flip: (rounded(flip.distance, 6) if flip.value else math.inf, flip.stated.key))
+    return sorted(
+        found, key=lambda flip: (rounded(flip.distance, 6) if flip.distance < math.inf else math.inf, flip.stated.key)
+    )
 
 
 def each_flip(comparison: Comparison) -> Iterator[Flip]:
@@ -174,6 +179,9 @@ def _sides(stated: Stated) -> list[Any]:
     if described.unit == "count":
         low, high = max(math.ceil(value / REACH), 1), min(value * REACH, described.highest)
         return [side for side in (np.arange(value - 1, low - 1, -1), np.arange(value + 1, high + 1)) if len(side)]
+    if described.unit == "growth":
+        steps = np.linspace(0, 1, _POINTS + 1)[1:] ** 3  # finest near the value
+        return [value + (end - value) * steps for end in (described.low, described.highest) if end != value]
     if described.unit == "share":
         up = np.geomspace(value or 1e-7, 1, _POINTS + 1)[1:]
         down = np.append(value * (1 - np.linspace(0, 1, _POINTS)[1:]) ** 2, 0)

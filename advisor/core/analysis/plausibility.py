@@ -14,16 +14,23 @@ _REACH = {
     "handoff_minutes": 3,
     "life_months": 4,
     "build_hours": 8,
+    "build_months": 4,
+    "rollout_months": 4,
+    "seats": 2,
     "per_month": 10,
 }
 _REACH_OF_UNIT = {"share": 10, "tokens": 10}
 _USUAL_REACH = 5
+_LEAST_REACH_OF_GROWTH = 0.05
 _REACH_AT_AN_END = 0.1  # a share of 0 or 1 has no odds, so a move from or to one goes by the difference
 
 
 def surprise(flip: Flip) -> float:
     """0 at the stated value, and 1 at the edge of what is plausible. A wide range of the team's moves that edge out."""
     stated = flip.stated
+    if stated.input.unit == "growth":  # it might double, stop, or move by a few points
+        usual = abs(flip.value - stated.value) / max(abs(stated.value), _LEAST_REACH_OF_GROWTH)
+        return min(usual, _range_surprise(stated.value, flip.value)) if isinstance(stated.value, Range) else usual
     reach = _REACH.get(str(stated.path[-1]), _REACH_OF_UNIT.get(stated.input.unit, _USUAL_REACH))
     usual = _ratio_surprise(float(stated.value), flip.value, reach, is_share=stated.input.unit == "share")
     return min(usual, _range_surprise(stated.value, flip.value)) if isinstance(stated.value, Range) else usual

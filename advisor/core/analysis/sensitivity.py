@@ -52,7 +52,9 @@ def swings(comparison: Comparison) -> list[Swing]:
         is_setting = described.fixed or described.unit == "count" or (isinstance(value, Counts) and not value.stated)
         if is_setting or stated.path[0] == "start" or not bears_on_the_choice(comparison, stated):
             continue
-        basis = "range" if isinstance(value, Range) else "guess" if stated.origin.kind == "guess" else "typed"
+        basis = (
+            "range" if isinstance(value, Range) else "guess" if stated.origin.kind in ("guess", "default") else "typed"
+        )
         swing = _swing(comparison, stated, basis)
         if np.isfinite(swing.leads).all() and not math.isclose(*swing.leads, rel_tol=1e-9):
             found.append(swing)
@@ -69,7 +71,7 @@ def _swing(comparison: Comparison, stated: Stated, basis: str) -> Swing:
         leads = [lead(each, best) for each in varied]
     else:
         low, high = (value.low, value.high) if basis == "range" else (value / factor, value * factor)
-        high = min(high, stated.input.highest)
+        low, high = (min(max(end, stated.input.low), stated.input.highest) for end in sorted((low, high)))
         varied = [comparison.with_values({stated.path: np.array([low, high])})]
         leads = np.broadcast_to(lead(varied[0], best), 2).tolist()
     winners = tuple(np.broadcast_to(np.ravel([each.best for each in varied]), 2).tolist())

@@ -4,10 +4,10 @@ import numpy as np
 
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known, raw
-from advisor.core.pricing.comparison import BY_HAND, Comparison, price_option
+from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import TIE
 from advisor.core.pricing.run import price_run
-from advisor.core.pricing.ties import Cost, best_among
+from advisor.core.pricing.ties import best_among
 
 _POINTS = 200  # in each of the three passes, which narrow it to about 1e-7
 
@@ -18,7 +18,7 @@ def handoff_to_win(comparison: Comparison, position: int) -> float | None:
     Every other option's figures are held, those that are like it too. None when even 0 wouldn't do.
     """
     document, priced = comparison.document, comparison.options[position]
-    if known(priced.money.lifetime) is None or comparison.roles[position].is_empty_quote:
+    if known(priced.flow.lifetime) is None or comparison.roles[position].is_empty_quote:
         return None
     rivals = _nearest_rivals(comparison, position)
     listed_before = [comparison.cost(rival) for rival in rivals if rival < position]
@@ -27,8 +27,7 @@ def handoff_to_win(comparison: Comparison, position: int) -> float | None:
     def wins_at(shares: np.ndarray) -> np.ndarray:
         option = with_value(priced.option, ("handoff_share",), shares)
         run = price_run(document, option, comparison.rates, priced.run) if option.has_fallback else priced.run
-        money = price_option(document, option, run).money
-        costs = [*listed_before, Cost(money.lifetime, money.build), *listed_after]
+        costs = [*listed_before, comparison.backdrop.priced(option, run).cost, *listed_after]
         return np.broadcast_to(best_among(costs, document.task.tie_margin) == len(listed_before), shares.shape)
 
     low, high = 0.0, 1.0

@@ -10,7 +10,6 @@ from advisor.core.document.calls import Check
 from advisor.core.document.shapes import Voting
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.pricing.money import Money, option_costs
 from advisor.core.pricing.outcomes import outcomes
 from advisor.core.pricing.ties import Cost, best_among
 
@@ -40,12 +39,9 @@ class Contest:
     comparison: Comparison
     options: list[int]
 
-    def winner_with(self, changed: int | None = None, money: Money | None = None) -> Any:
+    def winner_with(self, changed: int | None = None, cost: Cost | None = None) -> Any:
         positions = [BY_HAND, *self.options]
-        costs = [
-            Cost(money.lifetime, money.build) if money and at == changed else self.comparison.cost(at)
-            for at in positions
-        ]
+        costs = [cost if cost and at == changed else self.comparison.cost(at) for at in positions]
         return np.array(positions)[best_among(costs, self.comparison.document.task.tie_margin)]
 
     @property
@@ -75,28 +71,34 @@ class Contest:
             return 0
         return measured.cases.flawed_count if counted == "caught" else len(measured.cases)
 
-    def _measures(self, position: int, cases: int) -> list[tuple[Counted, int, float, Callable[[Any], Money]]]:
-        """What is counted, out of how many, its forecast share, and the option's money at other shares."""
+    def _measures(self, position: int, cases: int) -> list[tuple[Counted, int, float, Callable[[Any], Cost]]]:
+        """What is counted, out of how many, its forecast share, and the option's cost at other shares."""
         task, priced = self.comparison.document.task, self.comparison.options[position]
-        option, gates = priced.option, priced.run.gates
+        option, run, gates, backdrop = priced.option, priced.run, priced.run.gates, self.comparison.backdrop
         if vote_of(self.comparison, position):
-            at, check = [(at, gate.check) for at, gate in enumerate(gates) if gate.check][-1]
+            at, check = [(at, step.check) for at, step in enumerate(run.steps) if step.check][-1]
 
-            def catching(shares: Any) -> Money:
-                gate = replace(gates[at], check=Check(shares, check.false_flagged_share))
-                return option_costs(task, option, priced.run.cost, [*gates[:at], gate, *gates[at + 1 :]])
+            def catching(shares: Any) -> Cost:
+                step = replace(run.steps[at], check=Check(shares, check.false_flagged_share))
+                return backdrop.priced(option, replace(run, steps=[*run.steps[:at], step, *run.steps[at + 1 :]])).cost
 
             return [("caught", cases // 2, float(check.caught_share), catching)]
         unreviewed = outcomes(task, with_value(option, ("review_share",), 0), gates)
         handed, wrong = float(unreviewed.handed), float(unreviewed.wrong)
 
-        def measuring(handed: Any, wrong: Any) -> Money:
+        def measuring(handed: Any, wrong: Any) -> Cost:
             """As a pilot's shares are priced: with caps, checks and flaws inside them already."""
             errors = np.minimum(wrong / np.maximum(1 - handed, 1e-12), 1)
             changed = option
-            for key, value in {"measured": None, "handoff_share": handed, "error_share": errors}.items():
+            for key, value in {
+                "measured": None,
+                "handoff_share": handed,
+                "error_share": errors,
+                "false_flag_share": 0,
+            }.items():
                 changed = with_value(changed, (key,), value)
-            return option_costs(with_value(task, ("flaw_share",), 0), changed, priced.run.cost, ())
+            flawless = replace(backdrop, task=with_value(task, ("flaw_share",), 0))
+            return flawless.priced(changed, replace(run, steps=[])).cost
 
         return [
             ("handed", cases, handed, lambda shares: measuring(shares, wrong)),

@@ -1,6 +1,7 @@
 """Seeded draws of the ranges: intervals, and each option's chance of being best."""
 
 import hashlib
+import math
 from functools import cache, lru_cache
 from statistics import NormalDist
 from typing import Any
@@ -17,7 +18,8 @@ from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.distributions import spread_of_mean, with_share
 
-BAND_POINTS = 7
+BAND_POINTS = 9
+MONTHS_DRAWN_PAST_THE_LIFE = 36
 _LEVELS = (np.arange(DRAWS) + 0.5) / DRAWS
 _ENDS = [DRAWS // 20 - 1, DRAWS - DRAWS // 20 - 1]
 
@@ -107,23 +109,28 @@ def model_range(at_medians: Priced, in_draws: Priced, volume: float, volumes: An
     return interval(in_draws.money.model * np.maximum(1 + luck / mean, 0))
 
 
+def _is_drawn(draws: Comparison, priced: Priced) -> bool:
+    """Whether a range touches its savings or its build, and they have a price."""
+    gain = draws.cost(draws.baseline).lifetime - priced.flow.lifetime
+    return bool(np.ndim(gain)) and not np.isnan(gain).any()
+
+
 def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, list[float]] | None:
-    """The 90% interval of the cumulative net saving, month by month. None when no range touches it."""
-    saved, build = draws.monthly(draws.baseline) - priced.money.total, priced.money.build
-    if not np.ndim(saved - build) or np.isnan(saved).any():
+    """The 90% interval of the net saving so far, at some months' ends. None when no range touches it."""
+    if not _is_drawn(draws, priced):
         return None
-    months = np.linspace(0, horizon, BAND_POINTS)
-    if np.ndim(build):
-        low, high = _ends(np.atleast_1d(saved) * months[:, None] - build).T
-    else:  # the draws then keep their order from month to month
-        low, high = _ends(saved)[:, None] * months - build
-    return {"months": months.tolist(), "low": low.tolist(), "high": high.tolist()}
+    count = min(math.ceil(horizon), priced.flow.life_in_months + MONTHS_DRAWN_PAST_THE_LIFE)
+    months = np.unique(np.rint(np.linspace(0, count, BAND_POINTS)).astype(int))
+    ahead = priced.flow.ahead(count)[months[1:] - 1]
+    if ahead.shape[1] == 1:  # only the life or the discount is a range
+        return None
+    at_first = np.broadcast_to(-priced.money.build, (1, ahead.shape[1]))
+    low, high = _ends(np.concatenate([at_first, ahead])).T
+    return {"months": months.astype(float).tolist(), "low": low.tolist(), "high": high.tolist()}
 
 
 def payback_range(draws: Comparison, priced: Priced) -> list[float | None] | None:
     """The 90% interval of the payback, with None for never. None as a whole when no range touches it."""
-    saved, build = np.broadcast_arrays(draws.monthly(draws.baseline) - priced.money.total, priced.money.build)
-    if not np.ndim(saved) or np.isnan(saved).any():
+    if not _is_drawn(draws, priced) or not np.ndim(months := priced.flow.payback()):
         return None
-    months = np.divide(build, saved, out=np.full(saved.shape, np.inf), where=saved > 0)
-    return [known(end) for end in _ends(months)]
+    return [known(end) for end in _ends(np.where(np.isnan(months), np.inf, months))]

@@ -14,7 +14,7 @@ from pydantic_core import core_schema
 from advisor.core.display import listed, number, percent
 from advisor.core.document import counts
 from advisor.core.document.counted_share import read_count
-from advisor.core.document.typed_numbers import Range, quoted, read_ends
+from advisor.core.document.typed_numbers import MOST_GROWTH, GrowthRange, Range, quoted, read_ends
 
 MAX_OBSERVED = 100_000
 HIGHEST = {
@@ -23,6 +23,7 @@ HIGHEST = {
     "price": 1e6,
     "rate": 1e7,
     "share": 1,
+    "growth": MOST_GROWTH,
     "tokens": 1e9,
     "tasks": 1e12,
     "number": 1e12,
@@ -129,12 +130,16 @@ class Input:
             raise ValueError(f"takes one number, not a range like {quoted(value)}")
         if ends[0] > ends[1]:
             raise ValueError(f"is a range that runs backwards: {quoted(value)}. Put the low end first")
+        if self.unit == "growth":
+            return GrowthRange(*ends)
         return Range(ends[0], ends[1], self.unit == "share")
 
     def _within_limits(self, value: float) -> None:
         if isinstance(value, float) and not math.isfinite(value):
             raise ValueError(f"must be a finite number, and is {value}")
-        if value < 0:
+        if self.unit == "growth" and not self.low <= value <= self.highest:
+            raise ValueError(f"must be from {percent(self.low)} to {percent(self.highest)}, and is {percent(value, 9)}")
+        if value < 0 <= self.low:
             raise ValueError("can't be negative")
         if value > self.highest:
             if self.unit == "share" and value < 1e9:
@@ -144,7 +149,7 @@ class Input:
             raise ValueError(f"must be at least {number(self.low)}")
         if self.positive and value == 0:
             raise ValueError("must be above 0")
-        if 0 < value < 1e-12:
+        if 0 < abs(value) < 1e-12:
             raise ValueError("is too small to price. Use 0, or at least 1e-12")
 
     def _whole(self, value: Any) -> int:

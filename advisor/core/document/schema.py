@@ -18,7 +18,7 @@ from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import STEP_CLASSES, AnyStep
 from advisor.core.document.steps import Sizes
 from advisor.core.document.trial import Trial
-from advisor.core.document.typed_numbers import each_end, quoted
+from advisor.core.document.typed_numbers import LEAST_GROWTH, each_end, quoted
 from advisor.core.figure import Num
 from advisor.core.questions.rule import ANSWERS, QUESTIONS
 
@@ -26,6 +26,9 @@ FORMAT = 1
 MAX_OPTIONS, MAX_STEPS, MAX_MODELS = 200, 30, 50
 TODAY = "today"
 UNTITLED = "Untitled decision"
+CHARGES = ("fee_per_task", "fee_per_attempt", "fee_per_month", "fee_per_seat")
+MINIMUMS = ("fee_minimum", "fee_minimum_per_year")
+FEES = (*CHARGES, *MINIMUMS)  # an option that states one of these is a vendor's
 
 Path = tuple[str | int, ...]
 NAME = Input("Name", "text", positive=True)
@@ -37,6 +40,9 @@ _OVERRUN = Input("", "number", "Your own estimate is multiplied by it.", high=1e
 class Task(Sizes):
     today: Annotated[str, Input("Without a system", "choice", choices=("by_hand", "nothing"))] = "by_hand"
     value_per_task: Annotated[Num, Input("Worth of a good result", "money", "When nobody does the task today.")] = None
+    revenue_per_month: Annotated[
+        Num, Input("Revenue a month", "money", "Of a subscription, however much it is used.")
+    ] = None
     exchanges: Annotated[
         Num, Input("Exchanges", "count", "How often the person writes in one task.", low=1, high=50, quiet=True)
     ] = 1
@@ -44,10 +50,22 @@ class Task(Sizes):
         Num, Input("Margin of a close call", "share", "Within it, the smaller build wins.", fixed=True, quiet=True)
     ] = 0
     per_month: Annotated[Num, Input("Tasks a month", "tasks")] = 0
+    growth: Annotated[
+        Num, Input("Growth", "growth", "Of the volume, compounded. It may be negative.", low=LEAST_GROWTH, quiet=True)
+    ] = 0
+    growth_per: Annotated[str, Input("Growth is per", "choice", choices=("year", "month"))] = "year"
+    discount_rate: Annotated[
+        Num, Input("Discount rate", "share", "A year's. Finance often uses 8% to 16%.", quiet=True)
+    ] = 0
+    freed_time_used: Annotated[
+        Num, Input("Freed time that becomes money", "share", "By hiring avoided, or other work done.", quiet=True)
+    ] = 1
     minutes_by_hand: Annotated[Num, Input("Minutes by hand", "minutes", "For one task, as it is done today.")] = 0
     hourly_rate: Annotated[Num, Input("Hourly rate", "money", "Of the people who do or check the task.")] = 0
     builder_rate: Annotated[Num, Input("Builder's hourly rate", "money")] = 0
-    life_months: Annotated[Num, Input("Life", "months", "How long before it is replaced.", positive=True)] = 12
+    life_months: Annotated[
+        Num, Input("Compare over", "months", "From today, until it would be replaced.", positive=True)
+    ] = 12
     error_cost: Annotated[Num, Input("Cost of an error", "money")] = 0
     error_share_by_hand: Annotated[
         Num, Input("Errors by hand", "share", "Of all tasks, the flaws that people miss included.")
@@ -65,6 +83,18 @@ class Task(Sizes):
     def is_new(self) -> bool:
         """Nobody does the task today, so an option earns a value rather than saving a cost."""
         return self.today == "nothing"
+
+    @property
+    def has_a_worth(self) -> bool:
+        return self.value_per_task is not None or self.revenue_per_month is not None
+
+    @model_validator(mode="after")
+    def _earns_in_one_way(self) -> Self:
+        if self.value_per_task is not None and self.revenue_per_month is not None:
+            raise Misfit("can't stand beside value_per_task. Remove one of them", "revenue_per_month")
+        if self.revenue_per_month is not None and self.states("per_month") and not self.per_month:
+            raise Misfit("must be above 0, since the revenue is shared out over the tasks", "per_month")
+        return self
 
     @model_validator(mode="after")
     def _currency_has_a_rate(self) -> Self:
@@ -104,7 +134,10 @@ class Option(InputTable):
     based_on: Annotated[str | None, PlainValidator(NAME.check)] = None  # the id of the option whose steps it began with
     steps: list[Annotated[AnyStep, Field(discriminator="shape")]] = Field([], max_length=MAX_STEPS)
     build_hours: Annotated[Num, Input("Build", "hours")] = 0
-    build_months: Annotated[Num, Input("Months until it is live", "months", fixed=True, quiet=True)] = None
+    build_months: Annotated[Num, Input("Months until it is live", "months", "From today.")] = 0
+    rollout_months: Annotated[
+        Num, Input("Months of rollout", "months", "From its first task until it takes them all.", quiet=True)
+    ] = 0
     handoff_share: Annotated[Num, Input("Handed to a person", "share", "Tasks that it can't do.")] = 0
     upkeep_per_month: Annotated[Num, Input("Upkeep a month", "money")] = 0
     handoff_minutes: Annotated[Num, Input("Minutes for a hand-off", "minutes", "As by hand, unless set.")] = None
@@ -115,8 +148,26 @@ class Option(InputTable):
     review_share: Annotated[Num, Input("Results that a person reviews", "share")] = 0
     review_minutes: Annotated[Num, Input("Minutes for a review", "minutes")] = 0
     review_catch_share: Annotated[Num, Input("Errors that a review catches", "share")] = 0
+    catch_share: Annotated[
+        Num, Input("Flaws that it catches", "share", "As one more check, on all of it.", quiet=True)
+    ] = 0
+    false_flag_share: Annotated[Num, Input("Sound tasks that it flags", "share", quiet=True)] = 0
+    handoff_includes_caps: Annotated[
+        bool, Input("Its hand-offs include capped runs", "flag", "Or else those are handed off on top.")
+    ] = False
     fee_per_task: Annotated[Num, Input("Fee for a finished task", "run_money")] = 0
     fee_minimum: Annotated[Num, Input("Minimum fee a month", "money")] = 0
+    fee_per_attempt: Annotated[Num, Input("Fee for each task that it tries", "run_money", quiet=True)] = 0
+    fee_per_month: Annotated[Num, Input("Flat fee a month", "money", quiet=True)] = 0
+    seats: Annotated[Num, Input("Seats", "number", "They grow as the volume does.", quiet=True)] = 0
+    fee_per_seat: Annotated[Num, Input("Fee for a seat a month", "money", quiet=True)] = 0
+    included_tasks: Annotated[
+        Num, Input("Tasks included a month", "tasks", "Finished ones, on which no fee is due.", quiet=True)
+    ] = 0
+    fee_minimum_per_year: Annotated[Num, Input("Yearly commitment", "money", quiet=True)] = 0
+    committed_months: Annotated[
+        Num, Input("Months left on its contract", "months", "Its fixed fees go on until then.", quiet=True)
+    ] = 0
     reference: Annotated[bool | None, Input("For reference only", "flag", "It is priced, and never wins.")] = None
     like: Annotated[
         str | None, Input("Like", "text", "It takes what it doesn't state from this option.", positive=True)
@@ -152,7 +203,7 @@ class Option(InputTable):
         if self.name.casefold() == TODAY:
             raise Misfit("can't be 'today', which stands for doing the task by hand", "name")
         if not self.steps and not self.has_fees:
-            raise Misfit("is missing: an option needs steps, or a vendor's fee_per_task or fee_minimum", "steps")
+            raise Misfit("is missing: an option needs steps, or a vendor's fee, such as fee_per_task", "steps")
         return self
 
     @model_validator(mode="after")
@@ -167,6 +218,11 @@ class Option(InputTable):
         return self
 
     @property
+    def checks_for_flaws(self) -> bool:
+        """On the whole of it, besides any check that a step makes."""
+        return self.states("catch_share") or self.states("false_flag_share")
+
+    @property
     def has_fallback(self) -> bool:
         return any(step.is_fallback for step in self.steps)
 
@@ -176,7 +232,7 @@ class Option(InputTable):
 
     @property
     def has_fees(self) -> bool:
-        return self.states("fee_per_task") or self.states("fee_minimum")
+        return not self.__pydantic_fields_set__.isdisjoint(FEES)
 
     @property
     def shapes(self) -> list[str]:
@@ -192,6 +248,7 @@ class Document(Table):
     format: int
     title: Annotated[str, Input("Title", "text")] = UNTITLED
     example: Annotated[bool, Input("These numbers are an example", "flag")] = False
+    reopened: Annotated[bool, Input("A changed answer has left a question open", "flag")] = False
     cost_accepted_by: Annotated[str | None, Input("Who accepts the open-ended bill", "text")] = None
     guesses: list[Annotated[str, Input("Guess", "prose")]] = Field([], max_length=20_000)
     answers: dict[str, Annotated[str, ANSWER]] = {}

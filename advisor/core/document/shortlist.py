@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from advisor.core.document.counted_share import FEWEST_CASES, CountedShare
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.schema import Document, Option
+from advisor.core.document.schema import CHARGES, FEES, MINIMUMS, Document, Option
 from advisor.core.document.stated_numbers import input_tables
+from advisor.core.figure import raw
 from advisor.core.questions.rule import walk
 
-Deciding = Literal["fee_per_task", "build_hours", "handoff_share", "rescues"]
+Deciding = Literal["fee_per_task", "build_hours", "handoff_share", "rescues", "error_share", "catch_share"]
 DECIDING: tuple[Deciding, ...] = ("build_hours", "handoff_share")  # our guess at either must never pick the winner
-FEES = ("fee_per_task", "fee_minimum")
 
 
 @dataclass(frozen=True)
@@ -32,19 +34,59 @@ class Role:
 def roles_of(document: Document) -> list[Role]:
     """One for each option."""
     verdicts_own = _verdicts_own(document)
+    references = [_is_a_reference(option, verdicts_own) for option in document.options]
+    answered = answered_by(
+        document, [one for one, is_aside in zip(document.options, references, strict=True) if not is_aside]
+    )
     roles = []
-    for option in document.options:
-        guessed = {key for key in (*DECIDING, *FEES) if option.is_guess(key)}
-        # A document from before the `reference` key marks an untouched starting option by its guesses alone.
-        untouched = guessed >= set(DECIDING) and option.name not in verdicts_own and not option.measured
-        reference = option.reference if option.states("reference") else untouched
-        lacks_a_fee = option.has_fees and all(key in guessed for key in FEES if option.states(key))
+    for option, is_a_reference in zip(document.options, references, strict=True):
+        lacks_a_fee = option.has_fees and not _has_a_price(option)
         unconfirmed: list[Deciding] = ["fee_per_task"] if lacks_a_fee else []
         unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key)]
         if guessed_fallback(option) is not None and not option.piloted:
             unconfirmed.append("rescues")
-        roles.append(Role(bool(reference) and not option.running, tuple(unconfirmed), lacks_a_fee and option.is_quote))
+        unconfirmed += [key for key in answered if key not in unconfirmed and _leaves_blank(option, key)]
+        roles.append(Role(is_a_reference, tuple(unconfirmed), lacks_a_fee and option.is_quote))
     return roles
+
+
+def _is_a_reference(option: Option, verdicts_own: set[str]) -> bool:
+    if option.running or option.states("reference"):
+        return option.is_set_aside
+    # A document from before the `reference` key marks an untouched starting option by its guesses alone.
+    is_untouched = all(option.is_guess(key) for key in DECIDING)
+    return is_untouched and option.name not in verdicts_own and not option.measured
+
+
+def _has_a_price(option: Option) -> bool:
+    """A fee of 0 is an answer. A minimum of 0 is not, nor is a price for a seat with no count of seats."""
+    given = {key for key in FEES if option.states(key) and not option.is_guess(key)}
+    if option.states("seats") != ("fee_per_seat" in given):
+        return False
+    return bool(given & set(CHARGES)) or any(np.any(raw(getattr(option, key))) for key in given & set(MINIMUMS))
+
+
+def answered_by(document: Document, candidates: list[Option]) -> list[Deciding]:
+    """The numbers that could decide, and that some candidate gives. A blank must never beat such an answer."""
+    task = document.task
+    deciding: list[Deciding] = ["handoff_share"]
+    if np.any(raw(task.error_cost)) or task.is_new:
+        deciding.append("error_share")
+    if np.any(raw(task.flaw_share)):
+        deciding.append("catch_share")
+    return [key for key in deciding if any(_gives(option, key) for option in candidates)]
+
+
+def _gives(option: Option, key: Deciding) -> bool:
+    if key == "catch_share":
+        checks = (step.states("catch_share") or step.states("false_flag_share") for step in option.steps)
+        return bool(option.measured) or option.checks_for_flaws or any(checks)
+    return option.states(key)
+
+
+def _leaves_blank(option: Option, key: Deciding) -> bool:
+    is_code_alone = set(option.shapes) == {"script"} and not option.has_fees  # it makes no errors, and judges nothing
+    return not _gives(option, key) and (key == "handoff_share" or not is_code_alone)
 
 
 def guessed_fallback(option: Option) -> InputPath | None:

@@ -7,6 +7,8 @@ from advisor.core.questions.wording import SHAPE_WORDS
 FIRST_PRICES = {"input": 2, "output": 8}
 BUILDER_RATE = 100
 LIFE_MONTHS = 12
+HOURS_A_MONTH = 160  # of one person
+CONTRACT_MONTHS = 1  # the least that it takes to go live with a vendor
 HANDOFF_SHARE = 0.1
 UPKEEP_SHARE_A_YEAR = 0.1  # of the build's cost
 UPKEEP_SHARE_A_MONTH = UPKEEP_SHARE_A_YEAR / 12

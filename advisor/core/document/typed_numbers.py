@@ -30,7 +30,9 @@ _UNGROUPED = re.compile(r"\d+[.,]?\d*|[.,]\d+")
 _GROUPED_OR_NOT = re.compile(r"[1-9]\d{0,2}(?P<mark>[.,])\d{3}")
 _EXPONENT = re.compile(r"e([+-]?\d{1,3})$")
 LONGEST = 100  # characters
-_OFTEN_FINE = ("price", "run_money", "share", "seconds", "rate")  # units in which 1.875 is an everyday number
+_OFTEN_FINE = ("price", "run_money", "share", "growth", "seconds", "rate")  # units in which 1.875 is an everyday number
+PERCENTAGES = ("share", "growth")  # the units that are fractions in a file, and percentages on a page
+LEAST_GROWTH, MOST_GROWTH = -0.9, 10
 
 
 class Range(float):
@@ -50,6 +52,18 @@ class Range(float):
         if self.is_share or not self.low:
             return np.clip(float(self) + z * (self.high - self.low) / (2 * Z95), 0, 1 if self.is_share else None)
         return float(self) * np.exp(z * math.log(self.high / self.low) / (2 * Z95))
+
+
+class GrowthRange(Range):
+    """It is normal, as a share's is, and may run below 0 or above 1."""
+
+    def __new__(cls, low: float, high: float) -> "GrowthRange":
+        made = float.__new__(cls, (low + high) / 2)
+        made.low, made.high, made.is_share = low, high, True
+        return made
+
+    def at(self, z: Any) -> Any:
+        return np.clip(float(self) + z * (self.high - self.low) / (2 * Z95), LEAST_GROWTH, MOST_GROWTH)
 
 
 def each_end(value: Any, change: Callable[[Any], Any]) -> Any:
@@ -101,8 +115,8 @@ def read_ends(text: str, unit: str, currency: str = "USD", percentages: bool = F
     parts = _DASH.split(text)
     if len(parts) > 2:
         raise ValueError(f"can't be read as a number or a range: {quoted(text)}. Write a range as 200 to 800")
-    if unit == "share" and text.endswith("%") and not percentages and len(parts) == 2 and "%" not in parts[0]:
-        if re.match(r"0?[.,]\d", parts[0]):
+    if unit in PERCENTAGES and text.endswith("%") and not percentages and len(parts) == 2 and "%" not in parts[0]:
+        if re.match(r"-?0?[.,]\d", parts[0]):
             raise ValueError(f"is ambiguous: {quoted(text)}. Put a % after both ends, or after neither")
         percentages = True
     ends = [_read(part, unit, currency, percentages) for part in parts]
@@ -113,8 +127,11 @@ def read_ends(text: str, unit: str, currency: str = "USD", percentages: bool = F
 
 def _read(typed: str, unit: str, currency: str, percentages: bool) -> tuple[float, int]:
     text = _without_currency(typed, unit, currency)
-    if "%" in text and unit != "share":
+    if "%" in text and unit not in PERCENTAGES:
         raise ValueError(f"is not a share, so it takes no %: {quoted(typed)}")
+    if text.startswith("-") and unit == "growth" and "-" not in text[1:2]:
+        shrinking, scale = _read(text[1:].strip(), unit, currency, percentages)
+        return -shrinking + 0.0, scale
     if text.startswith("-"):
         raise ValueError(f"can't be negative, and is {quoted(typed)}")
     bare = re.sub(rf"\s*(%|{_UNIT_WORDS.get(unit, '%')})$", "", text).removeprefix("+")
@@ -124,10 +141,10 @@ def _read(typed: str, unit: str, currency: str, percentages: bool) -> tuple[floa
     if found["scale"] == "m" and unit in ("minutes", "seconds", "months", "hours"):
         raise ValueError(f"is ambiguous: the m in {quoted(typed)} could be minutes, months or millions. Leave it out")
     scale = _SCALES[found["scale"]]
-    comma_groups = scale == 1 and unit not in ("price", "run_money", "share", "rate")
+    comma_groups = scale == 1 and unit not in ("price", "run_money", "rate", *PERCENTAGES)
     point_is_decimal = scale > 1 or unit in _OFTEN_FINE
     value = read_number(found["number"].strip(), "," if comma_groups else "", "." if point_is_decimal else "") * scale
-    return float(value / 100 if unit == "share" and (percentages or "%" in text) else value), scale
+    return float(value / 100 if unit in PERCENTAGES and (percentages or "%" in text) else value), scale
 
 
 def _without_currency(text: str, unit: str, currency: str) -> str:
@@ -144,6 +161,6 @@ def _without_currency(text: str, unit: str, currency: str) -> str:
 
 def spell(value: float, unit: str = "number", percentages: bool = False) -> str:
     """Text that `read_ends` reads back as this value."""
-    exact = Decimal(f"{value:.15g}") * (100 if percentages and unit == "share" else 1)
+    exact = Decimal(f"{value:.15g}") * (100 if percentages and unit in PERCENTAGES else 1)
     text = f"{exact.normalize():,f}" if unit not in _OFTEN_FINE and exact >= 10_000 else f"{exact.normalize():f}"
     return f"{text}0" if unit not in _OFTEN_FINE and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text) else text

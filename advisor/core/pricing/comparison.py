@@ -10,12 +10,13 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.prices import Rates
-from advisor.core.document.schema import TODAY, Document, Option, Path
+from advisor.core.document.schema import TODAY, Document, Option, Path, Task
 from advisor.core.document.shortlist import Role, roles_of
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.figure import raw
-from advisor.core.pricing.later_prices import mean_over_life
-from advisor.core.pricing.money import TIE, Money, Today, option_costs, without_a_system
+from advisor.core.pricing.cash_flow import CashFlow
+from advisor.core.pricing.money import TIE, Money, option_costs, without_a_system
+from advisor.core.pricing.months import Horizon
 from advisor.core.pricing.run import Run, price_run, rates_of
 from advisor.core.pricing.ties import Cost, best_among
 from advisor.core.pricing.time_limit import stop_if_out_of_time
@@ -31,28 +32,66 @@ class Priced:
     option: Option
     run: Run
     money: Money
+    flow: CashFlow
+
+    @property
+    def cost(self) -> Cost:
+        return Cost(raw(self.flow.lifetime), raw(self.money.build))
 
 
-def price_option(document: Document, option: Option, run: Run) -> Priced:
-    run_cost = mean_over_life(run.cost, run.later, document.task.life_months)
-    return Priced(option, run, option_costs(document.task, option, run_cost, run.gates))
+@dataclass(frozen=True)
+class Backdrop:
+    """What every option is priced against: the task over time, and the baseline that does the work until it is live."""
+
+    task: Task
+    horizon: Horizon
+    baseline: Money
+    today: CashFlow  # of having no system
+
+    @classmethod
+    def of(cls, task: Task, running: tuple[Option, Run] | None) -> "Backdrop":
+        horizon, money = Horizon.of(task), option_costs(task, *running, None) if running else None
+        if money is None or np.isnan(raw(money.total)).any():  # no winner is named while it has no price
+            by_hand = without_a_system(task)
+            return cls(task, horizon, by_hand, CashFlow(horizon, by_hand))
+        return cls(task, horizon, money, CashFlow(horizon, without_a_system(task, money), money))
+
+    def priced(self, option: Option, run: Run) -> Priced:
+        if option.running:
+            money = option_costs(self.task, option, run, None)
+            return Priced(option, run, money, CashFlow(self.horizon, money))
+        money = option_costs(self.task, option, run, self.baseline)
+        timing = (option.build_months, option.rollout_months)
+        return Priced(
+            option, run, money, CashFlow(self.horizon, money, self.baseline, *timing, not option.is_set_aside)
+        )
 
 
 @dataclass(frozen=True)
 class Comparison:
     document: Document
     rates: dict[str, Rates]
-    today: Today
+    backdrop: Backdrop
     options: Sequence[Priced]
     contenders: list[int]  # the candidates that could be best, in their listed order
     known_roles: list[Role] | None = None  # handed on to a what-if, since other values change no role
 
     @classmethod
-    def of(cls, document: Document) -> "Comparison":
-        rates, roles = rates_of(document), roles_of(document)
-        priced = [price_option(document, option, price_run(document, option, rates)) for option in document.options]
+    def of(cls, document: Document, known_runs: Mapping[int, Run] | None = None) -> "Comparison":
+        """`known_runs` stand in for those that the options at those positions would be metered at."""
+        rates, roles, known_runs = rates_of(document), roles_of(document), known_runs or {}
+        runs = [
+            (option, known_runs.get(position) or price_run(document, option, rates))
+            for position, option in enumerate(document.options)
+        ]
+        backdrop = Backdrop.of(document.task, next((pair for pair in runs if pair[0].running), None))
         contenders = [position for position, role in enumerate(roles) if role.may_compete]
-        return cls(document, rates, without_a_system(document.task), priced, contenders, roles)
+        return cls(document, rates, backdrop, [backdrop.priced(*pair) for pair in runs], contenders, roles)
+
+    @property
+    def today(self) -> Money:
+        """Of having no system."""
+        return self.backdrop.today.money
 
     @cached_property
     def roles(self) -> list[Role]:
@@ -71,17 +110,18 @@ class Comparison:
         """What savings and payback are against: the option that is running, or else BY_HAND."""
         return next((at for at, option in enumerate(self.document.options) if option.running), BY_HAND)
 
+    def flow(self, position: int) -> CashFlow:
+        return self.backdrop.today if position == BY_HAND else self.options[position].flow
+
     def monthly(self, position: int) -> Any:
-        return self.today.monthly if position == BY_HAND else self.options[position].money.total
+        return self.flow(position).money.total
 
     def hours(self, position: int) -> Any:
-        return self.today.hours if position == BY_HAND else self.options[position].money.hours
+        return self.flow(position).money.hours
 
     def cost(self, position: int, allowed: Any = True) -> Cost:
-        if position == BY_HAND:
-            return Cost(raw(self.today.lifetime), 0)
-        priced = self.options[position]
-        return Cost(raw(priced.money.lifetime), raw(priced.money.build), allowed)
+        flow = self.flow(position)
+        return Cost(raw(flow.lifetime), raw(flow.money.build), allowed)
 
     def field_among(self, positions: Iterable[int], despite: str = "") -> dict[int, Any]:
         """Those of these options that can be in the field, each with whether it is (in each draw).
@@ -130,21 +170,29 @@ class Comparison:
         rates = rates_of(document) if changes_prices else self.rates
         edited, reruns = {int(path[1]) for path in changed if path[0] == "options"}, self._rerun_by(changed)
         changes_options_alone = not changes_prices and not task_keys & _CHANGES_EVERY_RUN
-        touched = set(range(len(self.options))) if task_keys else edited | reruns
+        moves_the_backdrop = bool(task_keys) or self.baseline in edited | reruns
+        touched = set(range(len(self.options))) if moves_the_backdrop else edited | reruns
+
+        @cache
+        def run_of(position: int) -> Run:
+            run = self.options[position].run
+            if position not in reruns:
+                return run
+            return price_run(document, document.options[position], rates, run if changes_options_alone else None)
+
+        backdrop = self.backdrop
+        if moves_the_backdrop:
+            running = None if self.baseline == BY_HAND else (document.options[self.baseline], run_of(self.baseline))
+            backdrop = Backdrop.of(document.task, running)
 
         def repriced(position: int) -> Priced:
-            before = self.options[position]
             if position not in touched:
-                return before
+                return self.options[position]
             stop_if_out_of_time()
-            option, run = document.options[position], before.run
-            if position in reruns:
-                run = price_run(document, option, rates, earlier=run if changes_options_alone else None)
-            return price_option(document, option, run)
+            return backdrop.priced(document.options[position], run_of(position))
 
         options = _PricedOnDemand(len(self.options), repriced)
-        today = without_a_system(document.task) if task_keys else self.today
-        return Comparison(document, rates, today, options, self._contenders_after(touched), self.roles)
+        return Comparison(document, rates, backdrop, options, self._contenders_after(touched), self.roles)
 
     def _rerun_by(self, paths: set[Path]) -> set[int]:
         """The options whose run must be metered again."""
@@ -165,7 +213,7 @@ class Comparison:
             reach = 1 + self.document.task.tie_margin + 4 * TIE
             lowest = {True: math.inf, False: math.inf}  # of the confirmed, and of those that could stand in
             for position in self._cheapest_first:
-                lifetime, confirmed = self.options[position].money.lifetime, self.roles[position].confirmed
+                lifetime, confirmed = self.options[position].flow.lifetime, self.roles[position].confirmed
                 if position not in touched and (lifetime <= lowest[confirmed] * reach or position == self.baseline):
                     kept.add(position)
                     lowest[confirmed] = min(lowest[confirmed], lifetime)
@@ -175,7 +223,7 @@ class Comparison:
     def _cheapest_first(self) -> list[int]:
         """The candidates that aren't excluded. Not for draws."""
         allowed = (at for at in self.candidates if self.roles[at].may_compete and not self.options[at].run.is_excluded)
-        return sorted(allowed, key=lambda at: self.options[at].money.lifetime)
+        return sorted(allowed, key=lambda at: self.options[at].flow.lifetime)
 
 
 class _PricedOnDemand(Sequence[Priced]):

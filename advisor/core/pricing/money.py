@@ -1,86 +1,129 @@
-"""A run's figures to the month, the payback and the lifetime cost."""
+"""A month at today's volume, fully rolled out: of an option, and of having no system."""
 
-import math
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from advisor.core.document.schema import Option, Task
 from advisor.core.figure import Figure, Num, derived, larger, named, raw
-from advisor.core.pricing.outcomes import Gate, outcomes
+from advisor.core.pricing.fees import Fees
+from advisor.core.pricing.later_prices import LaterCost, mean_over_life
+from advisor.core.pricing.outcomes import outcomes
+from advisor.core.pricing.run import Run
 
 TIE = 1e-12  # sums that differ by less than this share differ only by rounding
 
 
 @dataclass(frozen=True)
-class Today:
-    monthly: Num
-    lifetime: Num
-    hours: Num = 0  # of people's time, a month
-    errors: Num = 0  # the part of `monthly` that people's errors cost
+class Way:
+    """A way to get the work done, at any volume. It is all that the calendar needs to know of one."""
+
+    run_cost: Num  # this and the next three are for one task
+    other_costs: Num  # people, errors, value not earned and freed time not used
+    hours: Num
+    good_share: Num
+    later: tuple[LaterCost, ...] = ()
+    upkeep: Num = 0
+    fees: Fees | None = None
 
 
 @dataclass(frozen=True)
 class Money:
-    handoff_share: Num
-    model: Num
-    people: Num
-    errors: Num
-    fees: Num
-    upkeep: Num
+    way: Way
     total: Num
-    build: Num
-    lifetime: Num
+    people: Num = 0
+    errors: Num = 0
     lost: Num = 0  # the value that a new product doesn't earn
-    hours: Num = 0  # of people's time, a month
-    good_share: Num = 1  # of all tasks
+    unused: Num = 0  # the freed time that doesn't turn into money
+    hours: Num = 0  # of people's time
+    model: Num = 0
+    fees: Num = 0
+    upkeep: Num = 0
+    build: Num = 0
+    handoff_share: Num = 1
 
     @property
     def cash(self) -> Num:
         return named(self.model + self.fees, "Cash a month", "money")
 
+    @property
+    def good_share(self) -> Num:
+        """Of all tasks."""
+        return self.way.good_share
 
-def without_a_system(task: Task) -> Today:
+
+def without_a_system(task: Task, running: Money | None = None) -> Money:
     """What the task costs with no system: people's time, or for a new product the value that nobody earns."""
+    volume = task.per_month
     if task.is_new:
-        monthly = named(task.per_month * _value(task), "Worth of every task a month", "money")
-        return Today(monthly, named(task.life_months * monthly, "Value forgone by not building it", "money"))
-    each = task.minutes_by_hand / 60 * task.hourly_rate + task.error_share_by_hand * task.error_cost
-    monthly = named(task.per_month * each, "A month by hand", "money")
-    hours = named(task.per_month * task.minutes_by_hand / 60, "Hours a month by hand", "hours")
-    errors = named(task.per_month * task.error_share_by_hand * task.error_cost, "Errors a month by hand", "money")
-    return Today(monthly, named(task.life_months * monthly, "Lifetime cost by hand", "money"), hours, errors)
+        hours, good, each, label = 0, 0, worth_of_a_result(task), "Worth of every task a month"
+        parts = {"lost": volume * each}
+    else:
+        hours, good, label = task.minutes_by_hand / 60, 1 - task.error_share_by_hand, "A month by hand"
+        each = hours * task.hourly_rate + task.error_share_by_hand * task.error_cost
+        parts = {
+            "people": volume * hours * task.hourly_rate,
+            "errors": named(volume * task.error_share_by_hand * task.error_cost, "Errors a month by hand", "money"),
+            "hours": named(volume * hours, "Hours a month by hand", "hours"),
+        }
+    unused = _unused(task, hours, running)
+    way = Way(0, named(each + unused, "One task with no system", "money"), hours, good)
+    return Money(way, named(volume * (each + unused), label, "money"), unused=volume * unused, **parts)
 
 
-def _value(task: Task) -> Num:
+def worth_of_a_result(task: Task) -> Num:
+    """A subscription's revenue is shared out over the tasks, so heavier use makes each worth less."""
+    label = "Worth of a good result"
+    if task.revenue_per_month is not None and np.all(raw(task.per_month)):
+        return named(task.revenue_per_month / task.per_month, label, "money")
     if task.value_per_task is not None:
         return task.value_per_task
-    return derived(0.0, "Worth of a good result", "money", "It has not been given yet.", task.per_month)
+    return derived(0.0, label, "money", "It has not been given yet.", task.per_month)
+
+
+def _unused(task: Task, hours: Num, baseline: Money | None) -> Num:
+    """For one task."""
+    if baseline is None or not task.states("freed_time_used"):
+        return 0
+    freed = named(larger(0, baseline.way.hours - hours), "Hours freed for one task", "hours")
+    return (1 - task.freed_time_used) * freed * task.hourly_rate
 
 
 def handoff_minutes(task: Task, option: Option) -> Num:
     return task.minutes_by_hand if option.handoff_minutes is None else option.handoff_minutes
 
 
-def option_costs(task: Task, option: Option, run_cost: Num, gates: Sequence[Gate]) -> Money:
-    shares, volume = outcomes(task, option, gates), task.per_month
+def option_costs(task: Task, option: Option, run: Run, baseline: Money | None) -> Money:
+    """`baseline` is None for the option that runs today."""
+    shares, volume = outcomes(task, option, run.gates), task.per_month
     handed, good = shares.handed, shares.good
     reviewing = (1 - handed) * option.review_share * option.review_minutes
     minutes = shares.to_people * handoff_minutes(task, option) + reviewing
     hours = named(volume * minutes / 60, "People's hours a month", "hours")
+    each_lost = (1 - good) * worth_of_a_result(task) if task.is_new else 0
+    each_unused = _unused(task, minutes / 60, baseline)
+    charges = Fees.of(option, 1 - handed)
 
-    model = named(volume * run_cost, "Model bill a month", "money")
+    model = named(volume * mean_over_life(run.cost, run.later, task.life_months), "Model bill a month", "money")
     people = named(hours * task.hourly_rate, "People a month", "money")
     errors = named(volume * shares.all_wrong * task.error_cost, "Errors a month", "money")
-    fees = named(larger(option.fee_minimum, volume * (1 - handed) * option.fee_per_task), "Fees a month", "money")
-    lost = named(volume * (1 - good) * _value(task), "Value not earned a month", "money") if task.is_new else 0
-    total = named(model + people + errors + fees + option.upkeep_per_month + lost, "Total a month", "money")
-    build = _build(task, option)
-    lifetime = named(build + task.life_months * total, "Lifetime cost", "money")
-    return Money(
-        handed, model, people, errors, fees, option.upkeep_per_month, total, build, lifetime, lost, hours, good
+    fees = named(charges.in_a_whole_month(volume), "Fees a month", "money")
+    lost = named(volume * each_lost, "Value not earned a month", "money")
+    unused = named(volume * each_unused, "Freed time not used a month", "money")
+    upkeep = option.upkeep_per_month
+    total = named(model + people + errors + fees + upkeep + lost + unused, "Total a month", "money")
+
+    other_costs = minutes / 60 * task.hourly_rate + shares.all_wrong * task.error_cost + each_lost + each_unused
+    way = Way(
+        run.cost,
+        named(other_costs, f"People and errors for one task of {option.name}", "money"),
+        named(minutes / 60, f"People's hours for one task of {option.name}", "hours"),
+        good,
+        run.later,
+        upkeep,
+        charges if option.has_fees else None,
     )
+    return Money(way, total, people, errors, lost, unused, hours, model, fees, upkeep, _build(task, option), handed)
 
 
 def _build(task: Task, option: Option) -> Num:
@@ -89,23 +132,12 @@ def _build(task: Task, option: Option) -> Num:
     return named(option.build_hours * task.builder_rate, "Build cost", "money")
 
 
-def cost_per_good_result(task: Task, priced: Money) -> Num:
-    """All that is spent over the life, the build too, for each good result. NaN when there is none. Not for draws."""
-    label, good_results = "Cost of a good result", task.life_months * task.per_month * priced.good_share
-    if raw(good_results) > 0:
-        return named((priced.lifetime - task.life_months * priced.lost) / good_results, label, "money")
-    return derived(math.nan, label, "money", "It gives no good result.", priced.good_share)
-
-
 def saving(before: Num, after: Num, label: str = "Saving a month", unit: str = "money") -> Num:
+    """One that is only the rounding of two equal sums is 0."""
     saved = named(before - after, label, unit)
-    if not np.ndim(raw(saved)) and abs(raw(saved)) <= TIE * raw(before):
+    is_dust = abs(raw(saved)) <= TIE * abs(raw(before))
+    if np.ndim(is_dust):
+        return np.where(is_dust, 0.0, saved)
+    if is_dust:
         return replace(saved, value=0.0) if isinstance(saved, Figure) else 0.0
     return saved
-
-
-def months_to_repay(outlay: Num, saved: Num, label: str = "Payback") -> Num:
-    """In months, or NaN for never. Not for draws."""
-    if raw(saved) > 0:
-        return named(outlay / saved, label, "payback")
-    return derived(math.nan, label, "payback", "It saves nothing each month, so it never pays back.", outlay, saved)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from advisor.core.document.calls import Check
 from advisor.core.document.schema import Option, Task
-from advisor.core.figure import Figure, Num, named, raw, where
+from advisor.core.figure import Figure, Num, named, raw, smaller, where
 
 
 @dataclass(frozen=True)
@@ -33,14 +33,21 @@ class Outcomes:
     good: Num
 
 
-def finished_share(handoff_share: Num, gates: Sequence[Gate]) -> Num:
-    """The tasks that an option finishes, before any check. Its fallbacks come last among the gates."""
-    finished = 1 - handoff_share
+def finished_share(handoff_share: Num, gates: Sequence[Gate], includes_caps: bool = False) -> Num:
+    """The tasks that an option finishes, before any check. Its fallbacks come last among the gates.
+
+    A hand-off share that `includes_caps` was given in all, so capped runs count only where they are more.
+    """
+    finished = 1 if includes_caps else 1 - handoff_share
     for gate in gates:
-        capped = 0 if gate.capped_share is None else gate.capped_share
-        if gate.rescues is None:
-            finished = finished * (1 - gate.share * capped)
-        else:
+        if gate.rescues is None and gate.capped_share is not None:
+            finished = finished * (1 - gate.share * gate.capped_share)
+    if includes_caps:
+        is_uncapped = isinstance(finished, int)
+        finished = 1 - handoff_share if is_uncapped else smaller(1 - handoff_share, finished)
+    for gate in gates:
+        if gate.rescues is not None:
+            capped = 0 if gate.capped_share is None else gate.capped_share
             left = named(1 - finished, "Tasks left for the fallback", "share")
             finished = 1 - left * (1 - gate.share * gate.rescues * (1 - capped))
     return named(finished, "Tasks that it finishes", "share")
@@ -53,8 +60,11 @@ def drops_tasks(task: Task, option: Option) -> bool:
 
 def outcomes(task: Task, option: Option, gates: Sequence[Gate]) -> Outcomes:
     """`option` is as it is priced. A pilot's shares have its caps, checks, fallbacks and flaws inside them already."""
-    gates = () if option.piloted else gates
-    finished = finished_share(option.handoff_share, gates)
+    if option.piloted:
+        gates = ()
+    elif option.checks_for_flaws:
+        gates = [*gates, Gate(1, None, Check(option.catch_share, option.false_flag_share))]
+    finished = finished_share(option.handoff_share, gates, option.handoff_includes_caps)
     flaws_passing: Num = 1
     sound_passing: Num = 1
     for gate in gates:

@@ -170,7 +170,8 @@ def _priced_steps(
     steps: list[PricedStep] = []
     for position, step in enumerate(option.steps):
         if step.is_fallback:
-            reaching = 1 - finished_share(_before_fallbacks(option), [gate for done in steps for gate in done.gates])
+            gates = [gate for done in steps for gate in done.gates]
+            reaching = 1 - finished_share(_before_fallbacks(option), gates, option.handoff_includes_caps)
             steps.append(price_step(document, step, rates, reaching))
         elif earlier and earlier.steps[position].step is step:
             steps.append(earlier.steps[position])

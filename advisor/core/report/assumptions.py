@@ -1,9 +1,11 @@
 """The lines under the recommendation that own up to a default of ours which could decide it."""
 
 from advisor.core.analysis.error_cost import deciding_error_cost
-from advisor.core.display import money, percent
+from advisor.core.display import listed, money, percent
+from advisor.core.document.schema import FEES
 from advisor.core.document.shapes import Evaluator
 from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.report.reading import name_in_a_sentence
 from advisor.core.report.result import Findings, OptionResult
 
 
@@ -33,12 +35,31 @@ def free_errors(comparison: Comparison, result: Findings, entry: OptionResult) -
     deciding = deciding_error_cost(comparison) if is_explored and _anyone_errs(comparison) else None
     if deciding is None:
         return [] if task.is_new else ["Errors are not priced."]
-    cost, winner = money(deciding[0], task.currency), comparison.name(deciding[1])
-    if deciding[1] == BY_HAND:
-        winner = "not building it" if task.is_new else "doing it by hand"
+    cost, winner = money(deciding[0], task.currency), name_in_a_sentence(result, comparison.name(deciding[1]))
     if task.is_new:
         return [f"A wrong result is taken to do no harm. If each does {cost} of harm, {winner} wins."]
     return [f"Errors are not priced. If each costs {cost}, {winner} wins."]
+
+
+def counted_as_free(comparison: Comparison) -> list[str]:
+    """A typed 0 is an answer, but whoever signs should know what it leaves out."""
+    document, task = comparison.document, comparison.document.task
+    field = [comparison.options[position] for position in comparison.field]
+    free = []
+    if not task.builder_rate and any(priced.option.build_hours and not priced.option.running for priced in field):
+        free.append("the hours of building")
+    if not task.hourly_rate and any(comparison.hours(position) for position in (BY_HAND, *comparison.field)):
+        free.append("people's time")
+    billed = (priced.option.models_used for priced in field if priced.option.run_cost is None)
+    for name in sorted(set().union(*billed)):
+        if prices := [key for key in ("input", "output") if getattr(document.models[name], key) == 0]:
+            free.append(f"the {listed(prices)} of model {name}")
+    for priced in field:
+        if priced.option.handoff_minutes == 0 and priced.money.handoff_share:
+            free.append(f"the hand-offs from {priced.option.name}")
+        if priced.option.has_fees and not any(getattr(priced.option, key) for key in FEES):
+            free.append(f"using {priced.option.name}")
+    return [f"At your figure of 0, this counts as free: {listed(free)}."] if free else []
 
 
 def _anyone_errs(comparison: Comparison) -> bool:

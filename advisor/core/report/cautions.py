@@ -29,7 +29,6 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
     shortlist = [comparison.options[position] for position in comparison.candidates]
     found = [*_about_an_unaccepted_bill(comparison, options), *_about_the_winner(comparison, options)]
     found += about_the_future(document, shortlist)
-    found += _about_unstated_errors(comparison)
     if document.pilot:
         found += pilot_cautions(comparison, document.pilot)
     if shortlist and not document.task.states("per_month"):
@@ -93,15 +92,6 @@ def _about_the_winner(comparison: Comparison, options: list[OptionResult]) -> It
             f"{name} meets the wait limit only because it states no time. "
             "Give its wait as a script step's tool time (tool_seconds)."
         )
-
-
-def _about_unstated_errors(comparison: Comparison) -> Iterator[str]:
-    """An option that owns up to its errors must not lose to one that is silent about them."""
-    task, field = comparison.document.task, [comparison.options[position].option for position in comparison.field]
-    silent = [option.name for option in field if not option.states("error_share")]
-    if (task.error_cost or task.is_new) and silent and any(option.error_share for option in field):
-        counts = "it counts as never wrong" if len(silent) == 1 else "they count as never wrong"
-        yield f"No share of errors is given for {listed(silent)}, so {counts}. Give one for each option."
 
 
 def _about_logged_failures(priced: Priced) -> Iterator[str]:

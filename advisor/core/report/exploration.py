@@ -84,7 +84,7 @@ def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
         **findings,
         "today": {
             **findings["today"],
-            "lifetime_range": interval(draws.today.lifetime),
+            "lifetime_range": interval(draws.backdrop.today.lifetime),
             "chance_best": chance_best(draws, BY_HAND),
         },
         "options": [
@@ -103,11 +103,11 @@ def _with_draws(
     volume, volumes = comparison.document.task.per_month, draws.document.task.per_month
     band = saving_band(draws, in_draws, horizon)
     if "lifetime_earned" in entry:
-        entry = {**entry, "lifetime_earned_range": interval(draws.today.lifetime - in_draws.money.lifetime)}
+        entry = {**entry, "lifetime_earned_range": interval(draws.backdrop.today.lifetime - in_draws.flow.lifetime)}
     return {
         **entry,
         "monthly": {**entry["monthly"], "model_range": model_range(at_medians, in_draws, volume, volumes)},
-        "lifetime_range": interval(in_draws.money.lifetime),
+        "lifetime_range": interval(in_draws.flow.lifetime),
         "payback_range": payback_range(draws, in_draws),
         "chance_best": chance_best(draws, position),
         "saving_band": {"months": band["months"], "low": band["low"], "high": band["high"]} if band else None,

@@ -20,6 +20,18 @@ _CLAUSES = {
     "wait_limit_seconds": "the longest wait allowed is {amount}",
     "dollar_rate": "one US dollar buys {amount}",
     "value_per_task": "a good result is worth {amount}",
+    "revenue_per_month": "it brings in {amount} a month",
+    "discount_rate": "money is discounted at {amount} a year",
+    "freed_time_used": "{amount} of the freed time becomes money",
+    "build_months": "{owner} takes {amount} to go live",
+    "rollout_months": "{owner} takes {amount} to roll out",
+    "committed_months": "the contract of {owner} has {amount} to run",
+    "fee_per_attempt": "{owner} charges {amount} for each task that it tries",
+    "fee_per_month": "{owner} charges {amount} a month",
+    "fee_per_seat": "{owner} charges {amount} a seat",
+    "seats": "{owner} needs {amount} seats",
+    "included_tasks": "{owner} includes {amount} tasks a month",
+    "fee_minimum_per_year": "the yearly commitment to {owner} is {amount}",
     "exchanges": "a conversation has {amount} exchanges",
     "build_hours": "{owner} takes {amount} to build",
     "handoff_share": "{owner} hands off {amount}",
@@ -59,6 +71,10 @@ _CLAUSES_OF_THE_START = {
     "false_flag_share": "one call flags {amount} of sound tasks",
     "missed_by_hand_share": "people miss {amount} of the flaws",
 }
+_CLAUSES_OF_A_WHOLE_CHECK = {
+    "catch_share": "{owner} catches {amount} of the flaws",
+    "false_flag_share": "{owner} flags {amount} of sound tasks",
+}
 _RUNS_OF_A_SPREAD = {".median": " in a typical run", ".p95": " in its longest twentieth of runs"}
 
 
@@ -71,6 +87,8 @@ def flip_sentence(comparison: Comparison, flip: Flip) -> str:
     if stated.key == "task.per_month":
         volume = f"{value} {task.counted_as} a month"
         return f"{outcome} from {volume}." if rising else f"{outcome} at {volume} or fewer."
+    if stated.key == "task.growth":
+        return f"{outcome} if the volume grows by {'more' if rising else 'less'} than {value} a {task.growth_per}."
     if is_count:
         amount = f"{'at least' if rising else 'at most'} {value}"
     elif rounded == 0 or (rounded == 1 and stated.input.unit == "share"):
@@ -102,6 +120,8 @@ def _outcome(comparison: Comparison, winner: int) -> str:
 
 def _rounded_outwards(value: float, unit: str, rising: bool) -> float:
     """To three digits, or to a whole task or token."""
+    if value < 0:
+        return -_rounded_outwards(-value, unit, not rising)
     is_whole = unit in ("tasks", "tokens") and value >= 1
     step = 1 if is_whole or not value else 10 ** (math.floor(math.log10(value)) - 2)
     # The search ends just past the flip, so allow for that before rounding outwards.
@@ -114,6 +134,8 @@ def _clause(stated: Stated, amount: str, is_new: bool, winner: str) -> str:
     if stated.path[0] == "start":
         return _CLAUSES_OF_THE_START[key].format(amount=amount)
     clause = "{owner} leaves {amount} unfinished" if key == "handoff_share" and is_new else _CLAUSES.get(key)
+    if len(stated.path) == 3:
+        clause = _CLAUSES_OF_A_WHOLE_CHECK.get(key, clause)
     if clause is None:
         subject = f"the {stated.input.label.lower()}{' size' if stated.input.unit == 'tokens' else ''}"
         return f"{subject} of {owner} is {amount}" if owner else f"{subject} is {amount}"

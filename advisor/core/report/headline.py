@@ -12,10 +12,11 @@ from advisor.core.document.schema import TODAY
 from advisor.core.document.shortlist import cases_behind_handoffs, guessed_fallback, has_shapes
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.pricing.money import cost_per_good_result
 from advisor.core.report import assumptions, break_even, notes
-from advisor.core.report.missing import costs_nothing_today, missing_numbers
+from advisor.core.report.leaning import leaning
+from advisor.core.report.missing import blanks_that_could_decide, costs_nothing_today, missing_numbers
 from advisor.core.report.objections import exclusions
+from advisor.core.report.options import cost_per_good_result
 from advisor.core.report.reading import is_new
 from advisor.core.report.recommendation import recommendation, spending, why_not_the_verdict
 from advisor.core.report.result import Findings, Headline, OptionResult, Wanted
@@ -25,6 +26,8 @@ _UNCONFIRMED_WORDS = {
     "build_hours": "build hours",
     "handoff_share": "hand-off share",
     "rescues": "share of misses rescued",
+    "error_share": "share of wrong results",
+    "catch_share": "share of flaws caught",
 }
 
 
@@ -33,7 +36,9 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
     own = verdict_option(comparison, result)
     missing = missing_numbers(comparison.document)
     standing_in = _standing_in(comparison)
-    is_settled = not missing and not standing_in and bool(comparison.candidates)
+    blanks = [] if missing else blanks_that_could_decide(comparison)
+    is_settled = not (missing or blanks or standing_in) and bool(comparison.candidates)
+    leans = leaning(comparison, result) if is_settled else None
     subject = best if is_settled else _most_promising(comparison, own)
     entry = None if subject == BY_HAND else options[subject]
 
@@ -50,19 +55,22 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         "break_even_value": None,
         "subject": entry["name"] if entry else TODAY,
         "to_fill_in": missing
+        + blanks
         + [wanted for at in _unconfirmed(comparison) for wanted in _wanted_of(comparison, options[at], at)],
         "recommendation": "",
         "spending": spending(result, entry) if entry and not missing else None,
-        "why": why_not_the_verdict(result, None if own is None else options[own]) if differs else None,
+        "why": why_not_the_verdict(result, comparison, own) if differs else None,
         "notes": [],
+        "leans": leans is not None,
+        "to_settle": leans.to_settle if leans else None,
         "sureness": notes.sureness(result) if is_settled else None,
         "likeliest_flip": notes.likeliest_flip(result) if is_settled else None,
         "pays": "",
     }
     if is_settled:
-        told["recommendation"] = recommendation(result)
-        told["notes"] += notes.close_call(result) + notes.too_close_to_call(result)
-        told["notes"] += notes.helped_by_the_margin(result) + notes.overtaking(result)
+        told["recommendation"] = recommendation(result, leans is not None)
+        told["notes"] += notes.close_call(result) + (leans.notes if leans else [])
+        told["notes"] += notes.helped_by_the_margin(result) + notes.crossover(result)
         told["notes"] += [_left_out(comparison, at) for at in _unconfirmed(comparison)]
         told["notes"] += [
             f"{options[at]['name']} is left out: {listed(exclusions(options[at]))}."
@@ -72,6 +80,9 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         ]
         told["notes"] += [note for at in comparison.field for note in assumptions.raised_by_our_guess(comparison, at)]
         told["notes"] += assumptions.free_errors(comparison, result, entry) if entry else []
+        told["notes"] += assumptions.counted_as_free(comparison)
+    elif blanks and not standing_in:
+        told["recommendation"] = _asking_for(blanks[:1], comparison)
     elif missing:
         told["recommendation"] = _asking_for(missing, comparison)
         if entry and is_new(result) and [wanted["input"] for wanted in missing] == ["task.value_per_task"]:
@@ -131,9 +142,9 @@ def _most_promising(comparison: Comparison, own: int | None) -> int:
     task = comparison.document.task
     if comparison.best in to_build:
         return int(comparison.best)
-    if to_build and task.is_new and task.value_per_task is None:
+    if to_build and task.is_new and not task.has_a_worth:
         # The first to pay, as a good result is worth more. One that gives no good result never does.
-        return min(to_build, key=lambda at: known(cost_per_good_result(task, comparison.options[at].money)) or math.inf)
+        return min(to_build, key=lambda at: known(cost_per_good_result(task, comparison.options[at].flow)) or math.inf)
     if own in to_build:
         return own
     if to_build:

@@ -8,6 +8,7 @@ _LABELS = {
     "cost": "Mean cost of a run",
     "model": "Model bill a month",
     "lost": "Value not earned a month",
+    "unused": "Freed time not used a month",
     "errors": "Errors a month",
     "hours": "People's hours a month",
 }

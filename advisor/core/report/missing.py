@@ -2,9 +2,11 @@
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document, Task
-from advisor.core.document.shortlist import has_guesses
+from advisor.core.document.shortlist import answered_by, has_guesses
+from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import without_a_system
 from advisor.core.questions.rule import walk
+from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.core.report.result import Wanted
 
 REQUIRED = ("per_month", "minutes_by_hand", "hourly_rate")
@@ -33,20 +35,64 @@ def required(task: Task) -> tuple[str, ...]:
     return REQUIRED_WHEN_NEW if task.is_new else REQUIRED
 
 
+def _is_given(task: Task, key: str) -> bool:
+    return task.has_a_worth if key == "value_per_task" else task.states(key)
+
+
 def missing_numbers(document: Document) -> list[Wanted]:
     """What the task must state before any option can be named."""
     task = document.task
     # A file that was written by hand may leave a number out to mean 0, as long as the task still costs something.
-    is_held_to_all = has_guesses(document) or not without_a_system(task).monthly
-    paths = [InputPath.task() / key for key in required(task) if is_held_to_all and not task.states(key)]
+    is_held_to_all = has_guesses(document) or not without_a_system(task).total
+    paths = [InputPath.task() / key for key in required(task) if is_held_to_all and not _is_given(task, key)]
     if not paths and costs_nothing_today(document):
         paths = [InputPath.task() / "value_per_task"]
+    if task.is_new and task.revenue_per_month is not None and not task.per_month:
+        paths = [InputPath.task() / "per_month"]
     tables = {key: table for table, key in VOTING_INPUTS}
     paths += [InputPath((tables[key], key)) for key in missing_for_voting(document)]
     wanted: list[Wanted] = [{"input": str(path), "words": _WORDS[str(path.parts[-1])]} for path in paths]
     if failures_would_be_free(document) and InputPath.task() / "error_cost" not in paths:
         wanted.append({"input": "task.error_cost", "words": "what a wrong result costs, since the pilot has some"})
     return wanted
+
+
+def blanks_that_could_decide(comparison: Comparison) -> list[Wanted]:
+    """Beyond `missing_numbers`. Each would otherwise count as free, or leave a candidate out."""
+    document, task = comparison.document, comparison.document.task
+    shortlist = [comparison.options[position] for position in comparison.candidates]
+    wanted: list[Wanted] = []
+
+    def want(path: InputPath, words: str) -> None:
+        wanted.append({"input": str(path), "words": words})
+
+    if document.reopened and (question := walk(document.answers).next_question):
+        want(InputPath(("answers", question)), f"the answer to “{QUESTION_WORDS[question].text}”")
+    hours = [comparison.today.hours, *(priced.money.hours for priced in shortlist)]
+    if any(each > 0 for each in hours) and not task.states("hourly_rate"):
+        want(InputPath.task() / "hourly_rate", "the hourly rate of the people whose time it takes")
+    for priced in shortlist:
+        option = priced.option
+        if option.review_share and not option.states("review_minutes"):
+            owner = document.lender_of(option) if option.origin("review_share").kind == "taken" else None
+            name = (owner or option).name
+            want(InputPath.option(name) / "review_minutes", f"how long it takes to review a result of {name}")
+        for name in sorted(option.models_used) if priced.run.excluded["no_price"] else ():
+            for key in ("input", "output"):
+                if getattr(document.models[name], key) is None:
+                    want(InputPath.model(name) / key, f"the {key} price of model {name}")
+    if _peoples_errors_could_decide(comparison):
+        want(InputPath.task() / "error_share_by_hand", "how often people get it wrong")
+    return list({each["input"]: each for each in wanted}.values())
+
+
+def _peoples_errors_could_decide(comparison: Comparison) -> bool:
+    """Beside a candidate that owns up to its errors, people must not count as perfect for saying nothing."""
+    document = comparison.document
+    if document.task.is_new or document.task.states("error_share_by_hand"):
+        return False
+    answered = answered_by(document, [document.options[position] for position in comparison.candidates])
+    return BY_HAND in (comparison.baseline, comparison.best) and bool({"error_share", "catch_share"} & set(answered))
 
 
 def failures_would_be_free(document: Document) -> bool:
@@ -59,7 +105,7 @@ def costs_nothing_today(document: Document) -> bool:
     """A task that takes people no time is most likely one that nobody does."""
     task = document.task
     takes_no_time = task.states("minutes_by_hand") and not task.minutes_by_hand
-    return takes_no_time and not task.is_new and task.per_month > 0 and not without_a_system(task).monthly
+    return takes_no_time and not task.is_new and task.per_month > 0 and not without_a_system(task).total
 
 
 def missing_for_voting(document: Document) -> list[str]:

@@ -10,7 +10,6 @@ from advisor.core.report.result import Findings, FlipResult, OptionResult, optio
 HOURS_A_PERSON = 160  # in a month
 MOST_PEOPLE_UNASKED = 10
 NOTABLE_CHANCE = 0.05
-LONGEST_LIKELY_LIFE = 3  # times the stated one
 
 
 def close_call(result: Findings) -> list[str]:
@@ -33,26 +32,22 @@ def close_call(result: Findings) -> list[str]:
     return [lead, f"{spared}."]
 
 
-def overtaking(result: Findings) -> list[str]:
-    """A rival that is cheaper to run loses only because of the life, which is often just our default."""
-    best, life = option_named(result, result["best"]), result["life_months"]
-    if best is None or result["close_call"]:
+def crossover(result: Findings) -> list[str]:
+    """The change of lead that is nearest to the end of the life, which is often just our default."""
+    life = result["life_months"]
+    changes = [change for change in result["crossovers"] if result["best"] in (change["before"], change["after"])]
+    nearest = min(changes, key=lambda change: abs(change["month"] - life), default=None)
+    if nearest is None or result["close_call"]:
         return []
-    months = {
-        entry["name"]: (entry["build"] - best["build"]) / gap
-        for entry in result["options"]
-        if entry["in_field"] and (gap := (best["monthly"]["total"] or 0) - (entry["monthly"]["total"] or 0)) > 0
-    }
-    first = min(months, key=months.__getitem__, default=None)
-    if first is None or not life < months[first] <= LONGEST_LIKELY_LIFE * life:
-        return []
-    longer = show(math.ceil(round(months[first], 6)), "months")
+    before, after, month = nearest["before"], nearest["after"], math.ceil(nearest["month"])
+    if nearest["month"] <= life:
+        return [f"{before} is ahead until month {month - 1}, and {after} after it."]
     gain = "earn more" if is_new(result) else "cost less"
     alone = "On money alone, " if result["tie_margin"] else ""  # its flip comes later, past the margin
-    return [f"{alone}{first} would {gain} over {longer} or more, though not over {number(life)}."]
+    return [f"{alone}{after} would {gain} over {show(month, 'months')} or more, though not over {number(life)}."]
 
 
-def _chances(result: Findings) -> dict[str, float]:
+def chances(result: Findings) -> dict[str, float]:
     """Empty until the ranges have been drawn."""
     if not result.get("has_ranges"):
         return {}
@@ -62,22 +57,9 @@ def _chances(result: Findings) -> dict[str, float]:
     }
 
 
-def too_close_to_call(result: Findings) -> list[str]:
-    chances = _chances(result)
-    own = chances.pop(result["best"], 1)
-    if own >= 0.5:
-        return []
-    rival = max(chances, key=chances.__getitem__)
-    return [
-        f"This is too close to call: across {_doubts(result)} it is best {percent(own, 2)} of the time, against "
-        f"{percent(chances[rival], 2)} for {shown_name(result, rival)}."
-        + ("" if "pilot" in result else " Narrow the ranges before you commit.")
-    ]
-
-
 def helped_by_the_margin(result: Findings) -> list[str]:
     """Its chance counts each close call as a win, which could pass a near tie off as a lead."""
-    chance, cheapest = _chances(result).get(result["best"], 0), result.get("chance_cheapest", 1)
+    chance, cheapest = chances(result).get(result["best"], 0), result.get("chance_cheapest", 1)
     if chance - cheapest < NOTABLE_CHANCE:
         return []
     name = shown_name(result, result["best"])
@@ -89,13 +71,13 @@ def sureness(result: Findings) -> str | None:
         return None
     if not result["has_ranges"]:
         return "No number is given as a range, so this doesn't say how sure it is."
-    chance = _chances(result)[result["best"]]
+    chance = chances(result)[result["best"]]
     if chance == 1 and "pilot" not in result:
         return "It is best wherever your ranges fall."
-    return f"Across {_doubts(result)} it is best {percent(min(chance, 0.9999), 2)} of the time."
+    return f"Across {doubts(result)} it is best {percent(min(chance, 0.9999), 2)} of the time."
 
 
-def _doubts(result: Findings) -> str:
+def doubts(result: Findings) -> str:
     return "what the pilot and any ranges allow," if "pilot" in result else "your ranges"
 
 

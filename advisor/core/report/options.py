@@ -3,16 +3,28 @@
 import math
 
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.schema import TODAY
+from advisor.core.document.schema import TODAY, Task
 from advisor.core.figure import Figure, Num, derived, known, named, raw
+from advisor.core.pricing.cash_flow import CashFlow
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.later_prices import changes_within_life, mean_over_life
-from advisor.core.pricing.money import cost_per_good_result, months_to_repay, saving
+from advisor.core.pricing.money import saving, worth_of_a_result
 from advisor.core.pricing.ties import best_among
 from advisor.core.questions.rule import walk
+from advisor.core.report.calendar import calendar_result
 from advisor.core.report.ledger import Ledger
 from advisor.core.report.pilot import measured_result
-from advisor.core.report.result import Baseline, CloseCall, ExtraPayback, Like, Monthly, OptionResult, TodayResult
+from advisor.core.report.result import (
+    Baseline,
+    Calendar,
+    CloseCall,
+    ExtraPayback,
+    Findings,
+    Like,
+    Monthly,
+    OptionResult,
+    TodayResult,
+)
 from advisor.core.report.run_result import peak_loads, run_result, step_result
 from advisor.core.resolving.like import hours_ratio, taken_keys
 
@@ -20,14 +32,48 @@ Figures = dict[str, Figure] | None
 
 
 def today_result(comparison: Comparison, figures: Figures) -> TodayResult:
-    ledger, today = Ledger(figures, TODAY), comparison.today
+    ledger, today, note = Ledger(figures, TODAY), comparison.today, "Nobody does the task today."
+    label = "Value forgone by not building it" if comparison.document.task.is_new else "Lifetime cost by hand"
     return {
-        "monthly": ledger.put("monthly", today.monthly) or 0.0,
-        "lifetime": ledger.put("lifetime", today.lifetime) or 0.0,
-        "hours": ledger.put("hours", today.hours, unit="hours", note="Nobody does the task today.") or 0.0,
-        "errors": ledger.put("errors", today.errors, "", note="Nobody does the task today.") or 0.0,
+        "monthly": ledger.put("monthly", today.total) or 0.0,
+        "lifetime": ledger.put("lifetime", comparison.flow(BY_HAND).lifetime, label) or 0.0,
+        "gain": ledger.put("gain", _gain(comparison, BY_HAND)),
+        "hours": ledger.put("hours", today.hours, unit="hours", note=note) or 0.0,
+        "errors": ledger.put("errors", today.errors, "", note=note) or 0.0,
         "kind": "nothing" if comparison.document.task.is_new else "by_hand",
     }
+
+
+def with_calendars(findings: Findings, comparison: Comparison, figures: Figures) -> Findings:
+    """For today and each candidate. A chart's length rests on the paybacks, so these come after those."""
+
+    def calendar_of(position: int) -> Calendar | None:
+        owner = TODAY if position == BY_HAND else str(InputPath.option(comparison.name(position)))
+        return calendar_result(comparison.flow(position), Ledger(figures, owner), findings["horizon_months"])
+
+    options: list[OptionResult] = [
+        entry if entry["reference"] else {**entry, "calendar": calendar_of(position)}
+        for position, entry in enumerate(findings["options"])
+    ]
+    return {**findings, "today": {**findings["today"], "calendar": calendar_of(BY_HAND)}, "options": options}
+
+
+def _gain(comparison: Comparison, position: int) -> Num:
+    theirs = named(comparison.flow(comparison.baseline).lifetime, "Lifetime cost of the baseline", "money")
+    return saving(theirs, comparison.flow(position).lifetime, "Gain over the life")
+
+
+def cost_per_good_result(task: Task, flow: CashFlow) -> Num:
+    """All that is spent over the life, the build too, for each good result. NaN when there is none. Not for draws."""
+    label = "Cost of a good result"
+    good_results = named(flow.over_the_life(lambda money: money.good_share), "Good results over the life", "tasks")
+    if not raw(good_results) > 0:
+        return derived(math.nan, label, "money", "It gives no good result.", flow.money.good_share)
+    lost = 0
+    if task.is_new:
+        failed = flow.over_the_life(lambda money: 1 - money.good_share)
+        lost = named(failed * worth_of_a_result(task), "Value not earned over the life", "money")
+    return named((flow.lifetime - lost) / good_results, label, "money")
 
 
 def baseline_result(comparison: Comparison) -> Baseline:
@@ -66,8 +112,9 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         "excluded": [cause for cause, holds in priced.run.excluded.items() if holds],
         "build": ledger.put("build", money.build) or 0.0,
         "saving": ledger.put("saving", saved),
-        "payback_months": _put_payback(ledger, "payback_months", money.build, saved, "Payback"),
-        "lifetime": ledger.put("lifetime", money.lifetime),
+        "payback_months": ledger.put("payback_months", _payback(priced, saved)),
+        "lifetime": ledger.put("lifetime", priced.flow.lifetime),
+        "gain": ledger.put("gain", _gain(comparison, position)),
         "extra_payback": _extra_payback(comparison, priced, ledger),
         "run": run_result(document, priced, ledger),
         "monthly": _monthly(comparison, priced, ledger),
@@ -87,7 +134,7 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         "like": _like(comparison, position, ledger),
         "hours_freed": ledger.put("hours_freed", freed),
         "good_share": ledger.put("good_share", money.good_share),
-        "cost_per_good_result": ledger.put("cost_per_good_result", cost_per_good_result(task, money)),
+        "cost_per_good_result": ledger.put("cost_per_good_result", cost_per_good_result(task, priced.flow)),
     }
     if changes := changes_within_life(task.life_months, priced.run.cost, priced.run.later):
         mean = mean_over_life(priced.run.cost, priced.run.later, task.life_months)
@@ -99,9 +146,15 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
     if option.measured:
         entry["measured"] = measured_result(option)
     if task.is_new:
-        earned = comparison.today.lifetime - money.lifetime
+        earned = comparison.backdrop.today.lifetime - priced.flow.lifetime
         entry["lifetime_earned"] = ledger.put("lifetime_earned", earned, "Earned over its life, after costs and build")
     return entry
+
+
+def _payback(priced: Priced, saved: Num) -> Num:
+    if math.isnan(raw(saved)):  # its own, or that of what runs today
+        return derived(math.nan, "Payback", "months", "A model has no price.", priced.money.build, saved)
+    return priced.flow.worked_payback("Payback")
 
 
 def _monthly_of(comparison: Comparison, position: int) -> Num:
@@ -118,13 +171,14 @@ def _monthly(comparison: Comparison, priced: Priced, ledger: Ledger) -> Monthly:
         "fees": ledger.put("monthly.fees", money.fees),
         "upkeep": ledger.put("monthly.upkeep", money.upkeep),
         "lost": ledger.put("monthly.lost", money.lost, note="It counts only where nobody does the task today."),
+        "unused": ledger.put("monthly.unused", money.unused, note="All the freed time counts as money."),
         "total": ledger.put("monthly.total", money.total),
         "cash": ledger.put("monthly.cash", money.cash),
         "hours": ledger.put("monthly.hours", money.hours),
     }
     if comparison.document.task.is_new:
-        monthly["earned"] = ledger.put("monthly.earned", comparison.today.monthly - money.lost, "Value earned a month")
-        net = comparison.today.monthly - money.total
+        monthly["earned"] = ledger.put("monthly.earned", comparison.today.total - money.lost, "Value earned a month")
+        net = comparison.today.total - money.total
         monthly["net_earned"] = ledger.put("monthly.net_earned", net, "Earned a month, after its costs")
     return monthly
 
@@ -144,20 +198,9 @@ def _like(comparison: Comparison, position: int, ledger: Ledger) -> Like | None:
     }
 
 
-def _put_payback(ledger: Ledger, key: str, outlay: Num, saved: Num, label: str) -> float | None:
-    if math.isnan(raw(saved)):
-        return ledger.put(key, derived(math.nan, label, "months", "A model has no price.", outlay, saved))
-    return ledger.put(key, months_to_repay(outlay, saved, label))
-
-
 def _extra_payback(comparison: Comparison, priced: Priced, ledger: Ledger) -> ExtraPayback:
     """Against the best of today and the options in the field that are cheaper to build."""
     build = priced.money.build
     rival = comparison.best_of(at for at in comparison.field if comparison.cost(at).build < raw(build))
-    extra = build
-    if rival != BY_HAND:
-        theirs = named(comparison.options[rival].money.build, f"Build of {comparison.name(rival)}", "money")
-        extra = named(build - theirs, "Extra build", "money")
-    saved = saving(_monthly_of(comparison, rival), priced.money.total, "Extra saving a month")
-    months = _put_payback(ledger, "extra_payback.months", extra, saved, "Time to repay the extra build")
-    return {"against": comparison.name(rival), "months": months}
+    months = priced.flow.worked_payback("Time to repay the extra build", comparison.flow(rival))
+    return {"against": comparison.name(rival), "months": ledger.put("extra_payback.months", months)}

@@ -92,9 +92,9 @@ def advice_figures(traced: Comparison, result: PilotResult) -> dict[str, Figure]
     tested = measured_of(traced, rival)
     sizes = [measured.size for at in tested if (measured := traced.options[at].option.measured)]
     lifetimes = [
-        traced.today.lifetime
+        traced.backdrop.today.lifetime
         if at == BY_HAND
-        else named(traced.options[at].money.lifetime, f"Lifetime cost of {names[at]}", "money")
+        else named(traced.options[at].flow.lifetime, f"Lifetime cost of {names[at]}", "money")
         for at in (traced.best, rival)
     ]
     over = "over 10,000 draws of the pilot alone, with every range at its middle"

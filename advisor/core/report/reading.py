@@ -24,6 +24,12 @@ def shown_name(result: Findings, name: str) -> str:
     return today_name(result) if name == TODAY else name
 
 
+def name_in_a_sentence(result: Findings, name: str) -> str:
+    if name != TODAY:
+        return name
+    return "not building it" if is_new(result) else "doing it by hand"
+
+
 def baseline(result: Findings) -> Baseline:
     if "baseline" in result:
         return result["baseline"]

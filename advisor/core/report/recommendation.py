@@ -1,18 +1,29 @@
 """The sentence that names the best option, what that option spends and frees, and why the verdict's own lost."""
 
+import math
+
 from advisor.core.display import about, about_hours, listed, payback, show
 from advisor.core.document.schema import TODAY
-from advisor.core.report.notes import too_close_to_call
+from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.objections import exclusions
-from advisor.core.report.reading import baseline, candidates, is_new
+from advisor.core.report.reading import baseline, candidates, is_new, name_in_a_sentence
 from advisor.core.report.result import Findings, OptionResult, option_named
 from advisor.core.report.saving_parts import is_all_time
 
+_PARTS = {
+    "model": "model bills",
+    "people": "people's time",
+    "errors": "errors",
+    "fees": "fees",
+    "upkeep": "upkeep",
+    "lost": "results that it doesn't deliver",
+}
 
-def recommendation(result: Findings) -> str:
+
+def recommendation(result: Findings, leans: bool) -> str:
     entry, running = option_named(result, result["best"]), option_named(result, baseline(result)["name"])
     if entry is None:
-        return _for_no_system(result, running)
+        return _for_no_system(result, running, leans)
     if entry is running:
         others = [other for other in result["options"] if other["in_field"] and other is not entry]
         why = (
@@ -20,37 +31,37 @@ def recommendation(result: Findings) -> str:
             if others
             else "it has no priced rival on the shortlist yet"
         )
-        return f"Keep {entry['name']}: {why}."
-    saved = entry["saving"]
-    if running and (saved is None or saved <= 0):
-        return f"Go with {entry['name']}: what runs today is excluded ({listed(exclusions(running))})."
-    amount = about(saved or 0, result["currency"])
-    if running:
-        gain = (
-            f"saves about {amount} a month{' in staff time' if is_all_time(result, entry) else ''} on what runs today"
-        )
-    elif is_new(result):
-        gain = f"earns about {amount} a month after its costs"
+        return f"{'Lean towards keeping' if leans else 'Keep'} {entry['name']}: {why}."
+    advice, gain = "Lean towards" if leans else "Go with", entry["gain"]
+    if running and running["excluded"] and (gain is None or gain <= 0):
+        return f"{advice} {entry['name']}: what runs today is excluded ({listed(exclusions(running))})."
+    amount, over = about(gain or 0, result["currency"]), f"over {show(result['life_months'], 'months')}"
+    if is_new(result):
+        gains = f"earns about {amount}{' more than what runs today' if running else ''} {over}"
     else:
-        gain = f"saves about {amount} a month{' in staff time' if is_all_time(result, entry) else ' after its costs'}"
-    needs_more_cases = "pilot" in result and result["pilot"].get("more_cases")
-    advice = "Lean towards" if too_close_to_call(result) or needs_more_cases else "Go with"
-    return f"{advice} {entry['name']}: it {gain}, and {_repaying(result, entry)}."
+        in_what = " in staff time" if is_all_time(result, entry) else ""
+        gains = f"saves about {amount}{in_what}{' on what runs today' if running else ''} {over}"
+    today = ", in today's money" if result["discount_rate"] else ""
+    return f"{advice} {entry['name']}: after its build it {gains}{today}, and {_repaying(entry)}."
 
 
-def _for_no_system(result: Findings, running: OptionResult | None) -> str:
+def _for_no_system(result: Findings, running: OptionResult | None, leans: bool) -> str:
     if running is None:
         advice, gains = ("Don't build it", "earns") if is_new(result) else ("Keep doing it by hand", "saves")
+        if leans:
+            advice = f"Lean towards {name_in_a_sentence(result, TODAY)}"
         if all(entry["excluded"] for entry in candidates(result)):
             return f"{advice}: everything on the shortlist is excluded."
         return f"{advice}: nothing {_among(result)} {gains} enough to be worth its build."
     advice = "Switch it off" if is_new(result) else "Go back to doing it by hand"
+    if leans:
+        advice = "Lean towards switching it off" if is_new(result) else "Lean towards going back to doing it by hand"
     if running["excluded"]:
         return f"{advice}: what runs today is excluded ({listed(exclusions(running))}), and nothing else pays."
-    saved = (running["monthly"]["total"] or 0) - result["today"]["monthly"]
-    if saved <= 0:
+    if not (saved := result["today"]["gain"]) or saved < 0:
         return f"{advice}: what runs today saves nothing."
-    return f"{advice}: that saves about {about(saved, result['currency'])} a month on what runs today."
+    over = show(result["life_months"], "months")
+    return f"{advice}: that saves about {about(saved, result['currency'])} on what runs today, over {over}."
 
 
 def _among(result: Findings) -> str:
@@ -60,9 +71,11 @@ def _among(result: Findings) -> str:
     )
 
 
-def _repaying(result: Findings, entry: OptionResult) -> str:
+def _repaying(entry: OptionResult) -> str:
     months = entry["payback_months"]
-    return f"repays its build in {_payback(months, result['life_months'])}" if months else "has no build to repay"
+    if months is None or not entry["build"]:
+        return "is ahead by then" if entry["build"] else "has no build cost to repay"
+    return f"pays back in month {max(math.ceil(round(months, 9)), 1):,}"
 
 
 def _payback(months: float, life: float) -> str:
@@ -79,19 +92,23 @@ def spending(result: Findings, entry: OptionResult) -> str | None:
     cash = f"spends about {about(monthly['cash'], currency)} a month in cash" if monthly["cash"] else "spends no cash"
     if monthly["upkeep"]:
         cash += f", plus {about(monthly['upkeep'], currency)} of upkeep"
+    told = f"Once live it {cash}" if not entry["running"] else f"It {cash}"
     if freed > 0:
-        return f"It {cash}, and frees about {about_hours(freed)} of people's time a month."
-    if freed < 0:
+        told += f", and frees about {about_hours(freed)} of people's time a month"
+    elif freed < 0:
         more = "" if is_new(result) and baseline(result)["name"] == TODAY else " more"
-        return f"It {cash}, and takes about {about_hours(-freed)}{more} of people's time a month."
-    return f"It {cash}."
+        told += f", and takes about {about_hours(-freed)}{more} of people's time a month"
+    if (calendar := entry.get("calendar")) and calendar["out_of_pocket"]:
+        told += f". At worst it is about {about(calendar['out_of_pocket'], currency)} out of pocket"
+    return f"{told}."
 
 
-def why_not_the_verdict(result: Findings, own: OptionResult | None) -> str:
+def why_not_the_verdict(result: Findings, comparison: Comparison, position: int | None) -> str:
     """One line, for when the money names another option than the answers do."""
     points = f"Your answers point to {result['verdict']['name']}"
-    if own is None:
+    if position is None:
         return f"{points}, which isn't on the shortlist."
+    own = result["options"][position]
     if own["excluded"]:
         return f"{points}, but it is excluded: {listed(exclusions(own))}."
     if not own["in_field"]:
@@ -104,28 +121,27 @@ def why_not_the_verdict(result: Findings, own: OptionResult | None) -> str:
     worse = f"earn about {gap} less" if is_new(result) else f"cost about {gap} more"
     worse += f" over {show(life, 'months')}"
     if best and best["name"] != baseline(result)["name"]:
-        return f"{points}, but it would {worse}, mostly in {_largest_gap(own, best, life)}."
+        return f"{points}, but it would {worse}, mostly in {largest_gap(comparison, position)}."
     if own["payback_months"] is None:
+        if (own["saving"] or 0) > 0:
+            return f"{points}, but its savings would never repay its build."
         gains = "costs more each month than it earns" if is_new(result) else "saves nothing each month"
         return f"{points}, but it {gains}."
     if own["payback_months"] <= life:  # it beats what runs today, and loses to having no system
         return f"{points}, but it would {worse}."
     takes = _payback(own["payback_months"], life)
-    return f"{points}, but it would take {takes} to repay its build, and its life is {show(life, 'months')}."
+    return f"{points}, but it would take {takes} to repay its build, and the comparison is over {show(life, 'months')}."
 
 
-def _largest_gap(dearer: OptionResult, best: OptionResult, life: float) -> str:
-    def parts(entry: OptionResult) -> dict[str, float]:
-        monthly = entry["monthly"]
-        each_month = {
-            "model bills": monthly["model"],
-            "people's time": monthly["people"],
-            "errors": monthly["errors"],
-            "fees": monthly["fees"],
-            "upkeep": monthly["upkeep"],
-            "results that it doesn't deliver": monthly["lost"],
-        }
-        return {"building": entry["build"], **{part: (amount or 0) * life for part, amount in each_month.items()}}
-
-    theirs, ours = parts(dearer), parts(best)
-    return max(theirs, key=lambda part: theirs[part] - ours[part])
+def largest_gap(comparison: Comparison, position: int) -> str:
+    """What most of an option's extra cost over the best's is in, in words."""
+    dearer, best = comparison.flow(position), comparison.flow(comparison.best)
+    volume = comparison.document.task.per_month
+    months = dearer.over_the_life(lambda money: 1 / volume if money is dearer.money and volume else 0)  # of full use
+    gaps = {"building": dearer.money.build - best.money.build}
+    for part, words in _PARTS.items():
+        gaps[words] = (getattr(dearer.money, part) - getattr(best.money, part)) * months
+    starts_later = dearer.build_months + dearer.rollout_months > best.build_months + best.rollout_months
+    if starts_later:  # it accounts for the rest
+        gaps["a later start"] = dearer.lifetime - best.lifetime - sum(gaps.values())
+    return max(gaps, key=gaps.__getitem__)

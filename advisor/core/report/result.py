@@ -17,6 +17,7 @@ from advisor.core.questions.wording import EXCLUSION_WORDS
 
 Number = Annotated[float, Field(gt=-1e100, lt=1e100)]
 Amount = Number | None  # None for "no price", "no ceiling" or "never"
+Months = Annotated[list[Number], Field(min_length=1, max_length=1200)]
 Interval = Annotated[list[Number], Field(min_length=2, max_length=2)] | None  # the 5th and 95th percentile
 
 
@@ -51,6 +52,7 @@ class Monthly(TypedDict):
     fees: Amount
     upkeep: Amount
     lost: NotRequired[Amount]  # method 2: the value that a new product doesn't earn
+    unused: NotRequired[Amount]  # method 3: the freed time that doesn't turn into money
     total: Amount
     cash: NotRequired[Amount]  # method 2: model and fees
     hours: NotRequired[Amount]  # method 2: people's time
@@ -101,6 +103,35 @@ def _lines_up(band: Band) -> Band:
     return band
 
 
+class Calendar(TypedDict):
+    """The lists have a number for each month of the life. None of them is discounted."""
+
+    build_months: Number
+    rollout_months: Number
+    cost: Months  # with what the baseline still does
+    cash: Months  # the model bills and fees in `cost`
+    upkeep: Months  # likewise
+    hours_freed: Months
+    ahead: Months  # the savings so far, less the build
+    ahead_later: list[Number]  # the same after the life, as far as a chart runs
+    out_of_pocket: Number  # the furthest that it is ever behind, within the life
+
+
+def _has_every_month(calendar: Calendar) -> Calendar:
+    if len({len(calendar[key]) for key in ("cost", "cash", "upkeep", "hours_freed", "ahead")}) > 1:
+        raise ValueError("its lists differ in length")
+    return calendar
+
+
+StoredCalendar = Annotated[Calendar, AfterValidator(_has_every_month)] | None  # None while it has no price
+
+
+class Crossover(TypedDict):
+    month: Number  # the first by whose end `after` has cost less, over that life
+    before: str
+    after: str
+
+
 class Like(TypedDict):
     name: str
     ratio: Number  # of the two options' starting hours
@@ -131,6 +162,8 @@ class OptionResult(TypedDict):
     saving: Amount
     payback_months: Annotated[float, Field(ge=0, allow_inf_nan=False)] | None
     lifetime: Amount
+    gain: NotRequired[Amount]  # method 3: the baseline's lifetime less its own, which is its net present value
+    calendar: NotRequired[StoredCalendar]  # method 3, for a candidate
     extra_payback: ExtraPayback
     run: RunResult
     monthly: Monthly
@@ -177,6 +210,8 @@ class TodayResult(TypedDict):
     lifetime: Number
     hours: NotRequired[Number]  # method 2
     errors: NotRequired[Number]  # method 2: the part of `monthly` that people's errors cost
+    gain: NotRequired[Amount]  # method 3
+    calendar: NotRequired[StoredCalendar]  # method 3
     kind: NotRequired[Literal["by_hand", "nothing"]]  # method 2
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
@@ -296,6 +331,8 @@ class Headline(TypedDict):
     spending: NotRequired[str | None]
     why: NotRequired[str | None]  # when the verdict and the money differ
     notes: NotRequired[list[str]]
+    leans: NotRequired[bool]  # method 3: whether "Go with" is not earned
+    to_settle: NotRequired[Wanted | None]  # method 3: the number that it leans because of
     sureness: NotRequired[str | None]  # None unless explored
     likeliest_flip: NotRequired[FlipResult | None]  # None unless explored
 
@@ -318,6 +355,8 @@ class Findings(TypedDict):
     counted_as: NotRequired[str]
     tie_margin: NotRequired[Number]
     close_call: NotRequired[CloseCall | None]
+    crossovers: NotRequired[list[Crossover]]  # method 3
+    discount_rate: NotRequired[Number]  # method 3
     pilot: NotRequired[PilotResult]  # when the decision has one
     has_ranges: NotRequired[bool]  # explored
     chance_cheapest: NotRequired[Number]  # explored, with a margin: how often `best` would win without one
@@ -340,19 +379,24 @@ def is_explored(result: Result) -> bool:
 
 
 def has_a_shortlist(result: Result) -> bool:
-    """Whether it has every key of method 2, as a result that names that method must."""
+    """Whether it has every key of the method that it names, which is the second or a later one."""
+    of_method_3 = {"id", "gain", "calendar", "unused", "leans", "to_settle", "crossovers", "discount_rate"}
 
     def is_whole(part: object, keys: set[str]) -> bool:
-        return isinstance(part, dict) and keys <= part.keys()
+        wanted = keys if result["method_version"] > 2 else keys - of_method_3
+        return isinstance(part, dict) and wanted <= part.keys()
 
     where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "price_changes"}
-    of_an_option = OptionResult.__optional_keys__ - where_they_apply - {"id"}
+    of_an_option = OptionResult.__optional_keys__ - where_they_apply
     return (
         is_whole(result, set(Result.__optional_keys__) - {"pilot", "chance_cheapest"})
         and is_whole(result["headline"], set(Headline.__optional_keys__) - {"worth_checking"})
         and is_whole(result["today"], set(TodayResult.__optional_keys__))
-        and all(is_whole(entry, set(of_an_option)) for entry in result["options"])
-        and all(is_whole(entry["monthly"], {"lost", "cash", "hours"}) for entry in result["options"])
+        and all(
+            is_whole(entry, set(of_an_option) - ({"calendar"} if entry.get("reference") else set()))
+            for entry in result["options"]
+        )
+        and all(is_whole(entry["monthly"], {"lost", "cash", "hours", "unused"}) for entry in result["options"])
     )
 
 

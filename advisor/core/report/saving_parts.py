@@ -14,7 +14,8 @@ def _saved(result: Findings, entry: OptionResult) -> dict[str, float]:
     by_hand = {"people": today["monthly"] - today["errors"], "errors": today["errors"]}
     before: dict = dict(running["monthly"]) if running else by_hand
     now: dict = dict(entry["monthly"])
-    return {part: (before.get(part) or 0) - (now[part] or 0) for part in _WORDS}
+    saved = {part: (before.get(part) or 0) - (now[part] or 0) for part in _WORDS}
+    return saved | {"people": saved["people"] - (now.get("unused") or 0)}
 
 
 def is_all_time(result: Findings, entry: OptionResult) -> bool:
@@ -30,4 +31,4 @@ def saving_in_parts(result: Findings, entry: OptionResult) -> str:
     told = {part: f"{about(abs(amount), result['currency'])} in {_WORDS[part]}" for part, amount in parts}
     less = [told[part] for part, amount in parts if amount > 0.005]
     more = [told[part] for part, amount in parts if amount < -0.005]
-    return f"That is {listed(less)} saved{f', less {listed(more)} added' if more else ''}."
+    return f"Each month that is {listed(less)} saved{f', less {listed(more)} added' if more else ''}."

@@ -18,18 +18,18 @@ def to_win(comparison: Comparison, position: int) -> ToWin:
 def to_win_figure(traced: Comparison, position: int, share: float) -> Figure:
     """Its working, from a comparison whose numbers are Figures."""
     best, own = traced.best, traced.options[position]
-    to_beat = traced.today.lifetime if best == BY_HAND else traced.options[best].money.lifetime
+    to_beat = traced.backdrop.today.lifetime if best == BY_HAND else traced.options[best].flow.lifetime
     note = (
         "The highest share at which this option would be best, found by trying every share with the other options "
         "held. The first line below is its own lifetime cost as it stands, and the second is the one to beat."
     )
-    return derived(share, "Hand-off share that would win", "share", note, own.money.lifetime, to_beat)
+    return derived(share, "Hand-off share that would win", "share", note, own.flow.lifetime, to_beat)
 
 
 def _sentence(comparison: Comparison, position: int, share: float | None) -> str:
     task, name, best = comparison.document.task, comparison.name(position), comparison.best
     priced = comparison.options[position]
-    if math.isnan(priced.money.lifetime) or comparison.roles[position].is_empty_quote:
+    if math.isnan(priced.flow.lifetime) or comparison.roles[position].is_empty_quote:
         return f"{name} has no price yet."
     if share is None:
         gain = "finished tasks" if task.is_new else "hand-offs"

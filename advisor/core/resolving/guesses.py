@@ -23,8 +23,10 @@ from advisor.core.document.schema import Document, Option, Start, Task
 from advisor.core.document.shapes import Agent, Orchestrator, Sectioning, Voting
 from advisor.core.document.starting import (
     BUILDER_RATE,
+    CONTRACT_MONTHS,
     FIRST_PRICES,
     HANDOFF_SHARE,
+    HOURS_A_MONTH,
     LIFE_MONTHS,
     MAX_WORKERS,
     RUNAWAY_TURNS,
@@ -34,7 +36,7 @@ from advisor.core.document.starting import (
 )
 from advisor.core.document.steps import CheckingStep, Step
 from advisor.core.document.typed_numbers import each_end
-from advisor.core.figure import Num, known, named, where
+from advisor.core.figure import Num, known, larger, named, raw, smaller, where
 from advisor.core.pricing.run import price_run, rates_of
 from advisor.core.questions.rule import Walk, walk
 
@@ -62,15 +64,19 @@ class Review:
 
     @cached_property
     def typed_error_shares(self) -> list[Num]:
-        shares = (option.own("error_share") for option in self._shortlist if not option.piloted)
+        shares = (option.own("error_share") for option in self.shortlist if not option.piloted)
         return [share.value for share in shares if share.origin.is_the_teams]
 
     @cached_property
     def measured_error_shares(self) -> list[Num]:
-        return [_to_places(error_share(option.piloted.means), 4) for option in self._shortlist if option.piloted]
+        return [_to_places(error_share(option.piloted.means), 4) for option in self.shortlist if option.piloted]
+
+    @cached_property
+    def with_a_rollout(self) -> list[Option]:
+        return [option for option in self.shortlist if option.origin("rollout_months").is_stored]
 
     @property
-    def _shortlist(self) -> list[Option]:
+    def shortlist(self) -> list[Option]:
         return [option for option in self.document.options if not option.is_set_aside]
 
 
@@ -263,6 +269,49 @@ def _build_hours(place: Place) -> Resolved | None:
     return None if option.like else _guess(starting_hours(option.shapes), note="A prototype of these shapes.")
 
 
+def _usual_months(option: Option) -> Num:
+    """One person does up to a month's work, and ten months' work takes three people about three."""
+    work = named(option.build_hours / HOURS_A_MONTH, "Months of one person's work", "months")
+    months = smaller(work, work**0.5)
+    return larger(months, CONTRACT_MONTHS) if option.has_fees else months
+
+
+def _build_months(place: Place) -> Resolved | None:
+    option, lender = place.table, place.review.document.lender_of(place.table)
+    if option.running:
+        return None
+    label, usual = "Months until it is live", _usual_months(option)
+    if lender is None or not lender.origin("build_months").is_stored:
+        note = "Our default, from its build hours."
+        if option.has_fees:
+            note += " A contract takes at least a month."
+        return Resolved(named(usual, label, "months", note), Origin("default", words="from its build hours"))
+    theirs = _usual_months(lender)
+    ratio = where(raw(theirs) > 0, usual / where(raw(theirs) > 0, theirs, 1), 1)
+    months = named(lender.build_months * ratio, f"{label}, from {lender.name}", "months")
+    return Resolved(months, Origin("taken", words=f"in proportion to {lender.name}", source=lender.name))
+
+
+def _rollout_months(place: Place) -> Resolved | None:
+    """A rollout is as much the organisation's as the option's, so a blank must not make one look instant."""
+    stating = place.review.with_a_rollout
+    if not stating or place.table.running:
+        return None
+    longest = max(stating, key=lambda option: np.median(raw(option.rollout_months)))
+    months = reduce(larger, (option.rollout_months for option in stating))
+    origin = Origin("taken", words=f"as {longest.name}", source=longest.name)
+    return Resolved(named(months, f"Months of rollout, from {longest.name}", "months"), origin)
+
+
+def _as_a_candidate_of_our_own(place: Place) -> Resolved | None:
+    """People would review a vendor's results, and finish what it hands off, much as they would the team's own."""
+    if not place.table.is_quote:
+        return None
+    stating = (option for option in place.review.shortlist if option.origin(place.key).is_the_teams)
+    other = next((option for option in stating if not option.is_quote), None)
+    return _guess(getattr(other, place.key), f"as {other.name}") if other else None
+
+
 def _handoff_share(place: Place) -> Resolved | None:
     option, review = place.table, place.review
     if option.like and (option.is_set_aside or option.based_on):
@@ -281,8 +330,6 @@ def _handoff_share(place: Place) -> Resolved | None:
 
 def _upkeep(place: Place) -> Resolved | None:
     option, lender = place.table, place.review.document.lender_of(place.table)
-    if option.is_quote:
-        return None
     # An option takes its lender's upkeep, unless that is only our guess and it has a build of its own to guess from.
     if lender and not (lender.is_guess("upkeep_per_month") and option.origin("build_hours").is_the_teams):
         return None
@@ -300,9 +347,11 @@ def _error_share(place: Place) -> Resolved | None:
         return None
     others = review.typed_error_shares + ([] if option.piloted else review.measured_error_shares)
     # With flaws, people's errors are flaws that they miss, which each option's own check prices.
-    shares = others or [where(task.flaw_share > 0, 0, task.error_share_by_hand)]
+    shares = [*others, where(task.flaw_share > 0, 0, task.error_share_by_hand)]
     worst = reduce(np.maximum, shares) if any(np.ndim(share) for share in shares) else max(shares)
-    return _guess(worst, "as the others" if np.any(worst) else "")
+    if not np.any(worst):
+        return _guess(worst)
+    return _guess(worst, "as people" if worst is shares[-1] else "as the others")
 
 
 def _run_cost(place: Place) -> Resolved | None:
@@ -327,18 +376,20 @@ def _run_cost(place: Place) -> Resolved | None:
 class Rule:
     table: type[InputTable]
     key: str
-    ours: Callable[[Place], Resolved | None] = lambda place: None
+    ours: Callable[[Place], Resolved | None]
     follows: tuple[str, ...] = ()  # the keys of the numbers that it reads, in whatever table
     # The key of `[start]` that it repeats. That is no guess, so a file doesn't list it, and it is known by being equal.
     repeats: str = ""
     # It can come into play as other numbers move, which it must never do in a file that was written by hand.
     needs_guesses: bool = False
+    is_a_default: bool = False  # of the method itself, so it holds in a file as on a page
 
 
 _KIND_SIZES = tuple(USUAL_KIND.sizes)
+_OF_PEOPLES_WORK = ("handoff_minutes", "review_share", "review_minutes", "review_catch_share")
 _OF_A_TURN = ("turns", "context_tokens", "answer_tokens")
 
-# In the order in which they are resolved. One with no function of ours is only taken through `like`.
+# In the order in which they are resolved.
 RULES = (
     Rule(Task, "builder_rate", _builder_rate, ("dollar_rate",)),
     Rule(Task, "life_months", _always(LIFE_MONTHS)),
@@ -371,9 +422,8 @@ RULES = (
         ("error_cost", "error_share_by_hand", "flaw_share", "measured"),
         needs_guesses=True,
     ),
-    Rule(Option, "handoff_minutes"),
-    Rule(Option, "review_share"),
-    Rule(Option, "review_minutes"),
-    Rule(Option, "review_catch_share"),
+    *(Rule(Option, key, _as_a_candidate_of_our_own, needs_guesses=True) for key in _OF_PEOPLES_WORK),
+    Rule(Option, "build_months", _build_months, ("build_hours",), is_a_default=True),
+    Rule(Option, "rollout_months", _rollout_months, is_a_default=True),
     Rule(Option, "run_cost", _run_cost, (EVERYTHING,)),
 )

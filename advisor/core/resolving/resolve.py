@@ -59,11 +59,11 @@ def with_guesses_held(document: Document, change: Callable[[Document], Document]
     for path, _, table in input_tables(document):
         if not table.left_to_us:
             continue
-        repeating = frozenset(key for key in table.left_to_us if table.origin(key).asked_as and not table.is_guess(key))
+        ongoing = [rule.key for rule in rules_of(table.__class__) if rule.is_a_default or rule.repeats]
         for key in [key for key in table.left_to_us if table.is_guess(key)]:
             table = table.holding(key, table.own(key).value)
         table = copy.copy(table)
-        table.__dict__["left_to_us"] = repeating
+        table.__dict__["left_to_us"] = table.left_to_us.intersection(ongoing)
         document = with_value(document, path, table)
     return _resolved(change(document), None)[0]
 
@@ -147,7 +147,7 @@ def _resolved(
 def _opened(place: Place, rule: Rule, is_left_to_us: IsLeftToUs) -> InputTable:
     """It changes the table, which is new."""
     table, key = place.table, rule.key
-    is_left = is_left_to_us(place, rule)
+    is_left = not table.states(key) if rule.is_a_default else is_left_to_us(place, rule)
     if is_left:
         table.__dict__["left_to_us"] = table.left_to_us | {key}
     if table.origin(key).is_stored and (is_left or not table.states(key)):

@@ -99,7 +99,7 @@ def _row(standing: Standing, position: int) -> dict[str, Any]:
     now, results = standing.now, standing.results
     saved_monthly: float | None
     if position == BY_HAND:
-        saved_monthly, monthly = results["today"]["monthly"], now.today.monthly
+        saved_monthly, monthly = results["today"]["monthly"], now.today.total
     else:
         saved_monthly, monthly = results["options"][position]["monthly"]["total"], now.options[position].money.total
     row = {
@@ -113,6 +113,6 @@ def _row(standing: Standing, position: int) -> dict[str, Any]:
     }
     if now.document.task.is_new:  # its costs count the value not earned, which means little to a reader
         row["saved_net_earned"] = None if saved_monthly is None else results["today"]["monthly"] - saved_monthly
-        row["net_earned"] = known(now.today.monthly - monthly)
+        row["net_earned"] = known(now.today.total - monthly)
         row["lifetime_earned"] = known(standing.earned(position))
     return row

@@ -5,7 +5,8 @@ from functools import cached_property
 
 from advisor.core.analysis.recheck.standing import Standing
 from advisor.core.document.schema import Path
-from advisor.core.pricing.comparison import Comparison, Priced, price_option
+from advisor.core.pricing.comparison import Comparison, Priced
+from advisor.core.pricing.run import Run
 
 
 def at_times_the_price(comparison: Comparison, times: dict[str, float]) -> Comparison:
@@ -26,14 +27,14 @@ class Shocked(Standing):
     def now(self) -> Comparison:
         before = self.repricing[0]
         after = at_times_the_price(before, dict.fromkeys(self.models, self.times or 1))
-        options = [self._repriced(before, *pair) for pair in zip(before.options, after.options, strict=True)]
-        return replace(before, options=options)
+        runs = [self._run(*pair) for pair in zip(before.options, after.options, strict=True)]
+        return Comparison.of(before.document, dict(enumerate(runs)))
 
-    def _repriced(self, comparison: Comparison, before: Priced, after: Priced) -> Priced:
+    def _run(self, before: Priced, after: Priced) -> Run:
         if not self.models & before.option.models_used:
-            return before
+            return before.run
         if self.times is None:
-            return replace(before, run=replace(before.run, excluded=before.run.excluded | {"no_price": True}))
+            return replace(before.run, excluded=before.run.excluded | {"no_price": True})
         # A cost that was typed, piloted or billed rises as that of its steps does.
         rise = after.run.metered_cost / before.run.metered_cost if before.run.metered_cost > 0 else 1
-        return price_option(comparison.document, after.option, after.run.costing(before.run.cost * rise))
+        return after.run.costing(before.run.cost * rise)

@@ -77,7 +77,7 @@ class Standing:
 
     def earned(self, position: int) -> float:
         """What a new product now earns over the months that are left, after its costs and any build."""
-        return float(self.now.today.lifetime - self.now.cost(position).lifetime)
+        return float(self.now.backdrop.today.lifetime - self.now.cost(position).lifetime)
 
     @cached_property
     def beaten(self) -> list[int]:

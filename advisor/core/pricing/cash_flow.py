@@ -1,0 +1,264 @@
+"""An option's months, beside the baseline's. Every figure over the life comes from here."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from advisor.core.figure import Figure, Num, derived, larger, named, plain, raw, total
+from advisor.core.pricing.fees import is_nothing
+from advisor.core.pricing.money import Money, saving
+from advisor.core.pricing.months import Horizon, Month, Stint
+from advisor.core.pricing.time_limit import stop_if_out_of_time
+
+PAYBACK_MONTHS = 120  # are looked through, and after them the last one repeats
+MOST_MONTHS_WORKED = 60  # that have a working each
+_MONTHS_AT_ONCE = 24  # since each is priced for 10,000 draws
+
+
+class Spent(NamedTuple):
+    """A month with the option, and the same month without it."""
+
+    own: Num
+    baseline: Num
+
+
+@dataclass(frozen=True)
+class CashFlow:
+    horizon: Horizon
+    money: Money
+    baseline: Money | None = None  # None for the baseline itself
+    build_months: Num = 0
+    rollout_months: Num = 0
+    is_worked: bool = True  # whether its months have workings. A reference's would only bloat each record
+    _costs: list[Spent] = field(default_factory=list, init=False, repr=False, compare=False)
+
+    def month(self, k: Any, part: str = "cost") -> Spent:
+        """`part` is the cost, or of it the cash or the upkeep, or people's hours. Nothing is discounted."""
+        own = getattr(Month(Stint(self.horizon, self.money.way, self.build_months, self.rollout_months), k), part)
+        if self.baseline is None:
+            return Spent(own, own)
+        if np.min(k) <= self._months_of_handover:
+            leaving = Stint(self.horizon, self.baseline.way, self.build_months, self.rollout_months, is_outgoing=True)
+            own = own + getattr(Month(leaving, k), part)
+        return Spent(own, getattr(Month(Stint(self.horizon, self.baseline.way), k), part))
+
+    def series(self, part: str, count: int) -> Spent:
+        """Of the first months, in bare numbers. Not for draws."""
+        months = np.arange(1, count + 1)[:, None]
+        return Spent(*(np.broadcast_to(each, months.shape)[:, 0] for each in self._bare.month(months, part)))
+
+    @cached_property
+    def _bare(self) -> "CashFlow":
+        return plain(self) if self._is_traced else self
+
+    @property
+    def _is_traced(self) -> bool:
+        return isinstance(self.horizon.life, Figure)
+
+    @cached_property
+    def _months_of_handover(self) -> int:
+        """During which the baseline still costs something."""
+        fees = self.baseline.way.fees if self.baseline else None
+        ends = np.maximum(raw(self.build_months) + raw(self.rollout_months), raw(fees.committed_months) if fees else 0)
+        return max(math.ceil(np.max(ends)), 0)
+
+    @cached_property
+    def _unsteady_months(self) -> float:
+        """After these, every month is the one that `money` prices."""
+        ways = [money.way for money in (self.money, self.baseline) if money]
+        if self.horizon.grows or any(way.later for way in ways):
+            return math.inf
+        has_contract_years = any(way.fees and not is_nothing(way.fees.minimum_per_year) for way in ways)
+        return self._months_of_handover + (12 if has_contract_years and self._months_of_handover else 0)
+
+    @cached_property
+    def life_in_months(self) -> int:
+        """With one that it ends inside. In draws, the longest."""
+        return math.ceil(round(float(np.max(raw(self.horizon.life))), 9))
+
+    @property
+    def _steady(self) -> Spent:
+        return Spent(self.money.total, (self.baseline or self.money).total)
+
+    def costs(self, count: int) -> Spent:
+        """Of the first months, in bare numbers: a row for each month, and a column for each draw."""
+        bare = self._bare
+        priced, wanted = sum(len(block.own) for block in bare._costs), min(count, self._unsteady_months)
+        while priced < wanted:
+            stop_if_out_of_time()
+            months = np.arange(priced + 1, min(priced + _MONTHS_AT_ONCE, wanted) + 1, dtype=int)[:, None]
+            bare._costs.append(Spent(*np.broadcast_arrays(*bare.month(months), months)[:2]))
+            priced += len(months)
+        blocks = list(bare._costs)
+        if count > priced:
+            blocks.append(Spent(*np.broadcast_arrays(*bare._steady, np.empty((count - priced, 1)))[:2]))
+        draws = max((block.own.shape[1] for block in blocks), default=1)
+        return Spent(
+            *(
+                np.concatenate([np.broadcast_to(each, (len(each), draws)) for each in side])[:count]
+                for side in zip(*blocks, strict=True)
+            )
+        )
+
+    def worked_month(self, k: int) -> Spent:
+        """A month's costs with their working, which is the same for every steady month."""
+        if k > self._unsteady_months:
+            return self._steady
+        if k not in self._worked:
+            own, baseline = self.month(k)
+            self._worked[k] = Spent(
+                named(own, f"Month {k}: cost", "money"), named(baseline, f"Month {k}: cost of the baseline", "money")
+            )
+        return self._worked[k]
+
+    @cached_property
+    def _worked(self) -> dict[int, Spent]:
+        return {}
+
+    @property
+    def has_worked_months(self) -> bool:
+        return self._is_traced and self.is_worked and self.life_in_months <= MOST_MONTHS_WORKED
+
+    @cached_property
+    def lifetime(self) -> Num:
+        """The build, which is spent today, and every month of the life at what it is worth today."""
+        count = int(min(self._unsteady_months, self.life_in_months))
+        if self._is_traced and count and not self.has_worked_months:
+            note = "The build and each month of the life, with any growth, handover and discount."
+            return derived(self._bare.lifetime, "Lifetime cost", "money", note, *self._inputs)
+        if self._is_traced:
+            months = total(self._within_the_life(k, self.worked_month(k)) for k in range(1, count + 1))
+        else:
+            months = _summed(self._within_the_life(_column(1, count), self.costs(count))) if count else 0
+        if count < self.life_in_months:
+            months = months + self._months_after(count) * self.money.total
+        return named(self.money.build + months, "Lifetime cost", "money")
+
+    @property
+    def _inputs(self) -> tuple[Num, ...]:
+        horizon, timing = self.horizon, (self.build_months, self.rollout_months)
+        return (self.money.build, *self._steady, *timing, horizon.life, horizon.growth, horizon.discount_rate)
+
+    def _within_the_life(self, k: Any, spent: Spent) -> Num:
+        """A month that the life ends inside saves in proportion to how much of its live time is inside the life."""
+        life, starts = raw(self.horizon.life), raw(self.build_months)
+        if np.all(np.max(k) <= life):
+            return spent.own * self.horizon.discount(k)
+        inside, live = np.clip(life - (k - 1), 0, 1), np.clip(k - starts, 0, 1)
+        live_inside = np.maximum(inside - (1 - live), 0) / np.where(live > 0, live, 1)
+        if not np.ndim(k):
+            note = "The life ends inside this month."
+            inside = derived(float(inside), f"Month {k}: inside the life", "share", note, self.horizon.life)
+            live_inside = derived(
+                float(live_inside), f"Month {k}: live time inside the life", "share", note, self.horizon.life
+            )
+        return (spent.baseline * inside - (spent.baseline - spent.own) * live_inside) * self.horizon.discount(k)
+
+    def _months_after(self, count: int) -> Num:
+        """The rest of the life, in months at what each is worth today."""
+        horizon = self.horizon
+        if is_nothing(horizon.discount_rate):
+            return (
+                named(larger(horizon.life - count, 0), f"Months after month {count}", "months")
+                if count
+                else horizon.life
+            )
+        months, bare = _column(count + 1, self.life_in_months), plain(horizon)
+        worth = _summed(np.clip(bare.life - (months - 1), 0, 1) * bare.discount(months))
+        label = f"Months after month {count}, discounted" if count else "Months of the life, discounted"
+        note = "Month k counts as 1 ÷ (1 + the rate) ^ (k ÷ 12)."
+        return derived(worth, label, "months", note, horizon.life, horizon.discount_rate)
+
+    def over_the_life(self, each: Callable[[Money], Num]) -> Num:
+        """The sum of something that each task gives, whoever does it, discounted as money is. Not for draws."""
+        bare, months = self._bare, _column(1, self.life_in_months)
+        spent = Spent(*(Month(stint, months).tasks for stint in bare._own_and_all))
+        tasks = _summed(bare._within_the_life(months, Spent(spent.baseline, spent.baseline)))
+        left = _summed(bare._within_the_life(months, Spent(spent.baseline - spent.own, spent.baseline)))
+        note = "Over the life, with any growth and discount."
+        shared = (self.horizon.per_month, self.horizon.life, self.horizon.growth, self.horizon.discount_rate)
+        timing = (self.build_months, self.rollout_months)
+        taken = derived(tasks - left, "Tasks that it takes", "tasks", note, *shared, *timing)
+        if not left:
+            return taken * each(self.money)
+        left = derived(left, "Tasks that are left to the baseline", "tasks", note, *shared, *timing)
+        return taken * each(self.money) + left * each(self.baseline or self.money)
+
+    @property
+    def _own_and_all(self) -> tuple[Stint, Stint]:
+        way = self.money.way
+        return Stint(self.horizon, way, self.build_months, self.rollout_months), Stint(self.horizon, way)
+
+    def savings(self, count: int, rival: "CashFlow | None" = None) -> Any:
+        """Of the first months, against the baseline or a rival, as `costs` gives them."""
+        costs = self.costs(count)
+        return saving(rival.costs(count).own if rival else costs.baseline, costs.own)
+
+    def ahead(self, count: int) -> Any:
+        """At the end of each of the first months: the savings so far, less the build. Nothing is discounted."""
+        return np.cumsum(self.savings(count), axis=0) - raw(self.money.build)
+
+    def payback(self, rival: "CashFlow | None" = None) -> Any:
+        """In months from today, or NaN for never. Against a rival, it is of the extra build."""
+        outlay = raw(self.money.build) - (raw(rival.money.build) if rival else 0)
+        unsteady = max(self._unsteady_months, rival._unsteady_months if rival else 0)
+        last = int(min(unsteady + 1, max(PAYBACK_MONTHS, math.ceil(self.life_in_months / 12) * 12)))
+        count = min(last, max(self.life_in_months, _MONTHS_AT_ONCE))
+        while True:  # most draws have paid back long before the last month
+            saved, short = np.broadcast_arrays(self.savings(count, rival), outlay)
+            short = short - np.cumsum(saved, axis=0)  # at the end of each month
+            repaid = (saved > 0) & (short <= 0)
+            if count == last or repaid.any(axis=0).all():
+                break
+            count = min(last, 2 * count)
+        # Until one is found, the last month goes on repeating.
+        row = np.where(repaid.any(axis=0), repaid.argmax(axis=0), count - 1)
+        saved_then, short_then = (np.take_along_axis(each, row[None], 0)[0] for each in (saved, short))
+        live = np.clip(row + 1 - raw(self.build_months), 0, 1)
+        to_go = np.maximum(short_then / np.where(saved_then > 0, saved_then, np.nan), -1)
+        months = row + 1 + to_go * np.where((short_then <= 0) & (live > 0), live, 1)
+        life = raw(self.horizon.life)
+        ends = np.broadcast_to(np.ceil(life).astype(int), np.broadcast_shapes(np.shape(life), row.shape))
+        at_the_end = np.take_along_axis(
+            np.broadcast_to(short, (count, len(ends))), np.minimum(ends, count)[None] - 1, 0
+        )[0]
+        is_behind_again = at_the_end - np.maximum(ends - count, 0) * saved[-1] > 1e-9 * np.abs(outlay)
+        return _one_or_all(np.where((months <= life) & is_behind_again, np.nan, months))
+
+    def worked_payback(self, label: str, rival: "CashFlow | None" = None) -> Num:
+        """With its working, where the numbers have one. Not for draws."""
+        outlay, against = self.money.build, self._steady.baseline
+        if rival:
+            outlay = named(outlay - named(rival.money.build, "The rival's build", "money"), "Extra build", "money")
+            against = named(rival.money.total, "A month of the rival", "money")
+        saved = saving(against, self.money.total, "Extra saving a month" if rival else "Saving a month")
+        if math.isnan(raw(saved)):
+            return derived(math.nan, label, "months", "A model has no price.", outlay, saved)
+        if not self._unsteady_months and not (rival and rival._unsteady_months):
+            if raw(saved) > 0:
+                return named(outlay / saved, label, "payback")
+            return derived(
+                math.nan, label, "payback", "It saves nothing each month, so it never pays back.", outlay, saved
+            )
+        months = self.payback(rival)
+        note = "From today, until its months' savings reach the build. They are not discounted."
+        if math.isnan(months):
+            note = "Its months' savings never reach the build, or it is behind again when the life ends."
+        timing = (self.build_months, self.rollout_months, self.horizon.growth)
+        return derived(months, label, "payback", note, outlay, saved, *timing)
+
+
+def _column(first: int, last: int) -> Any:
+    return np.arange(first, last + 1)[:, None]
+
+
+def _summed(months: Any) -> Any:
+    return _one_or_all(months.sum(axis=0))
+
+
+def _one_or_all(draws: Any) -> Any:
+    return draws.item() if draws.size == 1 else draws
