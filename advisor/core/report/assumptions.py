@@ -4,6 +4,7 @@ from advisor.core.analysis.error_cost import deciding_error_cost
 from advisor.core.display import listed, money, percent
 from advisor.core.document.schema import FEES
 from advisor.core.document.shapes import Evaluator
+from advisor.core.document.shortlist import roles_of
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.reading import name_in_a_sentence
 from advisor.core.report.result import Findings, OptionResult
@@ -33,7 +34,7 @@ def free_errors(comparison: Comparison, result: Findings, entry: OptionResult) -
         return []
     is_explored = "flips" in result  # the search is too slow for a keystroke
     deciding = deciding_error_cost(comparison) if is_explored and _anyone_errs(comparison) else None
-    if deciding is None:
+    if deciding is None or _wins_by_a_blank(comparison, *deciding):
         return [] if task.is_new else ["Errors are not priced."]
     cost, winner = money(deciding[0], task.currency), name_in_a_sentence(result, comparison.name(deciding[1]))
     if task.is_new:
@@ -60,6 +61,14 @@ def counted_as_free(comparison: Comparison) -> list[str]:
         if priced.option.has_fees and not any(getattr(priced.option, key) for key in FEES):
             free.append(f"using {priced.option.name}")
     return [f"At your figure of 0, this counts as free: {listed(free)}."] if free else []
+
+
+def _wins_by_a_blank(comparison: Comparison, error_cost: float, winner: int) -> bool:
+    """Then it would be asked for its share of errors, and not named."""
+    document = comparison.with_values({("task", "error_cost"): error_cost}).document
+    if winner == BY_HAND:
+        return not (document.task.is_new or document.task.states("error_share_by_hand"))
+    return not roles_of(document)[winner].confirmed
 
 
 def _anyone_errs(comparison: Comparison) -> bool:

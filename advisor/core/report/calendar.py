@@ -1,4 +1,4 @@
-"""A cash flow as its part of the result. Each month is also kept as a Figure, under a key such as calendar.cost.3."""
+"""A cash flow as its part of the result. Each month is also kept as a Figure, by its position: calendar.cost.0."""
 
 import math
 from itertools import pairwise
@@ -55,7 +55,7 @@ def _put_months(flow: CashFlow, ledger: Ledger) -> None:
         }
         for key, (figure, label, unit) in figures.items():
             ledger.put(
-                f"calendar.{key}.{k}", figure, f"Month {k}: {label}", unit, "" if raw(figure) else "There is none."
+                f"calendar.{key}.{k - 1}", figure, f"Month {k}: {label}", unit, "" if raw(figure) else "There is none."
             )
 
 
