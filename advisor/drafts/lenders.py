@@ -15,6 +15,8 @@ from advisor.drafts.draft import Draft
 from advisor.drafts.field_text import as_stored
 from advisor.drafts.resolved import resolved, resolved_option
 
+_LENT = (*TAKEN, "build_months")
+
 
 def shapes_of(option: Draft) -> list[str]:
     return [step["shape"] for step in option.get("steps", [])]
@@ -85,7 +87,7 @@ def detach(draft: Draft, option: Draft) -> None:
     follower = resolved_option(draft, option)
     lender = resolved(draft).lender_of(follower)
     assert lender
-    for key in TAKEN:
+    for key in _LENT:
         value, origin = follower.own(key)
         if origin.is_stored or origin.kind == "guess" or (origin.kind == "default" and key not in DECIDING):
             continue
@@ -100,7 +102,7 @@ def detach(draft: Draft, option: Draft) -> None:
 
 def follow(option: Draft, lender_name: str) -> None:
     """Make the option like another, in place of what it had from elsewhere. What the team typed stays."""
-    for key in TAKEN:
+    for key in _LENT:
         if key in option and not marks.is_own(option, key):
             marks.leave_to_us(option, key)
     option["like"] = lender_name

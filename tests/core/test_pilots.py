@@ -29,7 +29,8 @@ def decision(rows, *options, pilot=None, **task):
         "task": {"per_month": 100, "minutes_by_hand": 60, "hourly_rate": 10, "builder_rate": 100} | task,
         "models": {"default": {"input": 2, "output": 8, "cache_read": 0.2}},
         "options": [
-            {"name": name, "steps": [CALL]} | option for name, option in zip("ABC", options or [{}], strict=False)
+            {"name": name, "steps": [CALL], "build_months": 0} | option
+            for name, option in zip("ABC", options or [{}], strict=False)
         ],
         "pilot": {"results": rows} | (pilot or {}),
     }
@@ -117,7 +118,7 @@ def test_a_failure_is_never_free():
     free = assessed(rows)
     assert (free["headline"]["winner"], free["pilot"]["sentence"]) == (None, None)
     assert "what a wrong result costs" in free["headline"]["recommendation"]
-    assert assessed(rows, error_cost=50)["headline"]["winner"] == "today"
+    assert assessed(rows, error_cost=50, error_share_by_hand=0)["headline"]["winner"] == "today"
     assert assessed(rows, pilot={"failures": "handed"})["headline"]["winner"] == "A"
     assert assessed(rows, today="nothing", value_per_task=3)["headline"]["winner"] == "A"
 

@@ -28,7 +28,7 @@ VENDOR = "Vendor's quote"
 def base():
     review = Review(SINGLE_CALL)
     review.type("task", per_month="2000", minutes_by_hand="5", hourly_rate="30")
-    review.type("Single call", build_hours="100", handoff_share="20")
+    review.type("Single call", build_hours="100", build_months="0", handoff_share="20")
     return review
 
 
@@ -48,7 +48,7 @@ def apply_track_record(review, times=2):
 def test_a_draft_holds_no_guess():
     review = Review(AGENT)
     review.type("start", kind="coding_task")
-    assert set(without_keys(review.option("Agent"))) == {"name", "id", "reference", "steps"}
+    assert set(without_keys(review.option("Agent"))) == {"name", "id", "reference", "handoff_includes_caps", "steps"}
     assert without_keys(review.option("Agent"))["steps"] == [{"shape": "agent"}]
     assert without_keys(review.draft["models"]) == {"default": {}}
     assert review.resolved("Agent").steps[0].max_turns == 249
@@ -74,10 +74,12 @@ def test_the_cost_of_an_error_that_changes_the_answer_does_when_it_is_typed(base
     base.add("quote")
     base.type(VENDOR, fee_per_task="0.5", build_hours="10", handoff_share="20")
     base.type("Single call", error_share="5")
+    base.type(VENDOR, error_share="2")
+    base.type("task", error_share_by_hand="3")
     note = next(note for note in assess(base.decision.parsed()).result["headline"]["notes"] if "If each" in note)
-    assert note.endswith("doing it by hand wins.")
+    assert note.endswith(f"{VENDOR} wins.")
     base.type("task", error_cost=note.split("$")[1].split(",")[0])
-    assert base.winner == "today"
+    assert base.winner == VENDOR
 
 
 def test_a_range_that_a_guess_follows_is_drawn_once(base):

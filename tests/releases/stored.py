@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from advisor.core.assess import assess
+from advisor.models.decisions import parse_draft
 
 FIRST, SECOND = RELEASES = [Path(__file__).parent / name for name in ("1", "2")]
 
@@ -62,7 +63,12 @@ def assert_same_figures(state, result):
     assert result["headline"]["winner"] == state["winner"]
 
 
+def as_the_changelog_says(document):
+    """With the step that gives the figures from before builds took time."""
+    return document | {"options": [option | {"build_months": 0} for option in document.get("options", [])]}
+
+
 def assert_is_in(state, decision):
     decision.refresh_from_db()
     assert_same_document(state, decision.portable())
-    assert_same_figures(state, assess(decision.parsed(), False).result)
+    assert_same_figures(state, assess(parse_draft(as_the_changelog_says(decision.draft)), False).result)

@@ -6,9 +6,18 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from advisor.cli import main
+from advisor.drafts.decision_file import dumps, loads
 from advisor.models import Decision
 from tests.pages import Page
-from tests.releases.stored import SECOND, assert_holds, assert_is_in, assert_same_figures, expected, unzipped
+from tests.releases.stored import (
+    SECOND,
+    as_the_changelog_says,
+    assert_holds,
+    assert_is_in,
+    assert_same_figures,
+    expected,
+    unzipped,
+)
 
 
 def each_in(folder, pattern):
@@ -20,8 +29,10 @@ def as_it_was(kind, path):
 
 
 @each_in("downloads", "*")
-def test_a_download_is_priced_as_it_was(path, capsys):
-    assert main(["assess", str(path), "--json"]) == 0
+def test_a_download_is_priced_as_it_was(path, capsys, tmp_path):
+    upgraded = tmp_path / "upgraded.toml"
+    upgraded.write_text(dumps(as_the_changelog_says(loads(path.read_bytes()))), encoding="utf-8")
+    assert main(["assess", str(upgraded), "--json"]) == 0
     assert_same_figures(as_it_was("decisions", path)["draft"], json.loads(capsys.readouterr().out))
 
 

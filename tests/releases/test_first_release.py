@@ -45,7 +45,7 @@ def test_its_decision_file_is_priced_as_it_was(capsys):
     assert main(["assess", str(FIRST / "decision.toml"), "--json"]) == 0
     now, then = json.loads(capsys.readouterr().out), stored_record()["revisions"][-1]["results"]
     assert [entry["name"] for entry in now["options"]] == [entry["name"] for entry in then["options"]]
-    assert now["options"][0]["lifetime"] == pytest.approx(then["options"][0]["lifetime"])  # its prices are typed
+    assert now["options"][0]["saving"] == pytest.approx(then["options"][0]["saving"])  # its prices are typed
 
 
 def test_its_record_imports_and_exports_whole(client, db, tmp_path):

@@ -149,7 +149,7 @@ class CashFlow:
         if np.all(np.max(k) <= life):
             return spent.own * self.horizon.discount(k)
         inside, live = np.clip(life - (k - 1), 0, 1), np.clip(k - starts, 0, 1)
-        live_inside = np.maximum(inside - (1 - live), 0) / np.where(live > 0, live, 1)
+        live_inside = np.where(inside == 1, 1, np.maximum(inside - (1 - live), 0) / np.where(live > 0, live, 1))
         if not np.ndim(k):
             note = "The life ends inside this month."
             inside = derived(float(inside), f"Month {k}: inside the life", "share", note, self.horizon.life)

@@ -12,7 +12,7 @@ def scripts(*costs):
         {"name": name, "steps": [{"shape": "script"}], "build_hours": build / 100, "upkeep_per_month": upkeep}
         for name, (build, upkeep) in zip("ABC", costs, strict=False)
     ]
-    return decision() | {"options": options}
+    return decision() | {"options": [option | {"build_months": 0} for option in options]}
 
 
 @pytest.mark.parametrize(
@@ -54,9 +54,9 @@ def test_one_exclusion_can_be_overlooked_and_the_others_still_hold():
 
 
 def two_models():
-    given = decision({"shape": "chaining", "links": 2}, task={"currency": "EUR", "dollar_rate": 0.5})
+    given = decision({"shape": "chaining", "links": 2}, task={"currency": "EUR", "dollar_rate": 0.5}, handoff_share=0)
     given["models"]["other"] = {"input": 1, "output": 30}
-    given["options"].append({"name": "B", "steps": [{"shape": "single_call", "model": "other"}]})
+    given["options"].append({"name": "B", "steps": [{"shape": "single_call", "model": "other"}], "handoff_share": 0})
     return given
 
 

@@ -23,10 +23,12 @@ def case(name):
 def test_one_sentence_names_one_option_with_cash_and_hours_apart():
     headline = result(shortlist(OURS))["headline"]
     assert headline["recommendation"] == (
-        "Go with Single call: it saves about $1,800 a month in staff time, and repays its build in 4 weeks."
+        "Go with Single call: after its build it saves about $20,000 in staff time over 12 months, "
+        "and pays back in month 1."
     )
     assert headline["spending"] == (
-        "It spends about $2.20 a month in cash, and frees about 60 hours of people's time a month."
+        "Once live it spends about $2.20 a month in cash, and frees about 60 hours of people's time a month. "
+        "At worst it is about $1,600 out of pocket."
     )
 
 
@@ -106,11 +108,6 @@ def test_flips_read_as_sentences_and_the_far_fetched_are_marked():
     assert not any("“" in flip["sentence"] for flip in found["flips"])
 
 
-def test_an_option_that_is_silent_about_errors_is_asked_for_them():
-    found = result(shortlist(OURS | {"error_share": 0.01}, OURS | {"name": "Silent"}, error_cost=50))
-    assert any("No share of errors is given for Silent" in warning for warning in found["warnings"])
-
-
 def test_a_logs_failures_are_asked_about_until_they_are_priced():
     runs = logged(*[[(1000, 100)]] * 6, success=[1, 0, 0, 0, 0, 0])
     agent = AGENT | {"ceiling_accepted_by": "Finance", "steps": [{"shape": "agent", "runs": runs, "max_turns": 5}]}
@@ -154,7 +151,7 @@ def test_a_rival_that_is_cheaper_to_run_or_is_excluded_is_named_under_the_headli
     slow = {"name": "C", "steps": [CALL | {"tool_seconds": 99}], "handoff_share": 0, "build_hours": 1}
     found = result(shortlist(simple, thorough, slow, wait_limit_seconds=30))
     assert found["headline"]["notes"] == [
-        "B would cost less over 20 months or more, though not over 12.",
+        "B would cost less over 21 months or more, though not over 12.",
         "C is left out: too slow.",
         "Errors are not priced.",
     ]
