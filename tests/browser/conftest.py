@@ -55,9 +55,13 @@ def new_page(browser, live_server, transactional_db, browser_problems):
         return context.new_page()
 
     yield open_page
+    problems = list(browser_problems)
     for context in contexts:
+        for open_one in context.pages:
+            open_one.unroute_all(behavior="ignoreErrors")
+        context.set_offline(True)  # a closing page sends what is unsaved, and the database is about to be emptied
         context.close()
-    assert browser_problems == []
+    assert problems == []
 
 
 @pytest.fixture

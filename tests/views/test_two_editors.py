@@ -8,6 +8,7 @@ from advisor.core.questions.rule import COST_QUESTION, FIRST_QUESTION
 from advisor.models import Decision
 from advisor.services import restructuring
 from advisor.services.decisions import begin_decision, start_review
+from advisor.services.what_if import end_what_if, start_what_if
 from tests.helpers import CALL, decision
 from tests.pages import Page
 
@@ -135,3 +136,25 @@ def test_two_accounts_with_one_name_undo_only_their_own_edits(client_as, leads):
     first.account.name = "Samantha"
     first.account.save()
     assert "Undone" in Page(first, first.post(undo, follow=True)).text
+
+
+@pytest.mark.parametrize(("choice", "is_saved"), [("again", True), ("real", True), ("drop", False)])
+def test_an_answer_from_a_what_if_that_has_ended_waits_for_a_choice(visit, leads, choice, is_saved):
+    start_what_if(leads)
+    stale = visit("question", leads.pk, FIRST_QUESTION)
+    end_what_if(leads, "", discard=True)
+    asked = stale.send(answer="no")
+    assert "The what-if is over" in asked.text
+    assert draft()["answers"][FIRST_QUESTION] == "yes"
+    action, values = asked.filled(note="")
+    asked.client.post(action, values | {"after_what_if": choice})
+    assert (draft()["answers"][FIRST_QUESTION] == "no") == is_saved
+    assert bool(Decision.objects.get().draft_before_what_if) == (choice == "again")
+
+
+def test_a_button_on_a_page_whose_what_if_has_ended_changes_nothing(visit, leads):
+    start_what_if(leads)
+    stale = visit("models", leads.pk)
+    end_what_if(leads, "", discard=True)
+    assert "The what-if is over" in stale.send(do="add").text
+    assert list(draft()["models"]) == ["default"]
