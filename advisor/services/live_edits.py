@@ -54,7 +54,7 @@ def save_edits(
     with decision.locked():
         if what_if.has_ended(decision, sent.what_if):
             return Edits.after_the_what_if(sent)
-        if also:
+        if also and not decision.draft.get("options"):
             with suppress(DocumentError):  # the page lists the draft's problems
                 change_draft(decision, "The starting options", actor, also)
         edits = _save(decision, take_back_earlier_saves(decision, sent, actor, texts_of), actor)

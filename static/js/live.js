@@ -178,7 +178,7 @@
         if (isPressing || this.isSubmitting) return;
         const left = this.fields.filter((field) => !field.isFocused);
         const unreadable = left.filter((field) => field.isUnreadable);
-        say(unreadable.map((field) => field.about.dataset.ifLeft).join(" "));
+        sayEvenIfLeft(unreadable.map((field) => field.about.dataset.ifLeft).join(" "));
         for (const field of unreadable) field.burst = null;
         for (const field of left) {
           field.endBurst();

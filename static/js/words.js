@@ -9,7 +9,17 @@ function say(sentence, ...buttons) {
   fading = setTimeout(word.onclick, 12000);
 }
 
+// If the page is left before this can be read, the next page says it.
+function sayEvenIfLeft(sentence) {
+  say(sentence);
+  if (sentence) sessionStorage.setItem("word", JSON.stringify({ sentence, until: Date.now() + 4000 }));
+}
+
 (() => {
+  const unread = JSON.parse(sessionStorage.getItem("word"));
+  if (unread?.until > Date.now()) say(unread.sentence);
+  sessionStorage.removeItem("word");
+
   const headline = () => document.querySelector("[data-announce]")?.textContent.replace(/\s+/g, " ");
   let announced = headline();
   let timer;

@@ -70,7 +70,7 @@ def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_
     frozen = record.latest().data()
     page = visit("actuals", record.pk).send(month="2025-01", volume="400", handoffs="30", build_hours="18")
     assert "Still holds" in page.text and "It paid back in 2025-01" in page.text
-    assert "more hand-offs than tasks" in page.send(month="2025-01", handoffs="401").text
+    assert "more hand-offs than tasks" in page.send(month="2025-01", handoffs="401").send(keep_mine="handoffs").text
     page = page.send(month="2025-02", volume="400", handoffs="300")
     assert (
         "Overturned" in page.text and "The cause: hand-offs are 41.3% of tasks, against a forecast of 8%" in page.text

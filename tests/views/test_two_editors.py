@@ -156,5 +156,5 @@ def test_a_button_on_a_page_whose_what_if_has_ended_changes_nothing(visit, leads
     start_what_if(leads)
     stale = visit("models", leads.pk)
     end_what_if(leads, "", discard=True)
-    assert "The what-if is over" in stale.send(do="add").text
+    assert "The what-if is over" in stale.send(outline="", do="add").text
     assert list(draft()["models"]) == ["default"]
