@@ -1,7 +1,5 @@
 """The options that a team adds with one click, besides a shape: what it runs today, and a fallback for the misses."""
 
-from typing import NamedTuple
-
 from advisor.core.document.shortlist import FEES
 from advisor.core.resolving.evidence import OVERRUNS
 from advisor.core.resolving.like import SCALED, TAKEN
@@ -11,17 +9,8 @@ from advisor.drafts.shortlist import candidates
 
 RUNNING_NAME = "Our current system"
 RESCUES = "0.3 to 0.7"  # nobody knows until it is tried
-
-
-class Fallback(NamedTuple):
-    name: str
-    shape: str
-
-
-FALLBACKS = {
-    "branch": Fallback("One more branch", "script"),
-    "agent_for_misses": Fallback("An agent for the misses", "agent"),
-}
+# The name of each fallback's option, and the shape of its step.
+FALLBACKS = {"branch": ("One more branch", "script"), "agent_for_misses": ("An agent for the misses", "agent")}
 
 
 def running_option(draft: Draft) -> Draft | None:
@@ -63,17 +52,17 @@ def fallback_base(draft: Draft) -> Draft | None:
     return min(bases, key=lambda option: (not option.get("running"), option is not lender), default=None)
 
 
-def add_fallback(draft: Draft, fallback: Fallback) -> Draft:
+def add_fallback(draft: Draft, name: str, shape: str) -> Draft:
     base = fallback_base(draft)
     if base is None:
         raise ValueError("A fallback takes the misses of another option. Put a shape on the shortlist first.")
-    option, copied = first_options.new_option(draft, fallback.name), first_options.copied_from(base)
+    option, copied = first_options.new_option(draft, name), first_options.copied_from(base)
     option |= {"like": base.get("like", base["name"]), "based_on": lenders.lasting_id(base), "steps": copied["steps"]}
     own_numbers = (*TAKEN, OVERRUNS["handoff_share"]) if "like" in base else ()  # or else it takes them through `like`
     for key in (*FEES, *own_numbers):
         if key in copied and key != "build_hours":
             marks.state(option, key, copied[key], marks.origin_of(copied, key).mark)
-    step = first_options.add_step(draft, option, fallback.shape, last=True)
+    step = first_options.add_step(draft, option, shape, last=True)
     marks.state(step, "rescues", RESCUES, "guess")  # it is this share that makes a step a fallback
     draft["options"].append(option)
     add_keys(draft)

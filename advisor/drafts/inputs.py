@@ -8,11 +8,11 @@ from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.kinds import KINDS, Kind
 from advisor.core.document.origins import DEFAULT, InputTable, Resolved
 from advisor.core.document.prices import Model
-from advisor.core.document.schema import DocumentError, Option, Path, stated_currency
+from advisor.core.document.schema import DocumentError, Path, stated_currency
 from advisor.core.document.stated_numbers import table_at
 from advisor.core.document.typed_numbers import Range, each_end
 from advisor.core.report.missing import REQUIRED
-from advisor.core.resolving.like import SCALED, TAKEN
+from advisor.core.resolving.like import SCALED
 from advisor.drafts import additions, marks, side_effects
 from advisor.drafts.draft import Draft, DraftTable, attach, draft_tables
 from advisor.drafts.field_text import as_stored, from_text, to_text
@@ -111,13 +111,10 @@ class DraftInput:
         value = from_text(self.input, text, self.currency)
         if value is None and self.key == "name" and self.input.positive:
             raise ValueError("can't be empty")
-        if value is None and self.key in _NEVER_ASSUMED and self.key in self.owner.table and not self._can_be_lent:
+        can_be_lent = "like" in self.owner.table
+        if value is None and self.key in _NEVER_ASSUMED and self.key in self.owner.table and not can_be_lent:
             raise ValueError("is blank. Type 0 if you mean none")
         return value
-
-    @property
-    def _can_be_lent(self) -> bool:
-        return self.owner.kind is Option and "like" in self.owner.table and self.key in TAKEN
 
     def write(self, value: Any) -> None:
         """Change the draft. A value counts as typed, even one that equals our guess."""
@@ -180,13 +177,10 @@ def inputs_named(draft: Draft, names: list[str]) -> dict[str, DraftInput]:
     }
 
 
-def write_inputs(draft: Draft, values: dict[str, Any], confirmed: list[str]) -> None:
-    """Write values by their fields' names. Neither they nor the `confirmed` inputs are guesses any longer."""
-    inputs = inputs_named(draft, [*confirmed, *values])
-    # A confirmed value is written as it stands, so that one taken through `like` becomes the option's own.
-    as_shown = {name: inputs[name].value if inputs[name].is_stated else inputs[name].taken for name in confirmed}
-    values = {name: value for name, value in as_shown.items() if value is not None} | values
-    for name in sorted(values.keys() & inputs.keys(), key=lambda name: _turn_of(inputs[name])):
+def write_inputs(draft: Draft, values: dict[str, Any]) -> None:
+    """Write values by their fields' names."""
+    inputs = inputs_named(draft, list(values))
+    for name in sorted(inputs, key=lambda name: _turn_of(inputs[name])):
         for edited in inputs_named(draft, [name]).values():  # found afresh, since a write may move or rename tables
             edited.write(values[name])
 

@@ -43,7 +43,7 @@ def add_option(draft: Draft, shape: str) -> str:
     elif shape == RUNNING:
         option = additions.add_running(draft)
     elif shape in additions.FALLBACKS:
-        option = additions.add_fallback(draft, additions.FALLBACKS[shape])
+        option = additions.add_fallback(draft, *additions.FALLBACKS[shape])
     else:
         option = first_options.add_option(draft, [_known(shape)], reference=True)
         add_keys(draft)

@@ -7,7 +7,6 @@ from advisor.core.document.schema import DocumentError, stated_currency
 from advisor.drafts.draft import Draft
 from advisor.drafts.replaying import replayed
 from advisor.models import Decision, Edit
-from advisor.models.decisions import check_draft
 from advisor.services.edit_log import replace_draft
 from advisor.services.editing import follow_the_edit, ready_to_edit
 
@@ -86,7 +85,7 @@ def made_again(
         if overwrote and not overwrite:
             raise Entangled
         try:
-            follow_the_edit(draft, check_draft(draft), drafts[-1])
+            follow_the_edit(draft, drafts[-1])
         except DocumentError:
             raise Entangled from None
         drafts.append(draft)

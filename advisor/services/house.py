@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 
 from advisor.core.display import listed, number
-from advisor.drafts.track_record import scale_estimates
+from advisor.drafts.house import scale_estimates
 from advisor.models import Decision, HouseDefaults
 from advisor.models.portfolio import track_record
 from advisor.services.editing import change_draft

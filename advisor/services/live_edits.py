@@ -12,10 +12,11 @@ from advisor.core.document.schema import DocumentError, Problem
 from advisor.drafts.draft import Draft
 from advisor.drafts.inputs import DraftInput, inputs_named, write_inputs
 from advisor.merging import merge
-from advisor.models.decisions import Decision, check_draft
+from advisor.models.decisions import Decision
 from advisor.services import what_if
 from advisor.services.bursts import LiveFields, take_back_earlier_saves
-from advisor.services.editing import change_draft, ready_to_edit, refresh_and_save
+from advisor.services.edit_log import save_with_undo
+from advisor.services.editing import change_draft, follow_the_edit, ready_to_edit
 
 
 @dataclass
@@ -70,12 +71,13 @@ def _save(decision: Decision, sent: LiveFields, actor: str) -> Edits:
     ready = ready_to_edit(decision.draft)
     while values:  # validate the whole draft, drop the values that it refuses, and try again
         draft = copy.deepcopy(ready)
-        write_inputs(draft, values, [])
+        write_inputs(draft, values)
         if draft == ready:
             break
         label = ", ".join(shown[name].input.label for name in values)
         try:
-            refresh_and_save(decision, label, actor, draft, check_draft(draft), sent.marks(values))
+            follow_the_edit(draft, decision.draft)
+            save_with_undo(decision, label, actor, draft, sent.marks(values))
             break
         except DocumentError as error:
             for name in _blame(error.problems[0], [shown[name] for name in values], shown, edits.errors):

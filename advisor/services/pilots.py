@@ -55,7 +55,7 @@ def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -
         pilots.write_pilot(draft, PilotNumbers.named(used.to_inline()), used.names, settings)
         asked = {"task-error_cost": intake.error_cost, "task-hourly_rate": intake.hourly_rate}
         if told := {name: value for name, value in asked.items() if value is not None}:
-            write_inputs(draft, told, [])
+            write_inputs(draft, told)
 
     try:
         change_draft(decision, "Bringing a pilot", actor, edit)

@@ -187,6 +187,6 @@ def use_trial(trial: Trial, results: TrialResults, intake: Intake, taken: list[s
             raise NotSaved("Every option that this trial ran has since been removed.")
         use_pilot(decision, rows, replace(intake, targets=used, note=note), actor)
         try:
-            change_draft(decision, "Taking a trial's sizes", actor, lambda draft: write_inputs(draft, values, []))
+            change_draft(decision, "Taking a trial's sizes", actor, lambda draft: write_inputs(draft, values))
         except DocumentError as error:
             raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None

@@ -99,7 +99,7 @@ def _pilot_words(lines: list[dict[str, Any]], top: int) -> str:
 
 def _option_names(workings: dict[str, Any]) -> list[str]:
     """Only an option has a figure for its build."""
-    return InputPath.options_with("build", workings["index"])
+    return [found[1] for key in workings["index"] if (found := re.fullmatch(r"options\.(.*)\.build", key, re.DOTALL))]
 
 
 def _filled(formula: str, operands: list[str]) -> str:

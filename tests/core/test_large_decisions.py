@@ -7,7 +7,7 @@ import math
 import numpy as np
 import pytest
 
-from advisor.core.analysis.flips import flips
+from advisor.core.analysis.flips import each_flip
 from advisor.core.assess import assess
 from advisor.core.document.schema import DocumentError
 from advisor.core.document.workload import MAX_WORKLOAD, refuse_if_too_large
@@ -56,7 +56,7 @@ def test_flips_found_on_a_sample_of_a_log_come_true_on_the_whole_log():
     document = parsed(decision({"shape": "agent", "max_spend": 0.5, "runs": runs}, build_hours=100))
     comparison, log = Comparison.of(document), document.options[0].steps[0].runs
     assert len(log.sample.turns) < len(log.turns) / 2
-    found = {flip.stated.key: flip for flip in flips(comparison)}
+    found = {flip.stated.key: flip for flip in each_flip(comparison)}
     for key in ("models.default.input", "options.A.steps.0.max_spend"):
         flip = found[key]
         just_short = flip.value * (0.997 if flip.value > flip.stated.value else 1.003)

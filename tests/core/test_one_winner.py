@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from advisor.core.analysis.flips import flips
+from advisor.core.analysis.flips import each_flip
 from advisor.core.analysis.recheck import recheck
 from advisor.core.assess import assess
 from advisor.core.document.counts import Counts
@@ -113,7 +113,7 @@ def test_everything_follows_the_one_best_of_the_field(given):
 @given(decisions())
 def test_a_value_typed_just_past_a_flip_gives_the_option_named(given):
     comparison = Comparison.of(parsed(given))
-    found = flips(comparison)
+    found = list(each_flip(comparison))
     for flip in found:
         if not isinstance(flip.stated.value, Counts) and flip.stated.path[-1] != "turns":
             value = int(flip.value) if flip.stated.input.unit == "count" else flip.value

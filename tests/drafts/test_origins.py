@@ -7,7 +7,7 @@ import pytest
 from advisor.core.assess import assess
 from advisor.drafts.decision_file import dumps, loads
 from advisor.drafts.draft import without_keys
-from advisor.drafts.track_record import scale_estimates
+from advisor.drafts.house import scale_estimates
 from advisor.models import HouseDefaults
 from advisor.models.portfolio import track_record
 from advisor.records.reading import read_record, recomputed_differences

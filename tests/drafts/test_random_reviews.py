@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import pytest
 
-from advisor.core.analysis.flips import flips
+from advisor.core.analysis.flips import each_flip
 from advisor.core.assess import assess
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.kinds import KINDS
@@ -18,8 +18,8 @@ from advisor.core.questions.rule import walk
 from advisor.core.resolving.like import TAKEN
 from advisor.drafts.draft import draft_tables
 from advisor.drafts.field_text import to_text
+from advisor.drafts.house import scale_estimates
 from advisor.drafts.inputs import draft_input
-from advisor.drafts.track_record import scale_estimates
 from advisor.models import Decision
 from advisor.services import restructuring
 from advisor.services.editing import change_draft
@@ -82,7 +82,7 @@ def text_just_past(flip, field):
 def test_a_value_typed_just_past_a_flip_gives_the_option_named(seed):
     review = random_review(random.Random(seed))
     comparison, before = comparison_of(review), copy.deepcopy(review.draft)
-    found = flips(comparison)
+    found = list(each_flip(comparison))
     assert found
     for flip in found:
         owner = next(

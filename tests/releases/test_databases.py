@@ -8,7 +8,7 @@ from django.forms.models import model_to_dict
 
 from advisor.accounts.models import Account
 from advisor.core.display import money
-from advisor.drafts.track_record import scale_estimates
+from advisor.drafts.house import scale_estimates
 from advisor.models import Decision, PilotNumbers, Record, RunLog
 from advisor.services.editing import change_draft
 from advisor.services.records import recheck_and_note

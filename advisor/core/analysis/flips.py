@@ -37,11 +37,6 @@ class Flip:
         return max(self.value / self.stated.value, self.stated.value / self.value) if self.value else math.inf
 
 
-def flips(comparison: Comparison) -> list[Flip]:
-    """Nearest first."""
-    return nearest_first(each_flip(comparison))
-
-
 def nearest_first(found: Iterable[Flip]) -> list[Flip]:
     """Inputs that multiply each other are equally near but for rounding, so those go by name."""
     return sorted(found, key=lambda flip: (rounded(flip.distance, 6) if flip.value else math.inf, flip.stated.key))

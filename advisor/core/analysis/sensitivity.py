@@ -25,16 +25,12 @@ class Swing:
     basis: str  # range, guess or typed
     ends: tuple[float, float]
     leads: tuple[float, float]  # of the best option over the next, at each end
-    changes_the_best: bool | None = None  # at either end. With a margin, the lead alone doesn't tell
-    winners: tuple[int, ...] = ()  # the position of the best option at each end
+    can_flip: bool  # at either end. With a margin, the lead alone doesn't tell
+    winners: tuple[int, ...]  # the position of the best option at each end
 
     @property
     def width(self) -> float:
         return abs(self.leads[1] - self.leads[0])
-
-    @property
-    def can_flip(self) -> bool:
-        return min(self.leads) < 0 if self.changes_the_best is None else self.changes_the_best
 
 
 def lead(comparison: Comparison, best: int) -> Any:

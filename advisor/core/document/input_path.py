@@ -38,12 +38,6 @@ class InputPath:
         keys = rest.split(".") if rest else []
         return cls((*head, *(int(key) if key.isdecimal() else key for key in keys)))
 
-    @staticmethod
-    def options_with(key: str, paths: Iterable[str]) -> list[str]:
-        """The names of the options, from those `paths` that are options.NAME.key."""
-        start, end = "options.", f".{key}"
-        return [path[len(start) : -len(end)] for path in paths if path.startswith(start) and path.endswith(end)]
-
     def __truediv__(self, part: str | int) -> Self:
         return type(self)((*self.parts, part))
 

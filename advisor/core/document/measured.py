@@ -7,7 +7,7 @@ import numpy as np
 
 from advisor.core.document.calls import Check
 from advisor.core.document.pilot import Measured
-from advisor.core.document.prices import Rates, Tariff
+from advisor.core.document.prices import Rates
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.shapes import Voting
 from advisor.core.document.steps import CheckingStep
@@ -30,21 +30,13 @@ def cost_basis(option: Option) -> Literal["cost", "tokens"] | None:
     return "tokens" if can_be_priced and {"input_tokens", "output_tokens"} <= means.keys() else None
 
 
-def _tariff(option: Option, rates: Mapping[str, Rates]) -> Tariff:
-    (model,) = option.models_used
-    return rates[model].base
-
-
-def _rates(document: Document, option: Option) -> dict[str, Rates]:
-    return {name: Rates.of(document.models[name], document.task.dollar_rate) for name in option.models_used}
-
-
 def cost_of_tokens(option: Option, rates: Mapping[str, Rates]) -> Num:
     """Of the pilot's mean run, for an option whose `cost_basis` is its tokens."""
     assert option.piloted
     used = option.piloted.means
     cached = used.get("cached_tokens", 0)
-    return _tariff(option, rates).cost(used["input_tokens"] - cached, used["output_tokens"], cached)
+    (model,) = option.models_used
+    return rates[model].base.cost(used["input_tokens"] - cached, used["output_tokens"], cached)
 
 
 def dearest_run(document: Document, option: Option) -> Num:
@@ -56,7 +48,8 @@ def dearest_run(document: Document, option: Option) -> Num:
         costs = rows["cost"] * raw(document.task.dollar_rate)
     else:
         cached = rows.get("cached_tokens", 0)
-        tariff = plain(_tariff(option, _rates(document, option)))
+        (model,) = option.models_used
+        tariff = plain(Rates.of(document.models[model], document.task.dollar_rate).base)
         costs = tariff.cost(rows["input_tokens"] - cached, rows["output_tokens"], cached)
     note = "The most that any one run of the pilot cost."
     return derived(float(np.nan_to_num(costs).max()), "Dearest run of the pilot", "money", note, option.piloted.size)

@@ -82,11 +82,6 @@ def _verdicts_own(document: Document) -> set[str]:
     return {option.name for option in [option for option in fitting if option.shapes == shapes] or fitting}
 
 
-def is_confirmed(document: Document, name: str) -> bool:
-    roles = zip(document.options, roles_of(document), strict=True)
-    return all(role.confirmed for option, role in roles if option.name == name)
-
-
 def without_references(document: Document) -> Document:
     """For a page that shows only the shortlist. It gives the same advice, and keeps a reference that lends numbers."""
     candidates = [

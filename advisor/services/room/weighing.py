@@ -4,6 +4,7 @@ import copy
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from advisor.charts.options import name_in_a_sentence
 from advisor.core.analysis.spread import REACH, Crossing, crossings
@@ -14,8 +15,9 @@ from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.missing import missing_numbers
 from advisor.deadline import deadline
 from advisor.drafts.draft import Draft, tables_of_kind
+from advisor.drafts.field_text import as_stored
 from advisor.drafts.inputs import inputs_named, write_inputs
-from advisor.models.decisions import check_draft, parse_draft
+from advisor.models.decisions import parse_draft
 from advisor.services.editing import follow_the_edit, ready_to_edit
 from advisor.services.room.topics import is_measured
 
@@ -53,20 +55,22 @@ class _Trials:
             raise _CannotSay("a pilot's figure is used in their place")
         # An option with a guessed number is left out of the contest, where no estimate of its other one would matter.
         deciding = inputs_named(self.draft, [f"{found.owner.key}-{key}" for key in DECIDING] if self.option else [])
-        self.stand_ins = [key for key, one in deciding.items() if key != name and not one.own.origin.is_the_teams]
+        self.stand_ins = {
+            key: as_stored(one.own.value) for key, one in deciding.items() if not one.own.origin.is_the_teams
+        }
 
     def answer_at(self, value: float) -> str:
         if value not in self.tried:
             if self.time_is_up():
                 raise _CannotSay("this decision takes too long to price at each of them")
-            self.tried[value] = self._best(self._priced(value, []), value)
+            self.tried[value] = self._best(self._priced(value, {}), value)
         return self.tried[value]
 
-    def _priced(self, value: float, confirmed: list[str]) -> Comparison:
+    def _priced(self, value: float, confirmed: dict[str, Any]) -> Comparison:
         draft = copy.deepcopy(self.draft)
         try:
-            write_inputs(draft, {self.name: value}, confirmed)
-            follow_the_edit(draft, check_draft(draft), self.draft)
+            write_inputs(draft, confirmed | {self.name: value})
+            follow_the_edit(draft, self.draft)
             document = without_references(parse_draft(draft))
         except DocumentError:
             raise _CannotSay("the decision can't be priced at each of them") from None

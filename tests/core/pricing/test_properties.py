@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from advisor.core.analysis.flips import flips
+from advisor.core.analysis.flips import each_flip
 from advisor.core.assess import assess
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
@@ -138,7 +138,7 @@ def test_a_flip_is_where_the_answer_changes(model, first, second):
     given["options"].append({"name": "B", "steps": [second], "build_hours": 10, "handoff_share": 0.2})
     json.dumps(result(given, explore=True), allow_nan=False)
     comparison = Comparison.of(parsed(given))
-    found = flips(comparison)
+    found = list(each_flip(comparison))
     # At a hundredth of the volume nothing repays its build, so any option that wins has a flip on that.
     assert comparison.best == BY_HAND or "task.per_month" in [flip.stated.key for flip in found]
     for flip in found:
