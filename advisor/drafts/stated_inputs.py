@@ -31,9 +31,13 @@ class StatedInput:
     origin: str = ""  # in words, when it was neither typed for this input nor guessed
 
     @property
+    def source(self) -> str:
+        """Empty when it was typed."""
+        return "a guess" if self.is_guess else self.origin
+
+    @property
     def text_and_origin(self) -> str:
-        said = "a guess" if self.is_guess else self.origin
-        return f"{self.text} ({said})" if said else self.text
+        return f"{self.text} ({self.source})" if self.source else self.text
 
 
 def stated_inputs(given: Draft) -> Iterator[StatedInput]:

@@ -2,6 +2,7 @@
 
 import copy
 import datetime
+import io
 import shutil
 import subprocess
 
@@ -14,8 +15,9 @@ from advisor.core.document.schema import Option
 from advisor.core.report.reading import candidates, is_new, lacks_a_fee, references, shown_name
 from advisor.examples import example
 from advisor.exports import workbook
-from advisor.exports.workbook.lines import KNOWN_COST, input_line
+from advisor.exports.workbook.lines import INCLUDES_CAPS, KNOWN_COST, TIMING, input_line
 from advisor.records.freezing import proposed
+from tests.exports.older import OLDER
 from tests.helpers import CASES, case, parsed, result
 
 
@@ -60,6 +62,17 @@ def with_a_dated_price():
     return given
 
 
+def committed():
+    """A yearly commitment that is left in the middle of a year, for another that growth comes to fill."""
+    given = case("calendar-leaving-a-vendor")
+    given["task"] |= {"life_months": 20.5, "discount_rate": 0.12}
+    given["options"][0] |= {"fee_minimum_per_year": 90_000, "committed_months": 14.5}
+    given["options"].append(
+        {"name": "Other", "handoff_share": 0.2, "fee_per_task": 0.5, "fee_minimum_per_year": 50_000}
+    )
+    return given
+
+
 @pytest.fixture(scope="module", autouse=True)
 def _before_a_price_doubles():
     with pytest.MonkeyPatch.context() as patch:
@@ -69,11 +82,28 @@ def _before_a_price_doubles():
 
 DOCUMENTS = {path.stem: case(path.stem) for path in sorted(CASES.glob("*.toml"))}
 DOCUMENTS |= {"demanding": demanding(), "running-and-new": running_and_new(), "dated": with_a_dated_price()}
-DOCUMENTS["piloted"] = piloted()
+DOCUMENTS |= {"piloted": piloted(), "committed": committed()}
 BUSIER = {"per_month": 2500, "hourly_rate": 55, "builder_rate": 130, "life_months": 30, "tie_margin": 0.2}
+BUSIER |= {"growth": 0.4, "growth_per": "year", "discount_rate": 0.1, "freed_time_used": 0.7}
 QUIETER = {"per_month": 90, "builder_rate": 150, "flaw_share": 0.1, "error_cost": 3, "tie_margin": 0.5}
+QUIETER |= {"growth": -0.05, "growth_per": "month", "life_months": 17.25}
+CALENDARS = [name for name in DOCUMENTS if name.startswith("calendar-")] + ["committed"]
+VARIED = [name for name in DOCUMENTS if not name.startswith(("bills-", "core-"))]  # the others differ in a run's cost
 # Each is a document's name, and the changes to its task or to one of its options.
-TRIALS = [(name, None, changes) for name in DOCUMENTS for changes in ({}, BUSIER, QUIETER)] + [
+TRIALS = [(name, None, {}) for name in [*CALENDARS, "demanding", "dated", "advice-close-call", "advice-new-product"]]
+TRIALS += [(name, None, BUSIER) for name in DOCUMENTS] + [(name, None, QUIETER) for name in VARIED]
+LEVERS = [
+    *((None, {key: value}) for key, value in {"growth": 0.02, "life_months": 40, "discount_rate": 0.16}.items()),
+    *(("Agent", {key: value}) for key, value in {"build_months": 14.5, "rollout_months": 0.4}.items()),
+]
+TRIALS += [("calendar-build-or-buy", *lever) for lever in LEVERS] + [
+    ("calendar-build-or-buy", "Vendor", {"fee_minimum_per_year": 600_000, "build_months": 2.3}),
+    ("calendar-leaving-a-vendor", "Our vendor", {"committed_months": 20, "seats": 60, "included_tasks": 9000}),
+    ("calendar-subscription", None, {"revenue_per_month": 9000}),
+    ("committed", "Routing", {"build_months": 13.2, "fee_per_attempt": 0.2}),
+    ("advice-like-for-like", "Chaining", {"build_months": 3, "rollout_months": 2, "fee_per_month": 40}),
+    ("demanding", "Capped", {"handoff_includes_caps": True, "catch_share": 0.6, "false_flag_share": 0.1}),
+    ("demanding", "Two fallbacks", {"handoff_includes_caps": True}),
     ("advice-close-call", None, {"tie_margin": 0}),
     ("advice-new-product", None, {"value_per_task": 8}),
     ("advice-new-product", None, {"value_per_task": 0.1}),
@@ -88,6 +118,9 @@ TRIALS = [(name, None, changes) for name in DOCUMENTS for changes in ({}, BUSIER
     ("demanding", "Capped", {"handoff_share": 0.5, "build_hours": 10, "review_share": 0.9}),
     ("demanding", "Two fallbacks", {"rescues": 0.9}),
 ]
+
+
+OWN_LINES = TIMING | {"run_cost": KNOWN_COST, "handoff_includes_caps": INCLUDES_CAPS}
 
 
 def rows_of(sheet):
@@ -107,8 +140,9 @@ def change(book, given, owner, changes):
             if key == "rescues":
                 rows["Fallback 2: share of those that it finishes"][column].value = option["steps"][-1][key] = value
             else:
-                line = KNOWN_COST if key == "run_cost" else input_line(inputs_of(Option)[key])
-                rows[line.label][column].value = option[key] = value
+                line = OWN_LINES.get(key) or input_line(inputs_of(Option)[key])
+                option[key] = value
+                rows[line.label][column].value = int(value) if isinstance(value, bool) else value
 
 
 def exported(given, path):
@@ -134,6 +168,29 @@ def recomputed(tmp_path_factory, missing_tool):
     return [(folder / "done" / name, given) for name, given in documents.items()]
 
 
+OF_A_CALENDAR = {
+    "Most that it is ever out of pocket": "out_of_pocket",
+    "Months until it is live, as priced": "build_months",
+    "Months of rollout, as priced": "rollout_months",
+}
+OF_A_MONTH = {
+    "All costs": "cost",
+    "Model bills and fees": "cash",
+    "Hours freed": "hours_freed",
+    "Position so far": "ahead",
+}
+
+
+def assert_months(sheet, found):
+    calendars = {entry["name"]: entry["calendar"] for entry in candidates(found)}
+    calendars[shown_name(found, "today")], owner = found["today"]["calendar"], None
+    for name, _, heading, *months in sheet.iter_cols(min_row=3, values_only=True):
+        owner = name or owner
+        if heading in OF_A_MONTH:
+            wanted = calendars[owner][OF_A_MONTH[heading]]
+            assert months[: len(wanted)] == pytest.approx(wanted, rel=1e-9, abs=1e-6), (owner, heading)
+
+
 def assert_matches(path, given):
     book, found = openpyxl.load_workbook(path, data_only=True), result(given)
     rows = {label: [cell.value for cell in cells] for label, cells in rows_of(book["Costs"]).items()}
@@ -153,6 +210,12 @@ def assert_matches(path, given):
     assert_row("Lifetime cost", [entry["lifetime"] for entry in entries])
     assert_row("Payback, in months", [payback(entry) for entry in entries])
     assert_row("Gain a month, on today" if is_new(found) else "Saving a month", [entry["saving"] for entry in entries])
+    assert_row("Gain over the life (net present value)", [entry["gain"] for entry in entries])
+    assert_months(book["Months"], found)
+    for at, entry in enumerate(entries, 1):
+        if entry["calendar"] and not entry["running"]:
+            for label, key in OF_A_CALENDAR.items():
+                assert rows[label][at] == pytest.approx(entry["calendar"][key], abs=1e-7), label
     if is_new(found):
         assert_row("Earns over its life, net", [entry["lifetime_earned"] for entry in entries])
     assert rows["Lifetime cost"][0] == pytest.approx(found["today"]["lifetime"])
@@ -169,8 +232,23 @@ def test_the_formulas_agree_with_the_core_on_every_case_and_after_changes(recomp
     for (name, owner, changes), (path, given) in zip(TRIALS, recomputed, strict=True):
         with subtests.test(name=name, owner=owner, changes=changes):
             bests.setdefault(name, set()).add(assert_matches(path, given))
+    assert bests["calendar-build-or-buy"] >= {"Agent", "Vendor"}
     assert bests["advice-close-call"] >= {"Single call", "Agent"}
     assert bests["advice-new-product"] == {"Many workers", "One call", "today"}
+
+
+def test_a_preview_shows_in_every_cell_what_its_formula_comes_to(recomputed, subtests):
+    for (name, _, changes), (path, _) in zip(TRIALS, recomputed, strict=True):
+        if changes:
+            continue
+        saved, again = (
+            openpyxl.load_workbook(each, data_only=True) for each in (path.parents[1] / f"{name}.xlsx", path)
+        )
+        with subtests.test(name=name):
+            for cell in (cell for sheet in ("Costs", "Months") for row in saved[sheet] for cell in row):
+                if isinstance(cell.value, int | float):
+                    found = again[cell.parent.title][cell.coordinate].value
+                    assert found == pytest.approx(cell.value, rel=1e-9, abs=1e-6), cell
 
 
 @pytest.mark.parametrize("name", DOCUMENTS)
@@ -179,6 +257,29 @@ def test_a_preview_shows_the_cores_figures_and_the_one_winner(name, tmp_path):
     assert_matches(path, DOCUMENTS[name])
     picks_the_best = "Recommended, on the numbers below" in rows_of(openpyxl.load_workbook(path)["Costs"])
     assert picks_the_best == bool(result(DOCUMENTS[name])["headline"]["winner"])
+
+
+def test_inputs_say_where_they_came_from(export):
+    given = case("calendar-build-or-buy")
+    given["task"]["origins"] = {"discount_rate": "house"}
+    given["guesses"] = ["options.Vendor.upkeep_per_month"]
+    rows = rows_of(openpyxl.load_workbook(export(given, "xlsx"))["Costs"])
+    origins = [rows[label][1].value for label in ("Discount rate", "Growth", "Freed time that becomes money")]
+    assert origins == ["house default", "typed", "our default"]
+    assert rows["Inputs that the team didn't type"][3].value == "Upkeep a month: a guess"
+
+
+@pytest.mark.parametrize("name", OLDER)
+def test_a_revision_of_an_older_method_shows_what_it_stored_and_has_no_months(name):
+    record = OLDER[name]
+    book = openpyxl.load_workbook(io.BytesIO(workbook(record)), data_only=True)
+    rows, entries = rows_of(book["Costs"]), [e for e in candidates(record.latest.results) if not lacks_a_fee(e)]
+    assert "Months" not in book and "Growth" not in rows and "Timing" not in rows
+    assert [cell.value for cell in rows["Build cost"][1 : len(entries) + 1]] == pytest.approx(
+        [e["build"] for e in entries]
+    )
+    for cell, entry in zip(rows["Payback, in months"][1:], entries, strict=False):
+        assert isinstance(cell.value, str) or cell.value == pytest.approx(entry["payback_months"])
 
 
 def test_a_new_product_is_never_done_by_hand(export):

@@ -131,9 +131,9 @@ class CashFlow:
             note = "The build and each month of the life, with any growth, handover and discount."
             return derived(self._bare.lifetime, "Lifetime cost", "money", note, *self._inputs)
         if self._is_traced:
-            months = total(self._within_the_life(k, self.worked_month(k)) for k in range(1, count + 1))
+            months = total(self.within_the_life(k, self.worked_month(k)) for k in range(1, count + 1))
         else:
-            months = _summed(self._within_the_life(_column(1, count), self.costs(count))) if count else 0
+            months = _summed(self.within_the_life(_column(1, count), self.costs(count))) if count else 0
         if count < self.life_in_months:
             months = months + self._months_after(count) * self.money.total
         return named(self.money.build + months, "Lifetime cost", "money")
@@ -143,7 +143,7 @@ class CashFlow:
         horizon, timing = self.horizon, (self.build_months, self.rollout_months)
         return (self.money.build, *self._steady, *timing, horizon.life, horizon.growth, horizon.discount_rate)
 
-    def _within_the_life(self, k: Any, spent: Spent) -> Num:
+    def within_the_life(self, k: Any, spent: Spent) -> Num:
         """A month that the life ends inside saves in proportion to how much of its live time is inside the life."""
         life, starts = raw(self.horizon.life), raw(self.build_months)
         if np.all(np.max(k) <= life):
@@ -177,8 +177,8 @@ class CashFlow:
         """The sum of something that each task gives, whoever does it, discounted as money is. Not for draws."""
         bare, months = self._bare, _column(1, self.life_in_months)
         spent = Spent(*(Month(stint, months).tasks for stint in bare._own_and_all))
-        tasks = _summed(bare._within_the_life(months, Spent(spent.baseline, spent.baseline)))
-        left = _summed(bare._within_the_life(months, Spent(spent.baseline - spent.own, spent.baseline)))
+        tasks = _summed(bare.within_the_life(months, Spent(spent.baseline, spent.baseline)))
+        left = _summed(bare.within_the_life(months, Spent(spent.baseline - spent.own, spent.baseline)))
         note = "Over the life, with any growth and discount."
         shared = (self.horizon.per_month, self.horizon.life, self.horizon.growth, self.horizon.discount_rate)
         timing = (self.build_months, self.rollout_months)

@@ -116,7 +116,7 @@ class Month:
         return self.tasks * total([*parts, cost * left])
 
     @cached_property
-    def _part_under_contract(self) -> Num:
+    def part_under_contract(self) -> Num:
         """A contract can't be left early."""
         assert self.way.fees
         committed = self.way.fees.committed_months
@@ -126,15 +126,15 @@ class Month:
         return larger(self.part, self._share(still_bound, "under contract", "The part before it ends.", committed))
 
     @cached_property
-    def _fees_due(self) -> Num:
+    def fees_due(self) -> Num:
         assert self.way.fees
-        return self.way.fees.due(self.tasks, self._part_under_contract, self.growth)
+        return self.way.fees.due(self.tasks, self.part_under_contract, self.growth)
 
     @cached_property
     def fees(self) -> Num:
         if self.way.fees is None:
             return 0
-        fees = self._fees_due
+        fees = self.fees_due
         if not is_nothing(committed := self.way.fees.minimum_per_year):
             shortfall = _shortfall(plain(self.stint), self.k)
             if not np.ndim(self.k):
@@ -179,8 +179,8 @@ def _shortfall(stint: Stint, k: Any) -> Any:
     around = np.arange(max(k.min() - 11, 1), k.max() + 12)[:, None]
     months = Month(stint, around)
     first = 1 if stint.is_outgoing else np.floor(np.maximum(stint.starts, 0)).astype(int) + 1
-    part = months._part_under_contract
-    owed = stint.way.fees.minimum_per_year * part / 12 - months._fees_due
+    part = months.part_under_contract
+    owed = stint.way.fees.minimum_per_year * part / 12 - months.fees_due
     part, owed, _ = np.broadcast_arrays(part, owed, first)
     year_starts = np.broadcast_to(first + (k - first) // 12 * 12 - around[0], (len(k), owed.shape[1]))
 

@@ -36,6 +36,19 @@ def baseline(result: Findings) -> Baseline:
     return {"name": TODAY, "monthly": result["today"]["monthly"], "lifetime": result["today"]["lifetime"]}
 
 
+def has_calendar(result: Findings) -> bool:
+    """Before the third method, a build took no time and every month was the same."""
+    return result["method_version"] >= 3
+
+
+def gain_of(result: Findings, figures: OptionResult | TodayResult) -> float | None:
+    """Over the life, against the baseline. None while either has no price."""
+    if "gain" in figures:
+        return figures["gain"]
+    before, after = baseline(result)["lifetime"], figures["lifetime"]
+    return None if before is None or after is None else before - after
+
+
 def candidates(result: Findings) -> list[OptionResult]:
     return [entry for entry in result["options"] if not entry.get("reference")]
 

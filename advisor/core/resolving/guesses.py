@@ -269,7 +269,7 @@ def _build_hours(place: Place) -> Resolved | None:
     return None if option.like else _guess(starting_hours(option.shapes), note="A prototype of these shapes.")
 
 
-def _usual_months(option: Option) -> Num:
+def usual_months(option: Option) -> Num:
     """One person does up to a month's work, and ten months' work takes three people about three."""
     work = named(option.build_hours / HOURS_A_MONTH, "Months of one person's work", "months")
     months = smaller(work, work**0.5)
@@ -280,13 +280,13 @@ def _build_months(place: Place) -> Resolved | None:
     option, lender = place.table, place.review.document.lender_of(place.table)
     if option.running:
         return None
-    label, usual = "Months until it is live", _usual_months(option)
+    label, usual = "Months until it is live", usual_months(option)
     if lender is None or not lender.origin("build_months").is_stored:
         note = "Our default, from its build hours."
         if option.has_fees:
             note += " A contract takes at least a month."
         return Resolved(named(usual, label, "months", note), Origin("default", words="from its build hours"))
-    theirs = _usual_months(lender)
+    theirs = usual_months(lender)
     ratio = where(raw(theirs) > 0, usual / where(raw(theirs) > 0, theirs, 1), 1)
     months = named(lender.build_months * ratio, f"{label}, from {lender.name}", "months")
     return Resolved(months, Origin("taken", words=f"in proportion to {lender.name}", source=lender.name))

@@ -1,7 +1,8 @@
 """A revision as a workbook for finance: inputs in cells, and the money as live formulas over them.
 
 `lines` says what the Costs sheet holds, `columns` what each cell comes to, `choice` how the best is picked, and
-`costs_sheet` where it all stands.
+`costs_sheet` where it all stands. `month_columns` and `months_sheet` do as much for the Months sheet, and `timing`
+joins the two.
 """
 
 import io

@@ -5,7 +5,15 @@ from typing import Any
 
 from xlsxwriter import Workbook
 
-_NUMBER_FORMATS = {"share": "0.00%", "money": "#,##0.00", "run_money": "0.00####", "months": "0.0", "tasks": "#,##0.0"}
+_NUMBER_FORMATS = {
+    "share": "0.00%",
+    "growth": "0.00%",
+    "whole": "#,##0",
+    "money": "#,##0.00",
+    "run_money": "0.00####",
+    "months": "0.0#",
+    "tasks": "#,##0.0",
+}
 _LOOKS = {
     "input": {"font_color": "#1546B0", "bg_color": "#EEF4FF"},
     "fixed": {"font_color": "#444444", "bg_color": "#E6E6E6"},

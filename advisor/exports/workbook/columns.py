@@ -4,17 +4,20 @@ Previews never recompute. The money is as the revision stored it, and the core g
 """
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from advisor.core.document.schema import Option, Task
 from advisor.core.document.starting import UPKEEP_SHARE_A_YEAR
+from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
-from advisor.core.pricing.comparison import Priced
+from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.later_prices import mean_over_life
 from advisor.core.pricing.money import handoff_minutes
-from advisor.core.pricing.outcomes import finished_share, outcomes
+from advisor.core.pricing.outcomes import Gate, finished_share, outcomes
 from advisor.core.pricing.run import PricedStep
-from advisor.core.report.result import OptionResult, TodayResult
+from advisor.core.report.reading import gain_of, has_calendar
+from advisor.core.report.result import OptionResult, Result
 from advisor.core.resolving.like import SCALED, taken_keys
 from advisor.exports.workbook import lines
 
@@ -30,16 +33,26 @@ class Cell(NamedTuple):
 Cells = dict[str, Cell]  # by each line's key
 
 
-def todays_cells(task: Task, today: TodayResult, hours: float) -> Cells:
-    values = {"hours": hours, "total": today["monthly"], "lifetime": today["lifetime"]}
-    formulas = lines.NOT_BUILT_FORMULAS if task.is_new else lines.TODAY_FORMULAS
+def todays_cells(comparison: Comparison, result: Result) -> Cells:
+    task, today, money = comparison.document.task, result["today"], comparison.today
+    values = {
+        "hours": money.hours,
+        "unused": money.unused,
+        "total": today["monthly"],
+        "lifetime": today["lifetime"],
+        "gain": gain_of(result, today),
+    }
+    shared = lines.formulas(task, has_calendar(result))
+    formulas = {key: shared[key].formula for key in ("unused", "lifetime", "gain")}
+    formulas |= lines.NOT_BUILT_FORMULAS if task.is_new else lines.TODAY_FORMULAS
     return {key: Cell(values[key], formula) for key, formula in formulas.items()}
 
 
-def options_cells(task: Task, stated: Option, source: Option | None, priced: Priced, entry: OptionResult) -> Cells:
+def options_cells(task: Task, source: Option | None, priced: Priced, entry: OptionResult, result: Result) -> Cells:
     """`source` is the option that it is like, when that one has a column too."""
-    values = _computed_values(task, priced, entry)
-    cells = {key: Cell(values[key], line.formula) for key, line in lines.formulas(task).items()}
+    stated, values = priced.option, _computed_values(task, priced, entry) | {"gain": gain_of(result, entry)}
+    formulas = lines.formulas(task, has_calendar(result))
+    cells = {key: Cell(value, formulas[key].formula) for key, value in values.items() if key in formulas}
     cells |= _inputs(task, priced.option) | _fixed(task, priced, entry)
     if source and (like := entry.get("like")):
         cells["ratio"] = Cell(like["ratio"], look="fixed")
@@ -57,7 +70,7 @@ def options_cells(task: Task, stated: Option, source: Option | None, priced: Pri
     if priced.run.later:
         cells |= _with_price_changes(task, priced, values)
     if stated.running:
-        cells |= {"build": Cell(0, look="fixed"), "payback": Cell("runs today")}
+        cells |= {"build": Cell(0, look="fixed"), "unused": Cell(0, look="fixed"), "payback": Cell("runs today")}
     return cells
 
 
@@ -66,7 +79,7 @@ def _computed_values(task: Task, priced: Priced, entry: OptionResult) -> dict[st
     never_pays_back = entry["saving"] is not None and entry["payback_months"] is None
     fees = None if known(shares.handed) is None else monthly["fees"]  # its formula needs the hand-offs
     return {
-        "finished": known(finished_share(priced.option.handoff_share, priced.run.gates)),
+        "finished": known(_finished(priced.option, priced.run.gates)),
         "missed": known(shares.missed),
         "sound": known(shares.sound),
         "handed": entry["run"]["handoff_share"],
@@ -81,6 +94,7 @@ def _computed_values(task: Task, priced: Priced, entry: OptionResult) -> dict[st
         "people": monthly["people"],
         "errors": monthly["errors"],
         "lost": monthly.get("lost"),
+        "unused": None if known(priced.money.hours) is None else monthly.get("unused", 0),
         "total": monthly["total"],
         "saving": entry["saving"],
         "net_earned": monthly.get("net_earned"),
@@ -91,8 +105,13 @@ def _computed_values(task: Task, priced: Priced, entry: OptionResult) -> dict[st
     }
 
 
+def _finished(option: Option, gates: Sequence[Gate]) -> float:
+    return finished_share(option.handoff_share, gates, option.handoff_includes_caps)
+
+
 def _inputs(task: Task, option: Option) -> Cells:
     cells = {key: Cell(getattr(option, key), look="input") for key in lines.OPTION_INPUTS}
+    cells["handoff_includes_caps"] = Cell(int(option.handoff_includes_caps), look="input")
     cells["known_cost"] = Cell("" if option.run_cost is None else option.run_cost, look="input")
     if option.handoff_minutes is None:
         by_hand = Cell(handoff_minutes(task, option), "minutes_by_hand")
@@ -116,7 +135,8 @@ def _cost_of(step: PricedStep) -> float:
 
 def _fixed(task: Task, priced: Priced, entry: OptionResult) -> Cells:
     ordinary = [step for step in priced.run.steps if not step.step.is_fallback]
-    shares = outcomes(task, priced.option, priced.run.gates)
+    unchecked = with_value(with_value(priced.option, ("catch_share",), 0), ("false_flag_share",), 0)
+    shares = outcomes(task, unchecked, priced.run.gates)
     is_as_stored = priced.option.run_cost is None and not priced.option.has_fallback
     metered = known(math.fsum(step.share * _cost_of(step) for step in ordinary))
     values = {
@@ -148,7 +168,7 @@ def _with_fallbacks(priced: Priced, values: dict[str, Value]) -> Cells:
     for number, position in enumerate(fallbacks, 1):
         step, gates_before = priced.run.steps[position], [g for each in priced.run.steps[:position] for g in each.gates]
         own = {
-            "left": Cell(known(1 - finished_share(priced.option.handoff_share, gates_before)), left),
+            "left": Cell(known(1 - _finished(priced.option, gates_before)), left),
             "share": Cell(step.step.share, look="input"),
             "rescues": Cell(step.step.rescues, look="input"),
             "capped": Cell(known(step.bill.capped_share or 0), look="fixed"),
