@@ -47,4 +47,4 @@ if __name__ == "__main__":
     )
     print({name: f"median {statistics.median(each):.1f} ms, p95 {p95(each):.1f} ms" for name, each in taken.items()})
     report("A live edit, p95", p95(taken["edit"]), 50, " ms")
-    report("Against only saving", p95(taken["edit"]) / p95(taken["save"]), 4, "×")
+    report("Against only saving", p95(taken["edit"]) / p95(taken["save"]), 3, "×")
