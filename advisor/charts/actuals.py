@@ -1,117 +1,144 @@
 """A record's real months against its forecast."""
 
-from typing import Any
+import math
+from collections.abc import Callable
 
 from advisor.charts.chart import Chart
-from advisor.charts.lines import Series, labelled_lines, shaded_band, whole_ticks
-from advisor.charts.options import net_saving_after
+from advisor.charts.lines import Series, labelled_lines, shaded_band
 from advisor.charts.style import ACCENT, MUTED, axis, money_axis, signed_money_axis
-from advisor.core.display import money, number, payback
+from advisor.core.analysis.course import Course, month_at
+from advisor.core.analysis.so_far import RealMonth
+from advisor.core.display import money, number
+from advisor.core.pricing import months as calendar
 from advisor.core.report.reading import is_new
 from advisor.core.report.result import Interval, OptionResult, Result
 
-Row = dict[str, Any]  # one month
+MOST_MONTHS_NAMED = 4  # on an axis
 
 
-def actuals_charts(result: Result, entry: OptionResult | None, months: list[Row], real: list[Row]) -> list[Chart]:
-    """`entry` is the chosen option, or None for doing it by hand. `months` are as entered; `real` is from `so_far`."""
-    charts: list[Chart | None] = []
-    if entry and real:
-        charts.append(_net_saving(result, entry, real))
-    charts.append(_by_month("volume", "Tasks a month", months, result["per_month"]))
+def actuals_charts(result: Result, entry: OptionResult | None, course: Course, real: list[RealMonth]) -> list[Chart]:
+    """`entry` is the chosen option, or None for doing it by hand."""
+    flow, currency = course.saved.flow(course.chosen), result["currency"]
+    planned = calendar.Stint(flow.horizon, flow.money.way, flow.build_months, flow.rollout_months)
+
+    def month(position: int) -> calendar.Month:
+        return calendar.Month(planned, max(position - course.start + 1, 1))
+
+    charts: list[Chart | None] = [_net_saving(result, entry, course, real) if entry and real else None]
+    charts.append(_by_month("volume", "Tasks a month", course, lambda at: month(at).tasks))
     if entry and entry["lifetime"] is not None:
-        bill, handoff_share = entry["monthly"]["model"], entry["run"]["handoff_share"]
-        assert bill is not None and handoff_share is not None
-        interval = entry["monthly"]["model_range"]
-        charts.append(_by_month("model_bill", "Model bill", months, bill, interval, result["currency"]))
+        handoff_share, interval = entry["run"]["handoff_share"], entry["monthly"]["model_range"]
         unfinished = "Tasks that it didn't finish" if is_new(result) else "Tasks handed to a person"
-        charts.append(_by_month("handoffs", unfinished, months, handoff_share * result["per_month"]))
+        steady = (entry["monthly"]["model"], interval)
+        charts += [
+            _by_month("model_bill", "Model bill", course, lambda at: month(at).model, currency, steady),
+            _by_month("fees", "Fees", course, lambda at: month(at).fees, currency),
+            _by_month("handoffs", unfinished, course, lambda at: month(at).tasks * handoff_share),
+        ]
     return [chart for chart in charts if chart]
 
 
+def _month_axis(first: int, last: int) -> dict[str, object]:
+    """Of months by their positions."""
+    named = list(range(first, last + 1, (last - first) // MOST_MONTHS_NAMED + 1))
+    return axis(tickvals=named, ticktext=[month_at(at) for at in named], showgrid=False, zeroline=False)
+
+
 def _by_month(
-    measure: str, title: str, months: list[Row], forecast: float, interval: Interval = None, currency: str = ""
+    measure: str,
+    title: str,
+    course: Course,
+    forecast_at: Callable[[int], float],
+    currency: str = "",
+    steady: tuple[float | None, Interval] = (None, None),
 ) -> Chart | None:
-    """None when no month states the measure. Without a currency, it is a count."""
-    stated = [month for month in months if month[measure] is not None]
+    """None when no month states the measure. Without a currency, it is a count.
+
+    `steady` is a whole month's forecast and its interval, which a smaller or larger month has in proportion.
+    """
+    stated = {month.position: value for month in course.months if (value := getattr(month, measure)) is not None}
     if not stated:
         return None
 
     def words(value: float) -> str:
         return money(value, currency) if currency else number(value)
 
-    places, edges = list(range(len(stated))), [-0.5, len(stated) - 0.5]
-    every = len(stated) // 5 + 1  # at most five months are named on the axis
-    names = [month["month"] for month in stated]
+    places, forecasts = list(stated), [float(forecast_at(at)) for at in stated]
+    edges, line = [places[0] - 0.5, *places, places[-1] + 0.5], [forecasts[0], *forecasts, forecasts[-1]]
     figure = labelled_lines(
         [
-            Series("Forecast", edges, [forecast, forecast], MUTED, "dash"),
-            Series("Real", places, [month[measure] for month in stated], ACCENT, dots=True),
+            Series("Forecast", edges, line, MUTED, "dash"),
+            Series("Real", places, list(stated.values()), ACCENT, dots=True),
         ],
-        xaxis=axis(tickvals=places[::every], ticktext=names[::every], showgrid=False, zeroline=False),
+        xaxis=_month_axis(places[0], places[-1]),
         yaxis=money_axis(currency, rangemode="tozero") if currency else axis(rangemode="tozero"),
     )
-    lead = f"Forecast: {words(forecast)}."
-    if interval and interval[0] != interval[1]:
-        low, high = interval
-        figure["data"].insert(0, shaded_band(edges, [low, low], [high, high]))
-        lead += f" Shaded: its 90% interval, {words(low)} to {words(high)}."
-    rows = [[month["month"], words(month[measure]), words(forecast)] for month in stated]
+    lead, (whole, interval) = f"Forecast for {month_at(places[-1])}: {words(forecasts[-1])}.", steady
+    if whole and interval and interval[0] != interval[1]:
+        low, high = ([amount / whole * end for amount in line] for end in interval)
+        figure["data"].insert(0, shaded_band(edges, low, high))
+        lead += f" Shaded: its 90% interval, {words(low[-1])} to {words(high[-1])}."
+    rows = [[month_at(at), words(stated[at]), words(due)] for at, due in zip(places, forecasts, strict=True)]
     return Chart(measure, title, figure, ["Month", "Real", "Forecast"], rows, lead)
 
 
-def _net_saving(result: Result, entry: OptionResult, real: list[Row]) -> Chart:
-    currency, latest = result["currency"], real[-1]
-    horizon = max(result["horizon_months"], latest["served"])
-    forecast = [net_saving_after(entry, 0), net_saving_after(entry, horizon)]
+def _net_saving(result: Result, entry: OptionResult, course: Course, real: list[RealMonth]) -> Chart:
+    """Each month stands where it ends."""
+    currency, latest, before_the_start = result["currency"], real[-1], course.start - 1
+    count = max(math.ceil(result["horizon_months"]), latest.k)
+    ahead = [-entry["build"], *course.saved.flow(course.chosen).ahead(count)[:, 0].tolist()]
     band = entry["saving_band"]
-    amounts = [*forecast, *(row["net"] for row in real), *(band["low"] + band["high"] if band else [])]
+    amounts = [*ahead, *(row.net for row in real), *(band["low"] + band["high"] if band else [])]
+    places = [before_the_start + row.k for row in real]
     figure = labelled_lines(
         [
-            Series("Forecast", [0, horizon], forecast, MUTED, "dash"),
-            Series("Real", [row["served"] for row in real], [row["net"] for row in real], ACCENT, dots=True),
+            Series("Forecast", range(before_the_start, course.start + count), ahead, MUTED, "dash"),
+            Series("Real", places, [row.net for row in real], ACCENT, dots=True),
         ],
-        xaxis=axis("Months in service", showgrid=False, **whole_ticks(horizon)),
+        xaxis=_month_axis(min(course.start, places[0]), before_the_start + count),
         yaxis=signed_money_axis(currency, amounts),
     )
     for line in figure["data"]:
         line |= {"hoverinfo": "text", "hovertext": [money(amount, currency) for amount in line["y"]]}
     # The real line stops short of the right edge, so its label moves to its last point.
     _, real_label = figure["layout"]["annotations"]
-    real_label.update(x=latest["served"], xref="x", y=latest["net"], xshift=8)
-    lead = "The forecast fills in what wasn't measured."
+    real_label.update(x=places[-1], xref="x", y=latest.net, xshift=8)
+    lead = "What wasn't entered is filled in, at the measured rates."
     if band:
-        figure["data"].insert(0, shaded_band(band["months"], band["low"], band["high"]))
-        lead += " Shaded: its 90% interval."
-    rows = [_net_saving_table_row(row, entry, currency) for row in real]
+        months = [before_the_start + month for month in band["months"]]
+        figure["data"].insert(0, shaded_band(months, band["low"], band["high"]))
+        lead += " Shaded: the forecast's 90% interval."
+    rows = [
+        [
+            f"{row.month}, filled in" if row.is_filled_in else row.month,
+            "building" if row.cost is None else money(row.cost, currency),
+            *(money(amount, currency) for amount in (row.saving, row.net, ahead[max(row.k, 0)])),
+        ]
+        for row in real
+    ]
     return Chart("net", "Net saving so far", figure, ["Month", "Cost", "Saving", "Net saving", "Forecast"], rows, lead)
 
 
-def _net_saving_table_row(row: Row, entry: OptionResult, currency: str) -> list[str]:
-    amounts = [row["total"], row["saving"], row["net"], net_saving_after(entry, row["served"])]
-    return [row["month"], *("building" if amount is None else money(amount, currency) for amount in amounts)]
-
-
-def payback_so_far(result: Result, real: list[Row]) -> str:
+def payback_so_far(result: Result, real: list[RealMonth]) -> str:
     if not real:
         return ""
     last = real[-1]
-    amount = money(abs(last["net"]), result["currency"])
-    if last["net"] >= 0 and last["served"]:
+    amount = money(abs(last.net), result["currency"])
+    if not last.is_live:
+        return f"Still building, and {amount} behind." if last.net else "Still building."
+    if last.net >= 0:
         return f"It paid back in {_ahead_since(real)}, and is {amount} ahead so far."
-    if last["saving"] is None:
-        return f"It hasn't paid back: it is {amount} behind."
-    if last["saving"] <= 0:
+    if last.saving <= 0:
         return f"It hasn't paid back: it is {amount} behind, and its last month saved nothing."
-    still_to_go = payback(-last["net"] / last["saving"])
-    return f"It hasn't paid back yet: it is {amount} behind. At its last month's saving, that takes {still_to_go} more."
+    saved = money(last.saving, result["currency"])
+    return f"It hasn't paid back yet: it is {amount} behind. Its last month saved {saved}."
 
 
-def _ahead_since(real: list[Row]) -> str:
-    """The first month in service from which the net saving has stayed at zero or above."""
-    since: str = real[-1]["month"]
+def _ahead_since(real: list[RealMonth]) -> str:
+    """The first live month from which the net saving has stayed at zero or above."""
+    since = real[-1].month
     for row in reversed(real):
-        if row["net"] < 0 or not row["served"]:
+        if row.net < 0 or not row.is_live:
             break
-        since = row["month"]
+        since = row.month
     return since

@@ -9,7 +9,7 @@ from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
 from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, shown_name
-from advisor.core.report.result import OptionResult, Result
+from advisor.core.report.result import OptionResult, Result, option_named
 from advisor.drafts.draft import Draft
 from advisor.drafts.price_words import in_and_out
 from advisor.drafts.stated_inputs import stated_inputs
@@ -89,9 +89,34 @@ class _Figure(NamedTuple):
 
 def result_changes(before: Result, after: Result) -> list[Change]:
     """Of the recommendation, and of the figures of today and the candidates that both results have."""
-    changes = _changes(_outcome(before), _outcome(after))
-    earlier = _figures(before)
-    for key, figure in _figures(after).items():
+    return _changes(_outcome(before), _outcome(after)) + _figure_changes(
+        before, _figures(before), after, _figures(after)
+    )
+
+
+def choice_changes(before: Result, chosen_before: str, after: Result, chosen_after: str) -> list[Change]:
+    """From what one revision chose to what another did, whether or not they are the same option."""
+    return _figure_changes(before, _of_the_choice(before, chosen_before), after, _of_the_choice(after, chosen_after))
+
+
+def _of_the_choice(result: Result, chosen: str) -> dict[Any, _Figure]:
+    entry, today = option_named(result, chosen), result["today"]
+    running = option_named(result, baseline(result)["name"])
+    without, lifetime = (each["lifetime"] if each else today["lifetime"] for each in (running, entry))
+    bills = [entry["monthly"]["model"], entry["monthly"]["fees"]] if entry else []
+    figures = [
+        _Figure("The choice: build", entry["build"] if entry else 0),
+        _Figure("The choice: cash a month", None if None in bills else sum(filter(None, bills))),
+        _Figure("The choice: gain over its life", None if without is None or lifetime is None else without - lifetime),
+    ]
+    return {figure.what: figure for figure in figures}
+
+
+def _figure_changes(
+    before: Result, earlier: dict[Any, _Figure], after: Result, later: dict[Any, _Figure]
+) -> list[Change]:
+    changes = []
+    for key, figure in later.items():
         if (old := earlier.get(key)) is None:
             continue
         was, now = show(old.value, old.unit, before["currency"]), show(figure.value, figure.unit, after["currency"])

@@ -37,6 +37,8 @@ COLUMNS = {
     "reasons_to_look": ("Needs a look", ""),
     "review_on": ("Look again on", ""),
     "saved_at": ("Saved", ""),
+    "earlier_saving": ("Saved a month by the records that it supersedes", "money"),
+    "earlier_hours_freed": ("Hours freed a month by them", "tasks"),
 }
 
 

@@ -4,21 +4,24 @@ from dataclasses import dataclass
 from statistics import geometric_mean
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
 
+from advisor.core.analysis.course import month_at, position_of
 from advisor.core.display import rounded
+from advisor.models.months import CalendarStep, Outturn
 from advisor.models.records import IN_FORCE_AND_LISTED, MEASURED, Record
-from advisor.records.portfolio import Totals, totals_of
+from advisor.records.portfolio import YEAR, Outlook, Totals, outlook_of, totals_of
 
 SUMS = {
     "count": Count("*"),
     "cash": Sum("cash"),
     "bill": Sum("model_bill"),
-    "hours": Sum("hours_freed"),
+    "hours": Sum(F("hours_freed") + F("earlier_hours_freed")),
     "with_hours": Count("hours_freed"),
     "ceiling": Sum("ceiling"),
     "cost": Sum("monthly_cost"),
-    "gain": Sum("monthly_saving"),
+    "gain": Sum(F("monthly_saving") + F("earlier_saving")),
 }
 FEWEST_FOR_A_TRACK_RECORD, MOST_IN_A_TRACK_RECORD = 3, 10
 
@@ -34,13 +37,35 @@ def against_the_forecast(records: QuerySet[Record]) -> dict[str, dict[str, Any]]
     groups = records.filter(IN_FORCE_AND_LISTED, Record.by_its_own_index(MEASURED)).values("currency").order_by()
     summed = groups.annotate(
         with_cash=Count("actual_cash"),
-        cash_forecast=Sum("cash", filter=has_cash),
+        cash_forecast=Sum(Coalesce("grown_cash", "cash"), filter=has_cash),
         cash_actual=Sum("actual_cash"),
         with_hours=Count("actual_hours_freed", filter=has_hours),
-        hours_forecast=Sum("hours_freed", filter=has_hours),
+        hours_forecast=Sum(Coalesce("grown_hours_freed", "hours_freed"), filter=has_hours),
         hours_actual=Sum("actual_hours_freed", filter=has_hours),
     )
     return {group["currency"]: dict(group) for group in summed}
+
+
+def outlooks(records: QuerySet[Record], this_month: str) -> dict[str, Outlook]:
+    """By currency. What really happened includes the months of records that have since been retired."""
+    now, by_month = position_of(this_month), {"currency": F("record__currency")}
+    steps = CalendarStep.objects.filter(record__in=records.filter(IN_FORCE_AND_LISTED), month__lt=month_at(now + YEAR))
+    real = Outturn.objects.filter(record__in=records, month__gte=month_at(now - YEAR), month__lte=this_month)
+    planned = list(steps.values("month", **by_month).annotate(spent=Sum("cash"), freed=Sum("hours_freed")))
+    measured = list(
+        real.values("month", **by_month)
+        .annotate(records=Count("*"), spent=Sum("cash"), freed=Sum("hours_freed"))
+        .annotate(forecast_spent=Sum("forecast_cash"), forecast_freed=Sum("forecast_hours_freed"))
+        .order_by("month")
+    )
+    return {
+        currency: outlook_of(
+            [step for step in planned if step["currency"] == currency],
+            [month for month in measured if month["currency"] == currency],
+            now,
+        )
+        for currency in {row["currency"] for row in (*planned, *measured)}
+    }
 
 
 @dataclass(frozen=True)

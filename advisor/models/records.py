@@ -12,7 +12,8 @@ from advisor.core.document.schema import TODAY, UNTITLED
 from advisor.core.report import reading
 from advisor.models import packing
 from advisor.models.decisions import Decision
-from advisor.records.data import Later, RecordFile, Reference, RevisionData
+from advisor.records.chain_saving import Gained, gained_before
+from advisor.records.data import Later, ProgressData, RecordFile, Reference, RevisionData
 from advisor.records.portfolio_columns import forecast_columns
 from advisor.records.search import searched_words
 from advisor.records.statuses import IN_FORCE
@@ -25,7 +26,7 @@ NO_CEILING = Q(has_no_ceiling=True)
 SORTED_BY = ("title", "chosen", "cash", "hours_freed", "monthly_saving", "ceiling", "saved_at")
 _TOTALLED = [
     *("currency", "is_new_product", "model_shares", "cash", "model_bill", "hours_freed", "ceiling"),
-    *("monthly_cost", "monthly_saving", "status", "archived"),
+    *("monthly_cost", "monthly_saving", "earlier_saving", "earlier_hours_freed", "status", "archived"),
 ]
 
 
@@ -36,6 +37,7 @@ class Record(models.Model):
     overturned = models.BooleanField(default=False)  # by the last recheck
     reasons_to_look = models.TextField(default="")  # likewise: why it needs a look, though it holds
     archived = models.BooleanField(default=False)  # with its decision
+    progress = models.JSONField(default=dict)  # as ProgressData
 
     # The latest revision, as the decision log lists it.
     title = models.CharField(max_length=200)
@@ -62,9 +64,13 @@ class Record(models.Model):
     accepted_by = models.CharField(max_length=200, default="")
     owner = models.CharField(max_length=200, default="")
     waits_for_a_pilot = models.BooleanField(default=False)
+    earlier_saving = models.FloatField(default=0)  # what the records that it supersedes had gained already
+    earlier_hours_freed = models.FloatField(default=0)
     actual_cash = models.FloatField(null=True)
     actual_hours_freed = models.FloatField(null=True)
     actual_handoffs = models.FloatField(null=True)
+    grown_cash = models.FloatField(null=True)  # the forecast for the month of those actuals, if the volume grows
+    grown_hours_freed = models.FloatField(null=True)
     estimated_handoffs = models.FloatField(null=True)  # the team's own estimate, at the first acceptance
     build_overrun = models.FloatField(null=True)  # the hours that it took, over its estimate
 
@@ -128,6 +134,28 @@ class Record(models.Model):
         self.words = searched_words(dict(data))
         for column, value in forecast_columns(data).items():
             setattr(self, column, value)
+        self.earlier_saving, self.earlier_hours_freed = self._gained_before(data)
+
+    def _gained_before(self, data: RevisionData) -> Gained:
+        ancestors = [
+            older for older in self.ancestors() if older.chosen != older.baseline and older.first_accepted_in()
+        ]
+        if not ancestors:
+            return Gained()
+        if gained := gained_before(data, ancestors[-1].baseline):
+            return gained
+        last = ancestors[0]  # the first baseline is no longer priced, so its predecessor's own figures stand
+        saving = (last.monthly_saving or 0) + last.earlier_saving if last.currency == self.currency else 0
+        return Gained(saving, (last.hours_freed or 0) + last.earlier_hours_freed)
+
+    def first_accepted_in(self) -> str | None:
+        accepted = self.revisions.filter(status=IN_FORCE).order_by("number").values_list("saved_at", flat=True).first()
+        return f"{timezone.localtime(accepted):%Y-%m}" if accepted else None
+
+    def said(self) -> ProgressData:
+        """How far it has come, with its start month filled in once it has one."""
+        said = ProgressData.model_validate(self.progress)
+        return said.model_copy(update={"start_month": said.start_month or self.first_accepted_in()})
 
     def ancestors(self) -> list["Record"]:
         """All that it supersedes, nearest first."""
@@ -193,6 +221,7 @@ class Record(models.Model):
             later=self.later_than(only) if only else None,
             revisions=[revision.data() for revision in revisions],
             actuals=[actual.data() for actual in self.actuals.all()],
+            progress=self.said(),
         )
 
 

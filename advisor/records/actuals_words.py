@@ -9,24 +9,29 @@ Month = Mapping[str, Any]
 LABELS = {
     "volume": "tasks",
     "model_bill": "model bill",
+    "fees": "fees",
     "handoffs": "tasks not finished",
     "build_hours": "build hours",
     "runs": "log",
+    "counts_as": "counted as",
 }
+COUNTS_AS = {"whole": "a whole month", "partial": "a partial month", "left_out": "left out"}
 
 
 def figure_in_words(month: Month, key: str, currency: str) -> str:
     """`currency` is that of a month which names none."""
+    if key == "counts_as":
+        return COUNTS_AS[month.get(key) or "whole"]
     if (value := month.get(key)) is None:
         return "none"
     if key == "runs":
         return "imported"
-    return money(value, month.get("currency") or currency) if key == "model_bill" else number(value)
+    return money(value, month.get("currency") or currency) if key in ("model_bill", "fees") else number(value)
 
 
 def figures_in_words(month: Month, currency: str, keys: Iterable[str] | None = None) -> str:
     """Those keys, or else all that it states."""
-    keys = [key for key in LABELS if month.get(key) is not None] if keys is None else keys
+    keys = [key for key in LABELS if month.get(key) not in (None, "whole")] if keys is None else keys
     return ", ".join(f"{LABELS[key]} {figure_in_words(month, key, currency)}" for key in keys)
 
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self, get_args
 from pydantic import AfterValidator, AwareDatetime, BaseModel, ConfigDict, Field, GetPydanticSchema, model_validator
 
 from advisor import catalogue
-from advisor.core.analysis.actuals import Month
+from advisor.core.analysis.course import CountsAs, Course, Month, Progress
 from advisor.core.analysis.recheck import Recheck, recheck
 from advisor.core.document.inputs import Input
 from advisor.core.document.prices import Listing
@@ -19,6 +19,7 @@ from advisor.core.report.pilot_plan import Plan
 from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
 from advisor.core.resolving.resolve import parse
+from advisor.records.ceiling import above_the_ceiling
 from advisor.records.risks import LEAK_WARNING, Risk, can_leak, in_words
 
 RECORD_FORMAT = 1
@@ -124,6 +125,10 @@ class RevisionData(Data):
         return option_named(self.results, self.chosen)
 
     @property
+    def has_a_calendar(self) -> bool:
+        return self.method_version >= 3
+
+    @property
     def chosen_id(self) -> str:
         return self.entry.get("id", self.chosen) if self.entry else self.chosen
 
@@ -207,7 +212,7 @@ class RevisionData(Data):
     def _by_its_own_method(self) -> dict[str, Any]:
         """Before the third method, a build took no time."""
         options = self.document.get("options")
-        if self.method_version >= 3 or not isinstance(options, list):
+        if self.has_a_calendar or not isinstance(options, list):
             return self.document
         return self.document | {
             "options": [each | {"build_months": 0} if isinstance(each, dict) else each for each in options]
@@ -248,6 +253,8 @@ class ActualData(Data):
     handoffs: Amount | None = None  # a count of tasks
     build_hours: Amount | None = None  # spent in that month
     runs: dict[str, Any] | None = None  # a log's numbers, inline
+    fees: Annotated[Amount | None, Field(exclude_if=lambda fees: fees is None)] = None
+    counts_as: Annotated[CountsAs, Field(exclude_if=lambda counts_as: counts_as == "whole")] = "whole"
     entered_by: Name = ""
     # What the figures are of. A month that doesn't say is of the latest revision's choice, and in its currency.
     option: Annotated[Name | None, _left_out_when_unset()] = None
@@ -264,7 +271,8 @@ class ActualData(Data):
     @property
     def has_an_options_figures(self) -> bool:
         """Any but the volume, which is the task's."""
-        return any(figure is not None for figure in (self.model_bill, self.handoffs, self.build_hours, self.runs))
+        figures = (self.model_bill, self.fees, self.handoffs, self.build_hours, self.runs)
+        return any(figure is not None for figure in figures)
 
     @property
     def of_option(self) -> str | None:
@@ -288,15 +296,46 @@ class ActualData(Data):
 
     def measured(self) -> Month:
         runs = Runs.from_inline(self.runs) if self.runs else None
-        return Month(self.month, self.volume, self.model_bill, self.handoffs, self.build_hours, runs)
+        figures = (self.volume, self.model_bill, self.handoffs, self.build_hours, runs, self.fees)
+        return Month(self.month, *figures, self.counts_as)
 
     def measured_for(self, revision: RevisionData) -> Month:
         """What it says of that revision's choice, in that revision's currency."""
         if self.of_option not in (None, revision.chosen_id):
-            return Month(self.month, self.volume, is_of_another_option=True)
-        if self.model_bill is None or self.currency in (None, revision.currency):
+            return Month(self.month, self.volume, counts_as=self.counts_as, is_of_another_option=True)
+        if self.currency in (None, revision.currency):
             return self.measured()
-        return replace(self.measured(), model_bill=self.model_bill / (self.dollar_rate or 1) * revision.dollar_rate)
+        rate = revision.dollar_rate / (self.dollar_rate or 1)
+        bill, fees = (amount and amount * rate for amount in (self.model_bill, self.fees))
+        return replace(self.measured(), model_bill=bill, fees=fees)
+
+
+class ProgressData(Data):
+    """What the team has said of how far the record has come."""
+
+    start_month: str | None = Field(None, pattern=MONTH_PATTERN)  # None for that of its first acceptance
+    went_live: str | None = Field(None, pattern=MONTH_PATTERN)
+    build_finished: bool = False
+    option_id: Name | None = None  # what went live, or was built
+    said_by: Name = ""
+
+    @classmethod
+    def as_it_was_inferred(cls, revision: RevisionData, actuals: list[ActualData]) -> Self:
+        """The first two methods never asked, and took an option to be built and live once a month showed it running."""
+
+        def shows_it_running(month: ActualData) -> bool:
+            has_run = any(measure is not None for measure in (month.model_bill, month.handoffs, month.runs))
+            return has_run or (month.volume is not None and not month.build_hours)
+
+        own = [month for month in actuals if month.of_option in (None, revision.chosen_id)]
+        first = min((month.month for month in own if shows_it_running(month)), default=None)
+        return cls(went_live=first, build_finished=first is not None, option_id=revision.chosen_id)
+
+    def of_the_choice(self, revision: RevisionData) -> Self:
+        """That one option went live says nothing of another."""
+        if self.option_id in (None, revision.chosen_id):
+            return self
+        return type(self)(start_month=self.start_month)
 
 
 class Reference(Data):
@@ -329,18 +368,36 @@ class RecordFile(Data):
     imports: list[Import] = []
     revisions: list[RevisionData] = Field(min_length=1)  # oldest first
     actuals: list[ActualData] = []
+    progress: ProgressData = ProgressData()
+
+    @model_validator(mode="after")
+    def _says_what_an_earlier_release_inferred(self) -> Self:
+        if "progress" not in self.model_fields_set and not self.latest.has_a_calendar:
+            self.progress = ProgressData.as_it_was_inferred(self.latest, self.actuals)
+        return self
 
     @property
     def latest(self) -> RevisionData:
         return self.revisions[-1]
 
-    def recheck(self, newest_log: Runs | None = None) -> Recheck:
-        revision = self.latest
-        today, notes = revision.at_todays_prices()
+    @property
+    def start_month(self) -> str:
+        first = next((revision for revision in self.revisions if revision.status == "accepted"), self.latest)
+        return self.progress.start_month or f"{first.saved_at:%Y-%m}"
+
+    def course(self) -> Course:
+        """Of the latest revision's choice."""
+        revision, said = self.latest, self.progress.of_the_choice(self.latest)
+        progress = Progress(self.start_month, said.went_live, said.build_finished, revision.has_a_calendar)
         months = [actual.measured_for(revision) for actual in self.actuals]
+        return Course.of(revision.as_saved(), revision.chosen, months, progress)
+
+    def recheck(self, newest_log: Runs | None = None) -> Recheck:
+        revision, course = self.latest, self.course()
+        today, notes = revision.at_todays_prices()
 
         def at(prices: Document) -> Recheck:
-            return recheck(revision.as_saved(), prices, revision.results, revision.chosen, months, newest_log)
+            return recheck(course, prices, revision.results, newest_log)
 
         found = at(today)
         if not found.overturned and any(
@@ -349,6 +406,9 @@ class RecordFile(Data):
             by_todays_method = at(revision.at_todays_prices(by_todays_method=True)[0])
             if by_todays_method.overturned:
                 found.needs_a_look.append(_BY_TODAYS_METHOD + by_todays_method.sentence.removeprefix("Overturned: "))
+        if revision.has_a_calendar and revision.entry and revision.cost_accepted_by:
+            flagged = found.notes if found.overturned else found.needs_a_look
+            flagged.extend(above_the_ceiling(course, revision.entry, revision.cost_accepted_by))
         found.notes.extend(dict.fromkeys([*notes, *self._notes_on_the_actuals()]))
         return found
 
@@ -357,6 +417,10 @@ class RecordFile(Data):
         for actual in self.actuals:
             if actual.is_of_another_than(revision):
                 earlier = shown_name(revision.results, str(actual.option))
-                yield f"What was measured of {earlier} stays with it: only those months' volume counts here."
-            elif actual.model_bill is not None and actual.currency not in (None, revision.currency):
+                counted = "" if revision.has_a_calendar else ": only those months' volume counts here"
+                yield f"What was measured of {earlier} stays with it{counted}."
+            elif (actual.model_bill is not None or actual.fees is not None) and actual.currency not in (
+                None,
+                revision.currency,
+            ):
                 yield f"Bills in {actual.currency} are converted to {revision.currency} at the record's dollar rates."

@@ -1,12 +1,16 @@
 """The records in force, summed up. Cash and hours stay apart, and so do currencies."""
 
+import datetime
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from advisor.core.analysis.course import month_at
+
 FEES = "Vendors/Vendors' fees"
+YEAR = 12
 
 
 @dataclass
@@ -44,6 +48,36 @@ def totals_of(groups: Iterable[Mapping[str, Any]]) -> list[Totals]:
         if (fees := sums["sum_cash"] - (sums["sum_bill"] if shares else 0)) > sums["sum_cash"] * 1e-9:
             totals.by_model[FEES] += fees
     return sorted(found.values(), key=lambda totals: (-totals.sums["count"], totals.currency))
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """The company's months in one currency. Each has its first `day`, the cash `spent` and the hours `freed`."""
+
+    coming: list[dict[str, Any]]  # twelve, from this one
+    past: list[dict[str, Any]]  # those with actuals, each with its `records`, `forecast_spent` and `forecast_freed`
+
+    @property
+    def spent(self) -> float:
+        return float(sum(month["spent"] for month in self.coming))
+
+    @property
+    def freed(self) -> float:
+        return float(sum(month["freed"] for month in self.coming))
+
+
+def outlook_of(steps: Sequence[Mapping[str, Any]], real: Sequence[Mapping[str, Any]], now: int) -> Outlook:
+    """A month of the calendars is the sum of all their steps up to it."""
+    coming = []
+    for month in map(month_at, range(now, now + YEAR)):
+        taken = [step for step in steps if step["month"] <= month]
+        sums = {key: round(sum(step[key] for step in taken), 6) for key in ("spent", "freed")}
+        coming.append(sums | {"day": first_day(month)})
+    return Outlook(coming, [{**month, "day": first_day(month["month"])} for month in real])
+
+
+def first_day(month: str) -> datetime.date:
+    return datetime.date.fromisoformat(f"{month}-01")
 
 
 def model_words(label: str) -> str:

@@ -1,20 +1,26 @@
-"""What the portfolio sums up of one record. Forecasts are as they were stored, under either method."""
+"""What the portfolio sums up of one record. Forecasts are as they were stored, under any method."""
 
 import json
 from collections.abc import Iterable
 from typing import Any
 
-from advisor.core.analysis.actuals import measured_in, repriced
+from advisor.core.analysis.actuals import Measured, measured_in
+from advisor.core.analysis.course import Course
 from advisor.core.analysis.recheck.shock import at_times_the_price
+from advisor.core.analysis.repricing import repriced, volume_in
 from advisor.core.document.schema import TODAY, Path
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.report.reading import baseline
 from advisor.core.resolving.evidence import OVERRUNS
-from advisor.records.data import ActualData, RevisionData
+from advisor.records.ceiling import cash_at_ceiling
+from advisor.records.data import RevisionData
 
 OWN_PRICES, TOOLS = "Own prices", "Tools"
-_ACTUAL_COLUMNS = ("actual_cash", "actual_hours_freed", "build_overrun", "actual_handoffs", "estimated_handoffs")
+_ACTUAL_COLUMNS = (
+    *("actual_cash", "actual_hours_freed", "actual_handoffs", "grown_cash", "grown_hours_freed"),
+    *("build_overrun", "estimated_handoffs"),
+)
 
 
 def forecast_columns(data: RevisionData) -> dict[str, Any]:
@@ -40,14 +46,10 @@ def month_at_ceiling(data: RevisionData) -> float | None:
     """The cash of a month in which every run cost its most and earned its fee, at the forecast volume."""
     if (entry := data.entry) is None:
         return 0
-    a_run, fees = entry["run"]["cost_max"], entry["monthly"]["fees"]
-    if a_run is None or fees is None:
+    if entry["monthly"]["fees"] is None:
         return None
-    if fees:
-        comparison, position = _as_saved(data)
-        option = comparison.options[position].option
-        fees = max(option.fee_minimum, data.results["per_month"] * option.fee_per_task)
-    return (entry["run"].get("month_at_ceiling") or a_run * data.results["per_month"]) + fees
+    option = next(option for option in data.as_saved().options if option.name == data.chosen)
+    return cash_at_ceiling(entry, option, data.results["per_month"])
 
 
 def _hours_freed(data: RevisionData) -> float | None:
@@ -92,32 +94,35 @@ def _as_saved(data: RevisionData) -> tuple[Comparison, int]:
 
 
 def actual_columns(
-    data: RevisionData, actuals: list[ActualData], accepted: Iterable[RevisionData] = ()
+    data: RevisionData, course: Course, accepted: Iterable[RevisionData] = ()
 ) -> dict[str, float | None]:
     """What really came of it, by the names of a record's columns. Each is None until what it needs is measured.
 
     `accepted` are the record's accepted revisions, oldest first. The first with this choice holds the team's estimates.
     """
     found: dict[str, float | None] = dict.fromkeys(_ACTUAL_COLUMNS)
-    months = sorted((actual.measured_for(data) for actual in actuals), key=lambda month: month.month)
-    if data.entry is None or not any(month.in_service for month in months):
+    if data.entry is None or not any(map(course.is_in_service, course.months)):
         return found
-    saved, chosen = _as_saved(data)
-    task, planned = saved.document.task, saved.options[chosen].option
-    measured = measured_in(months, task.per_month)
-    now = repriced(saved, chosen, measured, task.life_months, is_built=True)[0]
+    measured, chosen, latest = measured_in(course), course.chosen, course.start + course.elapsed - 1
+    now = repriced(course, measured, volume_in(course, measured, latest))[0]
     run, money = now.options[chosen].run, now.options[chosen].money
-    if measured.model_bill is not None or measured.log:
+    if measured.model_bill is not None or measured.log or measured.fees:
         found["actual_cash"] = known(run.cost * now.document.task.per_month + money.fees)
-    estimated = _as_estimated(next((first for first in accepted if first.chosen_id == data.chosen_id), data))
     if measured.handoffs is not None:
-        found["estimated_handoffs"] = known(estimated.money.handoff_share)
         found["actual_handoffs"] = measured.handoffs
         found["actual_hours_freed"] = known(now.hours(now.baseline) - money.hours)
-        if planned.is_quote:
+        if now.options[chosen].option.is_quote:
             found["actual_cash"] = known(money.cash)  # its fees follow from the tasks that it finished
-    if measured.build_hours and estimated.option.build_hours and not estimated.option.running:
-        found["build_overrun"] = measured.build_hours / estimated.option.build_hours
+    if course.grown_by(latest) != 1:
+        then = repriced(course, Measured(), volume_in(course, Measured(), latest))[0]
+        found["grown_cash"] = known(then.options[chosen].money.cash)
+        found["grown_hours_freed"] = known(then.hours(then.baseline) - then.hours(chosen))
+    if course.is_built:  # until then, it adds nothing to the track record
+        estimated = _as_estimated(next((first for first in accepted if first.chosen_id == data.chosen_id), data))
+        if measured.handoffs is not None:
+            found["estimated_handoffs"] = known(estimated.money.handoff_share)
+        if measured.build_hours and estimated.option.build_hours and not estimated.option.running:
+            found["build_overrun"] = measured.build_hours / estimated.option.build_hours
     return found
 
 

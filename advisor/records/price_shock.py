@@ -26,8 +26,7 @@ class Effect:
 def effect_of(record: RecordFile, label: str, times: float | None) -> Effect:
     """On top of its actuals and today's prices. The chosen option uses the model, and `times` None retires that."""
     data = record.latest
-    months = [actual.measured_for(data) for actual in record.actuals]
-    before = Standing.of(data.as_saved(), data.at_todays_prices()[0], data.results, data.chosen, months, None)
+    before = Standing.of(record.course(), data.at_todays_prices()[0], data.results)
     names = frozenset(name for name, model in data.prices.items() if model_label(name, model) == label)
     after = Shocked(**{key: getattr(before, key) for key in Standing.__dataclass_fields__}, models=names, times=times)
     sentence = outcome_sentence(after)

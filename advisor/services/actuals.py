@@ -11,8 +11,8 @@ from pydantic import ValidationError
 
 from advisor.models import ActualChange, Record
 from advisor.records.actuals_words import figures_in_words
-from advisor.records.data import ActualData, RevisionData
-from advisor.services.records import recheck_and_note
+from advisor.records.data import ActualData, ProgressData, RevisionData
+from advisor.services.records import lay_out_calendar, recheck_and_note
 from advisor.services.refusals import NotSaved, refuse_if_changed
 
 
@@ -28,7 +28,7 @@ def enter_actuals(record: Record, month: str, actor: str, **figures: Any) -> Non
 def save_month(
     record: Record,
     month: str,
-    figures: Mapping[str, float | None],
+    figures: Mapping[str, Any],
     actor: str,
     *,
     shown: ActualData | None,
@@ -74,10 +74,22 @@ def restore_month(record: Record, change_number: int, actor: str, *, seen_change
     return wanted
 
 
+def say_progress(record: Record, actor: str, *, shown: tuple[ProgressData, int] | None = None, **said: Any) -> None:
+    """Set these keys of ProgressData. `shown` is what its author saw, with the revision's number. Raises NotSaved."""
+    with _changing_actuals(record) as latest:
+        if shown:
+            refuse_if_changed(shown, (record.said().of_the_choice(latest), latest.number))
+        before = ProgressData.model_validate(record.progress).of_the_choice(latest)
+        after = before.model_dump() | said | {"option_id": latest.chosen_id, "said_by": actor[:200]}
+        record.progress = ProgressData.model_validate(after).model_dump()
+        record.save(update_fields=["progress"])
+        lay_out_calendar(record, latest)
+
+
 @contextmanager
 def _changing_actuals(record: Record) -> Iterator[RevisionData]:
     with record.decision.locked():
-        record.refresh_from_db(fields=["status"])  # a colleague may just have changed it
+        record.refresh_from_db()  # a colleague may just have changed it
         if record.status != "accepted":
             raise NotSaved("Only an accepted record takes actuals.")
         yield record.latest().data()
@@ -101,7 +113,9 @@ def _with_figures(
     before: ActualData | None, month: str, figures: Mapping[str, Any], latest: RevisionData, actor: str
 ) -> ActualData:
     kept = before.model_dump() if before else {}
-    adds_an_options_figures = any(value is not None for key, value in figures.items() if key != "volume")
+    adds_an_options_figures = any(
+        value is not None for key, value in figures.items() if key not in ("volume", "counts_as")
+    )
     if adds_an_options_figures and not (before and before.has_an_options_figures):  # a volume is only the task's
         kept |= {"option": None, "option_id": None, "currency": None, "dollar_rate": None}
     try:

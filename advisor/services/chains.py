@@ -15,16 +15,19 @@ _CHAINS_LOCK = 0x5245434F5244  # any number that nothing else locks by
 
 @contextmanager
 def chains_locked(decision: Decision) -> Iterator[None]:
-    """Hold off every other save of a record, and reload the decision.
+    """Hold off every other save of a record, and reload the decision."""
+    with records_locked(), decision.locked():
+        yield
 
-    A save can join two chains, so locking the rows of one would not do. SQLite has one writer at a time anyway.
-    """
+
+@contextmanager
+def records_locked() -> Iterator[None]:
+    """A save can join two chains, so locking the rows of one would not do. SQLite has one writer at a time anyway."""
     with transaction.atomic():
         if connection.vendor == "postgresql":
             with connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_CHAINS_LOCK])
-        with decision.locked():
-            yield
+        yield
 
 
 def refuse_a_circle(record: Record | None, supersedes: Record | None) -> None:

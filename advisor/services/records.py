@@ -4,11 +4,13 @@ from typing import Any
 
 from advisor.core.analysis.recheck import Recheck
 from advisor.core.assess import Assessment
-from advisor.models import Decision, Record, Revision
+from advisor.models import CalendarStep, Decision, Outturn, Record, Revision
 from advisor.models.records import stamp
+from advisor.records.chain_saving import Gained
 from advisor.records.data import RevisionData
 from advisor.records.freezing import frozen
 from advisor.records.portfolio_columns import actual_columns
+from advisor.records.portfolio_months import forecast_months, real_months, steps_of
 from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
@@ -90,18 +92,43 @@ def recheck_and_note(record: Record) -> Recheck:
     """Whether the record still holds. The answer is noted for the decision log, and the revisions are untouched."""
     while True:
         checked = _what_a_recheck_reads(record)
+        record.refresh_from_db(fields=["progress", "cash", "hours_freed"])
         file = record.to_file(record.latest())
         found = file.recheck()
         record.overturned, record.reasons_to_look = found.overturned, " ".join(found.needs_a_look)
         noted: dict[str, Any] = {"overturned": record.overturned, "reasons_to_look": record.reasons_to_look}
         accepted = (revision.data() for revision in record.revisions.filter(status=IN_FORCE).order_by("number"))
-        noted |= actual_columns(file.latest, file.actuals, accepted)
-        if Record.objects.filter(pk=record.pk, **noted).exists():
+        course = file.course()
+        noted |= actual_columns(file.latest, course, accepted)
+        months = real_months(file.latest, course, (record.cash, record.hours_freed))
+        if Record.objects.filter(pk=record.pk, **noted).exists() and months == _noted_months(record):
             return found
         with record.decision.locked():
             if checked == _what_a_recheck_reads(record):  # or a colleague has just made the answer an old one
                 Record.objects.filter(pk=record.pk).update(**noted)
+                note_months(record, months)
                 return found
+
+
+def _noted_months(record: Record) -> list[Any]:
+    keys = ("month", "cash", "hours_freed", "forecast_cash", "forecast_hours_freed")
+    return list(record.outturns.order_by("month").values(*keys))
+
+
+def note_months(record: Record, months: list[dict[str, Any]]) -> None:
+    record.outturns.all().delete()
+    Outturn.objects.bulk_create(Outturn(record=record, **month) for month in months)
+
+
+def lay_out_calendar(record: Record, data: RevisionData) -> None:
+    """Inside its decision's `locked`, whenever its latest revision or its start month changes."""
+    record.calendar_steps.all().delete()
+    said = record.said().of_the_choice(data)
+    start = said.start_month if data.has_a_calendar else said.went_live or said.start_month
+    if start:
+        earlier = Gained(record.earlier_saving, record.earlier_hours_freed)
+        steps = steps_of(forecast_months(data, (record.cash, record.hours_freed), earlier), start)
+        CalendarStep.objects.bulk_create(CalendarStep(record=record, **step) for step in steps)
 
 
 def add_revision(record: Record, data: RevisionData) -> Revision:
@@ -110,6 +137,7 @@ def add_revision(record: Record, data: RevisionData) -> Revision:
     record.save()
     revision = Revision.packed(data, record)
     revision.save()
+    lay_out_calendar(record, data)
     return revision
 
 
@@ -135,9 +163,10 @@ def _reloaded(record: Record | None) -> Record | None:
     return Record.objects.get(pk=record.pk) if record else None
 
 
-def _what_a_recheck_reads(record: Record) -> tuple[int, int]:
-    """Two counts that only grow: of the revisions, and of the changes to the actuals."""
-    return record.latest_number(), record.actual_changes.count()
+def _what_a_recheck_reads(record: Record) -> tuple[int, int, Any]:
+    """Two counts that only grow, of the revisions and of the changes to the actuals, and what the team has said."""
+    progress = Record.objects.values_list("progress", flat=True).get(pk=record.pk)
+    return record.latest_number(), record.actual_changes.count(), progress
 
 
 def _keep_actuals_with_what_ran(record: Record) -> None:

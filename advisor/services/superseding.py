@@ -18,7 +18,8 @@ class Successor(NamedTuple):
 def start_successor(record: Record, actor: str) -> Successor:
     """A new decision from the record's own document, with what has been measured since."""
     data = record.latest().data()
-    measured = recheck_and_note(record).values if record.actuals.exists() else None  # slow, so before the transaction
+    has_news = record.actuals.exists() or record.said().of_the_choice(data).went_live
+    measured = recheck_and_note(record).values if has_news else None  # slow, so before the transaction
     with transaction.atomic():
         decision = begin_decision(data.document, actor, data.saved_listing)
         decision.supersedes = record

@@ -6,6 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import Case, F, Q, QuerySet, When
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
@@ -14,6 +15,7 @@ from advisor.accounts.access import Role, requires
 from advisor.charts.portfolio import hours_chart, spending_chart
 from advisor.exports import FORMATS
 from advisor.exports.portfolio import COLUMNS, portfolio_as_csv, portfolio_as_workbook
+from advisor.forms.actuals import this_month
 from advisor.forms.decision_log import LogFilterForm
 from advisor.models import Record, portfolio
 from advisor.models.records import IN_FORCE_AND_LISTED, NO_CEILING, SORTED_BY
@@ -49,7 +51,7 @@ def records(request: HttpRequest) -> HttpResponse:
         holding = len(accepted) - len(overturned)
         told = f"Rechecked at today's prices: {holding} still hold, {len(overturned)} overturned."
         if far_off := sum(bool(record.reasons_to_look) for record in accepted):
-            told += f" Of those that hold, {far_off} ran far over the forecast."
+            told += f" Of those that hold, {far_off} should have a look."
         messages.info(request, told)
         return redirect(request.get_full_path())
     context = {"page": page, "form": form, "is_filtered": form.is_filtered, "sort": sort, "headings": _headings(sort)}
@@ -78,15 +80,17 @@ def _headings(sort: str) -> list[dict[str, Any]]:
 def _portfolio(found: QuerySet[Record]) -> dict[str, Any]:
     every = portfolio.totals(found)
     actuals = portfolio.against_the_forecast(found)
+    outlooks = portfolio.outlooks(found, this_month())
     in_force, lightly = found.filter(IN_FORCE_AND_LISTED), ("words", "origin")
     freeing = in_force.filter(hours_freed__gt=0).order_by("-hours_freed", "-pk")
+    forecast = Coalesce("grown_hours_freed", "hours_freed")
     charts = [
         spending_chart(every[0]) if every else None,
-        hours_chart(list(freeing.values_list("title", "hours_freed", "actual_hours_freed")[:4])),
+        hours_chart(list(freeing.values_list("title", forecast, "actual_hours_freed")[:4])),
     ]
     open_bills, to_look_at = in_force.filter(Record.by_its_own_index(NO_CEILING)), found.filter(Record.needing_a_look())
     return {
-        "totals": [(totals, actuals.get(totals.currency)) for totals in every],
+        "totals": [(totals, actuals.get(totals.currency), outlooks.get(totals.currency)) for totals in every],
         "charts": list(filter(None, charts)),
         "open_bills": Paginator(open_bills.defer(*lightly).order_by("-pk"), MOST_LISTED).page(1),
         "to_look_at": Paginator(to_look_at.defer(*lightly).order_by("-pk"), MOST_LISTED).page(1),

@@ -12,7 +12,7 @@ from advisor.files.errors import FileError
 from advisor.forms.home import NewReviewForm, OpenFileForm
 from advisor.models import Decision
 from advisor.services.decisions import start_review
-from advisor.services.importing import import_file
+from advisor.services.importing import AlreadyHere, import_file
 from advisor.services.trial_setup import begin_example
 
 PER_PAGE = 8
@@ -24,6 +24,9 @@ def home(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         try:
             return _begin(request)
+        except AlreadyHere as known:
+            messages.info(request, str(known))
+            return redirect(known.record)
         except (FileError, DocumentError) as error:
             problems = str(error).splitlines()
     archived = "archived" in request.GET

@@ -14,7 +14,7 @@ from advisor.charts.costs import main_charts
 from advisor.core.report.reading import today_name
 from advisor.core.report.result import Result
 from advisor.drafts.answers import answered
-from advisor.drafts.differences import document_changes, price_changes, result_changes
+from advisor.drafts.differences import choice_changes, document_changes, price_changes, result_changes
 from advisor.drafts.stated_inputs import stated_inputs
 from advisor.exports import FORMATS, file_name
 from advisor.forms.records import CompareRevisionsForm, ShareForm
@@ -112,7 +112,10 @@ def compare_revisions(request: HttpRequest, pk: int) -> HttpResponse:
         "The decision": detail_changes(before, after),
         "Answers and inputs": document_changes(before.document, after.document),
         "Prices": price_changes(before.prices, after.prices),
-        "The verdict and the money": result_changes(before.results, after.results),
+        "The verdict and the money": [
+            *choice_changes(before.results, before.chosen, after.results, after.chosen),
+            *result_changes(before.results, after.results),
+        ],
     }
     context = {
         "record": found,

@@ -1,22 +1,23 @@
 """Does a saved decision still hold, given what has been measured since and today's prices?
 
-`standing` decides, `cause` finds what overturned it, and `sentences` says so.
+`standing` decides, `cause` finds what overturned it, and `sentences` says so. `looks` finds what is amiss
+with one that holds.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from advisor.core.analysis.actuals import Month
+from advisor.core.analysis.course import Course
 from advisor.core.analysis.recheck.cause import cause_of
+from advisor.core.analysis.recheck.looks import outside_the_pilot, reasons_to_look
 from advisor.core.analysis.recheck.sentences import (
     changes_in_words,
     deprecations,
+    notes_on_the_course,
     outcome_sentence,
-    outside_the_pilot,
-    reasons_to_look,
 )
 from advisor.core.analysis.recheck.standing import Standing
+from advisor.core.analysis.repricing import months_still_bound
 from advisor.core.display import show
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Path
@@ -39,15 +40,8 @@ class Recheck:
     needs_a_look: list[str] = field(default_factory=list)  # why, though it holds
 
 
-def recheck(
-    as_saved: Document,
-    at_todays_prices: Document,
-    results: Result,
-    chosen_name: str,
-    months: Sequence[Month],
-    newest_log: Runs | None = None,
-) -> Recheck:
-    standing = Standing.of(as_saved, at_todays_prices, results, chosen_name, months, newest_log)
+def recheck(course: Course, at_todays_prices: Document, results: Result, newest_log: Runs | None = None) -> Recheck:
+    standing, as_saved = Standing.of(course, at_todays_prices, results, newest_log), course.saved.document
     changes, sentence = changes_in_words(standing), outcome_sentence(standing)
     newly_deprecated, notes = deprecations(standing)
     if standing.is_overturned:
@@ -60,6 +54,7 @@ def recheck(
     if standing.months_left <= 0:
         planned = show(as_saved.task.life_months, "months")
         notes.append(f"Its planned life of {planned} is over, so one more month is compared.")
+    notes += notes_on_the_course(standing, cause)
     return Recheck(
         overturned=standing.is_overturned,
         sentence=sentence,
@@ -77,17 +72,22 @@ def recheck(
 def _for_a_successor(standing: Standing) -> dict[Path, Any]:
     """What was measured. An option in service is what the next decision is compared with."""
     values, chosen, saved = dict(standing.repricing[1]), standing.chosen, standing.saved
-    if standing.is_built and saved.baseline not in (BY_HAND, chosen):
+    course = standing.course
+    if course.is_live and saved.baseline not in (BY_HAND, chosen):
         values["options", saved.baseline, "running"] = False
         values["options", saved.baseline, "build_hours"] = 0
     if chosen == BY_HAND:
         return values
     if standing.measured.model_bill is not None:
         values["options", chosen, "run_cost"] = standing.measured.model_bill
-    if standing.is_built:
+    if course.is_live:
         # It keeps the hours that it took, so that an option which is like it still has a build.
         del values["options", chosen, "build_hours"]
-        if standing.measured.build_hours:
+        values.pop(("options", chosen, "build_months"), None)
+        if bound := months_still_bound(course):
+            values["options", chosen, "committed_months"] = bound
+        spent, planned = standing.measured.build_hours, saved.document.options[chosen].build_hours
+        if spent and (course.is_built or spent > planned):
             values["options", chosen, "build_hours"] = standing.measured.build_hours
         values["options", chosen, "running"] = True
         if saved.document.options[chosen].reference:

@@ -1,14 +1,14 @@
 """A recheck in words."""
 
-from advisor.core.analysis.actuals import Measured, agent_step, repriced
+from advisor.core.analysis.actuals import Measured, agent_step
+from advisor.core.analysis.course import month_at
 from advisor.core.analysis.recheck.standing import CLOSE, Standing
+from advisor.core.analysis.repricing import repriced
 from advisor.core.display import listed, money, number, percent, show
 from advisor.core.document.prices import Listing
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND
 from advisor.core.questions.wording import EXCLUSION_WORDS
-
-FAR_OFF = 2  # times the forecast
 
 
 def outcome_sentence(standing: Standing) -> str:
@@ -46,38 +46,19 @@ def outcome_sentence(standing: Standing) -> str:
     return f"Still holds: {chosen} {own_amount()} {over}, {nearest}."
 
 
-def reasons_to_look(standing: Standing) -> list[str]:
-    """A decision can hold against its rivals, and still be far from what was promised."""
-    if standing.chosen == BY_HAND:
-        return []
-    forecast, now = standing.saved.options[standing.chosen].money, standing.now.options[standing.chosen].money
-    measured, currency, reasons = standing.measured, standing.now.document.task.currency, []
-    is_new = standing.now.document.task.is_new
-    is_cash_measured = any(measure is not None for measure in (measured.volume, measured.model_bill, measured.log))
-    if is_cash_measured and now.cash > FAR_OFF * forecast.cash * (1 + CLOSE):
-        actual, expected = money(now.cash, currency), money(forecast.cash, currency)
-        reasons.append(f"It spends {actual} a month in cash, more than twice the forecast of {expected}.")
-    if measured.handoffs is not None and measured.handoffs > FAR_OFF * forecast.handoff_share * (1 + CLOSE):
-        actual, expected = percent(measured.handoffs), percent(forecast.handoff_share)
-        does = f"leaves {actual} of tasks unfinished" if is_new else f"hands off {actual} of tasks"
-        reasons.append(f"It {does}, more than twice the forecast of {expected}.")
-    return reasons + outside_the_pilot(standing)
-
-
-def outside_the_pilot(standing: Standing) -> list[str]:
-    """Real hand-offs that a pilot's luck can't explain mean that its cases were unlike the real ones."""
-    actual, results = standing.measured.handoffs, standing.results
-    entry = None if standing.chosen == BY_HAND else results["options"][standing.chosen]
-    if actual is None or entry is None or "measured" not in entry or "pilot" not in results:
-        return []
-    for option in results["pilot"]["options"]:
-        interval = option.get("handed_range") if option["name"] == entry["measured"]["name"] else None
-        if interval and not interval[0] <= actual <= interval[1]:
-            return [
-                f"Its hand-offs of {percent(actual)} are outside the interval of its pilot of {option['cases']:,} "
-                f"cases, {percent(interval[0], 2)} to {percent(interval[1], 2)}. Those may be unlike the real work."
-            ]
-    return []
+def notes_on_the_course(standing: Standing, cause: str | None) -> list[str]:
+    """What the answer rests on that the team could put right."""
+    course, task, notes = standing.course, standing.saved.document.task, []
+    if not course.progress.has_a_calendar:
+        return notes
+    if course.months and course.months[0].position < course.start:
+        notes.append(f"{course.months[0].month} is before its start month, {month_at(course.start)}. Is that right?")
+    volume = standing.measured.volume
+    if cause == "volume" and volume is not None and volume < task.per_month:
+        notes.append("If it ran for only part of a month, mark that month as partial.")
+    if task.revenue_per_month is not None and volume is not None and volume < task.per_month:
+        notes.append("Its revenue is taken to fall short of the forecast as its use does.")
+    return notes
 
 
 def changes_in_words(standing: Standing) -> dict[str, str]:
@@ -89,7 +70,9 @@ def changes_in_words(standing: Standing) -> dict[str, str]:
 def _changes_to_the_task(standing: Standing) -> dict[str, str]:
     document, volume, told = standing.saved.document, standing.measured.volume, {}
     if volume is not None:
-        forecast = number(document.task.per_month)
+        course = standing.course
+        grown = course.grown_by(course.start + course.elapsed - 1)
+        volume, forecast = volume * grown, number(document.task.per_month * grown)
         told["volume"] = f"the volume is {number(volume)} a month, against a forecast of {forecast}"
     repriced_models, to_come = [], []
     for name, model in document.models.items():
@@ -134,11 +117,14 @@ def _changes_to_the_option(standing: Standing) -> dict[str, str]:
     forecast, currency = saved.options[chosen], saved.document.task.currency
     a_run = f"against a forecast of {show(known(forecast.run.cost), 'money', currency)}"
     if measured.log and agent_step(saved.document, forecast.option.name):
-        cost = repriced(saved, chosen, Measured(log=measured.log), 1, True)[0].options[chosen].run.cost
+        cost = repriced(standing.course, Measured(log=measured.log), {})[0].options[chosen].run.cost
         told["log"] = f"a run in the new log costs {show(known(cost), 'money', currency)}, {a_run}"
     if (bill := standing.bill_as_saved) is not None:
         when = "" if bill == measured.model_bill else " at the record's prices"
         told["model_bill"] = f"the model bill is {money(bill, currency)} a task{when}, {a_run}"
+    if measured.fees:
+        real, quoted = (money(amount, currency) for amount in measured.fees)
+        told["fees"] = f"the fees are {real} a month, against {quoted} by the quote"
     if measured.handoffs is not None:
         expected = show(known(forecast.money.handoff_share), "share")
         actual = percent(measured.handoffs)

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from advisor.core.analysis.recheck.standing import Standing
+from advisor.core.analysis.repricing import taken_over
 from advisor.core.document.schema import Path
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.run import Run
@@ -28,7 +29,7 @@ class Shocked(Standing):
         before = self.repricing[0]
         after = at_times_the_price(before, dict.fromkeys(self.models, self.times or 1))
         runs = [self._run(*pair) for pair in zip(before.options, after.options, strict=True)]
-        return Comparison.of(before.document, dict(enumerate(runs)))
+        return taken_over(Comparison.of(before.document, dict(enumerate(runs))), self.course)
 
     def _run(self, before: Priced, after: Priced) -> Run:
         if not self.models & before.option.models_used:

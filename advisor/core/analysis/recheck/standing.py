@@ -1,15 +1,16 @@
 """Where the chosen option stands now, among those that it beat when it was saved."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
-from advisor.core.analysis.actuals import Measured, Month, measured_in, repriced
-from advisor.core.analysis.price_history import PriceHistory, days_of
+from advisor.core.analysis.actuals import Measured, measured_at
+from advisor.core.analysis.course import Course
+from advisor.core.analysis.repricing import Values, repriced, taken_over, time_gone_by, volume_in
 from advisor.core.document.runs import Runs
-from advisor.core.document.schema import TODAY, Document, Path
+from advisor.core.document.schema import Document
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.ties import Cost, best_among
 from advisor.core.report.result import Result
@@ -19,65 +20,55 @@ CLOSE = 1e-9
 
 @dataclass(frozen=True)
 class Standing:
-    saved: Comparison  # at the prices that it was saved with
+    course: Course
     results: Result  # as they were stored
-    chosen: int
     measured: Measured
-    months_left: float  # of its planned life; 0 or less once that is over
-    is_built: bool
     bill_as_saved: float | None = None  # `measured.model_bill` is at today's prices, and this at the record's
 
     @classmethod
-    def of(
-        cls,
-        as_saved: Document,
-        at_todays_prices: Document,
-        results: Result,
-        chosen_name: str,
-        months: Sequence[Month],
-        newest_log: Runs | None,
-    ) -> Self:
-        task, months = as_saved.task, sorted(months, key=lambda month: month.month)
-        names = [option.name for option in as_saved.options]
-        chosen = BY_HAND if chosen_name == TODAY else names.index(chosen_name)
-        serving = [month.position for month in months if month.in_service]
-        months_served = months[-1].position - serving[0] + 1 if serving else 0
-        saved, history = Comparison.of(as_saved), None
-        if chosen != BY_HAND:
-            history = PriceHistory(as_saved, at_todays_prices, saved.options[chosen].option)
+    def of(cls, course: Course, at_todays_prices: Document, results: Result, newest_log: Runs | None = None) -> Self:
+        measured = replace(measured_at(course, at_todays_prices, newest_log), prices=at_todays_prices)
+        bill_as_saved = measured_at(course, at_todays_prices, newest_log, to_saving=True).model_bill
+        return cls(course, results, measured, bill_as_saved)
 
-        def measured(to_saving: bool) -> Measured:
-            carried = [
-                replace(month, model_bill=history.carried(month.model_bill, days_of(month.month), to_saving))
-                if history and month.model_bill
-                else month
-                for month in months
-            ]
-            return replace(measured_in(carried, task.per_month, newest_log), prices=at_todays_prices)
+    @property
+    def saved(self) -> Comparison:
+        return self.course.saved
 
-        months_left, bill_as_saved = task.life_months - months_served, measured(to_saving=True).model_bill
-        return cls(saved, results, chosen, measured(to_saving=False), months_left, bool(serving), bill_as_saved)
+    @property
+    def chosen(self) -> int:
+        return self.course.chosen
+
+    @property
+    def months_left(self) -> float:
+        """Of its planned life; 0 or less once that is over."""
+        return float(self.saved.document.task.life_months - self.course.elapsed)
 
     @property
     def life(self) -> float:
         """The months that are compared. A decision past its planned life is held to one more."""
         return max(self.months_left, min(self.saved.document.task.life_months, 1))
 
+    def _repriced(self, measured: Measured) -> tuple[Comparison, Values]:
+        course = self.course
+        values = volume_in(course, measured, course.start + course.elapsed) | time_gone_by(course)
+        return repriced(course, measured, values | {("task", "life_months"): self.life})
+
     def priced_with(self, measured: Measured) -> Comparison:
-        return repriced(self.saved, self.chosen, measured, self.life, self.is_built)[0]
+        return taken_over(self._repriced(measured)[0], self.course)
 
     @cached_property
-    def repricing(self) -> tuple[Comparison, dict[Path, Any]]:
+    def repricing(self) -> tuple[Comparison, Values]:
         """The options with all that has been measured in place, and the values that this changed."""
-        return repriced(self.saved, self.chosen, self.measured, self.life, self.is_built)
+        return self._repriced(self.measured)
 
-    @property
+    @cached_property
     def now(self) -> Comparison:
-        return self.repricing[0]
+        return taken_over(self.repricing[0], self.course)
 
     def earned(self, position: int) -> float:
         """What a new product now earns over the months that are left, after its costs and any build."""
-        return float(self.now.backdrop.today.lifetime - self.now.cost(position).lifetime)
+        return float(self.repricing[0].backdrop.today.lifetime - self.now.cost(position).lifetime)
 
     @cached_property
     def beaten(self) -> list[int]:
