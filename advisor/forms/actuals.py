@@ -34,7 +34,8 @@ class MonthField(forms.RegexField):
             strip=True,
             widget=forms.TextInput({"type": "month"}),
             error_messages={"invalid": "Write the month as year-month, such as 2027-01."},
-            **{"initial": this_month} | more,
+            initial=this_month,
+            **more,
         )
 
 
@@ -185,8 +186,9 @@ class ProgressForm(MergingForm):
         elif live and live > this_month() and "went_live" in self.edited:
             self.add_error("went_live", f"{live} hasn't begun. Leave this blank until it is live.")
         if self.changes().get("build_finished") and self.course.chosen != BY_HAND:
-            spent, planned = self.course.hours_spent, self.course.saved.options[self.course.chosen].option.build_hours
-            is_few = spent and spent < planned / 2
+            spent = self.course.hours_spent or 0
+            planned = self.course.saved.options[self.course.chosen].option.build_hours
+            is_few = 0 < spent < planned / 2
             if is_few and not is_confirmed(self, number(spent), f"Yes, the whole build took {number(spent)} hours"):
                 told = f"Only {number(spent)} of its {number(planned)} hours are entered. Add the rest, or confirm."
                 self.add_error("build_finished", told)

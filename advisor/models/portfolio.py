@@ -48,12 +48,12 @@ def against_the_forecast(records: QuerySet[Record]) -> dict[str, dict[str, Any]]
 
 def outlooks(records: QuerySet[Record], this_month: str) -> dict[str, Outlook]:
     """By currency. What really happened includes the months of records that have since been retired."""
-    now, by_month = position_of(this_month), {"currency": F("record__currency")}
+    now, currency = position_of(this_month), F("record__currency")
     steps = CalendarStep.objects.filter(record__in=records.filter(IN_FORCE_AND_LISTED), month__lt=month_at(now + YEAR))
     real = Outturn.objects.filter(record__in=records, month__gte=month_at(now - YEAR), month__lte=this_month)
-    planned = list(steps.values("month", **by_month).annotate(spent=Sum("cash"), freed=Sum("hours_freed")))
+    planned = list(steps.values("month", currency=currency).annotate(spent=Sum("cash"), freed=Sum("hours_freed")))
     measured = list(
-        real.values("month", **by_month)
+        real.values("month", currency=currency)
         .annotate(records=Count("*"), spent=Sum("cash"), freed=Sum("hours_freed"))
         .annotate(forecast_spent=Sum("forecast_cash"), forecast_freed=Sum("forecast_hours_freed"))
         .order_by("month")

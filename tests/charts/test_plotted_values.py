@@ -1,5 +1,6 @@
 """What each chart draws is what the result says. A chart of other settings is held against the result at each."""
 
+import math
 from itertools import accumulate
 
 import pytest
@@ -11,12 +12,14 @@ from advisor.charts.payback import MOST_LABELS
 from advisor.charts.steps import step_charts
 from advisor.charts.tornado import tornado_chart
 from advisor.charts.volume import volume_chart
-from advisor.core.analysis.actuals import Month, so_far
+from advisor.core.analysis.course import Month
+from advisor.core.analysis.so_far import so_far
 from advisor.core.display import money, payback
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.reading import lacks_a_fee, today_name
 from advisor.drafts.decision_file import loads
 from advisor.examples import EXAMPLES, example
+from tests.courses import live
 from tests.helpers import CASES, decision, logged, option, parsed, result
 
 DOCUMENTS = {case.stem: loads(case.read_bytes()) for case in CASES.glob("*.toml")}
@@ -259,16 +262,17 @@ def test_the_charts_of_actuals_show_each_real_month_against_the_stored_forecast(
         Month("2027-01", volume=200, model_bill=10, handoffs=40, build_hours=50),
         Month("2027-02", volume=300, model_bill=20, handoffs=30),
     ]
-    real = so_far(parsed(given), "A", months)
-    charts = {chart.id: chart for chart in actuals_charts(found, entry, [vars(month) for month in months], real)}
+    course = live(parsed(given), "A", months)
+    charts = {chart.id: chart for chart in actuals_charts(found, entry, course, so_far(course))}
     for key, forecast in (("volume", 400), ("model_bill", entry["monthly"]["model"]), ("handoffs", 40)):
         assert trace(charts[key], name="Real")["y"] == [getattr(month, key) for month in months]
-        assert trace(charts[key], name="Forecast")["y"] == approx([forecast, forecast])
-    assert sorted(set(trace(charts["model_bill"], fill="toself")["y"])) == entry["monthly"]["model_range"]
+        assert trace(charts[key], name="Forecast")["y"] == approx([forecast] * 4)
+    assert sorted(set(trace(charts["model_bill"], fill="toself")["y"])) == approx(entry["monthly"]["model_range"])
 
+    january = 2027 * 12
     net, horizon, band = charts["net"], found["horizon_months"], entry["saving_band"]
-    assert dict(points(trace(net, name="Real"))) == approx({1: -5000 + 790, 2: -5000 + 790 + 1330})
-    forecast = {0: -entry["build"], horizon: horizon * entry["saving"] - entry["build"]}
+    assert dict(points(trace(net, name="Real"))) == approx({january: -5000 + 790, january + 1: -5000 + 790 + 1330})
+    forecast = {january - 1 + k: k * entry["saving"] - entry["build"] for k in range(math.ceil(horizon) + 1)}
     assert dict(points(trace(net, name="Forecast"))) == approx(forecast)
     assert trace(net, fill="toself")["y"] == band["low"] + band["high"][::-1]
 

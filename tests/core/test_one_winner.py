@@ -13,6 +13,7 @@ from advisor.core.assess import assess
 from advisor.core.document.counts import Counts
 from advisor.core.pricing.comparison import Comparison
 from advisor.records.schema import StoredResult, Workings, fits
+from tests.courses import live
 from tests.helpers import CALL, parsed, result, shortlist
 
 seeded = settings(derandomize=True, max_examples=int(os.environ.get("EXAMPLES", 40)), deadline=None, database=None)
@@ -104,7 +105,7 @@ def test_everything_follows_the_one_best_of_the_field(given):
         assert ("to_win" in entry) == (entry["name"] != found["best"])
         assert entry["confirmed"] or entry["name"] != found["headline"]["winner"]
     document = assessment.document
-    assert not recheck(document, document, found, found["best"], []).overturned
+    assert not recheck(live(document, found["best"], []), document, found).overturned
     fits(StoredResult, json.loads(json.dumps(found, allow_nan=False)))
     fits(Workings, assessment.workings())
 

@@ -7,7 +7,7 @@ from statistics import NormalDist
 import pytest
 
 from advisor.core.analysis import pilot_draws
-from advisor.core.analysis.actuals import Month
+from advisor.core.analysis.course import Month
 from advisor.core.analysis.recheck import recheck
 from advisor.core.assess import assess
 from advisor.core.document.pilot_cases import graded
@@ -15,6 +15,7 @@ from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.schema import DocumentError
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.records.schema import StoredResult, Workings, fits
+from tests.courses import live
 from tests.helpers import CALL, parsed
 from tests.pilot_results import counts, results
 
@@ -171,8 +172,8 @@ def test_what_it_must_buy_varies_the_measured_share():
 def test_actual_hand_offs_replace_the_pilots_in_a_recheck():
     document = parsed(decision(results(A=counts(r=45, h=5)), {"upkeep_per_month": 300}))
     stored = assess(document).result
-    assert not recheck(document, document, stored, "A", [Month("2027-01", 100, handoffs=12)]).overturned
-    assert recheck(document, document, stored, "A", [Month("2027-01", 100, handoffs=80)]).overturned
+    assert not recheck(live(document, "A", [Month("2027-01", 100, handoffs=12)]), document, stored).overturned
+    assert recheck(live(document, "A", [Month("2027-01", 100, handoffs=80)]), document, stored).overturned
 
 
 def test_names_match_loosely_or_as_mapped_and_a_stray_is_warned_of():

@@ -259,8 +259,8 @@ def test_two_revisions_that_choose_differently_show_the_change_in_the_money(star
     record = started(decision(OURS, RIVAL))
     add_amendment(record, "", chosen="Rival")
     text = visit("compare_revisions", record.pk).text
-    assert "build $10,000 $11,000 +$1,000" in text and "cash a month $100 $200 +$100" in text
-    assert "gain over its life $18,600 $14,000 −$4,600" in text
+    assert "build $10,000 $11,000 (+$1,000)" in text and "cash a month $100 $200 (+$100)" in text
+    assert "gain over its life $18,600 $14,000 (−$4,600)" in text
 
 
 @pytest.mark.parametrize("status", ["rejected", "superseded", "deprecated"])
@@ -276,7 +276,9 @@ def test_cash_above_the_accepted_ceiling_is_flagged(started):
     record = started(decision(agent), live=2, built=True, details={"cost_accepted_by": "Finance"}, m2=AS_FORECAST)
     assert (record.ceiling, record.reasons_to_look) == (approx(100), "")
     enter_actuals(record, "2025-03", "", volume=1000, model_bill=130)
-    assert record.reasons_to_look == "In 2025-03 it spent $130, above the ceiling of $100 that Finance accepted."
+    assert (
+        record.reasons_to_look == "In 2025-03 it spent $130 in cash, above the ceiling of $100 that Finance accepted."
+    )
 
 
 @pytest.mark.parametrize(

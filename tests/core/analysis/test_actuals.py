@@ -1,15 +1,20 @@
 """Which months a measurement is taken from."""
 
+from types import SimpleNamespace
+
 import pytest
 
-from advisor.core.analysis.actuals import Month, measured_in
+from advisor.core.analysis.actuals import measured_in
+from advisor.core.analysis.course import Month
 from advisor.core.document.runs import Runs
-from tests.helpers import logged
+from advisor.records.data import ActualData, ProgressData
+from tests.courses import live
+from tests.helpers import decision, logged, parsed
 
 
 def measured(*figures, newest_log=None):
     months = [Month(f"2027-{number:02}", **given) for number, given in enumerate(figures, 1)]
-    return measured_in(months, 400, newest_log)
+    return measured_in(live(parsed(decision({"shape": "agent"})), "A", months), newest_log)
 
 
 def log_of(turns):
@@ -63,5 +68,6 @@ def test_the_latest_log_replaces_earlier_logs_and_the_bills_before_it():
         ({}, False),
     ],
 )
-def test_a_month_is_in_service_once_something_has_run(figures, in_service):
-    assert Month("2027-01", **figures).in_service is in_service
+def test_a_record_of_an_earlier_release_was_live_once_something_had_run(figures, in_service):
+    said = ProgressData.as_it_was_inferred(SimpleNamespace(chosen_id="A"), [ActualData(month="2027-01", **figures)])
+    assert (said.went_live, said.build_finished) == ("2027-01" if in_service else None, in_service)

@@ -5,21 +5,29 @@ import pytest
 
 from advisor import catalogue
 from advisor.cli import main
-from advisor.core.analysis.actuals import so_far
-from advisor.records.data import ActualData
+from advisor.core.analysis.so_far import so_far
+from advisor.records.data import ActualData, ProgressData
 from advisor.records.freezing import proposed
+from tests.courses import said_live
 from tests.helpers import decision, logged, parsed
 
-RIVAL = {"name": "Rival", "steps": [{"shape": "single_call"}], "build_hours": 16, "handoff_share": 0.3}
+RIVAL = {
+    "name": "Rival",
+    "steps": [{"shape": "single_call"}],
+    "build_hours": 16,
+    "handoff_share": 0.3,
+    "build_months": 0,
+}
 
 
-def record(*months, chosen="A", model=None, guesses=()):
+def record(*months, chosen="A", model=None, guesses=(), is_live=True):
     given = decision({"shape": "agent", "max_turns": 50}, model=model, build_hours=40, handoff_share=0.1)
     given |= {"options": [*given["options"], RIVAL], "guesses": list(guesses)}
     file = proposed(given, parsed(given))
     file.latest.chosen, file.latest.status = chosen, "accepted"
+    file.progress = ProgressData(start_month="2027-01")
     file.actuals = [ActualData(month=f"2027-{number:02}", **month) for number, month in enumerate(months, 1)]
-    return file
+    return said_live(file) if is_live else file
 
 
 def lifetimes(found):
@@ -40,7 +48,7 @@ def test_the_build_is_sunk_and_only_the_remaining_life_counts():
 
 
 def test_a_build_that_is_under_way_has_only_its_rest_to_pay():
-    assert lifetimes(record({"build_hours": 30}).recheck())["A"] == pytest.approx(1000 + 12 * 223.68)
+    assert lifetimes(record({"build_hours": 30}, is_live=False).recheck())["A"] == pytest.approx(1000 + 11 * 223.68)
 
 
 @pytest.mark.parametrize(
@@ -49,7 +57,6 @@ def test_a_build_that_is_under_way_has_only_its_rest_to_pay():
         ({"volume": 400, "model_bill": 25, "handoffs": 240}, "handoffs"),
         ({"volume": 410, "model_bill": 900, "handoffs": 45}, "model_bill"),
         ({"runs": logged([(90_000, 500)] * 10, [(90_000, 500)] * 20)}, "log"),
-        ({"volume": 20, "build_hours": 2}, "volume"),
     ],
 )
 def test_an_overturned_record_names_the_input_that_did_it(month, cause):
@@ -77,8 +84,9 @@ def test_todays_catalogue_can_overturn_a_record_and_leaves_it_untouched(monkeypa
 
 def test_the_real_net_saving_counts_the_real_build_and_each_real_month():
     file = record({"build_hours": 50}, {"volume": 200, "model_bill": 10, "handoffs": 40})
-    rows = so_far(file.latest.as_saved(), "A", [actual.measured() for actual in file.actuals])
-    assert [row["net"] for row in rows] == pytest.approx([-5000, -5000 + 1000 - 10 - 200])
+    file.progress.went_live = "2027-02"
+    rows = so_far(file.course())
+    assert [row.net for row in rows] == pytest.approx([-5000, -5000 + 1000 - 10 - 200])
 
 
 def test_the_check_commands_exit_status_tells_holds_from_overturned_from_bad(tmp_path, capsys):

@@ -6,15 +6,17 @@ from advisor.core.assess import assess
 from advisor.drafts.decision_file import loads
 from advisor.records.data import ActualData
 from advisor.records.freezing import proposed
+from tests.courses import said_live
 from tests.helpers import CASES, parsed
 
 
 def recheck(case, chosen=None, **month):
     given = loads((CASES / f"advice-{case}.toml").read_bytes())
+    given["options"] = [option | {"build_months": 0} for option in given["options"]]
     file = proposed(given, parsed(given))
     file.latest.chosen = chosen or file.latest.chosen
     file.actuals = [ActualData(month="2027-01", **month)] if month else []
-    return file.recheck()
+    return said_live(file).recheck()
 
 
 def test_a_new_product_says_what_it_earns_after_its_costs():

@@ -4,9 +4,10 @@ import copy
 
 import pytest
 
-from advisor.core.analysis.actuals import Month
+from advisor.core.analysis.course import Month
 from advisor.core.analysis.recheck import recheck
 from advisor.core.document.runs import Runs
+from tests.courses import live
 from tests.helpers import decision, logged, parsed, result
 
 PRICES = {"input": 0.01, "output": 0.01}
@@ -31,7 +32,7 @@ def with_model(given, name, model):
 
 def rechecked(given, today=None, chosen="A", **month):
     months = [Month("2027-01", **month)] if month else []
-    return recheck(parsed(given), parsed(today or given), result(given), chosen, months)
+    return recheck(live(parsed(given), chosen, months), parsed(today or given), result(given))
 
 
 @pytest.mark.parametrize(

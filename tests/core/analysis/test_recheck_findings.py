@@ -5,9 +5,10 @@ import dataclasses
 import pytest
 
 from advisor import catalogue
-from advisor.core.analysis.actuals import Month
+from advisor.core.analysis.course import Month
 from advisor.core.analysis.recheck import recheck
 from advisor.core.document.runs import Runs
+from tests.courses import live
 from tests.helpers import decision, logged, parsed, result
 
 EUROS = {"currency": "EUR", "dollar_rate": 1}
@@ -17,14 +18,20 @@ AGENT = decision({"shape": "agent", "turns": 1}, task=EUROS, build_hours=40, han
 def scripts(**costs):
     """Options by name, each with its build hours and its upkeep a month."""
     options = [
-        {"name": name, "steps": [{"shape": "script"}], "build_hours": hours, "upkeep_per_month": upkeep}
+        {
+            "name": name,
+            "steps": [{"shape": "script"}],
+            "build_hours": hours,
+            "upkeep_per_month": upkeep,
+            "build_months": 0,
+        }
         for name, (hours, upkeep) in costs.items()
     ]
     return decision(task=EUROS) | {"options": options}
 
 
 def rechecked(given, *months, chosen="A"):
-    return recheck(parsed(given), parsed(given), result(given), chosen, months)
+    return recheck(live(parsed(given), chosen, months), parsed(given), result(given))
 
 
 def test_a_decision_that_holds_names_the_nearest_that_it_beat_and_lists_every_option():
@@ -70,7 +77,7 @@ def test_a_catalogue_price_is_told_only_when_it_has_changed(monkeypatch):
     as_saved, stored = parsed(given), result(given)
     dearer = dataclasses.replace(catalogue.listing("openai/gpt-4o"), prices={"input": 60, "output": 200})
     monkeypatch.setattr(catalogue, "listing", lambda *_: dearer)
-    found = recheck(as_saved, parsed(given), stored, "A", [])
+    found = recheck(live(as_saved, "A", []), parsed(given), stored)
     assert found.changes == {"prices": "the catalogue's price of openai/gpt-4o has changed"}
 
 
@@ -78,8 +85,8 @@ def test_a_catalogue_price_is_told_only_when_it_has_changed(monkeypatch):
     ("last", "months", "is_over"),
     [("2027-10", 2, False), ("2027-11", 1, False), ("2027-12", 1, True), ("2029-01", 1, True)],
 )
-def test_the_life_runs_from_the_first_month_in_service_through_any_gaps(last, months, is_over):
-    entered = [Month(last, volume=400), Month("2026-12", build_hours=5), Month("2027-01", volume=400)]
+def test_the_life_runs_from_the_start_month_through_any_gaps(last, months, is_over):
+    entered = [Month(last, volume=400), Month("2027-01", volume=400)]
     found = rechecked(scripts(A=(10, 100)), *entered)
     assert found.remaining_months == months
     over = "Its planned life of 12 months is over, so one more month is compared."

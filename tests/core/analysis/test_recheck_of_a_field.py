@@ -2,23 +2,26 @@
 
 import pytest
 
-from advisor.core.analysis.actuals import Month, so_far
+from advisor.core.analysis.course import Course, Month, Progress
 from advisor.core.analysis.recheck import recheck
+from advisor.core.analysis.so_far import so_far
+from tests.courses import live
 from tests.helpers import CALL, parsed, result, shortlist
 
-SIMPLE = {"name": "Simple", "build_hours": 16, "handoff_share": 0.1, "steps": [CALL]}
+SIMPLE = {"name": "Simple", "build_hours": 16, "handoff_share": 0.1, "steps": [CALL], "build_months": 0}
 CLEVER = SIMPLE | {"name": "Clever", "build_hours": 25, "handoff_share": 0.06}
 
 
 def rechecked(given, chosen, *months):
-    return recheck(parsed(given), parsed(given), result(given), chosen, months)
+    return recheck(live(parsed(given), chosen, months), parsed(given), result(given))
 
 
 def test_a_close_call_holds_until_the_rival_leads_by_more_than_the_margin():
     given = shortlist(SIMPLE, CLEVER, tie_margin=0.05)
     held = rechecked(given, "Simple")
     assert not held.overturned and "too small for its larger build" in held.sentence
-    assert rechecked(given, "Simple", Month("2027-01", volume=900, build_hours=0.1)).loses_to == "Clever"
+    busier = Course.of(parsed(given), "Simple", [Month("2027-01", volume=900)], Progress("2027-01", "2027-01"))
+    assert recheck(busier, parsed(given), result(given)).loses_to == "Clever"
 
 
 def test_a_reference_overturns_nothing():
@@ -54,6 +57,6 @@ def test_measured_hand_offs_are_what_is_left_after_the_fallback():
 
 def test_real_savings_are_against_what_ran_before_and_the_built_option_runs_in_a_successor():
     given, month = shortlist(SIMPLE | {"running": True}, CLEVER), Month("2027-01", volume=400, handoffs=20)
-    assert so_far(parsed(given), "Clever", [month])[0]["saving"] == pytest.approx(400 * 0.05 * 5)
+    assert so_far(live(parsed(given), "Clever", [month]))[0].saving == pytest.approx(400 * 0.05 * 5)
     values = rechecked(given, "Clever", month).values
     assert (values["options", 0, "running"], values["options", 1, "running"]) == (False, True)

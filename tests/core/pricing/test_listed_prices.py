@@ -8,7 +8,8 @@ import pytest
 from pytest import approx
 
 from advisor import catalogue
-from advisor.core.analysis.actuals import Month, so_far
+from advisor.core.analysis.course import Month
+from advisor.core.analysis.so_far import so_far
 from advisor.core.assess import assess
 from advisor.core.document.prices import Listing
 from advisor.core.open_bill import open_bill
@@ -16,6 +17,7 @@ from advisor.exports.madr import madr
 from advisor.records.data import ActualData
 from advisor.records.freezing import proposed
 from advisor.records.reading import read_record, recomputed_differences
+from tests.courses import live
 from tests.helpers import CALL, decision, option, parsed, result
 from tests.pilot_results import results
 
@@ -148,9 +150,9 @@ def test_each_months_bill_is_carried_from_that_months_prices_and_never_doubled_t
     assert monthly(file.recheck()) == approx(800 * (2 - 31 / (365.25 / 12) / 11))
 
 
-def test_a_month_so_far_has_its_own_bill_or_the_forecast_at_its_own_prices(listed):
+def test_a_month_so_far_has_its_own_bill_or_the_measured_one_at_its_own_prices(listed):
     months = [Month("2026-11", 10_000, 700), Month("2026-12", 10_000), Month("2027-01", 10_000)]
-    assert [row["total"] for row in so_far(parsed(doubling()), "A", months)] == approx([700, 1000, 2000])
+    assert [row.cost for row in so_far(live(parsed(doubling()), "A", months))] == approx([700, 700, 1400])
 
 
 def test_a_record_of_the_first_method_is_not_overturned_by_the_new_rules_but_needs_a_look(listed):

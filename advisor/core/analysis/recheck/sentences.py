@@ -48,7 +48,8 @@ def outcome_sentence(standing: Standing) -> str:
 
 def notes_on_the_course(standing: Standing, cause: str | None) -> list[str]:
     """What the answer rests on that the team could put right."""
-    course, task, notes = standing.course, standing.saved.document.task, []
+    course, task = standing.course, standing.saved.document.task
+    notes: list[str] = []
     if not course.progress.has_a_calendar:
         return notes
     if course.months and course.months[0].position < course.start:
