@@ -14,3 +14,10 @@ def said_live(file):
     first = min((actual.month for actual in file.actuals), default=None)
     file.progress = ProgressData(start_month=first, went_live=first, build_finished=first is not None)
     return file
+
+
+def enter_first_live_month(record, month, **figures):
+    from advisor.services.actuals import enter_actuals, say_progress  # the core's tests need no database
+
+    say_progress(record, "", start_month=month, went_live=month, build_finished=True)
+    enter_actuals(record, month, "", **figures)

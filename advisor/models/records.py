@@ -153,9 +153,10 @@ class Record(models.Model):
         return f"{timezone.localtime(accepted):%Y-%m}" if accepted else None
 
     def said(self) -> ProgressData:
-        """How far it has come, with its start month filled in once it has one."""
+        """How far it has come, with its start month filled in: its first acceptance, unless it was live before."""
         said = ProgressData.model_validate(self.progress)
-        return said.model_copy(update={"start_month": said.start_month or self.first_accepted_in()})
+        unsaid = min(filter(None, (self.first_accepted_in(), said.went_live)), default=None)
+        return said.model_copy(update={"start_month": said.start_month or unsaid})
 
     def ancestors(self) -> list["Record"]:
         """All that it supersedes, nearest first."""

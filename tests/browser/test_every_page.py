@@ -6,13 +6,13 @@ from playwright.sync_api import expect
 from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
 from advisor.examples import example
-from advisor.services.actuals import enter_actuals
 from advisor.services.decisions import start_review
 from advisor.services.editing import change_draft
 from advisor.services.records import add_amendment
 from advisor.services.room import presenting
 from advisor.services.what_if import start_what_if
 from tests.browser.steps import click, expect_charts_drawn, field, type_in
+from tests.courses import enter_first_live_month
 from tests.helpers import logged
 from tests.rooms import asked, topic
 
@@ -33,7 +33,7 @@ def addresses(saved_record):
     given["options"].append({"name": "Mixed", "build_hours": 90, "steps": steps})
     record = saved_record(given, context="Why", review_on="2020-01-01")
     add_amendment(record, "", consequences="What follows")
-    enter_actuals(record, "2027-01", "", volume=500, model_bill=90, handoffs=490, build_hours=70)
+    enter_first_live_month(record, "2027-01", volume=500, model_bill=90, handoffs=490, build_hours=70)
     start_what_if(record.decision)
     change_draft(record.decision, "", "", lambda draft: draft["task"].update(hourly_rate=90))
     pk, draft, blank = record.decision_id, record.decision.draft, start_review("Blank", "").pk

@@ -8,14 +8,14 @@ from advisor.core.assess import assess
 from advisor.drafts.decision_file import dumps, loads
 from advisor.drafts.draft import without_keys
 from advisor.drafts.house import scale_estimates
-from advisor.models import HouseDefaults
+from advisor.models import HouseDefaults, Record
 from advisor.models.portfolio import track_record
 from advisor.records.reading import read_record, recomputed_differences
 from advisor.services import restructuring
-from advisor.services.actuals import enter_actuals
 from advisor.services.editing import change_draft
 from advisor.services.importing import import_record
 from advisor.services.superseding import start_successor
+from tests.courses import enter_first_live_month
 from tests.helpers import CALL, decision
 from tests.review import AGENT, SINGLE_CALL, VOTING, Review
 
@@ -177,6 +177,7 @@ def test_the_track_record_is_applied_once_wherever_the_estimate_goes(base):
     record = base.save()
     exported = read_record(json.loads(record.to_file().model_dump_json()))
     assert recomputed_differences(exported) == []
+    Record.objects.update(archived=True)  # or the import would be recognised
     reviews = [
         Review.of(start_successor(record, "").decision),
         Review(given=loads(dumps(base.decision.portable()).encode())),
@@ -209,7 +210,7 @@ def test_the_track_record_is_against_the_teams_own_estimate_at_the_first_accepta
         if number == 2:
             review.type("Single call", build_hours="190", handoff_share="29")
             review.save()
-        enter_actuals(record, "2025-01", "", volume=1000, handoffs=300, build_hours=200)
+        enter_first_live_month(record, "2025-01", volume=1000, handoffs=300, build_hours=200)
     assert [overrun.times for overrun in track_record()] == [2, 1.5]
 
 
@@ -227,7 +228,7 @@ def months_of_its_choice(record):
 def test_a_new_vendor_inherits_no_actuals(base, successor):
     with_vendor(base, "Acme")
     record = base.save()
-    enter_actuals(record, "2025-01", "", volume=1000, handoffs=300)
+    enter_first_live_month(record, "2025-01", volume=1000, handoffs=300)
     restructuring.remove_option(base.decision, base.key("Acme"), "")
     with_vendor(base, successor)
     assert months_of_its_choice(base.save()) == []
@@ -240,7 +241,7 @@ def test_actuals_stay_with_what_ran_when_options_swap_their_names(base, from_a_f
     if from_a_file:
         given = base.decision.portable()
         base = Review(given=given | {"options": [option | {"id": None} for option in given["options"]]})
-    enter_actuals(base.save(chosen="Acme"), "2025-01", "", volume=1000, handoffs=300)
+    enter_first_live_month(base.save(chosen="Acme"), "2025-01", volume=1000, handoffs=300)
     for old, new in (("Acme", "For now"), ("Beta", "Acme"), ("For now", "Beta")):
         base.type(old, name=new)
     assert months_of_its_choice(base.save(chosen="Beta")) == ["2025-01"]

@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from advisor.core.document.schema import DocumentError
 from advisor.examples import example
 from advisor.files.errors import FileError
+from advisor.models import Record
 from advisor.records.reading import read_record
 
 MISSING = object()
@@ -39,6 +40,7 @@ def damaged(original, path, damage):
 
 
 def upload(client, text):
+    Record.objects.update(archived=True)  # or the import would be recognised
     return client.post("/", {"open": "", "file": SimpleUploadedFile("r.json", text.encode())})
 
 

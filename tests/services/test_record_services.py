@@ -11,6 +11,7 @@ from advisor.services.actuals import enter_actuals, remove_month
 from advisor.services.records import NotSaved, amend_record, save_record
 from advisor.services.run_logs import use_log_as_actuals, use_log_for_step
 from advisor.services.superseding import start_successor
+from tests.courses import enter_first_live_month
 
 RUNS = Runs.from_inline({"turns": [1], "input_tokens": [100], "output_tokens": [10]})
 
@@ -38,7 +39,7 @@ def save(decision, seen_revision=0, supersedes=None):
 )
 def test_a_record_that_was_rejected_a_moment_ago_keeps_its_actuals(write, saved_record):
     record = saved_record()
-    enter_actuals(record, "2027-01", "", volume=400)
+    enter_first_live_month(record, "2027-01", volume=400)
     amend(record, status="rejected")
     with pytest.raises(NotSaved, match="Only an accepted record"):
         write(record)
@@ -47,7 +48,7 @@ def test_a_record_that_was_rejected_a_moment_ago_keeps_its_actuals(write, saved_
 
 def test_each_change_of_the_actuals_rechecks_the_record(saved_record):
     record = saved_record()
-    enter_actuals(record, "2027-01", "", volume=400, handoffs=300)
+    enter_first_live_month(record, "2027-01", volume=400, handoffs=300)
     assert Record.objects.get().overturned
     remove_month(record, "2027-01")
     assert not Record.objects.get().overturned

@@ -84,4 +84,5 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
     for kind in ("madr", "xlsx"):
         assert client.get(f"/records/{record.pk}/export/{kind}/").status_code == 200
     exported = SimpleUploadedFile("record.json", client.get(f"/records/{record.pk}/export/json/").content)
+    Record.objects.update(archived=True)  # or the import would be recognised
     assert "agreed with a recomputation" in visit("home").send(open="", file=exported).text

@@ -6,6 +6,7 @@ from advisor.core.document.runs import Runs
 from advisor.models import Actual
 from advisor.services.actuals import enter_actuals
 from advisor.services.run_logs import use_log_as_actuals
+from tests.courses import enter_first_live_month
 from tests.helpers import case, logged
 from tests.pages import Page
 from tests.server.test_once import double_click
@@ -124,7 +125,7 @@ def test_a_bill_keeps_its_currency(as_released, record, visit):
 
 
 def test_actuals_stay_with_the_option_that_ran(record, visit):
-    enter_actuals(record, "2025-10", "", model_bill=50)
+    enter_first_live_month(record, "2025-10", model_bill=50)
     visit("save_record", record.decision_id).send(chosen="Draft and check").send(reason="Safer", deciders="Bob")
     file = record.to_file()
     chosen = next(row for row in file.recheck().options if row["chosen"])
@@ -143,7 +144,7 @@ def test_correcting_an_old_volume_does_not_put_the_new_choice_in_service(record,
 
 
 def test_actuals_follow_an_option_that_is_renamed(record, visit):
-    enter_actuals(record, "2025-10", "", model_bill=50)
+    enter_first_live_month(record, "2025-10", model_bill=50)
     visit("option", record.decision_id, record.decision.draft["options"][0]["_key"]).send(name="Our call")
     page = visit("save_record", record.decision_id)
     assert "changes the choice" not in page.text

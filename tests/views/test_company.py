@@ -11,8 +11,8 @@ from advisor.examples import example
 from advisor.models import Decision, HouseDefaults, Record
 from advisor.models.portfolio import totals
 from advisor.records.risks import LEAK_WARNING, obliged_by
-from advisor.services.actuals import enter_actuals
 from advisor.services.decisions import set_archived
+from tests.courses import enter_first_live_month
 from tests.pages import Page
 
 MODEL = "openai/gpt-4o"
@@ -50,7 +50,7 @@ def test_the_log_keeps_cash_hours_and_currencies_apart_and_names_who_accepted_an
 
 def test_actuals_stand_beside_the_forecast_of_just_those_records_with_the_owner_of_a_look(saved_record, visit):
     measured, _ = saved_record(decision("Measured"), deciders=["Support"]), saved_record(decision("Other"))
-    enter_actuals(measured, "2025-01", "", volume=1200, model_bill=40, handoffs=300)
+    enter_first_live_month(measured, "2025-01", volume=1200, model_bill=40, handoffs=300)
     text = visit("records").text
     assert "Real cash, of 1 measured $40 forecast $2.50" in text
     assert "Real hours freed, of 1 measured 150 forecast 150" in text
@@ -74,7 +74,7 @@ def test_columns_sort_and_the_whole_table_downloads_with_its_text_as_text(saved_
 
 def test_a_doubled_price_overturns_just_the_thin_ones_and_moves_a_real_bill_too(saved_record, client):
     saved_record(decision("Thin", instruction_tokens=100_000, minutes_by_hand=1))
-    enter_actuals(saved_record(decision("Billed")), "2025-01", "", volume=1000, model_bill=3000)
+    enter_first_live_month(saved_record(decision("Billed")), "2025-01", volume=1000, model_bill=3000)
     saved_record(decision("Roomy"))
     saved_record(decision("Elsewhere", {"steps": [{"shape": "single_call", "model": "small"}]}))
     page = client.get("/records/what-if/")
@@ -88,7 +88,7 @@ def test_a_doubled_price_overturns_just_the_thin_ones_and_moves_a_real_bill_too(
 def test_the_track_record_shows_from_three_records_and_is_applied_once(saved_record, leads, visit):
     for hours in (10, 20, 40):
         assert "Your last" not in visit("compare", leads.pk).text
-        enter_actuals(saved_record(decision()), "2025-01", "", volume=1000, handoffs=150, build_hours=hours)
+        enter_first_live_month(saved_record(decision()), "2025-01", volume=1000, handoffs=150, build_hours=hours)
     page = visit("compare", leads.pk).send(build_hours="10 to 30")
     assert "Your last 3 builds took 2 times their estimate" in page.text and "handed off 1.5 times" in page.text
     applied = page.send(do="track_record:build_hours")

@@ -68,7 +68,8 @@ def test_unknown_columns_are_mapped_on_the_page_and_a_bad_file_changes_nothing(c
 def test_actuals_overturn_a_record_which_the_log_shows_and_the_successor_starts_from(client, visit, saved_record):
     record = saved_record()
     frozen = record.latest().data()
-    page = visit("actuals", record.pk).send(month="2025-01", volume="400", handoffs="30", build_hours="18")
+    page = visit("actuals", record.pk).send(start_month="2025-01", went_live="2025-01", build_finished="yes")
+    page = page.send(month="2025-01", volume="400", handoffs="30", build_hours="18")
     assert "Still holds" in page.text and "It paid back in 2025-01" in page.text
     assert "more hand-offs than tasks" in page.send(month="2025-01", handoffs="401").send(keep_mine="handoffs").text
     page = page.send(month="2025-02", volume="400", handoffs="300")

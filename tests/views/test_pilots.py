@@ -153,6 +153,7 @@ def test_a_download_and_a_record_hold_its_numbers_and_the_recheck_holds_actuals_
     assert result_of(begin_decision(downloaded)) == result_of(decision)
     assert "A pilot of 40 cases" in visit("save_record", decision.pk).send(deciders="Eng").text
     record = Record.objects.get()
+    visit("actuals", record.pk).send(start_month="2025-01", went_live="2025-01", build_finished="yes")
     assert (
         "outside the interval"
         not in visit("actuals", record.pk).send(month="2025-01", volume="1000", handoffs="200").text
@@ -161,6 +162,7 @@ def test_a_download_and_a_record_hold_its_numbers_and_the_recheck_holds_actuals_
         "outside the interval" in visit("actuals", record.pk).send(month="2025-02", volume="1000", handoffs="440").text
     )
     exported = SimpleUploadedFile("record.json", client.get(f"/records/{record.pk}/export/json/").content)
+    Record.objects.update(archived=True)  # or the import would be recognised
     assert "agreed with a recomputation" in visit("home").send(open="", file=exported).text
     assert handoffs(start_successor(record, "").decision) == {"Single call": 0.25, "Chaining": 0.32}
 

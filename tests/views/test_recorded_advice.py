@@ -10,9 +10,9 @@ from advisor.drafts.differences import result_changes
 from advisor.drafts.draft import without_keys
 from advisor.models import Decision, Record
 from advisor.services import sharing
-from advisor.services.actuals import enter_actuals
 from advisor.services.decisions import begin_decision
 from advisor.services.superseding import start_successor
+from tests.courses import enter_first_live_month
 from tests.helpers import case, result
 from tests.pages import Page
 
@@ -93,14 +93,14 @@ def test_a_record_whose_baseline_has_no_price_opens_everywhere(client, saved_rec
     given["models"]["none"] = {}
     given["options"][0]["steps"][0]["model"] = "none"
     record = saved_record(given)
-    enter_actuals(record, "2025-01", "", volume=20_000)
+    enter_first_live_month(record, "2025-01", volume=20_000)
     for page in ("", "actuals/", "export/madr/", "export/xlsx/"):
         assert client.get(record.get_absolute_url() + page).status_code == 200, page
 
 
 def test_a_new_product_is_never_done_by_hand(visit, saved_record):
     record = saved_record(case("advice-new-product"))
-    enter_actuals(record, "2025-01", "", volume=5000, handoffs=250)
+    enter_first_live_month(record, "2025-01", volume=5000, handoffs=250)
     for page in (
         visit("record", record.pk),
         visit("save_record", record.decision_id),
@@ -122,7 +122,11 @@ def test_a_record_that_holds_far_over_its_forecast_needs_a_look_everywhere(
     client, visit, saved_record, tmp_path, capsys
 ):
     record, why = saved_record(case("advice-released-guesses")), "$9 a month in cash, more than twice the forecast"
-    page = visit("actuals", record.pk).send(month="2025-01", volume="400", model_bill="9")
+    page = (
+        visit("actuals", record.pk)
+        .send(start_month="2025-01", went_live="2025-01", build_finished="yes")
+        .send(month="2025-01", volume="400", model_bill="9")
+    )
     assert "Still holds" in page.text and why in page.text and "Routing" not in page.text
     assert why in visit("record", record.pk).text and why in Page.at(client, "/records/?due=on").text
     path = tmp_path / "record.json"
@@ -135,7 +139,7 @@ def test_a_record_that_holds_far_over_its_forecast_needs_a_look_everywhere(
 
 def test_what_was_built_runs_in_the_successor_and_the_references_follow_it(saved_record):
     record = saved_record(with_references(), chosen="Chaining", reason="Fewer hand-offs")
-    enter_actuals(record, "2025-01", "", volume=500, model_bill=10, handoffs=60, build_hours=90)
+    enter_first_live_month(record, "2025-01", volume=500, model_bill=10, handoffs=60, build_hours=90)
     assert start_successor(record, "Eng").running == "Chaining"
     draft = without_keys(Decision.objects.latest("pk").draft)
     found = result(draft)
@@ -150,14 +154,14 @@ def test_what_was_built_runs_in_the_successor_and_the_references_follow_it(saved
 
 def test_an_overrun_confirms_no_guess_in_the_successor(saved_record):
     record = saved_record(with_references())
-    enter_actuals(record, "2025-01", "", volume=400, build_hours=80, handoffs=80)
+    enter_first_live_month(record, "2025-01", volume=400, build_hours=80, handoffs=80)
     chaining = result(without_keys(start_successor(record, "Eng").decision.draft))["options"][2]
     assert (chaining["unconfirmed"], chaining["build"]) == (["build_hours"], 12_000)
 
 
 def test_the_system_that_was_replaced_stops_running(saved_record):
     record = saved_record(case("advice-running-agent"))
-    enter_actuals(record, "2025-01", "", volume=20_000, handoffs=5000)
+    enter_first_live_month(record, "2025-01", volume=20_000, handoffs=5000)
     old, chaining, capped = result(without_keys(start_successor(record, "Eng").decision.draft))["options"]
     assert (old["running"], capped["running"], chaining["like"]["name"]) == (False, True, "Our agent, capped")
 

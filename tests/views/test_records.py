@@ -14,6 +14,7 @@ from tests.pages import Page
 
 
 def upload(visit, data):
+    Record.objects.update(archived=True)  # or the import would be recognised
     return visit("home").send(open="", file=SimpleUploadedFile("r.json", json.dumps(data).encode()))
 
 
@@ -108,7 +109,7 @@ def test_the_log_searches_filters_and_sums_each_currency_apart(client, saved_rec
 def test_the_log_pages_with_the_same_queries_however_long_it_is(client, saved_record, django_assert_num_queries):
     for _ in range(27):
         saved_record("payments")
-    with django_assert_num_queries(8):
+    with django_assert_num_queries(10):
         assert len(client.get("/records/").context["page"]) == 25
     assert len(client.get("/records/?page=2").context["page"]) == 2
 

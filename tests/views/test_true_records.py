@@ -13,9 +13,9 @@ from advisor.drafts.draft import without_keys
 from advisor.examples import example
 from advisor.models import Decision, Record, Revision, ShareLink
 from advisor.services import sharing
-from advisor.services.actuals import enter_actuals
 from advisor.services.decisions import begin_decision
 from advisor.services.superseding import start_successor
+from tests.courses import enter_first_live_month
 from tests.helpers import case, result
 from tests.pages import Page
 from tests.releases.stored import FIRST, unzipped
@@ -102,7 +102,7 @@ def test_a_reference_can_be_chosen_with_a_reason(client, visit):
     record = Record.objects.get()
     assert visit("save_record", record.decision_id).value("chosen") == "Routing"
     assert all("Routing" in exported(client, record, kind) for kind in ("madr", "xlsx"))
-    enter_actuals(record, "2025-01", "", volume=400, model_bill=3)
+    enter_first_live_month(record, "2025-01", volume=400, model_bill=3)
     assert "Routing" in visit("actuals", record.pk).text
     assert result(without_keys(start_successor(record, "").decision.draft))["baseline"]["name"] == "Routing"
 
@@ -172,7 +172,7 @@ def test_a_superseded_records_link_and_exports_say_one_thing(client, saved_recor
 def test_an_overturned_records_link_and_exports_say_so(client, saved_record, tmp_path):
     record = saved_record()
     link = sharing.share(record.latest(), "").get_absolute_url()
-    enter_actuals(record, "2025-01", "", volume=400, handoffs=300)
+    enter_first_live_month(record, "2025-01", volume=400, handoffs=300)
     (tmp_path / "r.json").write_text(exported(client, record, "json"))
     main(["export", str(tmp_path / "r.json"), "--format", "madr", "--out", str(tmp_path)])
     page = Page.at(client, link)
@@ -239,7 +239,7 @@ def test_the_successor_of_a_first_method_record_runs_what_was_built(which, visit
     stored["revisions"][0] |= {"status": "accepted", "chosen": chosen}
     visit("home").send(open="", file=SimpleUploadedFile("r.json", json.dumps(stored).encode()))
     record = Revision.objects.get().record
-    enter_actuals(record, "2025-01", "", volume=500, model_bill=10)
+    enter_first_live_month(record, "2025-01", volume=500, model_bill=10)
     successor = start_successor(record, "")
     found = result(without_keys(successor.decision.draft))
     running = next(entry for entry in found["options"] if entry["name"] == chosen)

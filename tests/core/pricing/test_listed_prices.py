@@ -17,7 +17,7 @@ from advisor.exports.madr import madr
 from advisor.records.data import ActualData
 from advisor.records.freezing import proposed
 from advisor.records.reading import read_record, recomputed_differences
-from tests.courses import live
+from tests.courses import live, said_live
 from tests.helpers import CALL, decision, option, parsed, result
 from tests.pilot_results import results
 
@@ -47,7 +47,7 @@ def doubling(model=None, task=None, **more):
 def record(given, *months):
     file = proposed(given, parsed(given))
     file.actuals = [ActualData(month=month, volume=10_000, model_bill=bill) for month, bill in months]
-    return file
+    return said_live(file)
 
 
 def monthly(found):
