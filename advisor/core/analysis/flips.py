@@ -204,9 +204,9 @@ def _step_at(comparison: Comparison, stated: Stated) -> Any:
 
 
 def _counts_flips(comparison: Comparison, stated: Stated) -> Iterator[list[Flip]]:
-    numbers = stated.value.stated
+    numbers, most = stated.value.stated, _cap_on(comparison, stated)
     if "" in numbers:
-        yield _whole_flips(comparison, replace(stated, value=numbers[""]), counts.always, 1, counts.MOST)
+        yield _whole_flips(comparison, replace(stated, value=numbers[""]), counts.always, 1, min(most, counts.MOST))
     elif numbers:
         median, p95 = numbers["median"], numbers["p95"]
 
@@ -214,8 +214,14 @@ def _counts_flips(comparison: Comparison, stated: Stated) -> Iterator[list[Flip]
             described = replace(stated.input, label=f"{stated.input.label}, {key}")
             return replace(stated, key=f"{stated.key}.{key}", value=numbers[key], input=described)
 
-        yield _whole_flips(comparison, part("median"), lambda n: counts.spread(n, p95), 1, min(p95, counts.MOST))
-        yield _whole_flips(comparison, part("p95"), lambda n: counts.spread(median, n), median, math.inf)
+        yield _whole_flips(comparison, part("median"), lambda n: counts.spread(n, p95), 1, min(p95, most, counts.MOST))
+        yield _whole_flips(comparison, part("p95"), lambda n: counts.spread(median, n), median, most)
+
+
+def _cap_on(comparison: Comparison, stated: Stated) -> float:
+    """No run goes past its cap, so a count beyond that is none that the team could ever see."""
+    caps = {"workers": "max_workers", "turns": "max_turns"}
+    return getattr(_step_at(comparison, stated), caps.get(str(stated.path[-1]), ""), None) or math.inf
 
 
 def _whole_flips(

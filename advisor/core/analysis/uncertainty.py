@@ -89,14 +89,14 @@ def chance_cheapest(draws: Comparison, position: int) -> float:
     return float(np.mean(draws.best_of(draws.contenders, with_margin=False) == position))
 
 
-def model_range(at_medians: Priced, in_draws: Priced, volume: float, volumes: Any) -> list[float] | None:
-    """One month's model bill: the ranges, the luck of that month's runs, and the luck of a log that is only a sample.
+def luck_of_a_month(at_medians: Priced, volume: float, volumes: Any) -> Any:
+    """What each draw's model bill is multiplied by, for the luck of a month's runs and of a log that is only a sample.
 
     The luck is worked out at the medians, as a share of the mean, and scaled to each draw's volume.
     """
     mean = at_medians.run.metered_cost
     if not mean > 0 or not volume:
-        return interval(in_draws.money.model)
+        return 1
     bills = [bill for priced in at_medians.run.steps for bill in priced.bills]
     tables = [with_share(bill.costs(), bill.chances()[:, 0], bill.terms.share) for bill in bills]
     count = max(round(volume), 1)
@@ -106,7 +106,22 @@ def model_range(at_medians: Priced, in_draws: Priced, volume: float, volumes: An
         if isinstance(priced.plan, Replay):
             log = (priced.bill.costs(), priced.bill.chances()[:, 0])
             luck = luck + priced.share * spread_of_mean([log], len(log[0]), _scores(), _LEVELS)[_order("log")]
-    return interval(in_draws.money.model * np.maximum(1 + luck / mean, 0))
+    return np.maximum(1 + luck / mean, 0)
+
+
+def worst_month(cash: list[float], in_draws: Priced, luck: Any) -> tuple[int, float] | None:
+    """A month of the life, and the model bills and fees that it stays under in 19 draws of 20.
+
+    `cash` is each month's at the medians. The dearest of those is tried, and the last, which growth moves most.
+    """
+    dearest = max(range(1, len(cash) + 1), key=lambda k: (cash[k - 1], k))
+    highest = {}
+    for k in sorted({dearest, len(cash)}, reverse=True):
+        model, fees = (in_draws.flow.month(np.array([[k]]), part).own for part in ("model", "fees"))
+        if (ends := interval(np.squeeze(model * luck + fees))) is None:
+            return None
+        highest[k] = ends[1]
+    return max(highest.items(), key=lambda month: month[1])
 
 
 def _is_drawn(draws: Comparison, priced: Priced) -> bool:

@@ -11,10 +11,11 @@ from advisor.core.analysis.uncertainty import (
     drawn,
     has_ranges,
     interval,
-    model_range,
+    luck_of_a_month,
     payback_range,
     ranges,
     saving_band,
+    worst_month,
 )
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
@@ -60,12 +61,14 @@ def explored(findings: Findings, comparison: Comparison, time_is_up: Callable[[]
 def _without_draws(findings: Findings) -> Findings:
     return {
         **findings,
-        "today": {**findings["today"], "lifetime_range": None, "chance_best": None},
+        "today": {**findings["today"], "lifetime_range": None, "gain_range": None, "chance_best": None},
         "options": [
             {
                 **entry,
                 "monthly": {**entry["monthly"], "model_range": None},
                 "lifetime_range": None,
+                "gain_range": None,
+                "worst_month": None,
                 "payback_range": None,
                 "chance_best": None,
                 "saving_band": None,
@@ -85,6 +88,7 @@ def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
         "today": {
             **findings["today"],
             "lifetime_range": interval(draws.backdrop.today.lifetime),
+            "gain_range": _gain_range(draws, BY_HAND),
             "chance_best": chance_best(draws, BY_HAND),
         },
         "options": [
@@ -101,17 +105,26 @@ def _with_draws(
     stop_if_out_of_time()
     at_medians, in_draws = comparison.options[position], draws.options[position]
     volume, volumes = comparison.document.task.per_month, draws.document.task.per_month
+    luck, calendar = luck_of_a_month(at_medians, volume, volumes), entry.get("calendar")
+    worst = worst_month(calendar["cash"], in_draws, luck) if calendar else None
     band = saving_band(draws, in_draws, horizon)
     if "lifetime_earned" in entry:
         entry = {**entry, "lifetime_earned_range": interval(draws.backdrop.today.lifetime - in_draws.flow.lifetime)}
     return {
         **entry,
-        "monthly": {**entry["monthly"], "model_range": model_range(at_medians, in_draws, volume, volumes)},
+        "monthly": {**entry["monthly"], "model_range": interval(in_draws.money.model * luck)},
         "lifetime_range": interval(in_draws.flow.lifetime),
+        "gain_range": _gain_range(draws, position),
+        "worst_month": {"month": worst[0], "cash": worst[1]} if worst else None,
         "payback_range": payback_range(draws, in_draws),
         "chance_best": chance_best(draws, position),
         "saving_band": {"months": band["months"], "low": band["low"], "high": band["high"]} if band else None,
     }
+
+
+def _gain_range(draws: Comparison, position: int) -> list[float] | None:
+    """Not the difference of two lifetimes' intervals, since a draw moves both lifetimes together."""
+    return interval(draws.flow(draws.baseline).lifetime - draws.flow(position).lifetime)
 
 
 def _flip_result(comparison: Comparison, flip: Flip) -> FlipResult:

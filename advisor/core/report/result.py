@@ -126,6 +126,11 @@ def _has_every_month(calendar: Calendar) -> Calendar:
 StoredCalendar = Annotated[Calendar, AfterValidator(_has_every_month)] | None  # None while it has no price
 
 
+class WorstMonth(TypedDict):
+    month: int
+    cash: Number  # its model bills and fees stay under this in 19 draws of 20
+
+
 class Crossover(TypedDict):
     month: Number  # the first by whose end `after` has cost less, over that life
     before: str
@@ -188,6 +193,8 @@ class OptionResult(TypedDict):
     lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
     lifetime_earned_range: NotRequired[Interval]  # likewise, explored
     lifetime_range: NotRequired[Interval]  # explored
+    gain_range: NotRequired[Interval]  # explored, method 3
+    worst_month: NotRequired[WorstMonth | None]  # explored, method 3; None unless it has a calendar
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
     payback_range: NotRequired[Annotated[list[Amount], Field(min_length=2, max_length=2)] | None]  # explored, method 2
     saving_band: NotRequired[Annotated[Band, AfterValidator(_lines_up)] | None]  # explored
@@ -213,6 +220,7 @@ class TodayResult(TypedDict):
     gain: NotRequired[Amount]  # method 3
     calendar: NotRequired[StoredCalendar]  # method 3
     kind: NotRequired[Literal["by_hand", "nothing"]]  # method 2
+    gain_range: NotRequired[Interval]  # explored, method 3
     lifetime_range: NotRequired[Interval]  # explored
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
 
@@ -381,6 +389,7 @@ def is_explored(result: Result) -> bool:
 def has_a_shortlist(result: Result) -> bool:
     """Whether it has every key of the method that it names, which is the second or a later one."""
     of_method_3 = {"id", "gain", "calendar", "unused", "leans", "to_settle", "crossovers", "discount_rate"}
+    of_method_3 |= {"gain_range", "worst_month"}
 
     def is_whole(part: object, keys: set[str]) -> bool:
         wanted = keys if result["method_version"] > 2 else keys - of_method_3
