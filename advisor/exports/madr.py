@@ -8,7 +8,7 @@ from advisor.core.display import listed, number, payback, percent, show
 from advisor.core.document.schema import TODAY, UNTITLED
 from advisor.core.questions.wording import SHAPE_WORDS, shapes_name
 from advisor.core.report.objections import objections
-from advisor.core.report.reading import baseline, candidates, is_in_field, is_new, lacks_a_fee, today_name
+from advisor.core.report.reading import baseline, candidates, has_calendar, is_in_field, is_new, lacks_a_fee, today_name
 from advisor.core.report.result import OptionResult, Result
 from advisor.core.report.unsure_answers import evidence_on
 from advisor.drafts.answers import answered
@@ -243,6 +243,8 @@ def _gain(entry: OptionResult, result: Result) -> Iterator[str]:
         yield "Good, because it runs today, and has no build to repay."
     elif saving is None:  # what runs today has no price
         return
+    elif has_calendar(result):
+        yield from _over_its_calendar(entry, result)
     elif months is not None and saving >= _HALF_A_CENT:
         side = "Good" if months <= result["life_months"] else "Bad"
         amount = _amount(saving, result)
@@ -254,6 +256,27 @@ def _gain(entry: OptionResult, result: Result) -> Iterator[str]:
         yield f"Bad, because it costs {_amount(-saving, result)} a month more than {than}, and never pays back."
     else:
         yield f"Bad, because it {'earns' if earns else 'saves'} nothing, and never pays back."
+
+
+def _over_its_calendar(entry: OptionResult, result: Result) -> Iterator[str]:
+    """With growth or a contract, a month at today's volume doesn't say whether it pays."""
+    gain, saving, calendar = entry["gain"] or 0, entry["saving"] or 0, entry["calendar"]
+    assert calendar
+    rate = f", discounted at {percent(result['discount_rate'])} a year" if result["discount_rate"] else ""
+    outcome = f"{'gains' if gain > 0 else 'loses'} {_amount(abs(gain), result)}" if gain else "gains nothing"
+    yield (
+        f"{'Good' if gain > 0 else 'Bad'}, because it {outcome} over {show(result['life_months'], 'months')}{rate}, "
+        f"after a build of {_amount(entry['build'], result)} (payback: {payback(entry['payback_months'])})."
+    )
+    if calendar["build_months"] or calendar["rollout_months"]:
+        rollout = f", and rolled out {show(months, 'months')} later" if (months := calendar["rollout_months"]) else ""
+        yield f"Neutral, because it is live after {show(calendar['build_months'], 'months')}{rollout}."
+    earns, amount = is_new(result) and baseline(result)["name"] == TODAY, _amount(abs(saving), result)
+    if saving >= _HALF_A_CENT:
+        does = f"earns {amount} a month after its costs" if earns else f"saves {amount} a month"
+        yield f"Good, because at today's volume, once rolled out, it {does}."
+    elif saving <= -_HALF_A_CENT:
+        yield f"Bad, because at today's volume it costs {amount} a month more than {'it earns' if earns else 'today'}."
 
 
 def _running_costs(entry: OptionResult, result: Result) -> Iterator[str]:
@@ -281,6 +304,8 @@ def _spread(entry: OptionResult, result: Result) -> Iterator[str]:
     chance = f"it is best in {percent(entry['chance_best'] or 0, 2)} of draws"
     low, high = (_amount(end, result) for end in entry["lifetime_range"])
     interval = "" if is_new(result) else f"its lifetime cost lies from {low} to {high} (90%), and "
+    if (ends := entry.get("gain_range")) and not entry["running"]:
+        interval = f"its gain lies from {_amount(ends[0], result)} to {_amount(ends[1], result)} (90%), and "
     yield f"Neutral, because {interval}{chance}."
 
 

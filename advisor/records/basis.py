@@ -1,5 +1,7 @@
 """The few inputs that a record's money rests on, in sight, so that finance can check the sums."""
 
+from dataclasses import replace
+
 from advisor.core.display import percent, show
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import Option
@@ -10,15 +12,24 @@ from advisor.drafts.stated_inputs import StatedInput, stated_inputs
 from advisor.records.data import RevisionData
 
 _OF_THE_TASK = (
-    *("per_month", "minutes_by_hand", "hourly_rate", "value_per_task", "error_cost", "error_share_by_hand"),
-    *("builder_rate", "life_months", "tie_margin"),
+    *("per_month", "growth", "minutes_by_hand", "hourly_rate", "freed_time_used", "value_per_task"),
+    *("revenue_per_month", "error_cost", "error_share_by_hand", "builder_rate", "life_months", "discount_rate"),
+    "tie_margin",
 )
+FEE_TERMS = (
+    *("fee_per_task", "included_tasks", "fee_per_attempt", "fee_per_month", "seats", "fee_per_seat"),
+    *("fee_minimum", "fee_minimum_per_year", "committed_months"),
+)
+TIMING = ("build_months", "rollout_months")
 _OF_AN_OPTION = (
     "build_hours",
+    *TIMING,
     "handoff_share",
     "error_share",
-    "fee_per_task",
-    "fee_minimum",
+    "review_share",
+    "review_minutes",
+    "catch_share",
+    *FEE_TERMS,
     "run_cost",
     "upkeep_per_month",
     "build_overrun",
@@ -32,12 +43,12 @@ def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
     """Of the task, and then of the chosen option and its rivals. What a pilot replaced is left out."""
     leading = (data.chosen, baseline(data.results)["name"])
     entries = sorted(candidates(data.results), key=lambda entry: entry["name"] not in leading)[:MOST_OPTIONS]
-    stated = list(stated_inputs(data.document))
+    stated = inputs_in_use(data)
     found = {"The task": [row for key in _OF_THE_TASK for row in stated if (row.owner, row.key) == ("", key)]}
     for entry in entries:
         is_piloted = "measured" in entry and not entry["measured"]["is_check"]
         keys = [key for key in _OF_AN_OPTION if not (is_piloted and key in _MEASURED)]
-        found[entry["name"]] = [row for key in keys for row in stated if (row.option, row.key) == (entry["name"], key)]
+        found[entry["name"]] = [row for key in keys for row in stated if (row.owner, row.key) == (entry["name"], key)]
         found[entry["name"]] += _taken(data, entry, keys) + _cost_of_a_run(data, entry, stated)
         if stops_of_its_own(entry):
             in_all = percent(entry["run"]["handoff_share"] or 0)
@@ -45,6 +56,27 @@ def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
                 StatedInput("", "", f"{handoff_label(data.document)}, with what caps and checks stop", in_all, False)
             )
     return {owner: rows for owner, rows in found.items() if rows}
+
+
+def inputs_in_use(data: RevisionData) -> list[StatedInput]:
+    """Those that were stated, and each candidate's months to go live and roll out, which count even unstated."""
+    per = {"growth": data.document.get("task", {}).get("growth_per", "year"), "discount_rate": "year"}
+    rows = [
+        replace(row, text=f"{row.text} a {per[row.key]}") if row.key in per else row
+        for row in stated_inputs(data.document)
+        if row.key != "growth_per"
+    ]
+    for entry in candidates(data.results):
+        name, calendar = entry["name"], entry.get("calendar")
+        own = [at for at, row in enumerate(rows) if row.owner == name]
+        given, after = {rows[at].key for at in own}, own[-1] + 1 if own else len(rows)
+        priced = zip(TIMING, (calendar["build_months"], calendar["rollout_months"]), strict=True) if calendar else ()
+        rows[after:after] = [
+            StatedInput(name, name, inputs_of(Option)[key].label, show(months, "months"), False, key, "our default")
+            for key, months in priced
+            if months and key not in given
+        ]
+    return rows
 
 
 def _taken(data: RevisionData, entry: OptionResult, keys: list[str]) -> list[StatedInput]:

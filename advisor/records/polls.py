@@ -5,6 +5,7 @@ from statistics import median
 
 from advisor.core.display import listed, show
 from advisor.records.data import Poll
+from advisor.records.sentences import opening, short_name
 
 STANCES = {"agree": "Agree", "go_along": "Go along", "object": "Object"}
 ANSWER_WORDS = {"yes": "Yes", "no": "No", "unsure": "Unsure"} | STANCES
@@ -33,25 +34,27 @@ def split(poll: Poll) -> str:
 
 
 def dissent_in_brief(polls: Sequence[Poll]) -> str:
-    """For the memo, which must stay on one page. The counts come first, so that only an objection's text is cut."""
-    if not polls:
-        return "None was recorded."
+    return " ".join(dissent(polls)) if polls else "None was recorded."
+
+
+def dissent(polls: Sequence[Poll]) -> list[str]:
+    """For the memo, which must stay on one page: the counts, and then any objection, cut between its sentences."""
     choices = [poll for poll in polls if poll.kind == "choice"]
-    told = [f"{_cut(poll.asked, 70)} {split(poll)}" for poll in choices[-1:]] or ["The choice wasn't put to the room."]
+    told = [f"{opening(poll.asked, 120) or 'On the choice:'} {split(poll)}" for poll in choices[-1:]]
+    told = told or ["The choice wasn't put to the room."]
     if any(poll.counts.get("object") for poll in choices[:-1]):
         told.append("An earlier asking met objection.")
     for kind, noun in (("question", "questions"), ("estimate", "numbers")):
         last = {poll.asked: poll for poll in polls if poll.kind == kind}.values()
         if divided := sum(poll.is_divided for poll in last):
             told.append(f"The room differed on {divided} of {len(last)} {noun}.")
+    counts = " ".join(told)
     objections = [each for poll in reversed(choices) for each in poll.objections]
     if not objections:
-        return " ".join(told)
+        return [counts]
     first, more = objections[0], f" The record has {len(objections) - 1} more." if objections[1:] else ""
-    lead = f"{' '.join(told)} {_cut(first.name, 40) or NO_NAME} wrote: "
-    return f"{lead}“{_cut(first.text, _IN_A_MEMO - len(lead) - len(more) - 2)}”{more}"
-
-
-def _cut(text: str, longest: int) -> str:
-    text = " ".join(text.split())
-    return text if len(text) <= longest else f"{text[: max(longest - 1, 0)].rstrip()}…"
+    lead, text = f"{short_name(first.name) or NO_NAME} wrote: ", " ".join(first.text.split())
+    room = _IN_A_MEMO - len(f"{counts} {lead}“”{more}")
+    if quoted := text if len(text) <= room else opening(first.text, room):
+        return [counts, f"{lead}“{quoted}”{more}"]
+    return [counts, f"The record has {len(objections)} written objection{'s' if more else ''}."]

@@ -10,6 +10,7 @@ from advisor.core.report.objections import exclusions, objections
 from advisor.core.report.reading import (
     baseline,
     candidates,
+    has_calendar,
     is_in_field,
     is_new,
     lacks_a_fee,
@@ -64,6 +65,8 @@ _CASH = Column("Cash a month", "monthly.cash")
 _HOURS = Column("People's hours a month", "monthly.hours", "number", "hours")
 _BUILD = Column("Build", "build")
 _PAYBACK = Column("Payback", "payback_months", "payback")
+_LIVE = Column("Live after", "calendar.build_months", "months")
+_GAIN = Column("Gain over the life", "gain", todays_key="gain")
 _OF_A_REFERENCE = [_A_RUN, Column("Model bill a month", "monthly.model")]
 
 
@@ -96,7 +99,7 @@ def baseline_words(result: Result) -> str:
 
 def shortlist(result: Result, is_narrow: bool = False) -> Table:
     """Today and the candidates. The first method had no references, so there it is every option."""
-    details = [_A_RUN, *_further_costs(result)] if is_narrow else []
+    details = [_A_RUN, _LIVE, *_further_costs(result)] if is_narrow else []
     columns = [column for column in _columns(result) if column not in details]
     rows = [_todays_row(result, columns)]
     for entry in sorted(candidates(result), key=lambda entry: entry["ruled_out"]):
@@ -138,7 +141,7 @@ def key_figures(result: Result, chosen: str) -> list[Cell]:
     if not entry.get("running"):
         if not (is_new(result) and against_today):
             columns.append(Column("Saving a month", "saving"))
-        columns += [_BUILD, _PAYBACK]
+        columns += _over_the_life(result, with_gain=True)
     return [cell for column in columns if (cell := _cell(result, entry, column)).text]
 
 
@@ -157,12 +160,17 @@ def _columns(result: Result) -> list[Column]:
             *_further_costs(result),
             _HOURS,
             a_month,
-            _BUILD,
-            _PAYBACK,
+            *_over_the_life(result, with_gain=baseline(result)["name"] != TODAY),  # or else it is what it earns
             Column(f"Earns in {life}, net", "lifetime_earned"),
         ]
     a_month = Column("All costs a month", "monthly.total", todays_key="monthly")
-    return [_A_RUN, _CASH, *_further_costs(result), _HOURS, a_month, _BUILD, _PAYBACK, lifetime]
+    return [_A_RUN, _CASH, *_further_costs(result), _HOURS, a_month, *_over_the_life(result, with_gain=True), lifetime]
+
+
+def _over_the_life(result: Result, with_gain: bool) -> list[Column]:
+    if not has_calendar(result):
+        return [_BUILD, _PAYBACK]
+    return [_BUILD, _LIVE, _PAYBACK, *([_GAIN] if with_gain else [])]
 
 
 def _further_costs(result: Result) -> list[Column]:
@@ -170,15 +178,14 @@ def _further_costs(result: Result) -> list[Column]:
     every = {
         "upkeep": Column("Upkeep", "monthly.upkeep"),
         "errors": Column("Errors", "monthly.errors", todays_key="errors"),
+        "unused": Column("Freed time not used", "monthly.unused"),
     }
-    return [
-        column for part, column in every.items() if any(dict(entry["monthly"])[part] for entry in candidates(result))
-    ]
+    return [column for part, column in every.items() if any(entry["monthly"].get(part) for entry in candidates(result))]
 
 
 def _cell(result: Result, entry: OptionResult, column: Column) -> Cell:
     pays_only_fees = column == _A_RUN and entry["quote"] and not entry["run"]["cost"] and not is_first_method(result)
-    if lacks_a_fee(entry) or pays_only_fees or (entry.get("running") and column in (_BUILD, _PAYBACK)):
+    if lacks_a_fee(entry) or pays_only_fees or (entry.get("running") and column in (_BUILD, _LIVE, _PAYBACK, _GAIN)):
         return Cell(column.heading)
     value: object = entry
     for part in column.key.split("."):
@@ -196,7 +203,8 @@ def _figure(result: Result, column: Column, value: object, unit: str, working: I
 def _todays_row(result: Result, columns: list[Column]) -> Row:
     cells = []
     for column in columns:
-        if column.todays_key and not is_new(result):
+        is_the_baseline = column == _GAIN and baseline(result)["name"] == TODAY
+        if column.todays_key and not is_new(result) and not is_the_baseline:
             working = InputPath() / TODAY / column.todays_key
             cells.append(_figure(result, column, result["today"].get(column.todays_key), column.unit, working))
         else:

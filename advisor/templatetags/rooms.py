@@ -9,7 +9,6 @@ from advisor.services.room.presenting import open_room_of
 register = template.Library()
 register.simple_tag(open_room_of)
 register.filter(polls.split)
-register.filter(polls.dissent_in_brief)
 register.filter("in_unit", show)
 
 

@@ -1,5 +1,6 @@
 """One revision on one page, for whoever signs."""
 
+import datetime
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -7,7 +8,6 @@ from django.shortcuts import get_object_or_404, render
 
 from advisor.accounts.access import Role, requires
 from advisor.models import Revision
-from advisor.records.basis import basis
 from advisor.records.memo import memo
 from advisor.records.still_standing import status_now
 
@@ -15,8 +15,8 @@ from advisor.records.still_standing import status_now
 def memo_context(revision: Revision) -> dict[str, Any]:
     data, record = revision.data(), revision.record
     now = status_now(data, record.later_than(revision), record.overturned)
-    rests_on = {owner: rows for owner, rows in basis(data).items() if owner in ("The task", data.chosen)}
-    return {"data": data, "result": data.results, "now": now, "memo": memo(data), "basis": rests_on}
+    start_month = record.said().start_month or f"{data.saved_at:%Y-%m}"
+    return {"data": data, "now": now, "memo": memo(data, datetime.date.fromisoformat(f"{start_month}-01"), now.caveat)}
 
 
 @requires(Role.VIEWER)

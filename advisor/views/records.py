@@ -15,12 +15,11 @@ from advisor.core.report.reading import today_name
 from advisor.core.report.result import Result
 from advisor.drafts.answers import answered
 from advisor.drafts.differences import choice_changes, document_changes, price_changes, result_changes
-from advisor.drafts.stated_inputs import stated_inputs
 from advisor.exports import FORMATS, file_name
 from advisor.forms.records import CompareRevisionsForm, ShareForm
 from advisor.models import Record, Revision, ShareLink
 from advisor.records import result_tables
-from advisor.records.basis import basis
+from advisor.records.basis import basis, inputs_in_use
 from advisor.records.data import RevisionData
 from advisor.records.details import detail_changes
 from advisor.records.still_standing import status_now
@@ -66,7 +65,7 @@ def frozen_context(revision: Revision, working_url: str) -> dict[str, Any]:
         "charts": main_charts(data.results, data.chosen),
         "answers": answered(data.document),
         "basis": basis(data),
-        "inputs": list(stated_inputs(data.document)),
+        "inputs": inputs_in_use(data),
     }
 
 

@@ -1,22 +1,60 @@
 import re
 
-import pytest
-
 from advisor.records.data import Objection, Poll, Safeguard
 from advisor.records.risks import RISKS, obliged_by
+from tests.helpers import case
 
 WORDY = "A long sentence that goes on about the work. " * 40
+ACROSS_A4 = 688  # pixels, inside the margins
 
 
-@pytest.mark.parametrize("paper", ["A4", "Letter"])
-def test_the_fullest_memo_and_a_plan_each_print_on_one_page(paper, page, saved_record):
+def fullest_details():
     unticked = [Safeguard(text=text, ticked=False) for text in obliged_by(RISKS)]
-    told = {"context": WORDY, "reason": WORDY, "deciders": [WORDY[:200]] * 3, "risks": list(RISKS)}
     objections = [Objection(text=WORDY[:500], name=WORDY[:40])] * 3
     asked = {"kind": "choice", "asked": WORDY[:200], "asked_at": "2027-01-01T00:00Z", "counts": {"object": 3}}
-    told["polls"] = [Poll(**asked, objections=objections)] * 2
-    record = saved_record("refunds", chosen="Single call", safeguards=unticked, **told)
-    for address in (f"/records/{record.pk}/revisions/1/memo/", f"/decisions/{record.decision_id}/pilot/plan/"):
+    return dict.fromkeys(("context", "reason", "consequences"), WORDY) | {
+        "deciders": [WORDY[:200]] * 4,
+        "risks": list(RISKS),
+        "safeguards": unticked,
+        "polls": [Poll(**asked, objections=objections)] * 2,
+    }
+
+
+def crowded():
+    """A long title, every line of the table by quarter, every kind of fee, and more rivals than there is room for."""
+    given = case("calendar-leaving-a-vendor") | {"title": WORDY[:200]}
+    given["task"] |= {"per_month": "500000 to 900000", "discount_rate": 0.1, "life_months": 24}
+    given["task"] |= {"error_cost": 9, "error_share_by_hand": 0.02}
+    given["options"][0]["error_share"], given["options"][1]["error_share"] = 0.03, 0.01
+    quote = given["options"][0] | {"running": False, "committed_months": 0, "build_hours": 90, "rollout_months": 2}
+    quote |= {"fee_minimum": 5000, "fee_minimum_per_year": 90_000}
+    given["options"] += [quote | {"name": f"{at} {WORDY[:70]}", "handoff_share": at / 10} for at in range(3, 8)]
+    return given
+
+
+def pages(page, paper):
+    return re.findall(rb"/Count (\d+)", page.pdf(format=paper))
+
+
+def test_the_fullest_memos_and_a_plan_each_print_on_one_page(page, saved_record, subtests):
+    piloted = saved_record("refunds", chosen="Single call", **fullest_details())
+    ordinary = {"consequences": "The contract can't be cancelled in its first year.", "review_on": "2199-06-30"}
+    ranged = case("calendar-build-or-buy")
+    ranged["task"]["growth"] = "0.02 to 0.1"
+    records = [
+        piloted,
+        saved_record(crowded(), chosen=crowded()["options"][3]["name"], **fullest_details()),
+        saved_record(crowded(), status="deprecated", **fullest_details()),
+        saved_record(ranged, **ordinary),
+        saved_record(ranged, chosen="Vendor", reason="We have nobody to build it before the summer.", **ordinary),
+        saved_record(case("calendar-subscription") | {"title": "研究" * 60}, context="長い文です。" * 200),
+    ]
+    addresses = [f"/records/{record.pk}/revisions/1/memo/" for record in records]
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": ACROSS_A4, "height": 1000})
+    for address in (*addresses, f"/decisions/{piloted.decision_id}/pilot/plan/"):
         page.goto(address)
-        printed = page.pdf(format=paper, margin=dict.fromkeys(("top", "bottom", "left", "right"), "12mm"))
-        assert re.findall(rb"/Count (\d+)", printed) == [b"1"], address
+        for paper in ("A4", "Letter"):
+            with subtests.test(address=address, paper=paper):
+                assert pages(page, paper) == [b"1"]
+        assert page.evaluate("document.documentElement.scrollWidth") <= ACROSS_A4, address

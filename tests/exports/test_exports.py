@@ -91,4 +91,4 @@ def test_madr_claims_no_advice_while_there_is_no_winner(export):
 
 def test_madr_says_plainly_that_a_script_saves_nothing(export):
     text = export(decision({"shape": "script"}, handoff_share=1), "madr").read_text()
-    assert "Bad, because it saves nothing, and never pays back." in text
+    assert "Bad, because it gains nothing over 12 months, after a build of $0 (payback: never)." in text

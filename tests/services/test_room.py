@@ -211,4 +211,4 @@ def test_the_memos_dissent_keeps_its_counts_and_its_length(db):
     for _ in range(2):
         asked(room, topic(decision, name), "agree", *[("object", "word " * 100, True)] * 12)
     brief = dissent_in_brief(polls_to_record(decision, []))
-    assert len(brief) <= 350 and "Agree 1, go along 0, object 12." in brief and brief.endswith("has 23 more.")
+    assert len(brief) <= 350 and "Agree 1, go along 0, object 12." in brief and brief.endswith("24 written objections.")

@@ -6,7 +6,7 @@ import io
 import pytest
 from openpyxl import load_workbook
 
-from advisor.core.display import payback
+from advisor.core.display import about, payback
 from advisor.examples import example
 from advisor.models import Decision, HouseDefaults, Record
 from advisor.models.portfolio import totals
@@ -169,10 +169,7 @@ def test_the_memo_has_the_range_the_worst_month_and_the_evidence_and_opens_by_it
     low, high = data.entry["payback_range"]
     assert low < data.entry["payback_months"] < high
     for page in (visit("memo", record.pk, 1), visit("shared_memo", token)):
-        assert (
-            "To spend about $9,000 to build Chaining, and about $1,480 in cash and upkeep to run it for 12 months"
-            in page.text
-        )
+        assert "To spend about $9,000 (90 hours of work) to build Chaining" in page.text
         assert f"{payback(low)} to {payback(high)}, 9 times in 10" in page.text
-        assert "Cash in the worst month, before upkeep $28 If every run cost its most" in page.text
+        assert f"Cash in the worst month {about(data.entry['worst_month']['cash'])} Model bills and fees" in page.text
         assert "In a pilot of 40 cases it got 78%" in page.text and "30 June 2199" in page.text

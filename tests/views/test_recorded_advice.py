@@ -70,7 +70,8 @@ def test_a_record_and_its_link_lead_with_the_recommendation_and_keep_references_
     record = saved_record(case("advice-released-guesses"))
     link = Page.at(client, sharing.share(record.latest(), "").get_absolute_url())
     for page in (visit("record", record.pk), link):
-        assert "Go with Single call: it saves about $1,770 a month" in page.text
+        # 12 months of $2,000 by hand, less $200 of hand-offs, $30 of upkeep and $2 of calls, and a build of $4,000
+        assert "Go with Single call: after its build it saves about $17,200" in page.text
         assert "against doing it by hand" in page.text and "Routing earns its place only if" in page.text
         assert "$5,072" not in page.text  # the lifetime cost of Routing, on our guesses
 
@@ -85,16 +86,17 @@ def test_every_figure_of_a_record_opens_its_working(name, client, visit, saved_r
 def test_a_record_that_overrules_leads_with_the_figures_of_what_was_chosen(visit, saved_record):
     record = saved_record(case("advice-close-call"), chosen="Agent", reason="To learn")
     lead, advice = visit("record", record.pk).text.split("This overrules the advice, which was Single call")
-    assert "Chosen: Agent. Cash a month $23.68" in lead and "Go with" not in lead and "Go with Single call" in advice
+    assert "Chosen: Agent. Cash a month $23.68" in lead and "Gain over the life $20,004" in lead
+    assert "Lean towards" not in lead and "Lean towards Single call" in advice
 
 
 def test_a_record_whose_baseline_has_no_price_opens_everywhere(client, saved_record):
     given = case("advice-running-agent")
     given["models"]["none"] = {}
     given["options"][0]["steps"][0]["model"] = "none"
-    record = saved_record(given)
+    record = saved_record(given, chosen="Our agent, capped")
     enter_first_live_month(record, "2025-01", volume=20_000)
-    for page in ("", "actuals/", "export/madr/", "export/xlsx/"):
+    for page in ("", "revisions/1/memo/", "actuals/", "export/madr/", "export/xlsx/"):
         assert client.get(record.get_absolute_url() + page).status_code == 200, page
 
 
@@ -130,6 +132,7 @@ def test_a_record_that_holds_far_over_its_forecast_needs_a_look_everywhere(
     assert "Still holds" in page.text and why in page.text and "Routing" not in page.text
     assert why in visit("record", record.pk).text and why in Page.at(client, "/records/?due=on").text
     path = tmp_path / "record.json"
+    record.refresh_from_db()
     path.write_text(record.to_file().model_dump_json())
     assert main(["check", str(path)]) == 0 and "It needs a look. It spends $9" in capsys.readouterr().out
     assert main(["check", str(path), "--json"]) == 0 and why in json.loads(capsys.readouterr().out)["needs_a_look"][0]

@@ -11,6 +11,7 @@ from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.schema import Option, Task
 from advisor.core.pricing.cash_flow import PAYBACK_MONTHS
 from advisor.core.resolving.guesses import HOURS_A_MONTH
+from advisor.records.basis import FEE_TERMS
 
 
 class Line(NamedTuple):
@@ -29,10 +30,6 @@ TASK_INPUTS = (
     *("freed_time_used", "builder_rate", "error_cost", "error_share_by_hand", "flaw_share"),
 )
 _OF_THE_CALENDAR = ("growth", "growth_per", "discount_rate", "committed_months")
-FEE_INPUTS = (
-    *("fee_per_task", "included_tasks", "fee_per_attempt", "fee_per_month", "seats", "fee_per_seat"),
-    *("fee_minimum", "fee_minimum_per_year", "committed_months"),
-)
 TIMING = {
     "build_months": Line("Months until it is live (blank: from its build hours)", "months"),
     "rollout_months": Line("Months of rollout (blank: the longest that is stated)", "months"),
@@ -233,7 +230,7 @@ def sections(task: Task, options: list[Option], price_changes: int, has_calendar
     computed = {key: Line(line.label, line.unit) for key, line in formulas(task, has_calendar).items()}
     leading = [key for key in headline_lines(task) if key in computed]
     inputs = {key: input_line(inputs_of(Option)[key]) for key in OPTION_INPUTS}
-    fees = {key: inputs.pop(key) for key in FEE_INPUTS}
+    fees = {key: inputs.pop(key) for key in FEE_TERMS}
     inputs |= {"handoff_includes_caps": INCLUDES_CAPS, "known_cost": KNOWN_COST}
     most_fallbacks = max((sum(step.is_fallback for step in option.steps) for option in options), default=0)
     every = {

@@ -1,0 +1,36 @@
+"""What each part of the memo reads of the option that was chosen."""
+
+from advisor.core.display import about, show
+from advisor.core.document.schema import TODAY
+from advisor.core.report.reading import baseline, gain_of, lacks_a_fee
+from advisor.core.report.result import OptionResult
+from advisor.records.basis import basis
+from advisor.records.cash_case import CashCase
+from advisor.records.data import RevisionData
+from advisor.records.result_tables import lacks_task_numbers
+
+
+class Choice:
+    def __init__(self, data: RevisionData) -> None:
+        self.data, self.result, self.entry = data, data.results, data.entry
+        document = data.as_saved()
+        self.task = document.task
+        self.option = next((option for option in document.options if option.name == data.chosen), None)
+        self.committed_months = sum(option.committed_months for option in document.options if option.running)
+        self.figures = self.entry or self.result["today"]
+        self.gain = gain_of(self.result, self.figures)
+        self.case = self.case_of(self.entry)
+        self.life = show(self.result["life_months"], "months")
+        self.changes_nothing = data.chosen == baseline(self.result)["name"]
+        self.replaces_a_system = baseline(self.result)["name"] != TODAY and not self.changes_nothing
+        inputs = basis(data)
+        self.inputs = [*inputs.get("The task", []), *inputs.get(data.chosen, [])]
+
+    def case_of(self, entry: OptionResult | None) -> CashCase | None:
+        """None while a missing number would make it look free."""
+        if lacks_task_numbers(self.result) or (entry and lacks_a_fee(entry)):
+            return None
+        return CashCase.of(self.result, self.task, entry)
+
+    def about(self, amount: float) -> str:
+        return about(amount, self.data.currency)

@@ -1,0 +1,98 @@
+"""What would change the answer, what it rests on, what money doesn't show, and when to look again."""
+
+from advisor.core.display import percent
+from advisor.core.document.schema import TODAY
+from advisor.core.report.reading import is_new
+from advisor.core.report.result import OptionResult, PilotOption
+from advisor.records.basis import FEE_TERMS, TIMING
+from advisor.records.data import RevisionData
+from advisor.records.evidence import name_of, with_interval
+from advisor.records.memo.choice import Choice
+from advisor.records.memo.fitting import Part
+from advisor.records.polls import dissent
+from advisor.records.result_tables import awaits_a_winner, flips_to_show
+from advisor.records.sentences import sentences
+
+MOST_FLIPS = 3
+_LONGEST_DECIDERS = 160
+_TOLD_ABOVE = ("per_month", "growth", "life_months", "discount_rate", "build_hours", *TIMING, *FEE_TERMS)
+
+
+def parts(choice: Choice) -> list[Part]:
+    data, shown = choice.data, sentences(_evidence(choice.data))
+    heard = dissent(data.polls) if data.polls else []
+    inputs = [row for row in choice.inputs if row.key not in _TOLD_ABOVE or row.is_guess]
+    return [
+        Part("Consequences", may=sentences(data.consequences), rank=0),
+        _what_would_change_it(data),
+        Part("The evidence", shown[:1], shown[1:]),
+        Part("It rests on", may=[f"{row.label}: {row.text_and_origin}." for row in inputs], rank=2),
+        Part("What money doesn't show", [data.leak_warning], [] if data.leak_warning else data.risk_words),
+        _safeguards(data),
+        Part("Dissent", heard[:1], heard[1:]),
+        Part("Look again", [_when(data), _deciders(data)]),
+    ]
+
+
+def _what_would_change_it(data: RevisionData) -> Part:
+    """The likeliest, and always a volume at which the answer changes: whoever signs will ask."""
+    flips = flips_to_show(data.results)
+    if data.overrules:
+        told = [flip["sentence"] for flip in flips if flip["best"] == data.chosen][:MOST_FLIPS]
+        return Part("What would make it the best", told[:1] or ["No one number is likely to."], told[1:])
+    on_volume = [flip for flip in flips if flip["input"] == "task.per_month"]
+    on_volume = sorted(on_volume, key=lambda flip: flip["best"] != TODAY)[:1]
+    others = [flip for flip in flips if flip not in on_volume][: MOST_FLIPS - len(on_volume)]
+    told = [flip["sentence"] for flip in flips if flip in others or flip in on_volume]
+    none = "There was no recommendation to change." if awaits_a_winner(data.results) else "No one number is likely to."
+    if "flips" in data.results.get("left_out", []):
+        none = "The decision was too large to search in time."
+    return Part("What would change the answer", told[:1] or [none], told[1:])
+
+
+def _safeguards(data: RevisionData) -> Part:
+    unticked = data.not_committed_to
+    count = f"The team has not committed to {len(unticked)} of {len(data.safeguards)}."
+    return Part("Safeguards", [count] if unticked else [], unticked)
+
+
+def _when(data: RevisionData) -> str:
+    if data.review_on:
+        return f"On {data.review_on.day} {data.review_on:%B %Y}."
+    return "When the volume or the prices change. No date was set."
+
+
+def _deciders(data: RevisionData) -> str:
+    named = ", ".join(data.deciders)
+    return f"Deciders: {named if len(named) <= _LONGEST_DECIDERS else 'see the record'}." if named else ""
+
+
+def _evidence(data: RevisionData) -> str:
+    entry, pilot = data.entry, data.results.get("pilot")
+    if data.waits_for:
+        return f"It waits for a pilot of {data.waits_for.plan['cases']:,} cases, which {data.waits_for.owner} runs."
+    if entry and pilot and "measured" in entry:
+        return _measured(data, entry, pilot["options"]) + (
+            f" About the cases: {pilot['note']}" if pilot["note"] else ""
+        )
+    if entry is None:
+        return f"A pilot of {pilot['cases']:,} cases measured the options." if pilot else "The team's estimates."
+    whose = "the team's estimate" if entry["confirmed"] else "a guess that the team has not confirmed"
+    told = f"No pilot measured it, so the share that it finishes is {whose}."
+    if runs := sum(step.get("measured_runs", 0) for step in entry["steps"]):
+        told += f" Its cost is from {runs:,} logged runs."
+    return told
+
+
+def _measured(data: RevisionData, entry: OptionResult, options: list[PilotOption]) -> str:
+    own = next(option for option in options if option["name"] == entry["measured"]["name"])
+    if "votes" in own:
+        return f"A pilot of {own['cases']:,} cases measured its check."
+    right, wrong = with_interval(own["right_share"], own["right_range"]), percent(own["wrong_share"], 2)
+    told = f"In a pilot of {own['cases']:,} cases it got {right} right, and {wrong} wrong."
+    if is_new(data.results) and own["wrong_share"] and not data.document["task"].get("error_cost"):
+        told += " A wrong result is counted as earning nothing, and as doing no harm."
+    others = [option for option in options if option is not own and "votes" not in option]
+    if rival := max(others, key=lambda option: option["right_share"], default=None):
+        told += f" {name_of(rival['name'], data.results)} got {percent(rival['right_share'], 2)} right."
+    return told
