@@ -10,10 +10,10 @@ from advisor.core.display import money, show
 from advisor.core.report.reading import is_new
 from advisor.core.report.result import Result
 
-Part = Literal["model", "people", "errors", "fees", "upkeep", "total"]
+Part = Literal["model", "people", "errors", "fees", "upkeep", "unused", "total"]
 
 # Each part has a fill pattern as well as a colour, so that none is told by colour alone.
-PARTS: dict[Part, str] = {"model": "", "people": "", "errors": "/", "fees": ".", "upkeep": "\\"}
+PARTS: dict[Part, str] = {"model": "", "people": "", "errors": "/", "fees": ".", "upkeep": "\\", "unused": "|"}
 _KEPT = "kept"  # what a new product earns after its costs
 _LETTERS_TO_A_LINE = 36  # what a phone has room for, beside the total
 _BAR_LINES, _GAP_LINES = 0.6, 0.25  # heights, in lines of text
@@ -36,12 +36,14 @@ def monthly_chart(result: Result, focus: str | None) -> Chart:
     rows = _rows(result, focus, shows_earnings)
     parts = [part for part in (_KEPT, *PARTS) if any(row.parts.get(part) for row in rows)]
     data = [*_no_system_bar(rows, currency), *(_part_bars(rows, part, currency) for part in parts)]
+    listed = [part for part in PARTS if part != "unused" or part in parts]
     return Chart(
         "monthly",
         "Earned a month, after costs" if shows_earnings else "Cost a month",
         {"data": data, "layout": _layout(rows, currency)},
-        header=["Option", *(part.title() for part in PARTS), "Earned after costs" if shows_earnings else "Total"],
-        rows=[_table_row(row, currency) for row in rows],
+        header=["Option", *(part.title() for part in listed), "Earned after costs" if shows_earnings else "Total"],
+        rows=[_table_row(row, listed, currency) for row in rows],
+        lead="Unused is freed time that doesn't become money" if "unused" in parts else "",
         key=parts,
     )
 
@@ -63,7 +65,7 @@ def _amounts(result: Result, choice: Choice, shows_earnings: bool) -> tuple[dict
         return {}, 0 if shows_earnings else result["today"]["monthly"]
     if entry["lifetime"] is None:  # it gets no bar at all, since its known parts alone would look cheap
         return {}, None
-    parts: dict[str, float] = {part: entry["monthly"][part] or 0 for part in PARTS}
+    parts: dict[str, float] = {part: entry["monthly"].get(part) or 0 for part in PARTS}
     if not shows_earnings:
         return parts, entry["monthly"]["total"]
     kept = entry["monthly"]["net_earned"] or 0
@@ -127,7 +129,7 @@ def _labels(row: _Row, currency: str) -> list[dict[str, Any]]:
     ]
 
 
-def _table_row(row: _Row, currency: str) -> list[str]:
+def _table_row(row: _Row, listed: list[Part], currency: str) -> list[str]:
     entry = row.choice.entry
-    parts = [show(entry["monthly"][part], "money", currency) if entry else "" for part in PARTS]
+    parts = [show(entry["monthly"].get(part), "money", currency) if entry else "" for part in listed]
     return [row.choice.name_and_notes, *parts, show(row.total, "money", currency)]

@@ -47,8 +47,8 @@ def choices(result: Result, focus: str | None) -> list[Choice]:
 
 def _no_system_bears_on_the_choice(result: Result, focus: str | None) -> bool:
     """Once a system runs, that is today. Going back to none would dwarf the others, so it is drawn only if it saves."""
-    running = baseline(result)["monthly"]
-    return TODAY in (focus, result["best"]) or running is None or result["today"]["monthly"] <= running
+    running = baseline(result)["lifetime"]
+    return TODAY in (focus, result["best"]) or running is None or result["today"]["lifetime"] <= running
 
 
 def _notes(entry: OptionResult, is_winner: bool) -> list[str]:

@@ -19,7 +19,10 @@ _FLIP_MARK = "◆"
 # The inputs whose labels don't read well after "the".
 _NOUNS = {
     "per_month": "volume",
-    "life_months": "time that it stays in use",
+    "life_months": "time to compare over",
+    "build_months": "time to go live",
+    "rollout_months": "time to roll out",
+    "freed_time_used": "share of freed time that becomes money",
     "build_hours": "build hours",
     "handoff_share": "hand-off share",
     "error_share": "error rate",

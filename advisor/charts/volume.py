@@ -17,6 +17,7 @@ from advisor.core.analysis.sensitivity import by_volume
 from advisor.core.display import money, number
 from advisor.core.document.schema import Task
 from advisor.core.document.stated_numbers import stated_numbers
+from advisor.core.figure import raw
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.result import Result
 
@@ -38,7 +39,7 @@ def volume_chart(comparison: Comparison, result: Result) -> Chart | None:
     varied = comparison.with_values({_VOLUME: np.geomspace(low, high, 41)})
     first = comparison.with_values({_VOLUME: changes[0][0] * 0.999}).best if changes else comparison.best
     winners = {first, comparison.best, *(position for _, position in changes)}
-    series = [_line(varied, result, position) for position in _drawn(comparison, winners)]
+    series = [_line(comparison, varied, result, position) for position in _drawn(comparison, winners)]
     if not task.is_new:
         series = [line for line in series if min(line.y) > 0]  # a log scale has no zero
     if not series:
@@ -67,11 +68,13 @@ def _drawn(comparison: Comparison, winners: set[int]) -> list[int]:
     return sorted([*needed, *others[: max(MOST_LINES - len(needed), 0)]])
 
 
-def _line(varied: Comparison, result: Result, position: int) -> Series:
+def _line(comparison: Comparison, varied: Comparison, result: Result, position: int) -> Series:
     task = varied.document.task
     amounts = np.broadcast_to(varied.cost(position).lifetime, task.per_month.shape)
     if task.is_new:  # earnings can be below zero, so they get no log scale, and a total would hide the small volumes
-        amounts = (varied.backdrop.today.lifetime - amounts) / (task.per_month * task.life_months)
+        tasks = raw(comparison.flow(BY_HAND).over_the_life(lambda money: 1))  # with growth, and discounted as money is
+        tasks = tasks * task.per_month / raw(comparison.document.task.per_month)
+        amounts = (varied.backdrop.today.lifetime - amounts) / tasks
     ink = "today" if position == BY_HAND else option_colour(result["options"][position], result)
     return Series(name_at(varied, position), task.per_month.tolist(), amounts.tolist(), colour(ink))
 

@@ -1,13 +1,13 @@
 """The options that a team adds with one click, besides a shape: what it runs today, and a fallback for the misses."""
 
-from advisor.core.document.schema import FEES
 from advisor.core.resolving.evidence import OVERRUNS
 from advisor.core.resolving.like import SCALED, TAKEN
-from advisor.drafts import first_options, lenders, marks, page_state
+from advisor.drafts import first_options, lenders, marks, page_state, quotes
 from advisor.drafts.draft import KEY, Draft, add_keys
 from advisor.drafts.shortlist import candidates
 
 RUNNING_NAME = "Our current system"
+RUNNING_VENDOR_NAME = "Our current vendor"
 RESCUES = "0.3 to 0.7"  # nobody knows until it is tried
 # The name of each fallback's option, and the shape of its step.
 FALLBACKS = {"branch": ("One more branch", "script"), "agent_for_misses": ("An agent for the misses", "agent")}
@@ -17,15 +17,19 @@ def running_option(draft: Draft) -> Draft | None:
     return next((option for option in draft.get("options", []) if option.get("running")), None)
 
 
-def add_running(draft: Draft) -> Draft:
-    """The option that runs today: the one that does or once did, or else a new one, guessed to be a single call."""
-    former = (option for option in draft.get("options", []) if option.get(KEY) == page_state.recall(draft, "ran", ""))
+def add_running(draft: Draft, is_a_vendor: bool = False) -> Draft:
+    """The option that runs today: the one that does or once did, or else a new quote or single call."""
+    key = page_state.recall(draft, _topic(is_a_vendor), "")
+    former = (option for option in draft.get("options", []) if option.get(KEY) == key)
     option = running_option(draft) or next(former, None)
     if option is None:
         first_options.fill_if_empty(draft)
-        option = first_options.new_option(draft, RUNNING_NAME)
+        option = first_options.new_option(draft, RUNNING_VENDOR_NAME if is_a_vendor else RUNNING_NAME)
         draft.setdefault("options", []).insert(0, option)
-        first_options.add_step(draft, option, "single_call")
+        if is_a_vendor:
+            quotes.await_fee(option, "fee_per_task")
+        else:
+            first_options.add_step(draft, option, "single_call")
     option.update(running=True, reference=False)
     add_keys(draft)
     return option
@@ -36,7 +40,11 @@ def stop_running(draft: Draft) -> None:
     if option := running_option(draft):
         del option["running"]
         option["reference"] = True
-        page_state.remember(draft, "ran", option[KEY])
+        page_state.remember(draft, _topic(lenders.is_quote(option)), option[KEY])
+
+
+def _topic(is_a_vendor: bool) -> str:
+    return "vendor_that_ran" if is_a_vendor else "ran"
 
 
 def fallback_base(draft: Draft) -> Draft | None:
@@ -59,8 +67,8 @@ def add_fallback(draft: Draft, name: str, shape: str) -> Draft:
     option, copied = first_options.new_option(draft, name), first_options.copied_from(base)
     option |= {"like": base.get("like", base["name"]), "based_on": lenders.lasting_id(base), "steps": copied["steps"]}
     own_numbers = (*TAKEN, OVERRUNS["handoff_share"]) if "like" in base else ()  # or else it takes them through `like`
-    for key in (*FEES, *own_numbers):
-        if key in copied and key != "build_hours":
+    for key in (*quotes.TERMS, *own_numbers):
+        if key in copied and key not in ("build_hours", "committed_months"):
             marks.state(option, key, copied[key], marks.origin_of(copied, key).mark)
     step = first_options.add_step(draft, option, shape, last=True)
     marks.state(step, "rescues", RESCUES, "guess")  # it is this share that makes a step a fallback

@@ -8,7 +8,7 @@ from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.document.starting import TIE_MARGIN
 from advisor.core.questions.rule import RUNNING_ORDER, walk
 from advisor.core.questions.wording import QUOTE_NAME, shapes_name
-from advisor.drafts import lenders, marks
+from advisor.drafts import lenders, marks, quotes
 from advisor.drafts.draft import OPEN_TO_GUESSES, Draft, add_keys, draft_tables, without_keys
 
 
@@ -93,7 +93,7 @@ def add_option(draft: Draft, shapes: list[str], reference: bool = False) -> Draf
 def add_quote(draft: Draft) -> Draft:
     """A vendor's quote. It has no steps, until the team states the vendor's wait."""
     option = new_option(draft, QUOTE_NAME)
-    marks.state(option, "fee_per_task", 0, "guess")  # it is a fee that makes an option a quote
+    quotes.await_fee(option, "fee_per_task")
     draft.setdefault("options", []).append(option)
     return option
 

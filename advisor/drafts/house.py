@@ -11,7 +11,15 @@ from advisor.drafts import marks, page_state
 from advisor.drafts.draft import Draft
 from advisor.drafts.resolved import resolved
 
-TASK_KEYS = ("currency", "dollar_rate", "hourly_rate", "builder_rate", "life_months")
+TASK_KEYS = (
+    "currency",
+    "dollar_rate",
+    "hourly_rate",
+    "builder_rate",
+    "life_months",
+    "discount_rate",
+    "freed_time_used",
+)
 MODEL_KEYS = ("catalogue", "discount", "input", "output")
 
 

@@ -4,23 +4,26 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from advisor.core.display import rounded
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.kinds import KINDS, Kind
 from advisor.core.document.origins import DEFAULT, InputTable, Resolved
 from advisor.core.document.prices import Model
-from advisor.core.document.schema import DocumentError, Path, stated_currency
+from advisor.core.document.schema import FEES, DocumentError, Option, Path, Start, Task, stated_currency
 from advisor.core.document.stated_numbers import table_at
 from advisor.core.document.typed_numbers import Range, each_end
 from advisor.core.report.missing import REQUIRED
 from advisor.core.resolving.like import SCALED
-from advisor.drafts import additions, marks, side_effects
-from advisor.drafts.draft import Draft, DraftTable, attach, draft_tables
+from advisor.drafts import additions, lenders, marks, page_state, quotes, shortlist, side_effects
+from advisor.drafts.draft import Draft, DraftTable, attach, draft_tables, require_table
 from advisor.drafts.field_text import as_stored, from_text, to_text
 from advisor.drafts.resolved import resolved
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
 _BLANK_MEANS_NONE = ("max_turns", "max_workers", "cache_hit")  # any other blank goes back to our guess
-WHO = "who"
+# Questions that only the pages ask. A document answers each with other keys.
+WHO, EARNS, CHARGES_FOR, READS_ALL = "who", "earns", "charges", "reads_all"
+_WORTH_KEYS = {"each_result": "value_per_task", "subscription": "revenue_per_month"}
 
 
 @dataclass(frozen=True)
@@ -92,6 +95,8 @@ class DraftInput:
             return None
         if self.key in SCALED:
             value = each_end(value, lambda end: round(end, 0 if end >= 100 else 2))
+        elif self.key == "build_months":
+            value = rounded(value, 2)
         elif not isinstance(value, Range):
             value = round(value, 6)
         return as_stored(value)
@@ -133,24 +138,124 @@ class DraftInput:
 class WhoDoesIt(DraftInput):
     """One question on the page, which a document answers in two places: `task.today`, and an option's `running`."""
 
-    input = Input("Who does it today", "choice", choices=("people", "system", "nobody"))
+    input = Input("Who does it today", "choice", choices=("people", "system", "vendor", "nobody"))
 
     @property
     def default(self) -> str:
-        if additions.running_option(self.draft):
-            return "system"
+        if running := additions.running_option(self.draft):
+            return "vendor" if lenders.is_quote(running) else "system"
         return "nobody" if is_new(self.draft) else "people"
 
     def write(self, value: Any) -> None:
         task = self.draft.setdefault("task", {})
-        if value == "system":
-            additions.add_running(self.draft)
-        else:
+        if value != self.default:
             additions.stop_running(self.draft)
+        if value in ("system", "vendor"):
+            additions.add_running(self.draft, is_a_vendor=value == "vendor")
         if value == "nobody":
             task["today"] = "nothing"
         else:
             task.pop("today", None)
+
+
+class HowItEarns(DraftInput):
+    """A document may state only one worth, so the other is remembered until the team comes back to it."""
+
+    input = Input("How it earns", "choice", choices=tuple(_WORTH_KEYS))
+
+    @property
+    def default(self) -> str:
+        stated = (way for way, key in _WORTH_KEYS.items() if key in self.owner.table)
+        return next(stated, page_state.recall(self.draft, EARNS, "each_result"))
+
+    def write(self, value: Any) -> None:
+        if value in (None, self.default):
+            return
+        task, old, new = self.draft.setdefault("task", {}), _WORTH_KEYS[self.default], _WORTH_KEYS[value]
+        page_state.remember(self.draft, old, {"value": task[old]} if old in task else None)
+        marks.leave_to_us(task, old)
+        if kept := page_state.recall(self.draft, new):
+            marks.state(task, new, kept["value"])
+        page_state.remember(self.draft, EARNS, value)
+
+
+class HowItCharges(DraftInput):
+    input = Input("How it charges", "choice", choices=(quotes.NO_FEES, *quotes.WAYS))
+
+    @property
+    def default(self) -> str:
+        return quotes.way_of(self.owner.table)
+
+    def read(self, text: str) -> Any:
+        way = super().read(text) or self.default
+        if way == quotes.NO_FEES and not self.owner.table.get("steps"):
+            raise ValueError("must name a fee, since a quote has no steps to price")
+        return way
+
+    def write(self, value: Any) -> None:
+        shortlist.shortlist_as_edited(self.draft, self.owner.table)
+        quotes.change_way(self.owner.table, self.input.check(value))
+
+
+class Fee(DraftInput):
+    """One that a quote still awaits is shown as a blank."""
+
+    @property
+    def is_awaited(self) -> bool:
+        return quotes.is_awaited(self.owner.table, self.key)
+
+    @property
+    def value(self) -> Any:
+        return None if self.is_awaited else super().value
+
+    @property
+    def is_guess(self) -> bool:
+        return super().is_guess and not self.is_awaited
+
+    def write(self, value: Any) -> None:
+        side_effects.before_writing(self.draft, self.owner, self.key, value)
+        quotes.write_fee(self.owner.table, self.key, value)
+
+
+class ReadsAll(DraftInput):
+    """The option only assists: every result is reviewed, and nothing is handed off."""
+
+    input = Input("A person reads them all, only faster", "flag")
+    _SHARES = (("review_share", 1), ("handoff_share", 0))
+
+    @property
+    def default(self) -> bool:
+        return all(DraftInput(self.draft, self.owner, key).own.value == share for key, share in self._SHARES)
+
+    def write(self, value: Any) -> None:
+        option = self.owner.table
+        if value == self.default:
+            return
+        shortlist.shortlist(self.draft, option)
+        if value:
+            marks.shelve(option, READS_ALL, dict(self._SHARES))
+            for key, share in self._SHARES:
+                marks.state(option, key, share)
+            return
+        for key, _ in self._SHARES:
+            marks.leave_to_us(option, key)
+        marks.unshelve(option, READS_ALL)
+        if self.default:  # it would take both shares from another option again
+            marks.state(option, "review_share", 0)
+
+
+_SPECIAL: dict[tuple[type, str], type[DraftInput]] = {
+    (Start, WHO): WhoDoesIt,
+    (Task, EARNS): HowItEarns,
+    (Option, CHARGES_FOR): HowItCharges,
+    (Option, READS_ALL): ReadsAll,
+    **{(Option, key): Fee for key in FEES},
+}
+
+
+def worth_key(draft: Draft) -> str:
+    """The input that says what a new product earns."""
+    return _WORTH_KEYS[HowItEarns(draft, require_table(draft, "task"), EARNS).default]
 
 
 def is_new(draft: Draft) -> bool:
@@ -163,7 +268,7 @@ def kind_of(draft: Draft) -> Kind | None:
 
 
 def draft_input(draft: Draft, owner: DraftTable, key: str) -> DraftInput:
-    return WhoDoesIt(draft, owner, key) if key == WHO else DraftInput(draft, owner, key)
+    return _SPECIAL.get((owner.kind, key), DraftInput)(draft, owner, key)
 
 
 def inputs_named(draft: Draft, names: list[str]) -> dict[str, DraftInput]:
@@ -173,7 +278,7 @@ def inputs_named(draft: Draft, names: list[str]) -> dict[str, DraftInput]:
     return {
         name: draft_input(draft, tables[table], key)
         for name, (table, _, key) in parts.items()
-        if table in tables and (key in inputs_of(tables[table].kind) or (table, key) == ("start", WHO))
+        if table in tables and (key in inputs_of(tables[table].kind) or (tables[table].kind, key) in _SPECIAL)
     }
 
 
@@ -186,8 +291,12 @@ def write_inputs(draft: Draft, values: dict[str, Any]) -> None:
 
 
 def _turn_of(edited: DraftInput) -> tuple[bool, bool, str]:
-    """A model or a currency clears its prices or its rate, so it goes before any that was typed along with it."""
-    return edited.key not in ("catalogue", "currency"), edited.key in ("reference", "name"), edited.name
+    """A model or a currency clears its prices or its rate, so it goes before any that was typed along with it.
+
+    A way of charging or earning goes after, to put aside what was typed for the old way.
+    """
+    goes_last = edited.key in ("reference", "name", CHARGES_FOR, EARNS, READS_ALL)
+    return edited.key not in ("catalogue", "currency"), goes_last, edited.name
 
 
 def handoff_label(draft: Draft) -> str:

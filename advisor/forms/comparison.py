@@ -7,13 +7,15 @@ from typing import Any
 from django.forms import BoundField
 
 from advisor.core.display import percent
+from advisor.core.document.inputs import inputs_of
 from advisor.core.document.measured import error_share
+from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Agent, Evaluator
 from advisor.core.document.steps import Step
-from advisor.core.questions.rule import walk
 from advisor.core.report.result import OptionResult
+from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, tables_of_kind
-from advisor.drafts.inputs import handoff_label, is_new
+from advisor.drafts.inputs import CHARGES_FOR, READS_ALL, handoff_label, is_new
 from advisor.drafts.pilots import piloted_options
 from advisor.forms.start import TaskNumbers
 from advisor.models import Decision
@@ -54,38 +56,56 @@ Owner = Callable[[Column], DraftTable | str]  # the table that a cell edits, or 
 
 
 class ComparisonForm(TaskNumbers):
-    def __init__(self, decision: Decision, edits: Edits, columns: list[Column]) -> None:
+    def __init__(self, decision: Decision, edits: Edits, columns: list[Column], capped: dict[str, float]) -> None:
         self.columns = columns
         self.rows: list[Row] = []
         super().__init__(decision, edits)
+        for column in columns:
+            self.say_if_caps_decide(column.option, capped)
 
     def layout(self) -> list[Any]:
-        is_voting = "voting" in (walk(self.draft["answers"]).shapes or [])
-        sections = self.task_sections(with_error_cost=not is_voting)
+        sections = self.task_sections()
+        self.add_the_rows_of_quotes()
         self.add_the_deciding_rows()
-        self.add_the_rows_of_quality(asks_for_errors_by_hand=not is_voting and not is_new(self.draft))
+        self.add_the_rows_of_quality(asks_for_errors_by_hand=not self.is_voting and not is_new(self.draft))
         self.add_row("upkeep_per_month", "Upkeep a month")
         return [
             *sections,
             self.part("Building", self.inputs("task", ["builder_rate", "life_months", "tie_margin"], brief=True)),
         ]
 
+    def add_the_rows_of_quotes(self) -> None:
+        def if_it_is_shown(key: str) -> Owner:
+            def owner(column: Column) -> DraftTable | str:
+                terms = quotes.terms_to_show(column.option.table)
+                return column.option if key in terms or (terms and key == CHARGES_FOR) else ""
+
+            return owner
+
+        self.add_row(CHARGES_FOR, "How it charges", if_it_is_shown(CHARGES_FOR))
+        for key in dict.fromkeys(key for column in self.columns for key in quotes.terms_to_show(column.option.table)):
+            self.add_row(key, inputs_of(Option)[key].label, if_it_is_shown(key))
+
     def add_the_deciding_rows(self) -> None:
-        def if_it_has_fees(column: Column) -> DraftTable | str:
-            return column.option if {"fee_per_task", "fee_minimum"} & column.option.table.keys() else ""
+        def unless_it_runs(column: Column) -> DraftTable | str:
+            return "" if column.entry["running"] else column.option
 
         def if_its_cost_is_known(column: Column) -> DraftTable | str:
             if column.entry.get("measured", {}).get("cost_from"):
                 return "from the pilot" if "run_cost" in column.option.table else ""
-            is_known = column.entry["running"] or self.input(column.option, "run_cost").own.origin.is_the_teams
+            is_our_system = column.entry["running"] and not column.entry["quote"]
+            is_known = is_our_system or self.input(column.option, "run_cost").own.origin.is_the_teams
             return column.option if is_known or self.is_on_the_page(column.option, "run_cost") else ""
 
         self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
+        self.add_row("build_months", "Months until it is live", unless_it_runs)
+        if self.any_has("rollout_months"):
+            self.add_row("rollout_months", "Months of rollout", unless_it_runs)
         self.add_row("handoff_share", handoff_label(self.draft), self.unless_measured("handed"))
+        if self.any_has("handoff_minutes"):
+            self.add_row("handoff_minutes", "Minutes for a hand-off")
         self.add_row("pass_share", "Drafts that pass a round", self.its_evaluator, "the cap adds to the row above")
         self.add_row("rescues", "Misses that it rescues", self.its_fallback)
-        self.add_row("fee_per_task", "Fee for a finished task", if_it_has_fees)
-        self.add_row("fee_minimum", "Minimum fee a month", if_it_has_fees)
         self.add_row("run_cost", "Known cost of a run", if_its_cost_is_known)
         self.add_row(
             "ceiling_accepted_by", "Who accepts its ceiling", self.if_it_needs_acceptance, "the most that it can cost"
@@ -99,10 +119,29 @@ class ComparisonForm(TaskNumbers):
         self.add_row(
             "error_share", "Wrong results", self.unless_measured("wrong"), hint, self[by_hand] if by_hand else None
         )
+        if self.input("task", "flaw_share").own.value:
+            self.add_row("catch_share", "Flaws that it catches", self.unless_its_steps_check)
+            self.add_row("false_flag_share", "Sound tasks that it flags", self.unless_its_steps_check)
+        if not is_new(self.draft):
+            self.add_row(READS_ALL, "A person reads them all", self.unless_piloted, "as now, only faster")
         self.add_row("review_share", "Reviewed by a person")
         if any(self.is_reviewed(column.option) for column in self.columns):
             self.add_row("review_minutes", "Minutes for a review")
             self.add_row("review_catch_share", "Errors that a review catches")
+
+    def any_has(self, key: str) -> bool:
+        options = [column.option for column in self.columns]
+        return any(key in option.table or self.is_on_the_page(option, key) for option in options)
+
+    def unless_piloted(self, column: Column) -> DraftTable | str:
+        return "" if column.entry["name"] in piloted_options(self.draft) else column.option
+
+    def unless_its_steps_check(self, column: Column) -> DraftTable | str:
+        if "measured" in column.entry:
+            return "from the pilot"
+        has_its_own = {"catch_share", "false_flag_share"} & column.option.table.keys()
+        steps_check = any(step.get("caught_share") is not None for step in column.entry["steps"])
+        return "by its steps" if steps_check and not has_its_own else column.option
 
     def unless_measured(self, ending: str) -> Owner:
         piloted = piloted_options(self.draft)

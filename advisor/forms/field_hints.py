@@ -17,7 +17,7 @@ from advisor.core.document.typed_numbers import Range
 from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
 from advisor.drafts.field_text import as_stored, to_text
-from advisor.drafts.inputs import DraftInput, is_new, kind_of
+from advisor.drafts.inputs import DraftInput, Fee, is_new, kind_of
 from advisor.drafts.resolved import resolved
 from advisor.records.evidence import with_interval
 
@@ -41,8 +41,14 @@ class FieldHints:
     def placeholder(self) -> str:
         """What applies while the field is blank."""
         shown = self.draft_input
-        if shown.owner.key == "task" and shown.key in (*REQUIRED, "value_per_task"):
+        if shown.owner.key == "task" and shown.key in (*REQUIRED, "value_per_task", "revenue_per_month"):
             return ""
+        if isinstance(shown, Fee) and shown.is_awaited:
+            return "no fee yet"
+        if shown.key == "seats":
+            return ""
+        if shown.key == "build_months" and not shown.own.origin.is_stored:
+            return number(rounded(shown.own.value, 2))
         if shown.taken is not None:
             return to_text(shown.input, shown.taken, shown.currency)
         if shown.key == "handoff_minutes" and is_new(shown.draft):

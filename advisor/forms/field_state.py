@@ -8,7 +8,7 @@ from django.utils.text import Truncator
 from advisor.core.display import symbol
 from advisor.core.document.kinds import KINDS
 from advisor.core.document.steps import SIZE_KEYS
-from advisor.drafts.inputs import WHO, DraftInput
+from advisor.drafts.inputs import CHARGES_FOR, EARNS, WHO, DraftInput
 from advisor.forms.conflicts import Conflict
 from advisor.forms.field_hints import FieldHints
 from advisor.services.live_edits import Edits
@@ -25,7 +25,15 @@ _AFTER = {
 CHOICE_WORDS = {
     "people": "People, by hand",
     "system": "A system that we run",
+    "vendor": "A vendor that we pay",
     "nobody": "Nobody: it is new",
+    "each_result": "For each good result",
+    "subscription": "By subscription",
+    "no_fees": "No fees",
+    "resolution": "For each resolution",
+    "conversation": "For each conversation",
+    "seat": "For each seat",
+    "flat": "A flat fee",
     "by_hand": "People do it by hand",
     "nothing": "Nobody does it",
     "wrong": "Not noticed: it goes out wrong",
@@ -134,8 +142,11 @@ class InputState(FieldState):
             "catalogue",
             "kind",
             WHO,
+            EARNS,
+            CHARGES_FOR,
             "like",
             "value_per_task",
+            "revenue_per_month",
             "failures",
             "note",
         ) or (self.draft_input.key == "name" and described.positive)

@@ -82,7 +82,8 @@ class HouseForm(MergingForm):
         currency = str((self.data or task).get("currency") or "USD").strip().upper()
         for key in TASK_KEYS:
             self.fields[key] = TypedField(inputs_of(Task)[key], currency=currency if is_currency(currency) else "USD")
-        self.fields["life_months"].label = "Life, in months"
+        for key, unit in (("life_months", "months"), ("discount_rate", "%"), ("freed_time_used", "%")):
+            self.fields[key].label = f"{self.fields[key].label}, in {unit}"
         rows = [Div(*self._add_model(row), css_class="fields house-model") for row in self.rows]
         self.helper = laid_out(
             Fieldset("Money and time", Div(*TASK_KEYS, css_class="fields roomy")),

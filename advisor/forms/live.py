@@ -10,10 +10,12 @@ from django import forms
 from django.http import QueryDict
 
 from advisor import catalogue
+from advisor.core.display import percent
 from advisor.core.document.kinds import KINDS
+from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, require_table
 from advisor.drafts.house import usual_models
-from advisor.drafts.inputs import DraftInput, draft_input
+from advisor.drafts.inputs import CHARGES_FOR, DraftInput, draft_input
 from advisor.drafts.lenders import can_lend
 from advisor.forms.conflicts import BURST, WAS, with_the_choice_made
 from advisor.forms.field_state import CHOICE_WORDS, InputState
@@ -55,7 +57,7 @@ class Section(Div):
         self.values = values
 
 
-def grid(*names: str) -> Div:
+def grid(*names: str | Div) -> Div:
     return Div(*names, css_class="fields")
 
 
@@ -90,6 +92,16 @@ class LiveForm(forms.Form):
     def reword(self, name: str, label: str = "", help_text: str = "") -> None:
         field = self.fields[name]
         field.label, field.help_text = label or field.label, help_text or field.help_text
+
+    def say_if_caps_decide(self, option: DraftTable, capped: dict[str, float]) -> None:
+        """Beside its hand-off share, since typing a lower one then changes nothing."""
+        name = f"{option.key}-handoff_share"
+        if name in self.fields and (share := capped.get(option.option_name)):
+            self.reword(name, help_text=f"Its caps decide: {percent(share)} of runs hit one, so that share counts.")
+
+    def quote(self, option: DraftTable) -> list[str]:
+        """How it charges, and only that way's fields."""
+        return self.inputs(option, [CHARGES_FOR, *quotes.terms_to_show(option.table)], brief=True)
 
     def is_on_the_page(self, table: DraftTable, key: str) -> bool:
         """Whether the page that sent this edit has the field. One that is being typed in must not vanish."""
@@ -146,6 +158,8 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
         return [("", "No other"), *_with_stored((other["name"] for other in others if can_lend(other)), shown)]
     if shown.key == "kind":
         return [("", "Choose one…"), *((key, kind.name) for key, kind in KINDS.items())]
+    if shown.key == CHARGES_FOR and not shown.owner.table.get("steps"):
+        return [(way, CHOICE_WORDS[way]) for way in quotes.WAYS]
     return [(choice, CHOICE_WORDS.get(choice, choice)) for choice in shown.input.choices]
 
 

@@ -9,20 +9,23 @@ from advisor.core.document.shapes import STEP_CLASSES, Route
 from advisor.core.document.steps import Sizes, Step
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.resolving.evidence import OVERRUNS
+from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, tables_of_kind
-from advisor.drafts.inputs import is_new
+from advisor.drafts.inputs import READS_ALL, is_new
 from advisor.drafts.operations import QUOTE
+from advisor.forms.layout import Fold
 from advisor.forms.live import LiveForm, Section, grid
 from advisor.forms.unchecked import UncheckedForm
 from advisor.models import Decision
 from advisor.services.live_edits import Edits
 
 _SHAPES = [(shape, words.name) for shape, words in SHAPE_WORDS.items()]
-_FEES = ["fee_per_task", "fee_minimum"]
-_MAIN = ["build_hours", "handoff_share", "upkeep_per_month", "handoff_minutes"]
+_MAIN = ["build_hours", "build_months", "handoff_share", "rollout_months", "upkeep_per_month", "handoff_minutes"]
+_OF_A_BUILD = ("build_months", "rollout_months")
 _ROLE = ["reference", "running", "like"]
-_BILL = ["run_cost", "ceiling_accepted_by"]
-_OTHERS = ["error_share", "review_share", "review_minutes", "review_catch_share"]
+_BILL = ["run_cost", "ceiling_accepted_by", "handoff_includes_caps"]
+_OTHERS = [READS_ALL, "error_share", "review_share", "review_minutes", "review_catch_share"]
+_AS_A_CHECK = ["catch_share", "false_flag_share"]
 _REPEATING = ("evaluator", "orchestrator", "agent")  # one run sends the same instructions more than once
 
 
@@ -40,21 +43,30 @@ class AddStepForm(UncheckedForm):
 
 
 class OptionForm(LiveForm):
-    def __init__(self, decision: Decision, edits: Edits, option: DraftTable) -> None:
+    def __init__(self, decision: Decision, edits: Edits, option: DraftTable, capped: dict[str, float]) -> None:
         self.option = option
-        self.has_fees = any(fee in option.table for fee in _FEES)
+        self.has_fees = quotes.way_of(option.table) != quotes.NO_FEES
         super().__init__(decision, edits)
+        self.say_if_caps_decide(option, capped)
 
     def layout(self) -> list[Any]:
         option = self.option
-        main = ["name", *_FEES, *_MAIN] if self.has_fees else ["name", *_MAIN]
+        main = [key for key in _MAIN if not (option.table.get("running") and key in _OF_A_BUILD)]
         main += [key for key in OVERRUNS.values() if key in option.table or self.is_on_the_page(option, key)]
-        parts = [grid(*self.inputs(option, main)), self.fold("Errors and review", option, _OTHERS)]
+        name, quote = self.inputs(option, ["name"]), self.quote(option)
+        parts: list[Any] = [grid(*name, *(quote if self.has_fees else []), *self.inputs(option, main))]
+        parts += [
+            self.fold("Errors and review", option, _OTHERS),
+            self.fold("Flaws that it flags", option, _AS_A_CHECK),
+        ]
         if is_new(self.draft):
             self.reword(f"{option.key}-handoff_share", "Left unfinished")
             self.reword(f"{option.key}-handoff_minutes", help_text="Only if a person finishes those.")
-        if not self.has_fees:
-            parts.append(self.fold("A vendor's fees", option, _FEES))
+        if self.has_fees:
+            shown = [*quotes.terms_to_show(option.table), "committed_months"]
+            parts.append(self.fold("Further fees", option, [key for key in quotes.TERMS if key not in shown]))
+        else:
+            parts.append(Fold("A vendor's fees", grid(*quote), is_open=self.has_trouble(quote)))
         parts += [self.fold("Its bill", option, _BILL), self.fold("Its place on the shortlist", option, _ROLE)]
         steps = tables_of_kind(self.draft, Step, within=option)
         return parts + [self.step(step, number, len(steps) == 1) for number, step in enumerate(steps, start=1)]

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from crispy_forms.layout import Div
+
 from advisor.core.display import percent
 from advisor.core.document.kinds import USUAL_KIND
 from advisor.core.document.prices import Model
@@ -10,9 +12,10 @@ from advisor.core.document.shapes import Agent, Orchestrator, Voting
 from advisor.core.document.starting import HANDOFF_SHARE, starting_hours
 from advisor.core.document.steps import Step
 from advisor.core.questions.rule import walk
-from advisor.drafts import lenders
+from advisor.drafts import lenders, quotes
 from advisor.drafts.draft import DraftTable, tables_of_kind
-from advisor.drafts.inputs import WHO, handoff_label, is_new, kind_of
+from advisor.drafts.inputs import EARNS, READS_ALL, WHO, DraftInput, handoff_label, is_new, kind_of, worth_key
+from advisor.drafts.pilots import piloted_options
 from advisor.forms.live import LiveForm, Section, grid
 from advisor.models import Decision
 from advisor.services.live_edits import Edits
@@ -21,13 +24,17 @@ from advisor.services.live_edits import Edits
 class TaskNumbers(LiveForm):
     """What the start asks about the task. It stays beside the comparison afterwards."""
 
-    def task_sections(self, with_error_cost: bool) -> list[Section]:
-        sections = [self.the_work(), self.today(with_error_cost), self.the_model()]
-        if "voting" in (walk(self.draft["answers"]).shapes or []):
+    @property
+    def is_voting(self) -> bool:
+        return "voting" in (walk(self.draft["answers"]).shapes or [])
+
+    def task_sections(self) -> list[Section]:
+        sections = [self.the_work(), self.today(), self.the_model()]
+        if self.is_voting:
             sections.append(self.the_vote())
         return [section for section in sections if section]
 
-    def part(self, title: str, names: list[str], **values: Any) -> Section:
+    def part(self, title: str, names: list[Any], **values: Any) -> Section:
         return Section("compare/_part.html", grid(*names), title=title, **values)
 
     @property
@@ -52,22 +59,24 @@ class TaskNumbers(LiveForm):
             names += self.inputs("start", ["typical_turns"], brief=True)
             if self.input("task", "exchanges").is_stated:
                 self.reword(names[-1], "Turns for a reply")
-        return self.part("The work", names, kind=kind, decision=self.decision)
+        growth, per = self.inputs("task", ["growth", "growth_per"], brief=True)
+        self.reword(per, "Per")
+        return self.part("The work", [*names, Div(growth, per, css_class="growth")], kind=kind, decision=self.decision)
 
     def a_candidate_follows_the_turns(self) -> bool:
         turns = [self.input(step, "turns") for step in self.steps_of_candidates(Agent)]
         turns += [self.input(step, "worker_turns") for step in self.steps_of_candidates(Orchestrator)]
         return any(each.own.origin.asked_as for each in turns)
 
-    def today(self, with_error_cost: bool) -> Section:
+    def today(self) -> Section:
         names = self.inputs("start", [WHO])
         if is_new(self.draft):
-            names += self.inputs("task", ["value_per_task"], brief=True)
+            names += self.inputs("task", [EARNS, worth_key(self.draft)], brief=True)
             uses_people = any({"review_share", "handoff_minutes"} & option.table.keys() for option in self.candidates)
             names += self.inputs("task", ["hourly_rate"] if uses_people else [], brief=True)
         else:
             names += self.inputs("task", ["minutes_by_hand", "hourly_rate"], brief=True)
-        if with_error_cost:
+        if not self.is_voting:  # a vote's own part asks
             names += self.inputs("task", ["error_cost"], brief=True)
         return self.part("Today", names)
 
@@ -98,14 +107,18 @@ class TaskNumbers(LiveForm):
 
 
 class StartForm(TaskNumbers):
-    """With the two numbers that only the team knows, for the option that the headline is about."""
+    """With the numbers that only the team knows, for the option that the headline is about."""
 
-    def __init__(self, decision: Decision, edits: Edits, subject: str | None) -> None:
-        self.subject = subject
+    def __init__(
+        self, decision: Decision, edits: Edits, subject: str | None, asked: DraftInput | None, capped: dict[str, float]
+    ) -> None:
+        self.subject, self.asked = subject, asked
         super().__init__(decision, edits)
+        for option in self.candidates:
+            self.say_if_caps_decide(option, capped)
 
     def layout(self) -> list[Any]:
-        parts = self.task_sections(with_error_cost=self.asks_about_errors)
+        parts = self.task_sections()
         parts += [self.running(option) for option in self.candidates if option.table.get("running")]
         to_build = [option for option in self.candidates if not option.table.get("running")]
 
@@ -113,39 +126,57 @@ class StartForm(TaskNumbers):
             # The option stays while it is typed in, even if that makes another the winner.
             return not self.is_on_the_page(option, "build_hours"), option.table["name"] != self.subject
 
-        return [*parts, self.building(min(to_build, key=rank))] if to_build else parts
+        if to_build:
+            parts.append(self.building(min(to_build, key=rank)))
+        if self.asked and self.asked.name not in self.fields:
+            parts.append(self.one_more(self.asked))
+        return parts
 
-    @property
-    def asks_about_errors(self) -> bool:
-        """A vote's own part asks, and a new product loses the worth of each wrong result anyway."""
-        return "voting" not in (walk(self.draft["answers"]).shapes or []) and not is_new(self.draft)
+    def one_more(self, asked: DraftInput) -> Section:
+        """What the headline asks for, where no other part has a field for it."""
+        names = self.inputs(asked.owner, [asked.key])
+        owner = f"model {asked.owner.path[1]}" if asked.owner.kind is Model else asked.owner.option_name
+        return self.part(f"One more, for {owner}" if owner else "One more", names, is_the_teams=True)
 
     @property
     def errors_count(self) -> bool:
         return bool(self.draft.get("task", {}).get("error_cost")) or is_new(self.draft)
 
-    def today(self, with_error_cost: bool) -> Section:
-        section = super().today(with_error_cost)
-        if with_error_cost:
-            self.reword("task-error_cost", "Cost of an error, if any")
-            if self.errors_count:
+    def today(self) -> Section:
+        section = super().today()
+        if not self.is_voting:
+            self.reword("task-error_cost", "Cost of a wrong result", "0 is an answer.")
+            if self.errors_count and not is_new(self.draft):
                 section.fields[0].extend(self.inputs("task", ["error_share_by_hand"], brief=True))
         return section
 
+    def fees(self, option: DraftTable) -> list[str]:
+        return self.quote(option) if quotes.way_of(option.table) != quotes.NO_FEES else []
+
     def running(self, option: DraftTable) -> Section:
-        cost, handoffs = self.inputs(option, ["run_cost", "handoff_share"])
-        self.reword(cost, "Its cost for one task", "Last month's bill, over the tasks that it ran.")
-        self.reword(handoffs, "What it hands to a person", "They finish those by hand.")
-        return self.part(option.table["name"], [cost, handoffs])
+        names = self.fees(option)
+        if not lenders.is_quote(option.table):
+            names += self.inputs(option, ["run_cost"])
+            self.reword(names[-1], "Its cost for one task", "Last month's bill, over the tasks that it ran.")
+        names += self.inputs(option, ["handoff_share"])
+        self.reword(names[-1], "What it hands to a person", "They finish those by hand.")
+        return self.part(option.table["name"], names)
 
     def building(self, option: DraftTable) -> Section:
         build, handoffs = self.inputs(option, ["build_hours", "handoff_share"])
         hours, kind = starting_hours(lenders.shapes_of(option.table)), kind_of(self.draft)
-        self.reword(build, help_text=f"A prototype is about {hours} hours. Add the integration and the tests.")
+        if not lenders.is_quote(option.table):
+            self.reword(build, help_text=f"A prototype is about {hours} hours. Add the integration and the tests.")
         usual = f"Tasks that it can't do. {percent(HANDOFF_SHARE)} is hopeful: benchmark agents fail 26% or more."
         if kind and kind.finished_rightly is not None:
             usual = f"Public benchmark agents finished {percent(kind.finished_rightly)} of such tasks rightly."
         self.reword(handoffs, handoff_label(self.draft), usual)
-        errors = self.inputs(option, ["error_share"] if self.errors_count else [])
-        rate = self.inputs("task", ["builder_rate", "life_months"])
-        return self.part(f"Building {option.table['name']}", [build, handoffs, *errors, *rate], is_the_teams=True)
+        names = [*self.fees(option), build, *self.inputs(option, ["build_months"], brief=True), handoffs]
+        names += self.inputs(option, ["error_share"] if self.errors_count else [])
+        names += self.inputs("task", ["builder_rate", "life_months"], brief=True)
+        if not is_new(self.draft) and option.table["name"] not in piloted_options(self.draft):
+            names += self.inputs(option, [READS_ALL])
+        if self.input(option, "review_share").own.value:
+            names += self.inputs(option, ["review_minutes"])
+        verb = "Buying from" if lenders.is_quote(option.table) else "Building"
+        return self.part(f"{verb} {option.table['name']}", names, is_the_teams=True)

@@ -5,7 +5,7 @@ from typing import Any
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.steps import Sizes
 from advisor.core.report.missing import REQUIRED
-from advisor.drafts.inputs import is_new, kind_of
+from advisor.drafts.inputs import EARNS, is_new, kind_of, worth_key
 from advisor.forms.layout import Fold
 from advisor.forms.live import LiveForm, Section, grid
 
@@ -22,8 +22,12 @@ class TaskForm(LiveForm):
         if kind := kind_of(self.draft):
             sizes.fields.insert(0, Section("compare/_basis.html", kind=kind))
         return [
-            grid(*about, *self.inputs("task", [*basics, "builder_rate", "life_months", "counted_as"])),
-            self.fold("If nobody does it today", "task", ["today", "value_per_task"]),
+            grid(
+                *about,
+                *self.inputs("task", [*basics, "growth", "growth_per", "builder_rate", "life_months", "counted_as"]),
+            ),
+            self.fold("For finance", "task", ["discount_rate", "freed_time_used"]),
+            self.fold("If nobody does it today", "task", ["today", EARNS, worth_key(self.draft)]),
             self.fold("Errors and flaws", "task", errors),
             sizes,
             Fold("Turns and conversations", grid(*conversation), is_open=self.has_trouble(conversation)),

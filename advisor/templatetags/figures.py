@@ -55,6 +55,7 @@ register.filter("money", lambda value, currency: display.show(value, "money", cu
 _UNITS = {
     "payback_months": "payback",
     "months": "payback",
+    "build_months": "payback",
     "cost_max": "ceiling",
     "hours": "hours",
     **dict.fromkeys(("calls", "token_multiple", "input_tokens", "output_tokens"), "number"),
@@ -78,6 +79,8 @@ def figure(context: Context, entry: dict[str, Any], path: str) -> str:
     """A figure of an option's result, or of today's, such as "run.cost", as a link to its working."""
     value: Any = entry
     for part in path.split("."):
+        if value is None:  # an option with no price has no calendar
+            return display.show(None, "money")
         value = value[int(part)] if isinstance(value, list) else value[part]
     owner = InputPath.option(entry["name"]) if "name" in entry else InputPath() / TODAY
     return linked(context, value, _unit(part, entry), owner / path)

@@ -10,7 +10,6 @@ from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
 from advisor.core.report.missing import failures_would_be_free, missing_numbers
 from advisor.core.report.reading import is_new
-from advisor.core.report.result import Result
 from advisor.drafts.additions import fallback_base, running_option
 from advisor.drafts.draft import TableRemoved
 from advisor.drafts.first_options import fill_if_empty
@@ -47,7 +46,7 @@ def _needs_a_start(decision: Decision) -> bool:
         return False  # the comparison lists the problems
     missing = {wanted["input"] for wanted in missing_numbers(document)}
     if failures_would_be_free(document):
-        missing.discard("task.error_cost")  # the comparison has that field, and the start hasn't
+        missing.discard("task.error_cost")  # the comparison shows what the pilot found, and has that field too
     # Without the worth of a result there is still a break-even to show.
     return bool(missing - {"task.value_per_task"} if document.task.is_new else missing)
 
@@ -57,13 +56,16 @@ def _start(page: LivePage) -> HttpResponse:
     context["stage"] = "compare"
 
     def forms() -> dict[str, Any]:
-        return {"form": main_numbers_form(page, context.get("result")), "overruns": track_record()}
+        return {"form": main_numbers_form(page, context), "overruns": track_record()}
 
     return page.respond("compare/start.html", "compare/_started.html", context, forms, redraws=True)
 
 
-def main_numbers_form(page: LivePage, result: Result | None) -> StartForm:
-    return StartForm(page.decision, page.edits, result["headline"]["subject"] if result else None)
+def main_numbers_form(page: LivePage, context: dict[str, Any]) -> StartForm:
+    """`context` is from `summary`."""
+    subject = context["result"]["headline"]["subject"] if "result" in context else None
+    asked = context["ask"].field if context.get("ask") else None
+    return StartForm(page.decision, page.edits, subject, asked, context["capped"])
 
 
 def _comparison(page: LivePage) -> HttpResponse:
@@ -97,7 +99,8 @@ def respond_with_the_grid(page: LivePage, template: str, fragment: str, context:
     context["fits_the_grid"] = (page.request.POST or page.request.GET).get("columns", keys) == keys
 
     def forms() -> dict[str, Any]:
-        return {"form": ComparisonForm(page.decision, page.edits, context["columns"]), "overruns": track_record()}
+        form = ComparisonForm(page.decision, page.edits, context["columns"], context["capped"])
+        return {"form": form, "overruns": track_record()}
 
     return page.respond(template, fragment, context, forms, redraws=True)
 

@@ -65,7 +65,7 @@ def option(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         context |= _explanations(context["assessment"], decision.draft, shown)
 
     def forms() -> dict[str, Any]:
-        return {"form": OptionForm(decision, page.edits, shown), "add_step_form": AddStepForm()}
+        return {"form": OptionForm(decision, page.edits, shown, context["capped"]), "add_step_form": AddStepForm()}
 
     return page.respond("option/option.html", "option/_results.html", context, forms, redraws=True)
 

@@ -62,7 +62,7 @@ def frozen_context(revision: Revision, working_url: str) -> dict[str, Any]:
         "verdict": data.results["verdict"],
         "prices": data.prices,
         "working_url": working_url,
-        "charts": main_charts(data.results, data.chosen),
+        "charts": main_charts(data.results, data.chosen, data.saved_at.date()),
         "answers": answered(data.document),
         "basis": basis(data),
         "inputs": inputs_in_use(data),

@@ -10,10 +10,13 @@ from advisor.core.analysis.votes import cheaper_threshold
 from advisor.core.assess import Assessment, assess
 from advisor.core.document.schema import DocumentError, Option
 from advisor.core.document.shortlist import without_references
+from advisor.core.figure import raw
+from advisor.core.pricing.comparison import Comparison
+from advisor.core.pricing.outcomes import finished_share
 from advisor.core.questions.rule import COST_QUESTION
 from advisor.core.report.missing import missing_numbers
-from advisor.core.report.reading import candidates, is_new, stops_of_its_own, today_name
-from advisor.core.report.result import Result
+from advisor.core.report.reading import candidates, is_new, lacks_a_fee, stops_of_its_own, today_name
+from advisor.core.report.result import Result, option_named
 from advisor.deadline import deadline
 from advisor.drafts.differences import Change, document_changes, result_changes
 from advisor.drafts.draft import Draft, tables_of_kind
@@ -22,6 +25,7 @@ from advisor.forms.comparison import Column
 from advisor.models.decisions import Decision, parse_draft
 from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.server.shared_work import shared
+from advisor.views.asking import next_ask
 
 
 def assessed(draft: Draft, explore: bool = False, with_references: bool = True) -> Assessment:
@@ -58,10 +62,27 @@ def summary(decision: Decision, explore: bool, with_references: bool = True) -> 
         option.table["name"]: reverse("option", args=[decision.pk, option.key])
         for option in tables_of_kind(decision.draft, Option)
     }
+    context["capped"] = _where_caps_decide(context["assessment"].comparison) if "assessment" in context else {}
     if "assessment" in context:
+        context["ask"] = next_ask(decision, context["result"])
         context["missing"] = [wanted["words"] for wanted in missing_numbers(context["assessment"].document)]
+        running = option_named(context["result"], context["result"]["baseline"]["name"])
+        if running and lacks_a_fee(running):  # every saving would be against something that looks free
+            context["missing"].append(f"the fee of {running['name']}")
+        context["grows"] = bool(context["assessment"].document.task.growth)
         context["changes"] = _what_if_changes(decision, context["result"], with_references)
     return context
+
+
+def _where_caps_decide(comparison: Comparison) -> dict[str, float]:
+    """By option: the share of runs that hit a cap, where that counts in place of a lower hand-off share."""
+    capped = {}
+    for each in comparison.options:
+        option, gates = each.option, [gate for gate in each.run.gates if gate.rescues is None]
+        share = 1 - raw(finished_share(0, gates))
+        if option.handoff_includes_caps and not option.piloted and share > raw(option.handoff_share) + 0.0005:
+            capped[option.name] = float(share)
+    return capped
 
 
 def summary_and_charts(decision: Decision, explore: bool) -> dict[str, Any]:
@@ -87,6 +108,7 @@ def _shortlist(decision: Decision, result: Result) -> dict[str, Any]:
         "today_name": today_name(result),
         "is_new": is_new(result),
         "has_fees": any(entry["monthly"]["fees"] for entry in entries),
+        "has_unused": any(entry["monthly"]["unused"] for entry in entries),
         "has_errors": any(entry["monthly"]["errors"] for entry in entries),
         "has_stops": any(map(stops_of_its_own, entries)),
         "has_an_agent": any(entry["shapes"] == ["agent"] for entry in entries),

@@ -37,6 +37,6 @@ def slide(request: HttpRequest, pk: int, name: str) -> HttpResponse:
 
 def _numbers(page: LivePage, context: dict[str, Any]) -> HttpResponse:
     def forms() -> dict[str, Any]:
-        return {"form": main_numbers_form(page, context.get("result"))}
+        return {"form": main_numbers_form(page, context)}
 
     return page.respond("present/numbers.html", "present/_sentence.html", context, forms, redraws=True)

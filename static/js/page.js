@@ -75,3 +75,21 @@
   document.addEventListener("htmx:afterSettle", markAll);
   markAll();
 })();
+
+// A link to a field goes to it on this page if it is here, and else on the page that the link names.
+(() => {
+  function goToField(hash) {
+    const field = hash.startsWith("#id_") && document.getElementById(hash.slice(1));
+    if (!field) return false;
+    field.closest("details")?.setAttribute("open", "");
+    field.focus({ preventScroll: true });
+    field.select?.();
+    field.scrollIntoView({ block: "center" });
+    return true;
+  }
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[data-to-field]");
+    if (link && goToField(link.hash)) event.preventDefault();
+  }, true);
+  goToField(location.hash);
+})();
