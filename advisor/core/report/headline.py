@@ -132,6 +132,8 @@ def _unconfirmed(comparison: Comparison) -> list[int]:
 def _standing_in(comparison: Comparison) -> list[int]:
     """The unconfirmed candidates that the answer waits for."""
     unconfirmed = _unconfirmed(comparison)
+    if comparison.baseline in unconfirmed and comparison.roles[comparison.baseline].is_empty_quote:
+        return [comparison.baseline]  # every saving would be against a vendor that looks free
     in_field = [position for position in unconfirmed if position in comparison.field]
     return in_field or (unconfirmed if unconfirmed == comparison.candidates else [])
 
