@@ -58,7 +58,7 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         + blanks
         + [wanted for at in _unconfirmed(comparison) for wanted in _wanted_of(comparison, options[at], at)],
         "recommendation": "",
-        "spending": spending(result, entry) if entry and not missing else None,
+        "spending": spending(result, entry, bool(comparison.document.task.growth)) if entry and not missing else None,
         "why": why_not_the_verdict(result, comparison, own) if differs else None,
         "notes": [],
         "leans": leans is not None,

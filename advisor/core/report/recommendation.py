@@ -83,7 +83,7 @@ def _payback(months: float, life: float) -> str:
     return show(round(months), "months") if 10 <= months <= 1200 and abs(months - life) >= 1 else payback(months)
 
 
-def spending(result: Findings, entry: OptionResult) -> str | None:
+def spending(result: Findings, entry: OptionResult, grows: bool) -> str | None:
     """Cash and hours are different things, so they are never added up here."""
     monthly, freed = entry["monthly"], entry["hours_freed"]
     if monthly["cash"] is None or freed is None:
@@ -92,14 +92,19 @@ def spending(result: Findings, entry: OptionResult) -> str | None:
     cash = f"spends about {about(monthly['cash'], currency)} a month in cash" if monthly["cash"] else "spends no cash"
     if monthly["upkeep"]:
         cash += f", plus {about(monthly['upkeep'], currency)} of upkeep"
-    told = f"Once live it {cash}" if not entry["running"] else f"It {cash}"
+    when = "At today's volume it" if grows else "It" if entry["running"] else "Once live it"
+    told = f"{when} {cash}"
     if freed > 0:
         told += f", and frees about {about_hours(freed)} of people's time a month"
     elif freed < 0:
         more = "" if is_new(result) and baseline(result)["name"] == TODAY else " more"
         told += f", and takes about {about_hours(-freed)}{more} of people's time a month"
-    if (calendar := entry.get("calendar")) and calendar["out_of_pocket"]:
+    calendar = entry.get("calendar")
+    if calendar and grows and monthly["cash"]:
+        told += f". In month {len(calendar['cash']):,} it spends about {about(calendar['cash'][-1], currency)} in cash"
+    if calendar and calendar["out_of_pocket"]:
         told += f". At worst it is about {about(calendar['out_of_pocket'], currency)} out of pocket"
+        told += ", if freed time counts as money" if freed > 0 else ""
     return f"{told}."
 
 

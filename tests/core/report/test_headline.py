@@ -28,8 +28,16 @@ def test_one_sentence_names_one_option_with_cash_and_hours_apart():
     )
     assert headline["spending"] == (
         "Once live it spends about $2.20 a month in cash, and frees about 60 hours of people's time a month. "
-        "At worst it is about $1,600 out of pocket."
+        "At worst it is about $1,600 out of pocket, if freed time counts as money."
     )
+
+
+def test_with_growth_the_cash_is_given_for_today_and_for_the_last_month():
+    given = shortlist({"name": "Vendor", "fee_per_task": 1, "handoff_share": 0})
+    given["task"] |= {"per_month": 1000, "growth": 0.1, "growth_per": "month"}
+    spending = result(given)["headline"]["spending"]
+    assert spending.startswith("At today's volume it spends about $1,000 a month in cash")
+    assert "In month 12 it spends about $2,850 in cash." in spending  # 1,000 × 1.1¹¹
 
 
 def test_a_close_call_gives_the_money_forgone_and_the_failures_avoided():
