@@ -15,7 +15,7 @@ def own_columns(number: int) -> dict[str, Any]:
 
 def fill_to(count: int, model: Any) -> None:
     """Accepted copies of one record, each with its own decision and revision. They are spread over ten models."""
-    from advisor.models import Decision, Record, Revision
+    from advisor.models import CalendarStep, Decision, Record, Revision
 
     first = model.latest()
     listed = Record.objects.filter(pk=model.pk).values()[0]
@@ -24,6 +24,8 @@ def fill_to(count: int, model: Any) -> None:
         decisions = Decision.objects.bulk_create(Decision(draft=model.decision.draft) for _ in range(missing))
         records = Record.objects.bulk_create(Record(**listed | own_columns(decision.pk)) for decision in decisions)
         Revision.objects.bulk_create(Revision(record=record, **kept) for record in records)
+        steps = list(model.calendar_steps.values("month", "cash", "hours_freed"))
+        CalendarStep.objects.bulk_create(CalendarStep(record=record, **step) for record in records for step in steps)
 
 
 if __name__ == "__main__":

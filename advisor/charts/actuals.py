@@ -11,9 +11,10 @@ from advisor.core.analysis.so_far import RealMonth
 from advisor.core.display import money, number
 from advisor.core.pricing import months as calendar
 from advisor.core.report.reading import is_new
-from advisor.core.report.result import Interval, OptionResult, Result
+from advisor.core.report.result import Band, Interval, OptionResult, Result
 
 MOST_MONTHS_NAMED = 4  # on an axis
+MONTHS_TO_COME = 12  # of the forecast, since more would dwarf the real ones
 
 
 def actuals_charts(result: Result, entry: OptionResult | None, course: Course, real: list[RealMonth]) -> list[Chart]:
@@ -85,9 +86,9 @@ def _by_month(
 def _net_saving(result: Result, entry: OptionResult, course: Course, real: list[RealMonth]) -> Chart:
     """Each month stands where it ends."""
     currency, latest, before_the_start = result["currency"], real[-1], course.start - 1
-    count = max(math.ceil(result["horizon_months"]), latest.k)
+    count = max(min(math.ceil(result["horizon_months"]), max(latest.k, 0) + MONTHS_TO_COME), latest.k)
     ahead = [-entry["build"], *course.saved.flow(course.chosen).ahead(count)[:, 0].tolist()]
-    band = entry["saving_band"]
+    band = _band_until(entry["saving_band"], count)
     amounts = [*ahead, *(row.net for row in real), *(band["low"] + band["high"] if band else [])]
     places = [before_the_start + row.k for row in real]
     figure = labelled_lines(
@@ -117,6 +118,13 @@ def _net_saving(result: Result, entry: OptionResult, course: Course, real: list[
         for row in real
     ]
     return Chart("net", "Net saving so far", figure, ["Month", "Cost", "Saving", "Net saving", "Forecast"], rows, lead)
+
+
+def _band_until(band: Band | None, last_month: int) -> Band | None:
+    if band is None:
+        return None
+    count = sum(month <= last_month for month in band["months"])
+    return {"months": band["months"][:count], "low": band["low"][:count], "high": band["high"][:count]}
 
 
 def payback_so_far(result: Result, real: list[RealMonth]) -> str:

@@ -269,12 +269,13 @@ def test_the_charts_of_actuals_show_each_real_month_against_the_stored_forecast(
         assert trace(charts[key], name="Forecast")["y"] == approx([forecast] * 4)
     assert sorted(set(trace(charts["model_bill"], fill="toself")["y"])) == approx(entry["monthly"]["model_range"])
 
-    january = 2027 * 12
-    net, horizon, band = charts["net"], found["horizon_months"], entry["saving_band"]
+    january, shown = 2027 * 12, min(math.ceil(found["horizon_months"]), 2 + 12)
+    net, band = charts["net"], entry["saving_band"]
     assert dict(points(trace(net, name="Real"))) == approx({january: -5000 + 790, january + 1: -5000 + 790 + 1330})
-    forecast = {january - 1 + k: k * entry["saving"] - entry["build"] for k in range(math.ceil(horizon) + 1)}
+    forecast = {january - 1 + k: k * entry["saving"] - entry["build"] for k in range(shown + 1)}
     assert dict(points(trace(net, name="Forecast"))) == approx(forecast)
-    assert trace(net, fill="toself")["y"] == band["low"] + band["high"][::-1]
+    count = sum(month <= shown for month in band["months"])
+    assert trace(net, fill="toself")["y"] == band["low"][:count] + band["high"][:count][::-1]
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from advisor.accounts.models import Account
 from advisor.core.display import money
 from advisor.drafts.house import scale_estimates
 from advisor.models import Decision, PilotNumbers, Record, RunLog
+from advisor.models.portfolio import outlooks, totals
 from advisor.services.editing import change_draft
 from advisor.services.records import recheck_and_note
 from advisor.services.superseding import start_successor
@@ -131,6 +132,17 @@ def test_actuals_stay_with_their_option_when_it_is_renamed_and_saved_again(relea
     assert record.chosen == "Another name"
     measured = {column: then["columns"][column] for column in ("build_overrun", "actual_handoffs")}
     assert model_to_dict(record, measured) == pytest.approx(measured) and record.actual_cash
+
+
+@of_the_second_release
+def test_what_its_method_inferred_is_written_down_and_the_portfolio_has_its_months(release):
+    said = {record.pk: record.said() for record in Record.objects.all()}
+    live = {number: each.went_live for number, each in said.items() if each.build_finished}
+    assert live == {1: "2026-09", 2: "2026-10", 3: "2026-09", 5: "2026-11"}
+    successor = Record.objects.get(pk=4)
+    assert (successor.monthly_saving, successor.earlier_saving) == pytest.approx((0, 4440.8))
+    [company] = totals(Record.objects.all())
+    assert outlooks(Record.objects.all(), "2162-01")["USD"].spent == pytest.approx(12 * company.sums["cash"])
 
 
 @of_the_second_release

@@ -20,13 +20,14 @@ from hypothesis.stateful import (
     run_state_machine_as_test,
 )
 
+from advisor.core.analysis.course import month_at, position_of
 from advisor.core.assess import assess
 from advisor.core.questions.rule import FIRST_QUESTION
 from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Record, Revision
 from advisor.models.actors import Actor
 from advisor.records.data import STATUSES
-from advisor.services.actuals import save_month
+from advisor.services.actuals import save_month, say_progress
 from advisor.services.answering import answer_question, stored_values
 from advisor.services.decisions import begin_decision, set_archived
 from advisor.services.history import redo, undo
@@ -45,9 +46,10 @@ def values_of(pk):
     """Every value that the editors can type about a decision, as it is stored now."""
     found = Decision.objects.get(pk=pk)
     values = {name: shown.text for name, shown in inputs_named(found.draft, NUMBERS).items()}
-    values |= stored_values(found.draft, FIRST_QUESTION) | {"volume": None, "model_bill": None}
+    values |= stored_values(found.draft, FIRST_QUESTION) | {"volume": None, "model_bill": None, "start_month": None}
     if record := Record.objects.filter(decision=found).first():
         values |= record.latest().data().model_dump(include={"status", "context", "consequences"})
+        values["start_month"] = record.progress.get("start_month")
         for actual in record.actuals.all():
             values |= actual.data().model_dump(include={"volume", "model_bill"})
     return values
@@ -66,6 +68,7 @@ class OpenPage:
         record = self.record
         self.revision = record.latest_number() if record else 0
         self.supersedes = record.supersedes if record else self.decision.supersedes
+        self.said = record.said() if record else None
         self.month = next((actual.data() for actual in record.actuals.all()), None) if record else None
 
     @property
@@ -266,6 +269,13 @@ class TwoEditors(RuleBasedStateMachine):
             with self.writing(page, **{key: self.typed}):
                 save_month(page.record, MONTH, figures, page.actor, shown=page.month, seen_revision=page.revision)
 
+    @request()
+    def say_when_it_started(self, page):
+        if page.revision:
+            start = month_at(position_of(MONTH) - self.typed % 1000)
+            with self.writing(page, start_month=start):
+                say_progress(page.record, page.actor, shown=(page.said, page.revision), start_month=start)
+
     @invariant()
     def the_records_say_what_is_so(self):
         tables = (Record.objects.values_list(), Revision.objects.values_list("pk", "status", "whole", "difference"))
@@ -294,7 +304,7 @@ class TwoEditors(RuleBasedStateMachine):
         latest = [record.latest().data() for record in Record.objects.filter(decision__archived=False)]
         costs = [data.monthly_cost for data in latest if data.status == "accepted"]
         shown = Client().get(reverse("records")).context["totals"]
-        totals = [(total.sums["count"], total.sums["cost"]) for total, _ in shown]
+        totals = [(total.sums["count"], total.sums["cost"]) for total, *_ in shown]
         assert totals == ([(len(costs), pytest.approx(sum(costs)))] if costs else [])
 
 

@@ -52,7 +52,7 @@ def test_actuals_stand_beside_the_forecast_of_just_those_records_with_the_owner_
     measured, _ = saved_record(decision("Measured"), deciders=["Support"]), saved_record(decision("Other"))
     enter_first_live_month(measured, "2025-01", volume=1200, model_bill=40, handoffs=300)
     text = visit("records").text
-    assert "Real cash, of 1 measured $40 forecast $2.50" in text
+    assert "Real cash a month, of 1 measured $40 forecast $2.50" in text
     assert "Real hours freed, of 1 measured 150 forecast 150" in text
     assert "more than twice the forecast of 10%. Support" in text
 

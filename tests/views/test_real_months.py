@@ -148,6 +148,15 @@ def test_a_yearly_commitment_stands_whether_or_not_an_invoice_shows_it(started, 
     assert start_successor(record, "").decision.parsed().options[0].committed_months == 11
 
 
+def test_a_contracts_years_run_from_when_it_went_live(started):
+    given = decision(VENDOR | {"fee_minimum_per_year": 48_000}, growth=0.1, growth_per="month", life_months=24)
+    record = started(given, live=2, m12={"volume": 1000 * 1.1**11})
+    short_in_its_first_year = 48_000 - sum(1800 * 1.1**k for k in range(1, 13))
+    assert lifetimes(record)["Vendor"] == approx(
+        sum(2100 * 1.1**k for k in range(12, 24)) + short_in_its_first_year / 12
+    )
+
+
 def test_more_hand_offs_than_tasks_is_a_question(started, visit):
     record = started(live=2)
     page = visit("actuals", record.pk)
@@ -301,4 +310,4 @@ def test_the_portfolio_adds_up_the_coming_year_beside_what_happened(started, vis
     assert [month["freed"] for month in outlook.coming] == approx([67.5, 90, *[180] * 10])
     [past] = outlook.past
     assert [past[key] for key in ("spent", "forecast_spent", "freed", "forecast_freed")] == approx([40, 25, 20, 22.5])
-    assert "Cash in the coming twelve months $22,800 Hours freed in them 2,160" in visit("records").text
+    assert "$22,800 in cash over the coming twelve months, and free 2,160 hours" in visit("records").text

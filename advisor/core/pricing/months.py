@@ -176,9 +176,9 @@ def _shortfall(stint: Stint, k: Any) -> Any:
     """Each month's part of it. A contract's years start with its first month in service, and run on past the life."""
     assert stint.way.fees
     k = np.reshape(k, (-1, 1))
-    around = np.arange(max(k.min() - 11, 1), k.max() + 12)[:, None]
+    first = 1 if stint.is_outgoing else np.floor(stint.starts).astype(int) + 1  # in the past, once it is live
+    around = np.arange(max(k.min() - 11, min(np.min(first), 1)), k.max() + 12)[:, None]
     months = Month(stint, around)
-    first = 1 if stint.is_outgoing else np.floor(np.maximum(stint.starts, 0)).astype(int) + 1
     part = months.part_under_contract
     owed = stint.way.fees.minimum_per_year * part / 12 - months.fees_due
     part, owed, _ = np.broadcast_arrays(part, owed, first)
