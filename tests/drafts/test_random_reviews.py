@@ -1,6 +1,7 @@
 """Over seeded random reviews, made through the services that the pages use."""
 
 import copy
+import math
 import os
 import random
 from contextlib import suppress
@@ -35,7 +36,15 @@ OF_AN_OPTION = {
     "upkeep_per_month": ["40"],
     "review_share": ["10"],
     "run_cost": ["0.2"],
+    "build_months": ["0.5", "2 to 5"],
+    "rollout_months": ["3"],
 }
+OF_THE_CALENDAR = {"growth": ["60", "-20 to 40"], "discount_rate": ["12"], "freed_time_used": ["70"]}
+QUOTES = [
+    {"fee_per_task": "0.6"},
+    {"fee_per_task": "0.6", "included_tasks": "100", "fee_minimum_per_year": "6000"},
+    {"seats": "10", "fee_per_seat": "30"},
+]
 
 
 def random_review(dice):
@@ -57,7 +66,8 @@ def random_review(dice):
     for name in review.candidates:
         likely = {"build_hours": 0.85, "handoff_share": 0.85}
         typed = {key: dice.choice(texts) for key, texts in OF_AN_OPTION.items() if dice.random() < likely.get(key, 0.2)}
-        review.type(name, **typed, **({"fee_per_task": "0.6"} if review.entry(name)["quote"] else {}))
+        review.type(name, **typed, **(dice.choice(QUOTES) if review.entry(name)["quote"] else {}))
+    review.type("task", **{key: dice.choice(texts) for key, texts in OF_THE_CALENDAR.items() if dice.random() < 0.4})
     if dice.random() < 0.3:
         change_draft(review.decision, "Scaling", "", lambda draft: scale_estimates(draft, "build_hours", 2))
     return review
@@ -74,8 +84,8 @@ def text_just_past(flip, field):
         end = flip.stated.key.rpartition(".")[2]
         turns = field.value | {end: flip.value} if end in ("median", "p95") else flip.value
         return to_text(field.input, turns)
-    outwards = 1 + 1e-6 if flip.value > flip.stated.value else 1 - 1e-6
-    return to_text(field.input, min(flip.value * outwards, field.input.highest))
+    outwards = math.copysign(flip.value * 1e-6, flip.value - flip.stated.value)
+    return to_text(field.input, min(flip.value + outwards, field.input.highest))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
