@@ -10,12 +10,6 @@ def leading_shape(entry: OptionResult) -> str:
     return "quote" if entry["quote"] else max(entry["shapes"], key=list(SHAPE_WORDS).index)
 
 
-def net_saving_after(entry: OptionResult, months: float) -> float:
-    """The forecast saving so far, less the build. Only for an option that has a price."""
-    assert entry["saving"] is not None
-    return entry["saving"] * months - entry["build"]
-
-
 def name_at(comparison: Comparison, position: int) -> str:
     if position != BY_HAND:
         return comparison.name(position)

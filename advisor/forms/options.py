@@ -57,7 +57,7 @@ class OptionForm(LiveForm):
         parts: list[Any] = [grid(*name, *(quote if self.has_fees else []), *self.inputs(option, main))]
         parts += [
             self.fold("Errors and review", option, _OTHERS),
-            self.fold("Flaws that it flags", option, _AS_A_CHECK),
+            self.fold("As one more check", option, _AS_A_CHECK),
         ]
         if is_new(self.draft):
             self.reword(f"{option.key}-handoff_share", "Left unfinished")

@@ -168,7 +168,9 @@ class PilotSettingsForm(LiveForm):
         rows = stored_or_awaited_pilot(pilot["results"])
         names = self.inputs("pilot", ["failures"] if rows.has_plain_failures else [])
         names += self.inputs("pilot", ["pass_at"] if "score" in rows.measures else [])
-        names += self.inputs("task", ["error_cost", "hourly_rate"] if is_new(self.draft) else ["error_cost"])
+        names += self.inputs(
+            "task", ["error_cost", "hourly_rate"] if is_new(self.draft) else ["error_cost", "error_share_by_hand"]
+        )
         if is_new(self.draft):
             self.reword(names[-1], "Hourly rate", "Of whoever grades or reviews the results.")
         return [grid(*names, *self.inputs("pilot", ["grading_minutes", "note"]))]

@@ -49,7 +49,7 @@ def test_typing_keeps_its_focus_marks_bad_input_and_is_announced_once(page):
     volume = field(page, "Tasks a month")
     volume.clear()
     volume.press_sequentially("200 to 8000", delay=200)
-    expect(page.locator("#announcement")).to_contain_text("Go with")
+    expect(page.locator("#announcement")).to_contain_text("after its build it saves")
     assert len(page.evaluate("said")) == 1
     expect(volume).to_be_focused()
     expect(volume).to_have_value("200 to 8000")
@@ -68,6 +68,9 @@ def test_fields_that_an_edit_brings_come_without_a_loss_of_focus_or_text(page):
     expect(reviewed).to_have_value("12.5 to 30")
     field(page, "Who does it today").select_option("nobody")
     type_in(page, "Worth of a good result", "4")
+    page.get_by_role("link", name="Fill in how long it takes to review").click()
+    expect(field(page, "Minutes for a review, Agent")).to_be_focused()
+    page.keyboard.type("2")
     expect(page.locator(".headline")).to_contain_text("earns about")
     assert Decision.objects.get().draft["options"][2]["review_share"] == "0.125 to 0.3"
 
@@ -211,7 +214,7 @@ def test_a_record_prints_with_its_charts_and_inputs(page, saved_record, tmp_path
     page.pdf(path=tmp_path / "record.pdf")
     text = subprocess.check_output(["pdftotext", tmp_path / "record.pdf", "-"], text=True)
     assert all(
-        words in text for words in ("Chosen: Single call", "End of life", "Minutes by hand", "needn't pick them")
+        words in text for words in ("Chosen: Single call", "Pays back in", "Minutes by hand", "needn't pick them")
     )
     assert "Decision log" not in text and "Make a link" not in text
 

@@ -1,8 +1,10 @@
 """What each chart draws is what the result says. A chart of other settings is held against the result at each."""
 
+import datetime
 import math
 from itertools import accumulate
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -14,13 +16,13 @@ from advisor.charts.tornado import tornado_chart
 from advisor.charts.volume import volume_chart
 from advisor.core.analysis.course import Month
 from advisor.core.analysis.so_far import so_far
-from advisor.core.display import money, payback
+from advisor.core.display import money
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.reading import lacks_a_fee, today_name
 from advisor.drafts.decision_file import loads
 from advisor.examples import EXAMPLES, example
 from tests.courses import live
-from tests.helpers import CASES, decision, logged, option, parsed, result
+from tests.helpers import CASES, decision, logged, option, parsed, result, shortlist
 
 DOCUMENTS = {case.stem: loads(case.read_bytes()) for case in CASES.glob("*.toml")}
 DOCUMENTS |= {name: example(name) for name in EXAMPLES}
@@ -43,7 +45,7 @@ def points(line):
 
 def marked(chart):
     """Where the upright lines stand."""
-    return [shape["x0"] for shape in chart.figure["layout"]["shapes"]]
+    return [shape["x0"] for shape in chart.figure["layout"]["shapes"] if shape["type"] == "line"]
 
 
 def step_chart(kind, step, **more):
@@ -98,15 +100,16 @@ def test_each_payback_line_starts_at_minus_the_build_and_meets_the_payback_and_t
     low, high = chart.figure["layout"]["yaxis"]["range"]
     for drawn, line in lines.items():
         entry = today if drawn == today_name(found) else priced[drawn]
-        start, end = line["y"]
-        assert (line["x"], start) == ([0, horizon], -entry["build"])
-        assert low < min(start, end) <= max(start, end) < high
-        slope = (end - start) / horizon
-        assert start + slope * life == approx(found["baseline"]["lifetime"] - entry["lifetime"], abs=1e-6)
+        assert (line["x"][0], line["x"][-1], line["y"][0]) == (0, horizon, -entry["build"])
+        assert low < min(line["y"]) <= max(line["y"]) < high
+        if not found["discount_rate"] and life == int(life):
+            gain = found["baseline"]["lifetime"] - entry["lifetime"]
+            assert np.interp(life, line["x"], line["y"]) == approx(gain, abs=1e-6)
         if entry["payback_months"] is not None and entry["payback_months"] <= horizon and entry["in_field"]:
-            assert start + slope * entry["payback_months"] == approx(0, abs=1e-6)
+            assert np.interp(entry["payback_months"], line["x"], line["y"]) == approx(0, abs=1e-6)
             paybacks.append((entry["payback_months"], 0))
-    assert sorted(next(points(dot)) for dot in traces(chart, mode="markers")) == sorted(paybacks)
+    dots = [dot for dot in traces(chart, mode="markers") if "symbol" not in dot["marker"]]
+    assert sorted(next(points(dot)) for dot in dots) == sorted(paybacks)
     assert marked(chart) == [life]
 
 
@@ -115,11 +118,45 @@ def test_the_shaded_band_and_the_payback_label_are_the_stressed_options():
     given["options"].append({"name": "B", "steps": [{"shape": "single_call"}], "build_hours": "60 to 90"})
     found = result(given, explore=True)
     for entry in found["options"]:
-        _, chart = main_charts(found, entry["name"])
+        _, chart = main_charts(found, entry["name"], datetime.date(2030, 1, 1))
         band = entry["saving_band"]
         edges = [*zip(band["months"], band["low"], strict=True), *zip(band["months"], band["high"], strict=True)]
         assert sorted(points(trace(chart, fill="toself"))) == sorted(edges)
-        assert chart.figure["layout"]["annotations"][-1]["text"] == f"Payback: {payback(entry['payback_months'])}"
+        month = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul"][math.ceil(entry["payback_months"]) - 1]
+        assert chart.figure["layout"]["annotations"][-1]["text"] == f"Pays back in {month} 2030"
+
+
+def build_or_buy():
+    """By hand $2,000 a month. The script saves all of it once rolled out, and the vendor half, from the start."""
+    ours = {"name": "Ours", "steps": [{"shape": "script"}], "build_hours": 35, "build_months": 2, "rollout_months": 2}
+    vendor = {"name": "Vendor", "fee_per_month": 1000, "rollout_months": 0}
+    return result(shortlist(ours, vendor))
+
+
+def test_the_calendar_names_its_months_and_marks_the_build_the_rollout_and_the_crossover():
+    _, chart = main_charts(build_or_buy(), start=datetime.date(2030, 11, 20))
+    ours, layout = trace(chart, name="Ours"), chart.figure["layout"]
+    assert ours["y"][:7] == approx([-3500, -3500, -3500, -3000, -1500, 500, 2500])
+    assert (layout["xaxis"]["tickvals"][:2], layout["xaxis"]["ticktext"][:2]) == (
+        [0, 3],
+        ["Nov<br>2030", "Feb<br>2031"],
+    )
+    assert {(shape["x0"], shape["x1"]) for shape in layout["shapes"] if shape["type"] == "rect"} == {(0, 2), (2, 4)}
+    assert layout["annotations"][-1]["text"] == "Pays back in Mar 2031"
+    # 2,000 × k − 9,500 first passes 1,000 × k in month 10.
+    [diamond] = [mark for mark in traces(chart, mode="markers") if "symbol" in mark["marker"]]
+    assert list(points(diamond)) == [(10, approx(10_500))]
+    assert "Ours leads from Aug 2031" in chart.lead
+    assert chart.rows[1][1:] == ["$3,500", "Jan 2031", "Mar 2031", "−$3,000", "$2,500", "$8,500", "$14,500"]
+
+
+def test_a_result_that_was_saved_without_a_calendar_is_drawn_in_straight_lines():
+    found = result(decision({"shape": "script"}, build_hours=30))
+    for figures in (found["today"], *found["options"]):
+        del figures["calendar"]
+    del found["crossovers"], found["discount_rate"], found["options"][0]["monthly"]["unused"]
+    _, chart = main_charts(found)
+    assert list(points(trace(chart, name="A"))) == [(0, -3000), (15, 27_000)]
 
 
 def test_each_tornado_bar_runs_from_the_lead_now_to_the_lead_at_that_end_of_its_input():

@@ -60,7 +60,7 @@ def test_a_reference_stands_apart_with_what_it_must_buy_and_no_lifetime(capsys):
 def test_a_new_product_earns_and_is_never_done_by_hand(capsys):
     text = printed("advice-new-product", capsys)
     assert "by hand" not in text.lower() and "against not building it" in text
-    assert line_of("Many workers", text).endswith("$39,300 $108,000 2.7 months $363,600 recommended")
+    assert line_of("Many workers", text).endswith("$39,300 $108,000 0 months 2.7 months $363,600 recommended")
 
 
 @pytest.mark.parametrize("case", sorted(CASES.glob("*.toml")), ids=lambda case: case.stem)

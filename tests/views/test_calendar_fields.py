@@ -7,7 +7,7 @@ import pytest
 from pytest import approx
 
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import Option, Task
+from advisor.core.document.schema import Option
 from advisor.drafts.opening import frozen
 from tests.pages import Page
 from tests.review import AGENT, SINGLE_CALL, Review
@@ -177,9 +177,8 @@ def test_a_hand_off_share_says_when_the_caps_decide(db, visit):
         assert "Its caps decide: 25% of runs hit one" in page.text
 
 
-def test_every_input_of_a_task_and_an_option_has_a_field(quoted, visit):
+def test_every_input_of_a_quote_has_a_field(quoted, visit):
     pk = quoted.decision.pk
-    assert set(inputs_of(Task)) - fields(quoted, visit("task", pk), "task") == {"revenue_per_month"}
     missing = set(inputs_of(Option)) - fields(quoted, visit("option", pk, quoted.key(QUOTE)), QUOTE)
     assert missing == {"committed_months", "build_overrun", "handoff_overrun"}  # each appears once it applies
 

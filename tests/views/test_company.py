@@ -113,6 +113,13 @@ def test_a_new_review_starts_from_the_house_and_never_follows_it(visit):
     assert Decision.objects.get().parsed().models["default"].input == 0.1
 
 
+def test_the_house_sets_the_discount_rate_and_the_freed_time_that_becomes_money(visit):
+    visit("house_defaults").send(discount_rate="12", freed_time_used="50")
+    visit("home").send(title="New")
+    task = Decision.objects.get().parsed().task
+    assert (task.discount_rate, task.freed_time_used, task.origin("discount_rate").kind) == (0.12, 0.5, "house")
+
+
 def test_bad_house_defaults_are_refused_and_a_colleagues_are_shown_before_they_are_replaced(visit):
     mine = visit("house_defaults")
     assert "say how many EUR" in mine.send(currency="EUR").text

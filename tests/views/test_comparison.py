@@ -52,9 +52,8 @@ def test_five_numbers_on_the_start_reach_a_recommendation(started):
     page = started("yes", "yes", "yes")
     assert "Single call fits. Does it pay?" in page.text and "Shortlist" not in page.text and "turns" not in page.text
     page = page.send(per_month="5000", minutes_by_hand="6", hourly_rate="40", build_hours="40", handoff_share="8")
-    assert (
-        "Go with Single call: it saves about $18,300 a month in staff time, and repays its build in 7 days" in page.text
-    )
+    # $18,340 a month for the 11.75 months after a build of a quarter of a month, less $4,000.
+    assert "Go with Single call: after its build it saves about $211,000 in staff time over 12 months" in page.text
     assert "Cash spent a month $27 + $33 upkeep Time freed a month, not cash 460 hours" in page.text
     assert "Hours freed a month: 460 hours" in page.follow("hours_freed").text
 
@@ -85,7 +84,7 @@ def test_a_new_product_is_asked_what_a_result_is_worth(started):
     page = page.send(who="nobody", build_hours="300", handoff_share="15")
     assert "is worth more than $" in page.text and "Go with" not in page.text
     page = page.send(value_per_task="12")
-    assert "Go with Agent: it earns about" in page.text
+    assert "Go with Agent: after its build it earns about" in page.text
     assert "by hand" not in page.text.replace("People, by hand", "").lower()
 
 
@@ -222,7 +221,8 @@ def test_a_single_call_is_asked_for_warm_starts_and_told_when_caching_costs_more
 def test_the_catch_rate_on_the_page_is_the_one_that_the_vote_uses(reviewed, visit):
     page = reviewed("yes", "yes", "no", "no", "no", "no", "yes", "no")
     page.send(flaw_share="5", error_cost="2k", catch_share="70", false_flag_share="5", missed_by_hand_share="10")
-    visit("option", latest().pk, named("Voting")["_key"]).send(catch_share="40")
+    of_the_vote = f"{named('Voting')['steps'][0]['_key']}-catch_share"
+    visit("option", latest().pk, named("Voting")["_key"]).send(**{of_the_vote: "40"})
     page = visit("compare", latest().pk)
     assert page.value("catch_share") == "40"
     page.send(catch_share="60")
@@ -233,7 +233,7 @@ def test_the_building_panel_is_that_of_the_option_in_the_headline(visit):
     given = example("leads")
     given["task"]["per_month"] = 9000
     text = visit("slide", begin_decision(given).pk, "numbers").text
-    assert "Go with Draft and check" in text and "Building Draft and check" in text
+    assert "Draft and check: after its build" in text and "Building Draft and check" in text
 
 
 def test_the_rate_on_show_can_be_confirmed_for_a_new_currency(estimated, visit):

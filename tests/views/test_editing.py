@@ -3,6 +3,7 @@ import pytest
 from advisor import catalogue
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.shapes import STEP_CLASSES, Agent
+from advisor.drafts import quotes
 from advisor.drafts.draft import draft_tables
 from advisor.drafts.field_text import from_text, to_text
 from advisor.models import Decision
@@ -113,7 +114,7 @@ def test_every_input_of_a_shape_has_a_field(shape, client, visit, leads):
     page = page.send(do="add_step", shape=shape)
     tables = {table.key: table for table in draft_tables(draft())}
     option, step = tables[named("Routing")["_key"]], tables[named("Routing")["steps"][1]["_key"]]
-    of_an_option = inputs_of(option.kind).keys() - {"build_months", "build_overrun", "handoff_overrun"}
+    of_an_option = inputs_of(option.kind).keys() - {*quotes.TERMS, "build_overrun", "handoff_overrun"}
     wanted = [(option, of_an_option)] + [(step, inputs_of(step.kind))] * (shape != "script")
     assert [key for table, keys in wanted for key in keys if f'name="{table.key}-{key}"' not in page.html] in (
         [],
@@ -124,7 +125,8 @@ def test_every_input_of_a_shape_has_a_field(shape, client, visit, leads):
 def test_every_input_of_the_task_and_of_a_model_has_a_field(visit, leads):
     html = visit("task", leads.pk).html + visit("models", leads.pk).html
     tables = [table for table in draft_tables(draft()) if table.path[:1] in (("task",), ("models",))]
-    assert not [key for table in tables for key in inputs_of(table.kind) if f'name="{table.key}-{key}"' not in html]
+    missing = [key for table in tables for key in inputs_of(table.kind) if f'name="{table.key}-{key}"' not in html]
+    assert missing == ["revenue_per_month"]  # until it earns by subscription
 
 
 def test_picking_a_model_drops_the_old_prices_and_a_negotiated_one_then_wins(client, visit, leads):

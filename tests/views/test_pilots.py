@@ -89,7 +89,9 @@ def test_the_import_asks_about_failures_and_strange_names_and_has_no_default(lea
     assert "Say whether you would notice" in refused.text and "Choose their option" in refused.text
     shown = use(refused, failures="wrong", **{"option-1": "new:single_call"})
     assert "fill in what a wrong result costs" in shown.text
-    assert "Go with" in shown.send(error_cost="2").text
+    shown = shown.send(error_cost="2")
+    assert "fill in how often people get it wrong" in shown.text
+    assert re.search("Go with|Lean towards", shown.send(error_share_by_hand="2").text)
     assert [entry["name"] for entry in result_of(leads)["options"] if "measured" in entry] == [
         "Single call",
         "Big model",

@@ -27,7 +27,7 @@ def test_the_unmatched_payments_case_typed_in(reviewed):
     page = reviewed("no", "no", "yes", "yes", per_month="15", minutes_by_hand="12", input="0", output="0")
     page = page.send(build_hours="16", handoff_share="0", upkeep_per_month="0")
     assert "Keep doing it by hand" in page.text
-    assert "it would take 18 months to repay its build, and its life is 12" in page.text
+    assert "it would take 18 months to repay its build, and the comparison is over 12" in page.text
 
 
 def test_a_blank_is_never_priced_as_zero(reviewed):
