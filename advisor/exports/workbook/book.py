@@ -18,6 +18,7 @@ _LOOKS = {
     "input": {"font_color": "#1546B0", "bg_color": "#EEF4FF"},
     "fixed": {"font_color": "#444444", "bg_color": "#E6E6E6"},
     "formula": {},
+    "aside": {"font_color": "#444444", "indent": 1},
     "result": {"bold": True},
     "heading": {"bold": True, "bottom": 1, "text_wrap": True, "valign": "bottom"},
     "title": {"bold": True, "font_size": 15},

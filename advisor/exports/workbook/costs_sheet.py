@@ -111,7 +111,7 @@ class CostsSheet:
                 self.sheet.write_formula(row, 1, f"={lines.WORTH_FROM_REVENUE}", look, worth_of_a_result(task))
             else:
                 self.sheet.write(row, 1, value, look)  # a number, a blank, or one of our own choices
-            self.book.text(self.sheet, row, 2, origin, "formula")
+            self.book.text(self.sheet, row, 2, origin, "aside")
             if limits := self._limits(key):
                 self.sheet.data_validation(row, 1, row, 1, limits)
             self.book.book.define_name(key, f"=Costs!{_absolute(row, 1)}")

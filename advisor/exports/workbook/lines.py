@@ -159,7 +159,7 @@ REMARKS, ORIGINS = "remarks", "origins"
 
 
 def input_line(described: Input) -> Line:
-    if described.unit in ("hours", "months"):
+    if described.unit in ("hours", "months") and not described.label.startswith("Months"):
         return Line(f"{described.label}, in {described.unit}", described.unit)
     return Line(described.label, described.unit)
 

@@ -55,7 +55,7 @@ def _asked(choice: Choice, starts: datetime.date) -> str:
     until = f"for {choice.life}, to the end of {datetime.date(starts.year + years, month + 1, 1):%B %Y}"
     sums = choice.case.in_all if choice.case else None
     paid = ("fees" if entry["quote"] else "bills") + (" and upkeep" if sums and sums.upkeep else "")
-    running = f"about {choice.about(sums.bills + sums.upkeep)} in {paid}" if sums else "an amount that has no price yet"
+    running = f"about {choice.about(sums.bills + sums.upkeep)} in {paid}" if sums else "an amount that is not known yet"
     if entry.get("running"):
         return f"To spend {running} to keep {name} running {until}."
     hours = choice.option.build_hours if choice.option else 0

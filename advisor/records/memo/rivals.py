@@ -21,7 +21,9 @@ def advice(choice: Choice) -> list[Part]:
     if data.overrules:  # the headline's figures are the other option's
         overruled = Part("The advice was overruled", [_cost_of_overruling(choice)])
         return [overruled, Part("The team's reason", may=sentences(data.reason), rank=0)]
-    said = sentences(headline.get("recommendation") or headline["pays"])
+    said = [headline["recommendation"]] if "recommendation" in headline else sentences(headline["pays"])
+    if is_first_method(choice.result):  # whose sentence on the money follows from that on the shape
+        said[0] = f"{headline['fits']} {said[0]}"
     sureness = headline.get("sureness") if choice.result["has_ranges"] and not headline.get("leans") else None
     return [
         Part("The advice", said[:1], [*said[1:], *filter(None, [sureness]), *_caveats(choice)]),
