@@ -260,15 +260,14 @@ def _gain(entry: OptionResult, result: Result) -> Iterator[str]:
 
 def _over_its_calendar(entry: OptionResult, result: Result) -> Iterator[str]:
     """With growth or a contract, a month at today's volume doesn't say whether it pays."""
-    gain, saving, calendar = entry["gain"] or 0, entry["saving"] or 0, entry["calendar"]
-    assert calendar
+    gain, saving, calendar = entry["gain"] or 0, entry["saving"] or 0, entry.get("calendar")
     rate = f", discounted at {percent(result['discount_rate'])} a year" if result["discount_rate"] else ""
     outcome = f"{'gains' if gain > 0 else 'loses'} {_amount(abs(gain), result)}" if gain else "gains nothing"
     yield (
         f"{'Good' if gain > 0 else 'Bad'}, because it {outcome} over {show(result['life_months'], 'months')}{rate}, "
         f"after a build of {_amount(entry['build'], result)} (payback: {payback(entry['payback_months'])})."
     )
-    if calendar["build_months"] or calendar["rollout_months"]:
+    if calendar and (calendar["build_months"] or calendar["rollout_months"]):
         rollout = f", and rolled out {show(months, 'months')} later" if (months := calendar["rollout_months"]) else ""
         yield f"Neutral, because it is live after {show(calendar['build_months'], 'months')}{rollout}."
     earns, amount = is_new(result) and baseline(result)["name"] == TODAY, _amount(abs(saving), result)
@@ -277,6 +276,8 @@ def _over_its_calendar(entry: OptionResult, result: Result) -> Iterator[str]:
         yield f"Good, because at today's volume, once rolled out, it {does}."
     elif saving <= -_HALF_A_CENT:
         yield f"Bad, because at today's volume it costs {amount} a month more than {'it earns' if earns else 'today'}."
+    else:
+        yield f"Bad, because at today's volume it {'earns' if earns else 'saves'} nothing."
 
 
 def _running_costs(entry: OptionResult, result: Result) -> Iterator[str]:

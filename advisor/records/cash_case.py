@@ -57,7 +57,9 @@ class CashCase:
     @classmethod
     def of(cls, result: Result, task: Task, entry: OptionResult | None) -> "CashCase | None":
         """None while it, or what runs today, has no price."""
-        return None if gain_of(result, entry or result["today"]) is None else cls(result, task, entry)
+        both = (entry or result["today"], option_named(result, baseline(result)["name"]) or result["today"])
+        lacks_months = has_calendar(result) and not all(figures.get("calendar") for figures in both)
+        return None if lacks_months or gain_of(result, both[0]) is None else cls(result, task, entry)
 
     def over(self, first: int, last: int) -> Sums:
         return Sums(self.build if first == 1 else 0, *self._months[:, first - 1 : last].sum(axis=1).tolist())

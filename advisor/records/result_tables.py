@@ -99,7 +99,7 @@ def baseline_words(result: Result) -> str:
 
 def shortlist(result: Result, is_narrow: bool = False) -> Table:
     """Today and the candidates. The first method had no references, so there it is every option."""
-    details = [_A_RUN, _LIVE, *_further_costs(result)] if is_narrow else []
+    details = [_A_RUN, *_further_costs(result)] if is_narrow else []
     columns = [column for column in _columns(result) if column not in details]
     rows = [_todays_row(result, columns)]
     for entry in sorted(candidates(result), key=lambda entry: entry["ruled_out"]):
@@ -141,7 +141,12 @@ def key_figures(result: Result, chosen: str) -> list[Cell]:
     if not entry.get("running"):
         if not (is_new(result) and against_today):
             columns.append(Column("Saving a month", "saving"))
-        columns += _over_the_life(result, with_gain=True)
+        columns += [
+            _BUILD,
+            *([_LIVE] if entry.get("calendar") else []),
+            _PAYBACK,
+            *([_GAIN] if "gain" in entry else []),
+        ]
     return [cell for column in columns if (cell := _cell(result, entry, column)).text]
 
 
@@ -152,25 +157,17 @@ def _columns(result: Result) -> list[Column]:
         return [_A_RUN, Column("A month", "monthly.total", todays_key="monthly"), _BUILD, _PAYBACK, lifetime]
     if lacks_task_numbers(result):
         return [_A_RUN, _CASH, _BUILD]
+    a_month = Column("All costs a month", "monthly.total", todays_key="monthly")
     if is_new(result):
         a_month = Column("Earns a month, after costs", "monthly.net_earned")
-        return [
-            _A_RUN,
-            _CASH,
-            *_further_costs(result),
-            _HOURS,
-            a_month,
-            *_over_the_life(result, with_gain=baseline(result)["name"] != TODAY),  # or else it is what it earns
-            Column(f"Earns in {life}, net", "lifetime_earned"),
-        ]
-    a_month = Column("All costs a month", "monthly.total", todays_key="monthly")
-    return [_A_RUN, _CASH, *_further_costs(result), _HOURS, a_month, *_over_the_life(result, with_gain=True), lifetime]
+        lifetime = Column(f"Earns in {life}, net", "lifetime_earned")
+    over_the_life = _GAIN if _ends_in_the_gain(result) else lifetime
+    return [_A_RUN, _CASH, *_further_costs(result), _HOURS, a_month, _BUILD, _PAYBACK, over_the_life]
 
 
-def _over_the_life(result: Result, with_gain: bool) -> list[Column]:
-    if not has_calendar(result):
-        return [_BUILD, _PAYBACK]
-    return [_BUILD, _LIVE, _PAYBACK, *([_GAIN] if with_gain else [])]
+def _ends_in_the_gain(result: Result) -> bool:
+    """The older methods stored none. A new product's is what it earns, unless it replaces another."""
+    return has_calendar(result) and not (is_new(result) and baseline(result)["name"] == TODAY)
 
 
 def _further_costs(result: Result) -> list[Column]:
@@ -242,7 +239,7 @@ def _tags(result: Result, entry: OptionResult) -> list[Tag]:
 
 def _spread(result: Result, figures: OptionResult | TodayResult) -> list[str]:
     """The 90% interval of the last column, and how often it was best."""
-    interval = lifetime_ends(figures, result)
+    interval = figures.get("gain_range") if _ends_in_the_gain(result) else lifetime_ends(figures, result)
     if not result.get("has_ranges") or not interval or awaits_a_winner(result):
         return []
     low, high = (show(end, "money", result["currency"]) for end in interval)

@@ -97,6 +97,14 @@ def test_the_gains_range_moves_the_baseline_with_the_option():
     assert "not discounted. From $14,700 to $26,800" in memo(data, JANUARY).figures[0].remark
 
 
+def test_a_reference_that_was_chosen_has_its_case_too():
+    given = build_or_buy()
+    given["options"][0]["reference"] = True
+    found = memo(revision(given, chosen="Ours"), JANUARY)
+    assert rows(found.compared)["Ours"] == ["$6,900", "900", "$20,100", "Chosen"]
+    assert found.quarters.rows[-1][-1] == "20,100"
+
+
 def test_a_new_product_earns_only_after_its_costs():
     data = revision(case("calendar-subscription"))
     told = paragraphs(data)

@@ -62,7 +62,7 @@ def test_a_damaged_export_is_refused_or_else_opens_everywhere(client, saved_reco
             response = upload(client, text)
             assert response.status_code in (302, 400), (path, damage)
             if response.status_code == 302:
-                for page in ("", "actuals/", "export/madr/", "export/xlsx/"):
+                for page in ("", "revisions/1/memo/", "actuals/", "export/madr/", "export/xlsx/"):
                     assert client.get(response.url + page).status_code == 200, (path, damage, page)
     assert opened
 

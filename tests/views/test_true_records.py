@@ -72,7 +72,7 @@ def test_saving_again_starts_from_the_last_choice(visit, leads):
 
 def test_new_advice_says_that_the_choice_changes_and_asks_who_decided(visit, saved_record):
     record = saved_record(deciders=["Ann", "Bob"])
-    visit("compare", record.decision_id).send(per_month="900")
+    visit("compare", record.decision_id).send(per_month="2000")
     page = visit("save_record", record.decision_id)
     assert "changes the choice from Single call, which Ann, Bob decided on, to Draft and check" in page.text
     assert "Name at least one person" in page.send(status="accepted").text and record.latest_number() == 1
@@ -216,7 +216,7 @@ def test_an_option_that_saves_nothing_is_said_to(upkeep, client, saved_record):
     script = {"name": "Mere script", "steps": [{"shape": "script"}], "handoff_share": 1, "build_hours": 1}
     given["options"].append(script | {"upkeep_per_month": upkeep})
     madr = exported(client, saved_record(given), "madr").partition("### Mere script")[2]
-    assert "it saves nothing, and never pays back" in madr and "a month more" not in madr
+    assert "it saves nothing." in madr and "(payback: never)" in madr and "a month more" not in madr
 
 
 def test_the_log_finds_a_record_by_number_notes_options_and_plain_letters(client, saved_record):

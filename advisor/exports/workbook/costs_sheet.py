@@ -174,7 +174,9 @@ class CostsSheet:
     def _write_cell(self, column: int, key: str, cell: Cell, addresses: dict[str, str]) -> None:
         row, unit = self.rows[key], self.units[key]
         kind = "result" if key in lines.headline_lines(self.document.task) else cell.look
-        if cell.value is not None and cell.formula:
+        # An imported revision may hold figures for an option that its document can't price, and so has no months.
+        lacks_months = "{months_" in cell.formula and "months_present" not in addresses
+        if cell.value is not None and cell.formula and not lacks_months:
             spelled = f"={cell.formula.format(**addresses)}"
             self.sheet.write_formula(row, column, spelled, self.book.look(kind, unit), cell.value)
         elif cell.value == "":

@@ -2,7 +2,10 @@
 
 from advisor.core.display import about, show
 from advisor.core.document.schema import TODAY
-from advisor.core.report.reading import baseline, gain_of, lacks_a_fee
+from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.calendar import calendar_result
+from advisor.core.report.ledger import Ledger
+from advisor.core.report.reading import baseline, gain_of, has_calendar, lacks_a_fee
 from advisor.core.report.result import OptionResult
 from advisor.records.basis import basis
 from advisor.records.cash_case import CashCase
@@ -15,6 +18,9 @@ class Choice:
         self.data, self.result, self.entry = data, data.results, data.entry
         document = data.as_saved()
         self.task = document.task
+        if self.entry and has_calendar(self.result) and "calendar" not in self.entry:  # none is stored for a reference
+            flow = Comparison.of(document).flow(self.result["options"].index(self.entry))
+            self.entry = {**self.entry, "calendar": calendar_result(flow, Ledger(None, ""), 0)}
         self.option = next((option for option in document.options if option.name == data.chosen), None)
         self.committed_months = sum(option.committed_months for option in document.options if option.running)
         self.figures = self.entry or self.result["today"]

@@ -59,8 +59,9 @@ def compared(choice: Choice, most: int) -> Evidence:
     if lacks_task_numbers(result):
         return Evidence("", [], [])
     leading = (data.chosen, data.advised, baseline(result)["name"])
+    entries = [entry for entry in candidates(result) if entry["name"] != data.chosen]
     entries = sorted(
-        candidates(result),
+        [choice.entry, *entries] if choice.entry else entries,
         key=lambda entry: (entry["name"] not in leading, not is_in_field(entry), entry["lifetime"] or 0),
     )
 
