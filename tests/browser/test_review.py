@@ -161,6 +161,10 @@ def test_a_log_is_imported_a_record_saved_and_actuals_overturn_it(page, tmp_path
     for label, text in {"month": "2025-01", "volume": "200", "model_bill": "$1,500"}.items():
         page.locator(f"#id_{label}").fill(text)
     click(page, "button", "Save and recheck")
+    expect(page.get_by_text("nobody has said that it went live")).to_be_visible()
+    for label in ("start_month", "went_live"):
+        page.locator(f"#id_{label}").fill("2025-01")
+    click(page, "button", "Save how far it has come")
     expect(page.locator(".headline")).to_contain_text("Overturned")
     expect(page.locator(".headline")).to_contain_text("the model bill is $7.50 a task")
     expect_charts_drawn(page)
