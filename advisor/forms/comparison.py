@@ -98,10 +98,10 @@ class ComparisonForm(TaskNumbers):
             return column.option if is_known or self.is_on_the_page(column.option, "run_cost") else ""
 
         self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
+        self.add_row("handoff_share", handoff_label(self.draft), self.unless_measured("handed"))
         self.add_row("build_months", "Months until it is live", unless_it_runs)
         if self.any_has("rollout_months"):
             self.add_row("rollout_months", "Months of rollout", unless_it_runs)
-        self.add_row("handoff_share", handoff_label(self.draft), self.unless_measured("handed"))
         if self.any_has("handoff_minutes"):
             self.add_row("handoff_minutes", "Minutes for a hand-off")
         self.add_row("pass_share", "Drafts that pass a round", self.its_evaluator, "the cap adds to the row above")

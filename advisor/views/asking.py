@@ -39,8 +39,14 @@ def next_ask(decision: Decision, result: Result) -> Ask | None:
     if field.key == "seats":
         words = f"the seats of {field.owner.option_name}"
     verb = "Check" if field.is_stated and not field.is_guess else "Fill in"
+    is_all_it_says = result["headline"]["recommendation"].endswith(f"fill in {words}.")
     anchor = f"#id_{field.name}"
-    return Ask(f"{verb} {words}", _page_of(field, pk) + anchor, reverse("slide", args=[pk, "numbers"]) + anchor, field)
+    return Ask(
+        "Go to its field" if is_all_it_says else f"{verb} {words}",
+        _page_of(field, pk) + anchor,
+        reverse("slide", args=[pk, "numbers"]) + anchor,
+        field,
+    )
 
 
 def _page_of(field: DraftInput, pk: int) -> str:
