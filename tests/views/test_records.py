@@ -142,7 +142,7 @@ def test_an_export_imports_again_without_loss_and_is_marked(client, visit, saved
 
 def test_an_import_with_altered_figures_is_flagged_and_shown_as_it_came(client, visit, saved_record):
     exported = client.get(f"/records/{saved_record().pk}/export/json/").json()
-    exported["revisions"][0]["results"]["options"][0]["lifetime"] = 12.5
+    exported["revisions"][0]["results"]["options"][0] |= {"lifetime": 12.5, "gain": 12.5}
     text = upload(visit, exported).text
     assert (
         "Its results differ from a recomputation" in text
