@@ -180,7 +180,10 @@ def test_dissent_outlives_an_import_and_a_later_revision(visit, room, leads, cli
     asked(room, topic(leads, "Single call"), ("object", "Untried", False))
     visit("save_record", leads.pk).send(deciders="Eng")
     first = Record.objects.get()
-    visit("home").send(open="", file=SimpleUploadedFile("r.json", export(client, first, "json").encode()))
+    exported = SimpleUploadedFile("r.json", export(client, first, "json").encode())
+    Record.objects.update(archived=True)  # or else it would be recognised
+    visit("home").send(open="", file=exported)
+    Record.objects.update(archived=False)
     for record in (first, Record.objects.exclude(pk=first.pk).get()):
         visit("save_record", record.decision_id).send(deciders="Eng, Finance")
         latest = record.latest().data()
