@@ -37,6 +37,7 @@ _OF_AN_OPTION = (
 )
 _MEASURED = ("handoff_share", "error_share")
 MOST_OPTIONS = 4
+RUN_COST = "Model cost of a task"
 
 
 def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
@@ -103,4 +104,4 @@ def _cost_of_a_run(data: RevisionData, entry: OptionResult, stated: list[StatedI
     has_guessed_prices = any(row.is_guess for row in stated if row.key in ("input", "output"))
     has_sizes = any(not row.is_guess for row in stated if row.key.endswith("_tokens"))
     is_guess = has_guessed_prices or not (is_measured or has_sizes or "reads" in data.document.get("start", {}))
-    return [StatedInput("", "", "Model cost of a task", show(entry["run"]["cost"], "money", data.currency), is_guess)]
+    return [StatedInput("", "", RUN_COST, show(entry["run"]["cost"], "money", data.currency), is_guess)]

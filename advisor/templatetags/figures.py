@@ -22,6 +22,7 @@ from advisor.core.report.reading import (
     is_worth_a_pilot,
     lacks_a_fee,
     lifetime_ends,
+    loses_by_the_margin,
     margin_matters,
     stops_of_its_own,
 )
@@ -43,6 +44,7 @@ register.filter("listed", display.listed)
 register.filter("number", display.number)
 register.filter("percent", display.percent)
 register.filter("saving_in_parts", saving_in_parts)
+register.filter("loses_by_the_margin", loses_by_the_margin)
 register.filter("margin_matters", margin_matters)
 register.filter("lifetime_ends", lifetime_ends)
 register.filter("stops_of_its_own", stops_of_its_own)

@@ -205,3 +205,26 @@ def test_a_default_build_time_is_shown_as_ours_everywhere(client, visit, saved_r
     assert "Months until it is live: 2 months (our default)" in visit("record", record.pk).text
     markdown = client.get(f"/records/{record.pk}/export/madr/").content.decode()
     assert "| Ours | Months until it is live | 2 months (our default) |" in markdown
+
+
+def test_seats_for_a_tool_that_only_assists_are_told_as_that():
+    seats = {"name": "Acme", "seats": 10, "fee_per_seat": 30, "fee_minimum_per_year": 3600, "build_hours": 2}
+    reads_all = {"handoff_share": 0, "review_share": 1, "review_minutes": 4}
+    told = paragraphs(revision(shortlist(seats | reads_all, per_month=1000, minutes_by_hand=6, growth=0.2)))
+    assert "10 seats, and in all no less than $3,600 a year. The seats follow the volume." in told["What it buys"]
+    assert "A person still reads every one, in 4 minutes where by hand it is 6 minutes." in told["What it buys"]
+    assert "the time that it saves is the team's estimate" in told["The evidence"]
+    assert "Signing commits us to $3,600 a year" in told["What is asked"]
+
+
+def test_growth_is_told_with_where_it_leads_and_the_gain_without_it():
+    told = paragraphs(revision(build_or_buy(growth=0.1, growth_per="month"), chosen="Ours"))
+    assert told["Growth"] == (
+        "The volume reaches about 2,850 a month in month 12. "
+        "If it stayed as it is today, the net present value would be $20,100."
+    )
+
+
+def test_flips_that_allow_for_the_margin_say_so():
+    told = paragraphs(revision(build_or_buy(tie_margin=0.05)))
+    assert "still wins when it is behind by up to $795." in told["What would change the answer"]  # 5% of $15,900

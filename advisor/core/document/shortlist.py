@@ -63,7 +63,10 @@ def _has_a_price(option: Option) -> bool:
     given = {key for key in FEES if option.states(key) and not option.is_guess(key)}
     if option.states("seats") != ("fee_per_seat" in given):
         return False
-    return bool(given & set(CHARGES)) or any(np.any(raw(getattr(option, key))) for key in given & set(MINIMUMS))
+    if given & set(CHARGES):
+        return True
+    is_awaited = any(option.is_guess(key) for key in CHARGES)  # a page has asked for it
+    return not is_awaited and any(np.any(raw(getattr(option, key))) for key in given & set(MINIMUMS))
 
 
 def answered_by(document: Document, candidates: list[Option]) -> list[Deciding]:

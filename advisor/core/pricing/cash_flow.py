@@ -37,7 +37,7 @@ class CashFlow:
     _costs: list[Spent] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def month(self, k: Any, part: str = "cost") -> Spent:
-        """`part` is the cost, or of it the cash or the upkeep, or people's hours. Nothing is discounted."""
+        """`part` is the cost, or of it the cash, the fees or the upkeep, or people's hours. Nothing is discounted."""
         own = getattr(Month(Stint(self.horizon, self.money.way, self.build_months, self.rollout_months), k), part)
         if self.baseline is None:
             return Spent(own, own)
@@ -172,6 +172,11 @@ class CashFlow:
         label = f"Months after month {count}, discounted" if count else "Months of the life, discounted"
         note = "Month k counts as 1 ÷ (1 + the rate) ^ (k ÷ 12)."
         return derived(worth, label, "months", note, horizon.life, horizon.discount_rate)
+
+    def discounted(self, part: str) -> float:
+        """The upkeep or the fees of the whole life, at what they are worth today. Not for draws."""
+        spent = Spent(*(each[:, None] for each in self.series(part, self.life_in_months)))
+        return float(_summed(self._bare.within_the_life(_column(1, self.life_in_months), spent)))
 
     def over_the_life(self, each: Callable[[Money], Num]) -> Num:
         """The sum of something that each task gives, whoever does it, discounted as money is. Not for draws."""

@@ -17,7 +17,7 @@ from advisor.core.analysis.uncertainty import (
     saving_band,
     worst_month,
 )
-from advisor.core.figure import known
+from advisor.core.figure import Num, known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.time_limit import OutOfTime, stop_if_out_of_time, stopping_when
 from advisor.core.report.flip_sentences import flip_sentence
@@ -83,12 +83,14 @@ def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
     draws = drawn(comparison)
     if comparison.document.task.tie_margin:
         findings = {**findings, "chance_cheapest": chance_cheapest(draws, comparison.best)}
+    if comparison.document.task.growth:
+        findings = _with_gains_without_growth(findings, comparison.with_values({("task", "growth"): 0.0}))
     return {
         **findings,
         "today": {
             **findings["today"],
             "lifetime_range": interval(draws.backdrop.today.lifetime),
-            "gain_range": _gain_range(draws, BY_HAND),
+            "gain_range": interval(_gain(draws, BY_HAND)),
             "chance_best": chance_best(draws, BY_HAND),
         },
         "options": [
@@ -97,6 +99,14 @@ def with_uncertainty(findings: Findings, comparison: Comparison) -> Findings:
         ],
         "has_ranges": has_ranges(comparison),
     }
+
+
+def _with_gains_without_growth(findings: Findings, level: Comparison) -> Findings:
+    options: list[OptionResult] = [
+        {**entry, "gain_without_growth": known(_gain(level, position))} if entry.get("calendar") else entry
+        for position, entry in enumerate(findings["options"])
+    ]
+    return {**findings, "options": options}
 
 
 def _with_draws(
@@ -114,7 +124,7 @@ def _with_draws(
         **entry,
         "monthly": {**entry["monthly"], "model_range": interval(in_draws.money.model * luck)},
         "lifetime_range": interval(in_draws.flow.lifetime),
-        "gain_range": _gain_range(draws, position),
+        "gain_range": interval(_gain(draws, position)),
         "worst_month": {"month": worst[0], "cash": worst[1]} if worst else None,
         "payback_range": payback_range(draws, in_draws),
         "chance_best": chance_best(draws, position),
@@ -122,9 +132,9 @@ def _with_draws(
     }
 
 
-def _gain_range(draws: Comparison, position: int) -> list[float] | None:
-    """Not the difference of two lifetimes' intervals, since a draw moves both lifetimes together."""
-    return interval(draws.flow(draws.baseline).lifetime - draws.flow(position).lifetime)
+def _gain(comparison: Comparison, position: int) -> Num:
+    """Its interval is not the difference of two lifetimes' intervals, since a draw moves both together."""
+    return comparison.flow(comparison.baseline).lifetime - comparison.flow(position).lifetime
 
 
 def _flip_result(comparison: Comparison, flip: Flip) -> FlipResult:

@@ -116,6 +116,8 @@ def missing_for_voting(document: Document) -> list[str]:
     elsewhere = {key for key in ("catch_share", "false_flag_share") if any(step.states(key) for step in voters)}
     if any(option.measured and "voting" in option.shapes for option in document.options):
         elsewhere |= {"catch_share", "false_flag_share"}
+    if document.task.states("flaw_share") and not document.task.flaw_share:  # there is nothing to catch or miss
+        elsewhere |= {"catch_share", "error_cost", "missed_by_hand_share"}
     if document.task.states("error_share_by_hand") or document.task.is_new:
         elsewhere.add("missed_by_hand_share")
     return [key for table, key in VOTING_INPUTS if key not in elsewhere and not getattr(document, table).states(key)]

@@ -20,7 +20,10 @@ def close_call(result: Findings) -> list[str]:
         return []
     best, currency = option_named(result, result["best"]), result["currency"]
     forgone, avoided = about(decided["forgone"], currency), about(decided["build_avoided"], currency)
-    gain, margin = f"cost about {forgone} less", f"the margin of {percent(result['tie_margin'])}"
+    gain = f"cost about {forgone} less"
+    margin = (
+        f"the margin: {percent(result['tie_margin'])} of its {about(lowest['lifetime'] or 0, currency)} in all costs"
+    )
     if is_new(result):  # the margin is a share of costs and unearned value, which no page shows
         gain, margin = f"earn about {forgone} more", "the margin that a smaller build is given"
     life = show(result["life_months"], "months")

@@ -90,6 +90,13 @@ def margin_matters(result: Findings) -> bool:
     return any((entry["lifetime"] or 0) <= reach for entry in rivals)
 
 
+def loses_by_the_margin(entry: OptionResult, result: Findings) -> bool:
+    """It costs less than the best, which has the smaller build."""
+    best = option_named(result, result["best"]) or result["today"]
+    is_cheaper = entry["lifetime"] is not None and entry["lifetime"] < (best["lifetime"] or 0)
+    return bool(result.get("close_call")) and is_in_field(entry) and is_cheaper
+
+
 def lifetime_ends(figures: OptionResult | TodayResult, result: Findings) -> Interval:
     """The 90% interval of a lifetime cost, or for a new product of its earnings. Not building it earns nothing."""
     if not is_new(result):

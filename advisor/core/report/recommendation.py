@@ -10,12 +10,10 @@ from advisor.core.report.reading import baseline, candidates, is_new, name_in_a_
 from advisor.core.report.result import Findings, OptionResult, option_named
 from advisor.core.report.saving_parts import is_all_time
 
-_PARTS = {
+_PARTS_OF_A_TASK = {
     "model": "model bills",
     "people": "people's time",
     "errors": "errors",
-    "fees": "fees",
-    "upkeep": "upkeep",
     "lost": "results that it doesn't deliver",
 }
 
@@ -52,6 +50,8 @@ def _for_no_system(result: Findings, running: OptionResult | None, leans: bool) 
             advice = f"Lean towards {name_in_a_sentence(result, TODAY)}"
         if all(entry["excluded"] for entry in candidates(result)):
             return f"{advice}: everything on the shortlist is excluded."
+        if result["close_call"]:
+            return f"{advice}: the most that can be gained is small beside what it takes to build."
         return f"{advice}: nothing {_among(result)} {gains} enough to be worth its build."
     advice = "Switch it off" if is_new(result) else "Go back to doing it by hand"
     if leans:
@@ -144,7 +144,8 @@ def largest_gap(comparison: Comparison, position: int) -> str:
     volume = comparison.document.task.per_month
     months = dearer.over_the_life(lambda money: 1 / volume if money is dearer.money and volume else 0)  # of full use
     gaps = {"building": dearer.money.build - best.money.build}
-    for part, words in _PARTS.items():
+    gaps |= {part: dearer.discounted(part) - best.discounted(part) for part in ("fees", "upkeep")}
+    for part, words in _PARTS_OF_A_TASK.items():
         gaps[words] = (getattr(dearer.money, part) - getattr(best.money, part)) * months
     starts_later = dearer.build_months + dearer.rollout_months > best.build_months + best.rollout_months
     if starts_later:  # it accounts for the rest

@@ -194,6 +194,7 @@ class OptionResult(TypedDict):
     lifetime_earned_range: NotRequired[Interval]  # likewise, explored
     lifetime_range: NotRequired[Interval]  # explored
     gain_range: NotRequired[Interval]  # explored, method 3
+    gain_without_growth: NotRequired[Amount]  # explored, for a candidate, when the volume changes
     worst_month: NotRequired[WorstMonth | None]  # explored, method 3; None unless it has a calendar
     chance_best: NotRequired[Amount]  # explored; None when the ranges were left out
     payback_range: NotRequired[Annotated[list[Amount], Field(min_length=2, max_length=2)] | None]  # explored, method 2
@@ -396,7 +397,7 @@ def has_a_shortlist(result: Result) -> bool:
         return isinstance(part, dict) and wanted <= part.keys()
 
     where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "price_changes"}
-    of_an_option = OptionResult.__optional_keys__ - where_they_apply
+    of_an_option = OptionResult.__optional_keys__ - where_they_apply - {"gain_without_growth"}
     return (
         is_whole(result, set(Result.__optional_keys__) - {"pilot", "chance_cheapest"})
         and is_whole(result["headline"], set(Headline.__optional_keys__) - {"worth_checking"})

@@ -312,6 +312,18 @@ def _as_a_candidate_of_our_own(place: Place) -> Resolved | None:
     return _guess(getattr(other, place.key), f"as {other.name}") if other else None
 
 
+def _review_catch_share(place: Place) -> Resolved | None:
+    """Someone who reads a result still finds the flaws that they would find by hand."""
+    option, task, lender = place.table, place.task, place.review.document.lender_of(place.table)
+    if theirs := _as_a_candidate_of_our_own(place):
+        return theirs
+    is_known = np.any(task.flaw_share) and task.states("error_share_by_hand")
+    if not is_known or not option.states("review_share") or (lender and lender.states("review_catch_share")):
+        return None
+    missed = task.error_share_by_hand / where(task.flaw_share > 0, task.flaw_share, 1)
+    return _guess(_to_places(np.maximum(1 - missed, 0), 4), "as people do by hand")
+
+
 def _handoff_share(place: Place) -> Resolved | None:
     option, review = place.table, place.review
     if option.like and (option.is_set_aside or option.based_on):
@@ -386,7 +398,7 @@ class Rule:
 
 
 _KIND_SIZES = tuple(USUAL_KIND.sizes)
-_OF_PEOPLES_WORK = ("handoff_minutes", "review_share", "review_minutes", "review_catch_share")
+_OF_PEOPLES_WORK = ("handoff_minutes", "review_share", "review_minutes")
 _OF_A_TURN = ("turns", "context_tokens", "answer_tokens")
 
 # In the order in which they are resolved.
@@ -423,6 +435,7 @@ RULES = (
         needs_guesses=True,
     ),
     *(Rule(Option, key, _as_a_candidate_of_our_own, needs_guesses=True) for key in _OF_PEOPLES_WORK),
+    Rule(Option, "review_catch_share", _review_catch_share, ("error_share_by_hand", "flaw_share"), needs_guesses=True),
     Rule(Option, "build_months", _build_months, ("build_hours",), is_a_default=True),
     Rule(Option, "rollout_months", _rollout_months, is_a_default=True),
     Rule(Option, "run_cost", _run_cost, (EVERYTHING,)),

@@ -29,8 +29,14 @@ class Choice:
         self.life = show(self.result["life_months"], "months")
         self.changes_nothing = data.chosen == baseline(self.result)["name"]
         self.replaces_a_system = baseline(self.result)["name"] != TODAY and not self.changes_nothing
-        inputs = basis(data)
-        self.inputs = [*inputs.get("The task", []), *inputs.get(data.chosen, [])]
+        self.basis = basis(data)
+        self.inputs = [*self.basis.get("The task", []), *self.basis.get(data.chosen, [])]
+
+    @property
+    def only_assists(self) -> bool:
+        """A person still reads every result, as they do today."""
+        option = self.option
+        return bool(option and option.review_share == 1 and not option.handoff_share and not self.task.is_new)
 
     def case_of(self, entry: OptionResult | None) -> CashCase | None:
         """None while a missing number would make it look free."""

@@ -29,13 +29,12 @@ _FEE_WORDS = {
     "fee_per_attempt": "{} for each task that it tries",
     "fee_per_month": "{} a month",
     "fee_per_seat": "{} a month for each of {seats} seats",
-    "fee_minimum": "at least {} a month",
-    "fee_minimum_per_year": "a commitment of {} a year",
 }
+_MINIMUM_WORDS = {"fee_minimum": "{} a month", "fee_minimum_per_year": "{} a year"}
 
 
 def parts(choice: Choice, starts: datetime.date) -> list[Part]:
-    asked = [_asked(choice, starts), _timing(choice), _the_old_contract(choice)]
+    asked = [_asked(choice, starts), _timing(choice), _commitment(choice), _the_old_contract(choice)]
     bought = [_what_it_is(choice.entry), _fees(choice), _the_work(choice)] if choice.entry else []
     return [
         Part("What is asked", asked),
@@ -81,6 +80,11 @@ def _timing(choice: Choice) -> str:
     return f"It is live {live}{later}."
 
 
+def _commitment(choice: Choice) -> str:
+    yearly = choice.option.fee_minimum_per_year if choice.option else 0
+    return f"Signing commits us to {choice.about(yearly)} a year, whether it is used or not." if yearly else ""
+
+
 def _the_old_contract(choice: Choice) -> str:
     if not choice.replaces_a_system or not choice.committed_months:
         return ""
@@ -98,7 +102,12 @@ def _what_it_is(entry: OptionResult) -> str:
 def _fees(choice: Choice) -> str:
     terms = {row.key: row.text for row in choice.inputs if row.key in FEE_TERMS and getattr(choice.option, row.key)}
     told = [words.format(terms[key], seats=terms.get("seats", 0)) for key, words in _FEE_WORDS.items() if key in terms]
-    return f"The vendor charges {listed(told)}." if told else ""
+    least = [words.format(terms[key]) for key, words in _MINIMUM_WORDS.items() if key in terms]
+    if not told:
+        return f"The vendor charges {listed(least)}." if least else ""
+    minimum = f", and in all no less than {listed(least)}" if least else ""
+    more_seats = " The seats follow the volume." if "seats" in terms and choice.task.growth else ""
+    return f"The vendor charges {listed(told)}{minimum}.{more_seats}"
 
 
 def _volume(choice: Choice) -> str:
@@ -116,5 +125,10 @@ def _the_work(choice: Choice) -> str:
     share = choice.entry["run"]["handoff_share"] if choice.entry else None
     if share is None:
         return f"It takes on {_volume(choice)}."
+    if choice.only_assists and choice.option:
+        after, before = (show(each, "minutes") for each in (choice.option.review_minutes, choice.task.minutes_by_hand))
+        return (
+            f"It helps with {_volume(choice)}. A person still reads every one, in {after} where by hand it is {before}."
+        )
     fate = f"leaves {percent(share)} unfinished" if is_new(choice.result) else f"hands {percent(share)} to a person"
     return f"It takes on {_volume(choice)}, and {fate}."

@@ -101,7 +101,8 @@ def _why_it_lost(choice: Choice, entry: OptionResult | None, sums: Sums, gain: f
     if gain >= choice.gain:
         is_close = close and not choice.data.overrules and sums.build > choice.case.build
         lead = f"{choice.about(gain - choice.gain)} ahead" if gain > choice.gain else "Level"
-        return f"{lead}: too little for its larger build" if is_close else f"{lead}, and not chosen"
+        extra = choice.about(sums.build - choice.case.build)
+        return f"{lead}: too little to risk {extra} more of build" if is_close else f"{lead}, and not chosen"
     return f"{choice.about(choice.gain - gain)} behind: {_largest_gap(choice, entry, sums, choice.case.in_all)}"
 
 

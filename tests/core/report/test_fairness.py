@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import CALL, case, result, shortlist
-from tests.review import SINGLE_CALL, Review
+from tests.review import SINGLE_CALL, VOTING, Review
 
 OURS = {"name": "Ours", "build_hours": 16, "handoff_share": 0.1, "steps": [CALL]}
 VENDOR = {"name": "Vendor", "build_hours": 4, "handoff_share": 0.05, "fee_per_task": 0.1}
@@ -113,3 +113,38 @@ def test_a_vendors_blanks_start_from_the_candidate_that_states_them():
     assert (vendor.review_share, vendor.review_minutes, vendor.handoff_minutes) == (0.5, 2, 9)
     assert vendor.origin("review_share").words == "as Single call"
     assert vendor.upkeep_per_month == 50
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("minimum", ["fee_minimum", "fee_minimum_per_year"])
+def test_a_minimum_is_no_price_while_the_fee_is_blank(minimum):
+    review = Review(SINGLE_CALL)
+    review.add("quote")
+    review.type("Vendor's quote", build_hours="1", handoff_share="0", **{minimum: "10"})
+    assert not review.entry("Vendor's quote")["in_field"]
+    review.type("Vendor's quote", fee_per_task="0")
+    assert review.winner == "Vendor's quote"
+
+
+@pytest.mark.django_db
+def test_a_reviewer_still_catches_the_flaws_that_they_would_by_hand():
+    review = Review(VOTING)
+    review.type("task", flaw_share="10", error_cost="2000")
+    review.type("start", catch_share="0", false_flag_share="0", missed_by_hand_share="20")
+    review.type("Voting", build_hours="40", handoff_share="0", review_share="100", review_minutes="4")
+    assert review.entry("Voting")["monthly"]["errors"] == pytest.approx(review.result["today"]["errors"])
+
+
+@pytest.mark.django_db
+def test_with_no_flaws_a_vote_is_asked_only_for_its_false_flags():
+    review = Review(VOTING)
+    review.type("task", flaw_share="0")
+    review.type("Voting", build_hours="40", handoff_share="0")
+    assert [wanted["input"] for wanted in review.result["headline"]["to_fill_in"]] == ["start.false_flag_share"]
+
+
+def test_a_close_call_says_what_the_margin_is_a_share_of():
+    found = result(shortlist(OURS | {"build_hours": 20, "handoff_share": 0.9, "build_months": 0}, tie_margin=0.05))
+    assert found["best"] == "today" and found["options"][0]["gain"] > 0
+    assert "the most that can be gained is small" in found["headline"]["recommendation"]
+    assert "within the margin: 5% of its $23,600 in all costs" in found["headline"]["pays"]

@@ -40,6 +40,14 @@ def test_with_growth_the_cash_is_given_for_today_and_for_the_last_month():
     assert "In month 12 it spends about $2,850 in cash." in spending  # 1,000 × 1.1¹¹
 
 
+def test_growth_does_not_swell_the_upkeep_in_why_the_verdict_lost():
+    ours = OURS | {"build_hours": 400, "build_months": 0, "upkeep_per_month": 2000}
+    vendor = {"name": "Vendor", "fee_per_task": 0.01, "handoff_share": 0.1, "build_months": 0}
+    answers = {"steps_knowable": "yes", "needs_judgment": "yes", "one_call_enough": "yes"}
+    why = result(shortlist(ours, vendor, growth=0.2, growth_per="month") | {"answers": answers})["headline"]["why"]
+    assert why.endswith("mostly in building.")  # $40,000, against $24,000 of upkeep
+
+
 def test_a_close_call_gives_the_money_forgone_and_the_failures_avoided():
     found = case("close-call")
     assert found["close_call"] == {"lowest": "Agent", "forgone": pytest.approx(29.76), "build_avoided": 900}
