@@ -55,7 +55,8 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
                 label = handoff_label(given) if key == "handoff_share" else described.label
                 origin = origin_of(found.table, key)
                 is_guess = found.path_of(key) in guessed and origin.kind != "taken"
-                yield StatedInput(owner, option, label, text, is_guess, key, origin.words)
+                words = "our default" if origin.kind == "default" else origin.words
+                yield StatedInput(owner, option, label, text, is_guess, key, words)
         if found.kind is Pilot:
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):
