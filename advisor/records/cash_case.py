@@ -69,6 +69,12 @@ class CashCase:
         return self.over(1, self.count)
 
     @property
+    def ahead_in_cash(self) -> list[float]:
+        """At the end of each month, with nothing for freed hours or errors."""
+        so_far = (self.over(1, month) for month in range(1, self.count + 1))
+        return [sums.avoided - sums.cash for sums in so_far]
+
+    @property
     def periods(self) -> list[tuple[int, int]]:
         """The first and last month of each quarter. Past two years, the first year's quarters and then years."""
         starts = list(range(1, self.count + 1, 3))

@@ -47,7 +47,7 @@ def test_it_says_what_is_asked_and_shows_the_case_in_cash_and_by_quarter():
     told, found = paragraphs(data), memo(data, JANUARY)
     assert told["What is asked"] == (
         "To spend about $6,000 (60 hours of work) to build Ours, and about $900 in bills and upkeep to run the work "
-        "for 12 months, to the end of December 2027. It is live after 3 months."
+        "for the 12 months from January 2027 to December 2027. It is live after 3 months."
     )
     assert "costs $6,900 over 12 months, build included, and it frees 900 hours" in told["In cash alone"]
     assert "counts 90% of them" in told["In cash alone"]
@@ -109,7 +109,7 @@ def test_a_new_product_earns_only_after_its_costs():
     data = revision(case("calendar-subscription"))
     told = paragraphs(data)
     [earning] = [text for text in told.values() if "earn" in text.lower()]
-    assert f"earns about {about(data.entry['gain'])}" in earning and "It brings in" in told["In cash alone"]
+    assert f"earns about {about(data.entry['gain'])}" in earning and "it brings in" in told["In cash alone"]
 
 
 def test_text_is_cut_only_between_sentences():
@@ -220,7 +220,7 @@ def test_seats_for_a_tool_that_only_assists_are_told_as_that():
 def test_growth_is_told_with_where_it_leads_and_the_gain_without_it():
     told = paragraphs(revision(build_or_buy(growth=0.1, growth_per="month"), chosen="Ours"))
     assert told["Growth"] == (
-        "The volume reaches about 2,850 a month in month 12. "
+        "Counted from today, the volume is about 2,850 in month 12. "
         "If it stayed as it is today, the net present value would be $20,100."
     )
 
@@ -228,3 +228,18 @@ def test_growth_is_told_with_where_it_leads_and_the_gain_without_it():
 def test_flips_that_allow_for_the_margin_say_so():
     told = paragraphs(revision(build_or_buy(tie_margin=0.05)))
     assert "still wins when it is behind by up to $795." in told["What would change the answer"]  # 5% of $15,900
+
+
+def test_replacing_a_system_is_told_in_cash_alone_and_with_its_terms():
+    given = build_or_buy()
+    given["options"][1] |= {"running": True, "committed_months": 5}
+    told = paragraphs(revision(given, chosen="Ours"))
+    # The build is $6,000. Months 4 and 5 save $900 each, while the flat fee runs on, and each later one $1,100.
+    assert "In cash it is at worst $6,000 behind, and has made that up in month 9." in told["In cash alone"]
+    assert "Flat fee a month: $200." in told["For Acme"]
+
+
+def test_nobody_is_said_to_accept_a_ceiling_that_they_were_not_shown():
+    planner = {"name": "Planner", "handoff_share": 0, "steps": [{"shape": "orchestrator", "max_workers": 4}]}
+    given = shortlist(planner) | {"cost_accepted_by": "Finance", "answers": {"unbounded_cost_accepted": "yes"}}
+    assert "accepts" not in paragraphs(revision(given, cost_accepted_by="Finance"))["In cash alone"]

@@ -41,7 +41,7 @@ class Task(Sizes):
     today: Annotated[str, Input("Without a system", "choice", choices=("by_hand", "nothing"))] = "by_hand"
     value_per_task: Annotated[Num, Input("Worth of a good result", "money", "When nobody does the task today.")] = None
     revenue_per_month: Annotated[
-        Num, Input("Revenue a month", "money", "Of a subscription, however much it is used.")
+        Num, Input("Revenue a month", "money", "However much it is used. A failed result loses its share.")
     ] = None
     exchanges: Annotated[
         Num, Input("Exchanges", "count", "How often the person writes in one task.", low=1, high=50, quiet=True)
@@ -51,7 +51,7 @@ class Task(Sizes):
     ] = 0
     per_month: Annotated[Num, Input("Tasks a month", "tasks")] = 0
     growth: Annotated[
-        Num, Input("Growth", "growth", "Of the volume, compounded. It may be negative.", low=LEAST_GROWTH, quiet=True)
+        Num, Input("Growth", "growth", "Of the volume, from today. It may be negative.", low=LEAST_GROWTH, quiet=True)
     ] = 0
     growth_per: Annotated[str, Input("Growth is per", "choice", choices=("year", "month"))] = "year"
     discount_rate: Annotated[

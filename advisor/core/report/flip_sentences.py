@@ -86,7 +86,8 @@ def flip_sentence(comparison: Comparison, flip: Flip) -> str:
     value = show(rounded, stated.input.unit, task.currency, digits=3 if rounded < 0.999 or rounded > 1 else 6)
     if stated.key == "task.per_month":
         volume = f"{value} {task.counted_as} a month"
-        return f"{outcome} from {volume}." if rising else f"{outcome} at {volume} or fewer."
+        same = "" if task.revenue_per_month is None else ", for the same revenue"
+        return f"{outcome} from {volume}{same}." if rising else f"{outcome} at {volume} or fewer{same}."
     if stated.key == "task.growth":
         return f"{outcome} if the volume grows by {'more' if rising else 'less'} than {value} a {task.growth_per}."
     if is_count:

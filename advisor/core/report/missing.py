@@ -1,7 +1,7 @@
 """The numbers that an answer needs and the team has yet to give."""
 
 from advisor.core.document.input_path import InputPath
-from advisor.core.document.schema import Document, Task
+from advisor.core.document.schema import Document, Option, Task
 from advisor.core.document.shortlist import answered_by, has_guesses
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import without_a_system
@@ -81,9 +81,20 @@ def blanks_that_could_decide(comparison: Comparison) -> list[Wanted]:
             for key in ("input", "output"):
                 if getattr(document.models[name], key) is None:
                     want(InputPath.model(name) / key, f"the {key} price of model {name}")
+    if running := _running_on_guessed_errors([priced.option for priced in shortlist]):
+        want(InputPath.option(running.name) / "error_share", f"how often {running.name} gets it wrong")
     if _peoples_errors_could_decide(comparison):
         want(InputPath.task() / "error_share_by_hand", "how often people get it wrong")
     return list({each["input"]: each for each in wanted}.values())
+
+
+def _running_on_guessed_errors(candidates: list[Option]) -> Option | None:
+    """Our guess follows the worst of the others. For what runs today, that would hide a newcomer's errors."""
+    running = next((option for option in candidates if option.running), None)
+    if running is None or running.piloted or not running.is_guess("error_share"):
+        return None
+    others = (option for option in candidates if option is not running)
+    return running if any(option.origin("error_share").is_the_teams for option in others) else None
 
 
 def _peoples_errors_could_decide(comparison: Comparison) -> bool:

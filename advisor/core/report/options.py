@@ -146,7 +146,8 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
     if option.measured:
         entry["measured"] = measured_result(option)
     if task.is_new:
-        earned = comparison.backdrop.today.lifetime - priced.flow.lifetime
+        worth = named(comparison.backdrop.today.lifetime, "Worth of every task over the life", "money")
+        earned = worth - priced.flow.lifetime
         entry["lifetime_earned"] = ledger.put("lifetime_earned", earned, "Earned over its life, after costs and build")
     return entry
 

@@ -6,6 +6,7 @@ from advisor.core.document.schema import TODAY
 from advisor.core.pricing.months import Horizon
 from advisor.core.report.reading import is_new, margin_matters
 from advisor.core.report.result import OptionResult, PilotOption
+from advisor.drafts.stated_inputs import StatedInput
 from advisor.records.basis import FEE_TERMS, RUN_COST, TIMING
 from advisor.records.data import RevisionData
 from advisor.records.evidence import name_of, with_interval
@@ -24,17 +25,23 @@ def parts(choice: Choice) -> list[Part]:
     data, shown = choice.data, sentences(_evidence(choice))
     heard = dissent(data.polls) if data.polls else []
     inputs = [row for row in choice.inputs if row.key not in _TOLD_ABOVE or row.is_guess]
+    rivals = {name: rows for name, rows in choice.basis.items() if name not in ("The task", data.chosen)}
     return [
         Part("Consequences", may=sentences(data.consequences), rank=0),
         _what_would_change_it(choice),
         Part("Growth", may=_growth(choice), rank=0),
         Part("The evidence", shown[:1], [*shown[1:], *_guessed_bills(choice)]),
-        Part("It rests on", may=[f"{row.label}: {row.text_and_origin}." for row in inputs], rank=2),
+        _inputs("It rests on", inputs),
+        *(_inputs(f"For {short_name(name)}", rows) for name, rows in rivals.items()),
         Part("What money doesn't show", [data.leak_warning], [] if data.leak_warning else data.risk_words),
         _safeguards(data),
         Part("Dissent", heard[:1], heard[1:]),
         Part("Look again", [_when(data), _deciders(data)]),
     ]
+
+
+def _inputs(label: str, rows: list[StatedInput]) -> Part:
+    return Part(label, may=[f"{row.label}: {row.text_and_origin}." for row in rows], rank=2)
 
 
 def _what_would_change_it(choice: Choice) -> Part:
@@ -71,7 +78,7 @@ def _growth(choice: Choice) -> list[str]:
         return []
     volume = choice.task.per_month * Horizon.of(choice.task).grown_by(choice.case.count)
     return [
-        f"The volume reaches about {number(round(rounded(volume)))} a month in month {choice.case.count}.",
+        f"Counted from today, the volume is about {number(round(rounded(volume)))} in month {choice.case.count}.",
         f"If it stayed as it is today, the net present value would be {choice.about(level)}.",
     ]
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from advisor.core.display import about_hours, payback, percent, show, symbol
 from advisor.core.report.reading import baseline, has_calendar, is_new
 from advisor.core.report.result import OptionResult
-from advisor.records.cash_case import Sums
+from advisor.records.cash_case import CashCase, Sums
 from advisor.records.evidence import Evidence
 from advisor.records.memo.choice import Choice
 from advisor.records.memo.fitting import Part
@@ -69,7 +69,8 @@ def _worst_month(choice: Choice, entry: OptionResult) -> KeyFigure:
     before = ", before upkeep" if monthly["upkeep"] else ""
     if worst := entry.get("worst_month"):
         remark = f"Model bills and fees in month {worst['month']}{before}"
-        is_ranged = choice.result["has_ranges"]
+        forecast = max((entry.get("calendar") or {"cash": [0]})["cash"])
+        is_ranged = choice.result["has_ranges"] and choice.about(worst["cash"]) != choice.about(forecast)
         return KeyFigure(
             label, choice.about(worst["cash"]), remark + (". It is lower 19 times in 20" if is_ranged else "")
         )
@@ -92,7 +93,18 @@ def in_cash(choice: Choice) -> list[Part]:
         told += f", which is {choice.about(abs(saved))} {'less' if saved > 0 else 'more'} than keeping {old}"
     if round(sums.hours):
         told += f", and it {'frees' if sums.hours > 0 else 'takes'} {about_hours(abs(sums.hours))} of people's time"
-    return [Part("In cash alone", [f"{told}.", _what_repays_it(choice, sums), _the_ceiling(choice)])]
+    repaid = _repaid_in_cash(choice, choice.case)
+    return [Part("In cash alone", [f"{told}.", repaid, _what_repays_it(choice, sums), _the_ceiling(choice)])]
+
+
+def _repaid_in_cash(choice: Choice, case: CashCase) -> str:
+    """Only the bills of a system that it replaces can repay it in cash."""
+    ahead = case.ahead_in_cash
+    worst = max(case.build, -min(ahead))
+    if not choice.replaces_a_system or worst <= 0 or ahead[-1] < 0:
+        return ""
+    month = 1 + max((month for month, amount in enumerate(ahead, 1) if amount < 0), default=0)
+    return f"In cash it is at worst {choice.about(worst)} behind, and has made that up in month {month}."
 
 
 def _what_repays_it(choice: Choice, sums: Sums) -> str:
@@ -100,7 +112,9 @@ def _what_repays_it(choice: Choice, sums: Sums) -> str:
     if is_new(choice.result) and not choice.changes_nothing:
         errors = ", after the cost of errors" if task.error_cost else " before any cost"
         more = " more" if choice.replaces_a_system else ""
-        return f"It brings in {choice.about(sums.others)}{more}{errors}, if that many are wanted."
+        failed = 1 - (choice.entry.get("good_share") or 0) if choice.entry else 0
+        less = f", counting nothing for the {percent(failed)} of results that fail" if failed else ""
+        return f"At that volume it brings in {choice.about(sums.others)}{more}{errors}{less}."
     if round(sums.hours) <= 0:
         return ""
     share = "all" if task.freed_time_used == 1 else percent(task.freed_time_used)
@@ -118,7 +132,9 @@ def _the_ceiling(choice: Choice) -> str:
     if not entry["bounded"]:
         return f"Its model bill has no ceiling{f', and {who} accepts that' if who else ''}."
     ceiling = month_at_ceiling(data)
-    if not who or ceiling is None:
+    # Whoever is named on the cost question accepted an agent's bill, and was shown no other shape's.
+    was_asked = "agent" in entry["shapes"] or (choice.option and choice.option.ceiling_accepted_by)
+    if not who or not was_asked or ceiling is None:
         return ""
     return f"{who} accepts its ceiling: {choice.about(ceiling)} a month at today's volume, if every run cost its most."
 
@@ -157,9 +173,9 @@ def _lines(choice: Choice, in_all: Sums) -> dict[str, tuple[str, int]]:
         others = "Brought in, less errors" if choice.task.error_cost else "Brought in"
     return {
         "build": ("Build", -1),
-        "bills": ("Model bills and fees", -1),
+        "bills": ("Bills and fees, old and new" if choice.replaces_a_system else "Model bills and fees", -1),
         "upkeep": ("Upkeep", -1),
-        "avoided": ("Old system, avoided", 1),
+        "avoided": ("Old system, had it stayed", 1),
         "hours": (_HOURS, 1),
         "worth": ("Worth of those hours", 1),
         "others": (others, 1),

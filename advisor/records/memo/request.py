@@ -51,7 +51,7 @@ def _asked(choice: Choice, starts: datetime.date) -> str:
         return f"To {first}, and {no_system}."
     name = "the vendor's product" if entry["name"] == QUOTE_NAME else short_name(entry["name"])
     years, month = divmod(starts.month - 2 + math.ceil(result["life_months"]), 12)
-    until = f"for {choice.life}, to the end of {datetime.date(starts.year + years, month + 1, 1):%B %Y}"
+    until = f"for the {choice.life} from {starts:%B %Y} to {datetime.date(starts.year + years, month + 1, 1):%B %Y}"
     sums = choice.case.in_all if choice.case else None
     paid = ("fees" if entry["quote"] else "bills") + (" and upkeep" if sums and sums.upkeep else "")
     running = f"about {choice.about(sums.bills + sums.upkeep)} in {paid}" if sums else "an amount that is not known yet"
@@ -88,7 +88,7 @@ def _commitment(choice: Choice) -> str:
 def _the_old_contract(choice: Choice) -> str:
     if not choice.replaces_a_system or not choice.committed_months:
         return ""
-    return f"The old contract runs for {show(choice.committed_months, 'months')} more, and its fees are counted."
+    return f"The old contract runs for {show(choice.committed_months, 'months')} more, and that sum includes its fees."
 
 
 def _what_it_is(entry: OptionResult) -> str:
@@ -118,7 +118,7 @@ def _volume(choice: Choice) -> str:
 
 def _peoples_part(choice: Choice) -> list[str]:
     hours = choice.entry["monthly"].get("hours") if choice.entry else None
-    return [f"At today's volume, that leaves people about {about_hours(hours)} of work a month."] if hours else []
+    return [f"Hand-offs and reviews take about {about_hours(hours)} a month, at that volume."] if hours else []
 
 
 def _the_work(choice: Choice) -> str:

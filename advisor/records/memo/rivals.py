@@ -25,6 +25,8 @@ def advice(choice: Choice) -> list[Part]:
     if is_first_method(choice.result):  # whose sentence on the money follows from that on the shape
         said[0] = f"{headline['fits']} {said[0]}"
     sureness = headline.get("sureness") if choice.result["has_ranges"] and not headline.get("leans") else None
+    if sureness:
+        sureness += " Every number that has no range is held as certain."
     return [
         Part("The advice", said[:1], [*said[1:], *filter(None, [sureness]), *_caveats(choice)]),
         Part("The team's reason", may=sentences(data.reason), rank=0),
@@ -71,7 +73,10 @@ def compared(choice: Choice, most: int) -> Evidence:
     rows = [_row(choice, entry) for entry in sorted([*entries[:most], None], key=order)]
     more = len(entries) - most
     headings = [f"Over {choice.life}", "Cash, with build", "Hours freed", "Net present value", "Why it lost"]
-    return Evidence("Compared with", headings, rows, f"The record compares {more} more." if more > 0 else "")
+    note = "Cash leaves out the wages of those who do the task." + (
+        f" The record compares {more} more." if more > 0 else ""
+    )
+    return Evidence("Compared with", headings, rows, note)
 
 
 def _row(choice: Choice, entry: OptionResult | None) -> list[str]:

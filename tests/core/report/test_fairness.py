@@ -148,3 +148,16 @@ def test_a_close_call_says_what_the_margin_is_a_share_of():
     assert found["best"] == "today" and found["options"][0]["gain"] > 0
     assert "the most that can be gained is small" in found["headline"]["recommendation"]
     assert "within the margin: 5% of its $23,600 in all costs" in found["headline"]["pays"]
+
+
+@pytest.mark.django_db
+def test_what_runs_today_is_asked_for_its_errors_and_not_taken_to_match_the_newcomers():
+    review = Review(SINGLE_CALL)
+    review.type("start", who="system")
+    review.type("task", error_cost="60", error_share_by_hand="1")
+    review.type("Our current system", run_cost="0.5", handoff_share="30")
+    review.type("Single call", build_hours="20", handoff_share="10", error_share="9")
+    assert review.winner is None
+    assert review.result["headline"]["to_fill_in"][0]["input"] == "options.Our current system.error_share"
+    review.type("Our current system", error_share="1.5")
+    assert review.winner == "Our current system"
