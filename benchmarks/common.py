@@ -29,12 +29,11 @@ def set_up_django() -> None:
 
 
 def usual_decision() -> dict[str, Any]:
-    """Ten options, one with varying turns, and two ranges, over 36 months: a first comparison, and a vendor's quote."""
+    """Ten options, one with varying turns, and two ranges: a first comparison, and a vendor's quote."""
     given = first_options.new_review("The usual decision")
     given["answers"] = {"steps_knowable": "yes", "needs_judgment": "yes", "one_call_enough": "yes"}
     given["answers"]["unbounded_cost_accepted"] = "yes"
     given["task"] |= {"per_month": "200 to 800", "minutes_by_hand": "6 to 15", "hourly_rate": 30}
-    given["task"] |= {"life_months": 36, "growth": 0.2, "discount_rate": 0.1}  # so that no two months are alike
     first_options.fill_if_empty(given)
     given["options"].append({"name": "Vendor", "fee_per_task": 0.99, "handoff_share": 0.2, "build_hours": 10})
     return frozen(given)

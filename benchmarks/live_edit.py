@@ -42,9 +42,9 @@ def typist(route: str, given: dict[str, Any]) -> Any:
 
 if __name__ == "__main__":
     urls.urlpatterns.append(path("only-save/<int:pk>/", only_save))
-    taken = in_turn(
-        400, edit=typist("/decisions/{}/compare/", usual_decision()), save=typist("/only-save/{}/", usual_decision())
-    )
+    given = usual_decision()
+    given["task"] |= {"life_months": 36, "growth": 0.2, "discount_rate": 0.1}  # so that no two months are alike
+    taken = in_turn(400, edit=typist("/decisions/{}/compare/", given), save=typist("/only-save/{}/", given))
     print({name: f"median {statistics.median(each):.1f} ms, p95 {p95(each):.1f} ms" for name, each in taken.items()})
     report("A live edit, p95", p95(taken["edit"]), 50, " ms")
     report("Against only saving", p95(taken["edit"]) / p95(taken["save"]), 3, "×")

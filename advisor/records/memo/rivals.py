@@ -73,9 +73,8 @@ def compared(choice: Choice, most: int) -> Evidence:
     rows = [_row(choice, entry) for entry in sorted([*entries[:most], None], key=order)]
     more = len(entries) - most
     headings = [f"Over {choice.life}", "Cash, with build", "Hours freed", "Net present value", "Why it lost"]
-    note = "Cash leaves out the wages of those who do the task." + (
-        f" The record compares {more} more." if more > 0 else ""
-    )
+    note = "Cash leaves out the wages of those who do the task."
+    note += f" The record compares {more} more." if more > 0 else ""
     return Evidence("Compared with", headings, rows, note)
 
 
