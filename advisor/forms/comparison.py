@@ -72,6 +72,7 @@ class ComparisonForm(TaskNumbers):
         return [
             *sections,
             self.part("Building", self.inputs("task", ["builder_rate", "life_months", "tie_margin"], brief=True)),
+            self.fold("For finance", "task", ["discount_rate", "freed_time_used"]),
         ]
 
     def add_the_rows_of_quotes(self) -> None:

@@ -2,10 +2,11 @@
 
 import math
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from advisor.core.figure import Num, known, named, raw, total
+from advisor.core.figure import Num, derived, known, named, raw, total
 from advisor.core.pricing.cash_flow import CashFlow
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.ledger import Ledger
@@ -33,8 +34,18 @@ def calendar_result(flow: CashFlow, ledger: Ledger, horizon: float) -> Calendar 
         "hours_freed": (hours.baseline - hours.own).astype(float).tolist(),
         "ahead": ahead[:count].tolist(),
         "ahead_later": ahead[count:].tolist(),
-        "out_of_pocket": max(float(raw(flow.money.build)), -float(ahead[:count].min()), 0.0),
+        "out_of_pocket": _put_out_of_pocket(flow, ledger, ahead[:count]),
     }
+
+
+def _put_out_of_pocket(flow: CashFlow, ledger: Ledger, ahead: Any) -> float:
+    """It is the build, unless the months that follow add to it."""
+    most, note, month = flow.money.build, "It is never further behind than by its build.", int(ahead.argmin()) + 1
+    if (behind := -float(ahead.min())) > raw(most):
+        note = f"It is furthest behind at the end of month {month}."
+        so_far = ledger.figures.get(f"{ledger.prefix}.calendar.ahead.{month - 1}") if ledger.figures else None
+        most = derived(behind, "Behind", "money", note, so_far or flow.money.build)
+    return ledger.put("calendar.out_of_pocket", most, "Most out of pocket", "money", note) or 0.0
 
 
 def _put_time(ledger: Ledger, key: str, months: Num, label: str) -> float:

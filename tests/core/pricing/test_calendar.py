@@ -170,6 +170,13 @@ def test_the_default_build_time_follows_the_hours_and_has_a_flip_of_its_own():
     assert flips["options.Chaining.build_months"]["best"] == "Chaining"
 
 
+def test_the_most_out_of_pocket_opens_the_month_in_which_it_falls():
+    vendor = {"name": "Vendor", "fee_per_month": 1000, "build_hours": 1, "build_months": 0, "rollout_months": 4}
+    working = assess(parsed(shortlist(vendor))).figures["options.Vendor.calendar.out_of_pocket"]
+    assert working.value == pytest.approx(100 + (1000 - 250) + (1000 - 750))  # by hand costs $2,000 a month
+    assert "end of month 2" in working.note
+
+
 def test_the_crossover_is_in_the_headline():
     found = result(case("calendar-build-or-buy"), explore=True)
     (change,) = found["crossovers"]
