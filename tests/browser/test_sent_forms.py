@@ -58,7 +58,7 @@ def test_a_context_that_is_left_for_a_moment_outlasts_it_too_and_still_conflicts
 
 def test_two_people_who_save_different_house_defaults_keep_both(two_pages):
     mine, theirs = two_pages(reverse("house_defaults"))
-    for page, label, model in ((theirs, "Life", "openai/gpt-4o"), (mine, "Hourly rate", "openai/gpt-4o-mini")):
+    for page, label, model in ((theirs, "Compare over", "openai/gpt-4o"), (mine, "Hourly rate", "openai/gpt-4o-mini")):
         keys(page, label, "36")
         keys(page, "Catalogue id", model)
         click(page, "button", "Save the defaults")

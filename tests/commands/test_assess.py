@@ -48,7 +48,7 @@ def test_the_text_leads_with_the_recommendation(capsys):
 
 def test_only_the_winner_is_tagged_though_the_margin_passes_over_a_cheaper_option(capsys):
     text = printed("advice-close-call", capsys)
-    assert line_of("Single call", text).endswith("$4,026 recommended") and line_of("Agent", text).endswith("$3,996")
+    assert line_of("Single call", text).endswith("$19,974 recommended") and line_of("Agent", text).endswith("$20,004")
 
 
 def test_a_reference_stands_apart_with_what_it_must_buy_and_no_lifetime(capsys):
@@ -60,7 +60,7 @@ def test_a_reference_stands_apart_with_what_it_must_buy_and_no_lifetime(capsys):
 def test_a_new_product_earns_and_is_never_done_by_hand(capsys):
     text = printed("advice-new-product", capsys)
     assert "by hand" not in text.lower() and "against not building it" in text
-    assert line_of("Many workers", text).endswith("$39,300 $108,000 0 months 2.7 months $363,600 recommended")
+    assert line_of("Many workers", text).endswith("$39,300 $108,000 2.7 months $363,600 recommended")
 
 
 @pytest.mark.parametrize("case", sorted(CASES.glob("*.toml")), ids=lambda case: case.stem)

@@ -59,14 +59,18 @@ def _is_a_reference(option: Option, verdicts_own: set[str]) -> bool:
 
 
 def _has_a_price(option: Option) -> bool:
-    """A fee of 0 is an answer. A minimum of 0 is not, nor is a price for a seat with no count of seats."""
+    """A fee of 0 is an answer. A minimum of 0 is not, nor is a price for a seat with no count of seats.
+
+    A yearly commitment is only a floor, so it doesn't stand in for a fee that a page has asked for.
+    """
     given = {key for key in FEES if option.states(key) and not option.is_guess(key)}
     if option.states("seats") != ("fee_per_seat" in given):
         return False
     if given & set(CHARGES):
         return True
-    is_awaited = any(option.is_guess(key) for key in CHARGES)  # a page has asked for it
-    return not is_awaited and any(np.any(raw(getattr(option, key))) for key in given & set(MINIMUMS))
+    if any(option.is_guess(key) for key in CHARGES):
+        given.discard("fee_minimum_per_year")
+    return any(np.any(raw(getattr(option, key))) for key in given & set(MINIMUMS))
 
 
 def answered_by(document: Document, candidates: list[Option]) -> list[Deciding]:

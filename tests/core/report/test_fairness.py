@@ -116,11 +116,10 @@ def test_a_vendors_blanks_start_from_the_candidate_that_states_them():
 
 
 @pytest.mark.django_db
-@pytest.mark.parametrize("minimum", ["fee_minimum", "fee_minimum_per_year"])
-def test_a_minimum_is_no_price_while_the_fee_is_blank(minimum):
+def test_a_yearly_commitment_is_no_price_while_the_fee_is_blank():
     review = Review(SINGLE_CALL)
     review.add("quote")
-    review.type("Vendor's quote", build_hours="1", handoff_share="0", **{minimum: "10"})
+    review.type("Vendor's quote", build_hours="1", handoff_share="0", fee_minimum_per_year="10")
     assert not review.entry("Vendor's quote")["in_field"]
     review.type("Vendor's quote", fee_per_task="0")
     assert review.winner == "Vendor's quote"
