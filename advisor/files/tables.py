@@ -22,6 +22,7 @@ IsHeader = Callable[[Row], bool]
 BATCH = 1000
 HEADER_WITHIN = 50
 MAX_COLUMNS = 2000
+SAMPLES, SAMPLE_LENGTH = 5, 80
 MAX_KEYS = 200  # of JSON objects
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # for a table of one column, whose commas are its own
@@ -34,6 +35,23 @@ class Sheet:
     ends_cleanly: Callable[[], bool] = lambda: True
     kind: str = "CSV"
     remarks: list[str] = field(default_factory=list)  # warnings, which grow as the batches are read
+    records: str = ""  # where in a JSON file its rows are
+    record_lists: tuple[str, ...] = ()  # and where else they could be
+
+    def first_rows(self) -> list[Row]:
+        """Those of the first batch, which are still to be read afterwards."""
+        first = list(islice(self.batches, 1))
+        self.batches = chain(first, self.batches)
+        return first[0][1] if first else []
+
+    def samples(self) -> dict[str, list[str]]:
+        """Each header's first few cells that aren't blank, cut short."""
+        rows = self.first_rows()
+        filled = (
+            (name, (row[at][:SAMPLE_LENGTH] for row in rows if at < len(row) and row[at].strip()))
+            for at, name in enumerate(self.header)
+        )
+        return {name: list(islice(cells, SAMPLES)) for name, cells in filled if name}
 
     def rows(self) -> Iterator[tuple[int, Row]]:
         for lines, rows in self.batches:
