@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.pilot import Pilot, loosely
-from advisor.core.document.pilot_rows import Outcome, PilotRows
+from advisor.core.document.pilot_rows import Outcome
 from advisor.core.document.schema import Task, stated_currency
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts import lenders
@@ -23,6 +23,7 @@ from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
 from advisor.models import Decision
 from advisor.models.stored_numbers import NO_RESULTS_YET, stored_or_awaited_pilot
+from advisor.pilots import Results
 from advisor.services.pilots import PILOT_CHANGED, Intake, results_of
 
 MOST_PASTED = 1_000_000  # characters
@@ -57,7 +58,8 @@ class IntakeForm(MergingForm):
 
     note = TypedField(inputs_of(Pilot)["note"])
 
-    def __init__(self, data: Any, decision: Decision, rows: PilotRows) -> None:
+    def __init__(self, data: Any, decision: Decision, results: Results, *, replacing: str = "") -> None:
+        rows = results.rows
         self.seen = results_of(decision)
         super().__init__(data, premises={"seen": Premise(self.seen, PILOT_CHANGED)})
         self.draft, self.rows = decision.draft, rows

@@ -2,12 +2,13 @@
 
 import json
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Iterable
 from typing import Any
 
 from advisor.core.document.pilot_rows import MAX_ROWS, Outcome
 from advisor.files.errors import FileError
 from advisor.pilots import cells
+from advisor.pilots.case_ids import Case, digest
 from advisor.pilots.gathering import Gathering, Try
 from advisor.runlogs import values
 from advisor.runlogs.count_rules import CACHE_BESIDE
@@ -64,6 +65,7 @@ class EvaluationReader:
         grading, response = table(result.get("gradingResult")), table(result.get("response"))
         provider = first(table(result.get("provider")), "label", "id") or result.get("provider")
         variant = (str(provider or ""), self._prompt_name(result))
+        case = self.gathering.case(_promptfoo_case(result))
         if result.get("id") and self.gathering.is_a_repeat(("promptfoo", str(result["id"])), file, line):
             return
         if result.get("failureReason") == _PROVIDER_ERROR or (first(result | response, "error") and not grading):
@@ -72,7 +74,7 @@ class EvaluationReader:
             self.found.append((variant, (file, line)))  # promptfoo passes whatever it isn't asked to check
         else:
             outcome = Outcome.RIGHT if result["success"] else Outcome.FAILED
-            found = Try("", _promptfoo_case(result), outcome, _number(result.get("score")))
+            found = Try("", case, outcome, _number(result.get("score")))
             calls = [entry for entry in promptfoo.read(result | {"testIdx": 0}) or () if not entry.left_out]
             _add_usage(found, calls)
             if calls:  # an answer from its own cache took no time
@@ -93,6 +95,7 @@ class EvaluationReader:
         run = (str(first(evaluation, "eval_id", "task_id", "run_id")), variant, str(sample.get("id")))
         if self.gathering.is_a_repeat((*run, str(sample.get("epoch"))), file, line):
             return
+        case = self.gathering.case(Case(str(sample.get("id")), str(table(evaluation.get("dataset")).get("name"))))
         grade = str(next((table(score).get("value") for score in scores.values()), inner(sample, "score").get("value")))
         several = f"{file} has several scorers, and the first, {cells.name(str(next(iter(scores), '')))}, was read."
         if len(scores) > 1 and several not in self.gathering.notes.warnings:
@@ -102,7 +105,7 @@ class EvaluationReader:
         elif cells.is_blank(grade):
             self.found.append((variant, (file, line)))
         elif read := cells.outcome(_INSPECT_GRADES.get(grade, grade)):
-            found = Try("", (str(table(evaluation.get("dataset")).get("name")), str(sample.get("id"))), *read)
+            found = Try("", case, *read)
             total, *events = inspect_ai.read({"eval": evaluation, "samples": [sample]}) or [NO_CALL]
             calls = [entry for entry in events if not entry.left_out]
             _add_usage(found, calls if events else [total])
@@ -117,14 +120,14 @@ class EvaluationReader:
             self.gathering.notes.skip(file, line, "its score is not one grade or number")
 
 
-def _promptfoo_case(result: dict[str, Any]) -> Hashable:
+def _promptfoo_case(result: dict[str, Any]) -> Case:
     """Each repeat of a test has a testIdx of its own, so a case is known by what it asks and checks."""
     test = table(result.get("testCase"))
     given = table(test.get("vars") or result.get("vars"))
     asked = {key: value for key, value in given.items() if not key.startswith("_") and key != "sessionId"}
     if not (asked or test):
-        return str(result.get("testIdx", new_id()))
-    return hash(json.dumps([asked, test.get("assert"), test.get("description")], sort_keys=True, default=str))
+        return Case(str(result.get("testIdx", new_id())), is_named="testIdx" in result)
+    return Case(digest(json.dumps([asked, test.get("assert"), test.get("description")], sort_keys=True, default=str)))
 
 
 def _add_usage(found: Try, calls: list[Entry]) -> None:

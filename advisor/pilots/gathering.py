@@ -10,6 +10,7 @@ import numpy as np
 from advisor.core.display import percent
 from advisor.core.document.pilot_rows import MAX_OPTIONS, MAX_ROWS, Outcome, PilotRows
 from advisor.files.errors import FileError
+from advisor.pilots.case_ids import Case, numbered
 from advisor.runlogs.count_rules import Counts, make_inclusive
 from advisor.runlogs.log import Notes, Skipped
 
@@ -21,7 +22,7 @@ class Try:
     """One run of one case. What isn't stated is NaN, and the counts are still as they were written."""
 
     option: str
-    case: Hashable
+    case: Case
     outcome: Outcome
     score: float = math.nan
     input_tokens: float = math.nan
@@ -44,11 +45,15 @@ class Results:
     skipped: list[Skipped]
     skipped_count: int  # those that aren't graded among them
     ungraded: int
+    files: list[str]
+    ids_digest: str  # of every case's id, graded or not. Empty when the rows have no ids
 
 
 class Gathering:
     def __init__(self) -> None:
         self.notes = Notes()
+        self.files: list[str] = []
+        self.cases: set[Case] = set()  # with those that have no graded row
         self.tries: list[Try] = []
         self.ungraded: Counter[str] = Counter()  # by option
         self._spellings: dict[str, str] = {}
@@ -62,6 +67,10 @@ class Gathering:
                 f"has more than {MAX_OPTIONS} options, which is the limit. Is the option column the right one?"
             )
         return spelled
+
+    def case(self, case: Case) -> Case:
+        self.cases.add(case)
+        return case
 
     def is_a_repeat(self, identity: Hashable, file: str, line: int) -> bool:
         if hash(identity) in self._seen:
@@ -88,19 +97,20 @@ class Gathering:
         names = list(dict.fromkeys(found.option for found in self.tries))
         if "" in names and len(names) > 1:
             raise FileError("Some rows of the pilot name an option, and some name none. Give each row its option.")
-        cases: dict[Hashable, int] = {}
+        ranks, ids_digest = numbered(self.cases)
         try:
             rows = PilotRows(
                 tuple(names),
                 np.array([names.index(found.option) for found in self.tries]),
-                np.array([cases.setdefault(found.case, len(cases)) for found in self.tries]),
+                np.array([ranks[found.case] for found in self.tries]),
                 np.array([found.outcome for found in self.tries], np.int64),
                 self._measures(),
             )
         except ValueError as error:
             raise FileError(f"The pilot {str(error).rstrip('.')}.") from None
         warnings = [*notes.warnings, *self._about_each_option(rows), *notes.about_skipped()]
-        return Results(rows, list(notes.formats), warnings, notes.skipped, notes.causes.total(), self.ungraded.total())
+        left_out = (notes.skipped, notes.causes.total(), self.ungraded.total())
+        return Results(rows, list(notes.formats), warnings, *left_out, self.files, ids_digest)
 
     def _column(self, name: str) -> np.ndarray:
         return np.array([getattr(found, name) for found in self.tries], float)

@@ -8,6 +8,7 @@ from typing import IO, Any
 
 from advisor.core.document.pilot_rows import MAX_ROWS
 from advisor.files.errors import FileError
+from advisor.files.mapping import FileMapping
 from advisor.files.opening import Values, named_file, opened
 from advisor.files.tables import Sheet, objects_sheet
 from advisor.pilots import columns
@@ -19,7 +20,7 @@ MAX_FILES = 100
 UNKNOWN = "is in no known format. Results can be a table, or the output of promptfoo or Inspect AI."
 
 
-def read_pilot(files: str | Path | Sequence[str | Path | IO[bytes]]) -> Results:
+def read_pilot(files: str | Path | Sequence[str | Path | IO[bytes]], mapping: FileMapping | None = None) -> Results:
     """Raises FileError, which names the file and the cause."""
     files = [files] if isinstance(files, str | Path) else files
     if len(files) > MAX_FILES:
@@ -28,6 +29,7 @@ def read_pilot(files: str | Path | Sequence[str | Path | IO[bytes]]) -> Results:
     evaluations = EvaluationReader(gathering)
     for given in files:
         with named_file(given) as (name, file):
+            gathering.files.append(name)
             _read_file(name, file, gathering, evaluations)
     try:
         evaluations.finish()

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 from advisor.core.display import listed
 from advisor.core.document.pilot_rows import MAX_ROWS, Outcome
 from advisor.files.errors import FileError
 from advisor.files.tables import Row, Sheet
 from advisor.pilots import cells, columns
+from advisor.pilots.case_ids import Case, digest
 from advisor.pilots.gathering import Gathering, Try
 from advisor.runlogs import columns as log_columns
 from advisor.runlogs import values
@@ -49,7 +50,7 @@ class TableReader:
         """As wide as the header, with long cells cut, since no text is kept."""
         header, count = self.sheet.header, 0
         for line, row in self.sheet.rows():
-            row = [cell.strip() if len(cell) < 250 else f"{cell[:200]} {hash(cell)}" for cell in row]
+            row = [cell.strip() if len(cell) < 250 else f"{cell[:200]} {digest(cell)}" for cell in row]
             count += any(row)
             if count > MAX_ROWS:
                 raise FileError(f"has more than {MAX_ROWS:,} rows, which is the limit.")
@@ -65,21 +66,21 @@ class TableReader:
     def _cell(self, row: Row, key: str) -> str:
         return row[self.found[key]] if key in self.found else ""
 
-    def _case(self, line: int, row: Row, graded_as: str) -> Hashable | None:
+    def _case(self, line: int, row: Row, graded_as: str) -> Case | None:
         """None for a row that is left out."""
         case, read = cells.case_id(self._cell(row, "case")), cells.outcome(graded_as)
         is_a_number = read is not None and read[0] is Outcome.SCORED and read[1] not in (0, 1)
         if is_a_number and is_summary_label(case or row[0]):
             self._skip(line, SUMS_UP)
         elif "case" not in self.found:
-            return (self.name, line)
+            return self.gathering.case(Case(str(line), self.name, is_named=False))
         elif not case:
             self._skip(line, "it names no case")
         else:
-            return case
+            return self.gathering.case(Case(case))
         return None
 
-    def _is_a_repeat(self, line: int, row: Row, case: Hashable, option: str) -> bool:
+    def _is_a_repeat(self, line: int, row: Row, case: Case, option: str) -> bool:
         number = cells.case_id(self._cell(row, "try"))
         if not number:
             return False
@@ -103,7 +104,7 @@ class TableReader:
             self._add_measures(found, row)
             self.gathering.add(found)
 
-    def _graded(self, line: int, cell: str, option: str, case: Hashable) -> Try | None:
+    def _graded(self, line: int, cell: str, option: str, case: Case) -> Try | None:
         if cells.is_blank(cell):
             self.gathering.not_graded(option, self.name, line)
         elif read := cells.outcome(cell):
@@ -112,7 +113,7 @@ class TableReader:
             self._skip(line, UNKNOWN_OUTCOME)
         return None
 
-    def _check(self, line: int, row: Row, option: str, case: Hashable) -> Try | None:
+    def _check(self, line: int, row: Row, option: str, case: Case) -> Try | None:
         typed = (self._cell(row, "flawed"), self._cell(row, "flagged"))
         flawed, flagged = map(cells.flag, typed)
         if any(map(cells.is_blank, typed)):

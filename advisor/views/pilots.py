@@ -68,7 +68,9 @@ def bring_pilot(request: HttpRequest, pk: int) -> HttpResponse:
         else:
             token = secrets.token_hex(16)
             caches["previews"].set(f"pilot-{token}", results)
-            context |= _preview(results, token, IntakeForm(None, decision, results.rows))
+            context |= _preview(
+                results, token, IntakeForm(None, decision, results, replacing=request.GET.get("replace", ""))
+            )
     return render_either(request, "pilot/bring.html", "pilot/_preview.html", context)
 
 
@@ -81,7 +83,7 @@ def _read(form: ResultsForm) -> Results:
 
 def _use(request: HttpRequest, decision: Decision, results: Results) -> IntakeForm:
     """The form has errors unless the results were stored."""
-    form = IntakeForm(request.POST, decision, results.rows)
+    form = IntakeForm(request.POST, decision, results, replacing=request.GET.get("replace", ""))
     try:
         if form.is_valid():
             pilots.use_pilot(decision, results.rows, form.intake(), actor_name(request))

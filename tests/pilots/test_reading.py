@@ -206,3 +206,13 @@ def test_the_command_prints_one_line_and_a_decision_file_finds_its_results(tmp_p
     assert json.loads(capsys.readouterr().out)["options"][0]["run"]["handoff_share"] == 0.5
     assert main(["export", str(decision), "--format", "madr", "--out", str(tmp_path)]) == 0
     assert "## Evidence" in next(tmp_path.glob("*.md")).read_text()
+
+
+def test_the_same_ids_are_numbered_alike_in_any_order_and_whether_graded_or_not():
+    first = read_pasted("case,outcome\nt10,right\nt2,wrong\nt1,right\n")
+    second = read_pasted("case,outcome\nt1,\nt2,right\nt10,wrong\n")
+    assert first.rows.case.tolist() == [2, 1, 0]
+    assert second.rows.case.tolist() == [1, 2]
+    assert first.ids_digest == second.ids_digest
+    assert first.ids_digest != read_pasted("case,outcome\nt10,right\nt2,wrong\nt3,right\n").ids_digest
+    assert read_pasted("option,outcome\nA,right\n").ids_digest == ""
