@@ -11,12 +11,12 @@ from advisor.core.document.schema import Document, Path
 
 DRAWS = 10_000
 MOST_CASES_WEIGHED = 2_000  # with more, the weighted sums are as good as normal, and are drawn as that
-_COSTS = ("cost", "input_tokens", "output_tokens", "cached_tokens")
+_COSTED = "cases with a cost"
 
 
 def pilot_values(document: Document) -> dict[Path, Measured]:
     """For `Comparison.with_values`: every measured option, in draws."""
-    if document.pilot is None:
+    if document.pilot is None or not document.pilot.cases.options:
         return {}
     drawn = draws_of(document.pilot.cases)
     return {
@@ -44,10 +44,9 @@ def _columns(option: OptionCases) -> dict[str, Any]:
         groups, group_of_case = option.check_groups
         return {f"group {group}": group_of_case == group for group in range(len(groups))}
     columns: dict[str, Any] = {ending: option.by_case[ending] for ending in ENDINGS}
-    for name in _COSTS:
-        if name in option.by_case:
-            columns[name] = np.nan_to_num(option.by_case[name])
-            columns[f"cases with {name}"] = np.isfinite(option.by_case[name])
+    for part in option.bill:
+        columns[part] = np.nan_to_num(option.by_case[part])
+        columns[_COSTED] = np.isfinite(option.by_case[part])
     return columns
 
 
@@ -77,7 +76,7 @@ def _drawn(pilot: PilotCases, option: OptionCases, sums: dict[str, Any]) -> Meas
     weights = {ending: sums[ending] + random.standard_gamma(0.5, DRAWS) for ending in pilot.endings}
     whole = sum(weights.values())
     shares = {str(ending): weight / whole for ending, weight in weights.items()}
-    costs = {name: sums[name] / sums[f"cases with {name}"] for name in _COSTS if name in sums}
+    costs = {part: sums[part] / sums[_COSTED] for part in option.bill}
     return Measured(option, option.means | shares | costs)
 
 

@@ -7,11 +7,10 @@ from statistics import fmean
 
 import numpy as np
 
-from advisor.core.document.measured import cost_basis
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import Document, Option
 from advisor.core.pricing.later_prices import moved_with
-from advisor.core.pricing.run import cost_at
+from advisor.core.pricing.run import cost_at, is_priced_by_tokens
 
 ON_SAVING = ""  # sorts before every day, so that no later price applies
 
@@ -60,6 +59,6 @@ def known_costs_now(saved: Document, now: Document) -> dict[int, float]:
     known = {
         position: PriceHistory(saved, now, option).carried(option.run_cost, [ON_SAVING])
         for position, option in enumerate(now.options)
-        if option.run_cost is not None and cost_basis(option) != "tokens"  # those are priced afresh
+        if option.run_cost is not None and not is_priced_by_tokens(option)  # those are priced afresh
     }
     return {position: cost for position, cost in known.items() if cost != now.options[position].run_cost}

@@ -15,6 +15,7 @@ Kind = Literal[
 _MARK = Input(
     "Origin", "choice", choices=("typed", "default", "guess", "taken", "copied", "house", "track_record", "measured")
 )
+_RETYPED = "retyped"
 _WORDS = {
     "taken": "taken from {}",
     "copied": "copied from {}",
@@ -41,10 +42,14 @@ class Origin:
     @property
     def mark(self) -> str:
         """As a document's `origins` spells it."""
+        if self == RETYPED:
+            return _RETYPED
         return f"{self.kind} from {self.source}" if self.source else self.kind
 
     @classmethod
     def from_mark(cls, mark: Any) -> Self:
+        if mark == _RETYPED:
+            return cls("typed", is_stored=True, note=RETYPED.note)
         named, _, source = Input("Origin", "text", high=300).check(mark).partition(" from ")
         kind = _MARK.check(named)
         return cls(kind, is_stored=True, words=_WORDS.get(kind, "").format(source or "another option"), source=source)
@@ -52,6 +57,9 @@ class Origin:
 
 TYPED, HELD_GUESS = Origin("typed", is_stored=True), Origin("guess", is_stored=True)
 DEFAULT, CATALOGUE = Origin("default"), Origin("catalogue")
+# A share that a pilot measured on an earlier design is in use until the team types one, which is then marked so.
+STARTING = Origin("guess", words="from the pilot of an earlier design", note="A pilot measured it on an earlier design.")
+RETYPED = Origin("typed", is_stored=True, note="It was typed after the design that the pilot measured had changed.")
 
 
 class Resolved(NamedTuple):

@@ -11,7 +11,7 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
 from advisor.core.document.kinds import KINDS, WORDS_A_PAGE
 from advisor.core.document.origins import InputTable
-from advisor.core.document.pilot import Measured, Pilot
+from advisor.core.document.pilot import Measured, Outdated, Pilot
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.prices import Listing, Model
 from advisor.core.document.runs import Runs
@@ -178,7 +178,9 @@ class Option(InputTable):
     build_overrun: Annotated[Num, replace(_OVERRUN, label="Track record on the build")] = 1
     handoff_overrun: Annotated[Num, replace(_OVERRUN, label="Track record on hand-offs")] = 1
 
-    measured: ClassVar[Measured | None] = None  # no key of a file: the document sets it, from its pilot
+    # No keys of a file: resolving sets one of them, from the pilot.
+    measured: ClassVar[Measured | None] = None
+    outdated: ClassVar[Outdated | None] = None
 
     @property
     def lasting_id(self) -> str:
@@ -317,16 +319,6 @@ class Document(Table):
         for index, option in enumerate(self.options):
             if option.like is not None and (cause := _cannot_follow(option, by_name)):
                 raise Misfit(f"is {quoted(option.like)}, {cause}", "options", index, "like")
-        return self
-
-    @model_validator(mode="after")
-    def _options_meet_their_pilot(self) -> Self:
-        if self.pilot:
-            candidates = [option.name for option in self.options if not option.reference]
-            matches = self.pilot.matches([option.name for option in self.options], candidates)
-            for option in self.options:
-                if option.name in matches:
-                    option.__dict__["measured"] = Measured(matches[option.name], matches[option.name].means)
         return self
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from advisor.core.document.counted_share import FEWEST_CASES, CountedShare
 from advisor.core.document.input_path import InputPath
+from advisor.core.document.origins import STARTING
 from advisor.core.document.schema import CHARGES, FEES, MINIMUMS, Document, Option
 from advisor.core.document.stated_numbers import input_tables
 from advisor.core.figure import raw
@@ -45,6 +46,8 @@ def roles_of(document: Document) -> list[Role]:
         unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key)]
         if guessed_fallback(option) is not None and not option.piloted:
             unconfirmed.append("rescues")
+        if any(step.origin("catch_share") is STARTING for step in option.steps):
+            unconfirmed.append("catch_share")
         unconfirmed += [key for key in answered if key not in unconfirmed and _leaves_blank(option, key)]
         roles.append(Role(is_a_reference, tuple(unconfirmed), lacks_a_fee and option.is_quote))
     return roles
@@ -55,7 +58,7 @@ def _is_a_reference(option: Option, verdicts_own: set[str]) -> bool:
         return option.is_set_aside
     # A document from before the `reference` key marks an untouched starting option by its guesses alone.
     is_untouched = all(option.is_guess(key) for key in DECIDING)
-    return is_untouched and option.name not in verdicts_own and not option.measured
+    return is_untouched and option.name not in verdicts_own and not (option.measured or option.outdated)
 
 
 def _has_a_price(option: Option) -> bool:

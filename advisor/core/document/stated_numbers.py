@@ -7,7 +7,7 @@ from typing import Any
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Table, inputs_of
-from advisor.core.document.origins import InputTable, Origin
+from advisor.core.document.origins import STARTING, InputTable, Origin
 from advisor.core.document.schema import Document, Path
 
 
@@ -68,7 +68,7 @@ def stated_numbers(document: Document) -> Iterator[Stated]:
             value, origin = table.own(key)
             is_lent = origin.kind == "taken" and not origin.is_stored and not origin.asked_as
             is_beneath_a_pilot = key in table.displaced and origin.kind == "default"
-            if is_lent or is_beneath_a_pilot or value is None:
+            if is_lent or is_beneath_a_pilot or table.origin(key) is STARTING or value is None:
                 continue
             owner = _owner(document, path)
             if described.many:

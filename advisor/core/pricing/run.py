@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.calls import Check, Plan
-from advisor.core.document.measured import checked_step, cost_basis, cost_of_tokens, measured_check
+from advisor.core.document.measured import checked_step, cost_basis, measured_check, measured_cost
 from advisor.core.document.prices import Model, Rates
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.steps import Step
@@ -140,7 +140,7 @@ def price_run(document: Document, option: Option, rates: Mapping[str, Rates], ea
     for day, months_away in days_of_change(models.values()).items():
         then = cost_at(document, option, models_on(models, day))
         if option.run_cost is not None:
-            now = cost_of_tokens(option, rates) if _is_priced_by_tokens(option) else metered
+            now = measured_cost(document, option, rates) if is_priced_by_tokens(option) else metered
             then = moved_with(
                 cost, named(now, "A run at today's prices", "money"), named(then, f"At those of {day}", "money")
             )
@@ -151,13 +151,13 @@ def price_run(document: Document, option: Option, rates: Mapping[str, Rates], ea
 def cost_at(document: Document, option: Option, models: Mapping[str, Model]) -> Num:
     """What a run's tokens cost at those models' prices: a pilot's tokens, or else its steps'."""
     rates = {name: Rates.of(model, document.task.dollar_rate) for name, model in models.items()}
-    if _is_priced_by_tokens(option):
-        return cost_of_tokens(option, rates)
+    if is_priced_by_tokens(option):
+        return measured_cost(document, option, rates)
     return _mean_cost(_priced_steps(document, option, rates))
 
 
-def _is_priced_by_tokens(option: Option) -> bool:
-    return option.run_cost is not None and cost_basis(option) == "tokens"
+def is_priced_by_tokens(option: Option) -> bool:
+    return option.run_cost is not None and cost_basis(option) not in (None, "cost")
 
 
 def _mean_cost(steps: list[PricedStep]) -> Num:

@@ -3,7 +3,7 @@
 from advisor.core.display import number
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.measured import cost_basis, cost_of_tokens, error_share
+from advisor.core.document.measured import cost_basis, error_share, measured_cost
 from advisor.core.document.origins import Origin, Resolved
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.typed_numbers import each_end
@@ -39,10 +39,9 @@ def _measured(document: Document, option: Option, key: str) -> Num:
         return means["handed"]
     if key == "error_share":
         return error_share(means)
-    if key == "run_cost" and cost_basis(option) == "cost":
-        return means["cost"] * document.task.dollar_rate
-    if key == "run_cost" and cost_basis(option) == "tokens":
-        return cost_of_tokens(option, rates_of(document))
+    if key == "run_cost" and cost_basis(option):
+        note = "It is the pilot's, and is used in place of the one from the steps, from a log, or as typed."
+        return named(measured_cost(document, option, rates_of(document)), "Cost of a run, by the pilot", "money", note)
     return None
 
 

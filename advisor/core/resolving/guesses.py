@@ -17,7 +17,7 @@ from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import HIGHEST
 from advisor.core.document.kinds import CACHE_READ_SHARE, KINDS, USUAL_KIND, Kind
 from advisor.core.document.measured import error_share
-from advisor.core.document.origins import InputTable, Origin, Resolved
+from advisor.core.document.origins import STARTING, InputTable, Origin, Resolved
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import Document, Option, Start, Task
 from advisor.core.document.shapes import Agent, Orchestrator, Sectioning, Voting
@@ -64,12 +64,14 @@ class Review:
 
     @cached_property
     def typed_error_shares(self) -> list[Num]:
-        shares = (option.own("error_share") for option in self.shortlist if not option.piloted)
+        shares = (option.own("error_share") for option in self.shortlist if not _has_measured_errors(option))
         return [share.value for share in shares if share.origin.is_the_teams]
 
     @cached_property
     def measured_error_shares(self) -> list[Num]:
-        return [_to_places(error_share(option.piloted.means), 4) for option in self.shortlist if option.piloted]
+        shares = [error_share(option.piloted.means) for option in self.shortlist if option.piloted]
+        shares += [option.error_share for option in self.shortlist if option.origin("error_share") is STARTING]
+        return [_to_places(share, 4) for share in shares]
 
     @cached_property
     def with_a_rollout(self) -> list[Option]:
@@ -97,6 +99,10 @@ class Place:
     @property
     def start(self) -> Start:
         return self.review.document.start
+
+
+def _has_measured_errors(option: Option) -> bool:
+    return bool(option.piloted) or option.origin("error_share") is STARTING
 
 
 def _guess(value: Num, words: str = "", note: str = "", asked_as: str = "") -> Resolved:

@@ -6,16 +6,18 @@ An input's own value is the first of these that there is: what the document stat
 
 import copy
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import chain
 from typing import Any
 
 from advisor.core.document.counts import Counts
-from advisor.core.document.origins import CATALOGUE, DEFAULT, HELD_GUESS, TYPED, InputTable, Origin, Resolved
+from advisor.core.document.origins import CATALOGUE, DEFAULT, HELD_GUESS, STARTING, TYPED, InputTable, Origin, Resolved
 from advisor.core.document.schema import Document, Option, Path, Sources, refuse_impossible_steps, validate
 from advisor.core.document.stated_numbers import input_tables, table_at, with_value
 from advisor.core.document.typed_numbers import Range
+from advisor.core.resolving.batches import measure_options, with_starting_values
 from advisor.core.resolving.evidence import in_place_of
 from advisor.core.resolving.guesses import EVERYTHING, RULES, Place, Review, Rule
 from advisor.core.resolving.like import taken
@@ -30,7 +32,12 @@ def parse(given: Any, sources: Sources | None = None, is_a_draft: bool = False) 
     What a draft leaves out is our guess. What a file leaves out has its default.
     """
     document = _with_listed_guesses_marked(validate(given, sources))
-    document, _ = _resolved(document, None, _is_left_in_a_draft if is_a_draft else _is_left_in_a_file)
+    is_left_to_us = _is_left_in_a_draft if is_a_draft else _is_left_in_a_file
+    document, _ = _resolved(document, None, is_left_to_us, _before_the_options(document))
+    measure_options(document)  # only now, since a design has our guesses in it
+    document, _ = _resolved(document, None, is_left_to_us, _options_in_order(document))
+    if any(option.outdated for option in document.options):
+        document, _ = _resolved(with_starting_values(document), None)
     refuse_impossible_steps(document)
     return document
 
@@ -123,11 +130,15 @@ def _is_the_same(one: Any, other: Any) -> bool:
 
 
 def _resolved(
-    document: Document, changed_keys: frozenset[str] | None, is_left_to_us: IsLeftToUs | None = None
+    document: Document,
+    changed_keys: frozenset[str] | None,
+    is_left_to_us: IsLeftToUs | None = None,
+    paths: Iterable[Path] | None = None,
 ) -> tuple[Document, set[Path]]:
     """With `changed_keys`, only what follows inputs of those names is resolved. Gives the paths that changed, too."""
     review, changed = Review(document), set[Path]()
-    for path in () if document.is_fixed else _in_order(document):
+    paths = paths or chain(_before_the_options(document), _options_in_order(document))
+    for path in () if document.is_fixed else paths:
         table = before = table_at(review.document, path)
         rules = _rules_for(table.__class__, changed_keys)
         steps, position = (document.options[int(path[1])].steps, int(path[3])) if rules and len(path) == 4 else ([], 0)
@@ -174,7 +185,10 @@ def _resolved_input(place: Place, rule: Rule) -> InputTable:
             own = found
         elif own.origin not in (DEFAULT, CATALOGUE):
             own = Resolved(type(table).model_fields[key].default, DEFAULT)
-    in_use = in_place_of(document, table, key, own) if isinstance(table, Option) else None
+    if table.origins.get(key) is STARTING:
+        in_use: Resolved | None = Resolved(getattr(table, key), STARTING)
+    else:
+        in_use = in_place_of(document, table, key, own) if isinstance(table, Option) else None
     is_as_before = _is_unchanged(own, before) and (
         in_use is None or _is_unchanged(in_use, Resolved(getattr(table, key), table.origin(key)))
     )
@@ -204,12 +218,15 @@ def _rules_for(kind: type[InputTable], changed_keys: frozenset[str] | None) -> t
     return tuple(rule for rule in rules_of(kind) if rule in due)
 
 
-def _in_order(document: Document) -> Iterator[Path]:
+def _before_the_options(document: Document) -> Iterator[Path]:
     """The path of each table, after those of the tables that it reads."""
     yield from (("task",), ("start",))
     yield from (("models", name) for name in document.models)
     for index, option in enumerate(document.options):
         yield from (("options", index, "steps", position) for position in range(len(option.steps)))
+
+
+def _options_in_order(document: Document) -> Iterator[Path]:
     positions = {id(option): index for index, option in enumerate(document.options)}
 
     def after_those_it_reads(option: Option | None) -> Iterator[Path]:
