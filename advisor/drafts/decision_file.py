@@ -91,9 +91,13 @@ def with_runs(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, 
 
 
 def with_pilot_results(given: dict[str, Any], change: Callable[[Any], Any]) -> dict[str, Any]:
-    """A copy of a valid document with its pilot's `results` passed through `change`."""
-    pilot = given.get("pilot")
-    return given | {"pilot": pilot | {"results": change(pilot["results"])}} if pilot else given
+    """A copy of a valid document with each batch's `results` passed through `change`."""
+
+    def changed(table: dict[str, Any]) -> dict[str, Any]:
+        own = {"results": change(table["results"])} if table.get("results") else {}
+        return table | own | ({"batches": list(map(changed, table["batches"]))} if table.get("batches") else {})
+
+    return given | {"pilot": changed(given["pilot"])} if given.get("pilot") else given
 
 
 def load_decision(path: str | Path) -> Document:

@@ -10,7 +10,7 @@ from typing import Any
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Table
-from advisor.core.document.pilot import Pilot
+from advisor.core.document.pilot import Batch, Pilot
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import Document, Option, Path, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
@@ -55,6 +55,8 @@ def draft_tables(draft: Draft) -> Iterator[DraftTable]:
     yield DraftTable("start", Start, draft.get("start", {}), ("start",))
     if "pilot" in draft:
         yield DraftTable("pilot", Pilot, draft["pilot"], ("pilot",))
+        for position, batch in enumerate(draft["pilot"].get("batches") or []):
+            yield DraftTable(batch.get(KEY), Batch, batch, ("pilot", "batches", position))
     for name, model in draft.get("models", {}).items():
         key = model.get(KEY)
         yield DraftTable(key, Model, model, ("models", name))

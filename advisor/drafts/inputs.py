@@ -7,7 +7,7 @@ from typing import Any
 from advisor.core.display import rounded
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.kinds import KINDS, Kind
-from advisor.core.document.origins import DEFAULT, InputTable, Resolved
+from advisor.core.document.origins import DEFAULT, RETYPED, STARTING, InputTable, Resolved
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import FEES, DocumentError, Option, Path, Start, Task, stated_currency
 from advisor.core.document.stated_numbers import table_at
@@ -20,6 +20,7 @@ from advisor.drafts.field_text import as_stored, from_text, to_text
 from advisor.drafts.resolved import resolved
 
 _NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
+_MEASURED = ("handoff_share", "error_share", "catch_share", "false_flag_share")  # by a pilot
 _BLANK_MEANS_NONE = ("max_turns", "max_workers", "cache_hit")  # any other blank goes back to our guess
 # Questions that only the pages ask. A document answers each with other keys.
 WHO, EARNS, CHARGES_FOR, READS_ALL = "who", "earns", "charges", "reads_all"
@@ -63,13 +64,20 @@ class DraftInput:
         return table if isinstance(table, InputTable) and self.key in inputs_of(self.owner.kind) else None
 
     @property
+    def is_a_starting_value(self) -> bool:
+        """A pilot measured it on an earlier design. It is shown as a guess, in place of what was typed before."""
+        return self.resolved is not None and self.resolved.origin(self.key) is STARTING
+
+    @property
     def own(self) -> Resolved:
+        if self.is_a_starting_value:
+            return Resolved(getattr(self.resolved, self.key), STARTING)
         return self.resolved.own(self.key) if self.resolved else Resolved(self.default, DEFAULT)
 
     @property
     def value(self) -> Any:
         """What its field holds, as a draft stores it: what the draft states, or else our guess. None for a blank."""
-        if self.key in self.owner.table:
+        if self.key in self.owner.table and not (self.key in _MEASURED and self.is_a_starting_value):
             return self.owner.table[self.key]
         return as_stored(self.own.value) if self.is_guess else None
 
@@ -125,9 +133,11 @@ class DraftInput:
         """Change the draft. A value counts as typed, even one that equals our guess."""
         table = self.owner.table
         means_none = self.key in _BLANK_MEANS_NONE or (self.key == "run_cost" and self.key not in table)
+        was_retyped = marks.origin_of(table, self.key) == RETYPED
+        mark = RETYPED.mark if was_retyped or (self.key in _MEASURED and self.is_a_starting_value) else ""
         side_effects.before_writing(self.draft, self.owner, self.key, value)
         if value is not None:
-            marks.state(table, self.key, value)
+            marks.state(table, self.key, value, mark)
         elif means_none:
             marks.keep_at_its_default(table, self.key)
         else:

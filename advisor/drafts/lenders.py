@@ -11,6 +11,7 @@ from advisor.core.document.shortlist import DECIDING
 from advisor.core.questions.rule import Walk, walk
 from advisor.core.resolving.like import TAKEN
 from advisor.drafts import marks
+from advisor.drafts.batches import hand_rows_to
 from advisor.drafts.draft import Draft
 from advisor.drafts.field_text import as_stored
 from advisor.drafts.resolved import resolved, resolved_option
@@ -152,9 +153,3 @@ def rename(draft: Draft, option: Draft, name: str) -> None:
         follower["like"] = name
     hand_rows_to(draft, option["name"], name)
     option["name"] = name
-
-
-def hand_rows_to(draft: Draft, option: str, successor: str) -> None:
-    """A pilot's rows. An empty `successor` leaves them unused, so that no later option of that name inherits them."""
-    names = draft.get("pilot", {}).get("names", {})
-    names.update({theirs: successor for theirs, ours in names.items() if ours == option})

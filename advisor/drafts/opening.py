@@ -12,7 +12,7 @@ from advisor.core.document.shortlist import DECIDING, roles_of
 from advisor.core.document.starting import HANDOFF_SHARE
 from advisor.core.document.stated_numbers import table_at
 from advisor.core.resolving.resolve import rules_of
-from advisor.drafts import lenders, marks, page_state
+from advisor.drafts import batches, lenders, marks, page_state
 from advisor.drafts.draft import (
     OPEN_TO_GUESSES,
     Draft,
@@ -31,9 +31,7 @@ def new_draft(given: Draft, document: Document) -> Draft:
     draft = without_keys(given) | {"title": document.title, "answers": dict(document.answers)}
     for table, option in zip(draft.get("options", []), document.options, strict=True):
         table["name"] = option.name
-    if document.pilot:  # spelled out, so that its rows stay with their options as those are added and renamed
-        matched = {option.measured.cases.name: option.name for option in document.options if option.measured}
-        draft["pilot"]["names"] = {name: matched.get(name, "") for name in document.pilot.results.names}
+    batches.spell_out(draft, document)
     add_keys(draft)
     return draft
 
@@ -57,12 +55,14 @@ def opened(original: Draft) -> Draft:
             if rule.key not in found.table and rule.key not in table.left_to_us:
                 marks.keep_at_its_default(found.table, rule.key)
         attach(draft, found)
+    batches.spell_out(draft, document)
     return draft
 
 
 def frozen(draft: Draft) -> Draft:
     """The decision document. Logs and a pilot are still only named."""
     given = without_keys(draft)
+    batches.flatten_a_lone_batch(given)
     if not is_open_to_guesses(draft):
         return given
     document, unconfirmed = resolved(draft), []

@@ -14,7 +14,7 @@ from advisor.core.document.shapes import STEP_CLASSES, Agent
 from advisor.core.document.steps import Step
 from advisor.core.document.typed_numbers import Range, spell
 from advisor.core.resolving.like import TAKEN
-from advisor.drafts import additions, first_options, lenders, marks, page_state, shortlist
+from advisor.drafts import additions, batches, first_options, lenders, marks, page_state, shortlist
 from advisor.drafts.draft import (
     KEY,
     Draft,
@@ -24,7 +24,6 @@ from advisor.drafts.draft import (
     parent_of,
 )
 from advisor.drafts.field_text import from_text
-from advisor.drafts.lenders import hand_rows_to
 from advisor.drafts.resolved import resolved_option
 
 QUOTE, RUNNING = "quote", "running"
@@ -121,7 +120,7 @@ def remove(draft: Draft, found: DraftTable) -> None:
         lenders.detach(draft, option)
     if found.table is option:
         lenders.keep_what_is_based_on(draft, option)
-        hand_rows_to(draft, option["name"], "")
+        batches.hand_rows_to(draft, option["name"], "")
     else:
         _edited(draft, found)
     siblings = parent_of(draft, found)
@@ -187,6 +186,8 @@ def rename_model(draft: Draft, model: DraftTable, name: str) -> None:
         raise ValueError(f"There is already a model called {name}.")
     for found, key in list(_uses_of(draft, old)):
         found.table[key] = name
+    for design in batches.designs_of(draft):
+        batches.rename_a_model(design, {old: name})
     draft["models"] = {name if key == old else key: table for key, table in draft["models"].items()}
 
 

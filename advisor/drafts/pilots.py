@@ -1,11 +1,13 @@
-"""A draft's pilot. Its `names` says which option each set of its rows belongs to."""
+"""Edits to a draft's pilot, and what pages need to know of it."""
 
+from advisor.core.document.design import changed_keys, changes, design_of
+from advisor.core.document.origins import RETYPED
 from advisor.core.document.pilot_cases import OptionCases
+from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.schema import Option
-from advisor.drafts import lenders, marks, operations, shortlist
-from advisor.drafts.draft import Draft, require_table
+from advisor.drafts import batches, lenders, marks, operations, shortlist
+from advisor.drafts.draft import KEY, Draft, TableRemoved, require_table
 from advisor.drafts.first_options import free_name
-from advisor.drafts.lenders import hand_rows_to
 from advisor.drafts.resolved import resolved
 
 NEW = "new:"  # starts a target that is the shape of a new candidate, where any other is an option's key
@@ -26,15 +28,67 @@ def place_options(draft: Draft, targets: dict[str, str]) -> dict[str, str]:
     return names
 
 
-def write_pilot(draft: Draft, results: str, names: tuple[str, ...], settings: Draft) -> None:
-    """`names` are those in the results, which are the options' own. A setting of None is taken out."""
-    kept = {key: value for key, value in draft.get("pilot", {}).items() if key == "grading_minutes"}
-    stated = {key: value for key, value in settings.items() if value not in (None, "")}
-    draft["pilot"] = kept | stated | {"results": results, "names": {name: name for name in names}}
+def batch_at(draft: Draft, key: str) -> int:
+    """Its position. Raises TableRemoved."""
+    keys = [table.get(KEY) for table in batches.tables_of(draft)]
+    if key not in keys:
+        raise TableRemoved
+    return keys.index(key)
 
 
-def remove_pilot(draft: Draft) -> None:
-    draft.pop("pilot", None)
+def as_they_stand(draft: Draft, rows: PilotRows) -> Draft:
+    """The `names` and `designs` of an upload whose rows go by their options' names."""
+    document = resolved(draft)
+    options = {option.name: option for option in document.options}
+    designs = {name: design_of(document, options[name], "upload", rows.is_a_check(name)) for name in rows.names}
+    return {"names": {name: name for name in rows.names}, "designs": designs}
+
+
+def forget_retyping(draft: Draft) -> None:
+    """Once a pilot has measured an option's design, a share that was typed for it is a hope like any other."""
+    for table, option in zip(draft["options"], resolved(draft).options, strict=True):
+        for part in [table, *table.get("steps", [])] if option.measured else ():
+            for key in [key for key in part if marks.origin_of(part, key) == RETYPED]:
+                marks.state(part, key, part[key])
+
+
+def say_it_was_measured_so(draft: Draft, key: str, option_name: str) -> None:
+    """That batch, and any other of the same design, measured the option as it stands. Raises TableRemoved."""
+    document, tables = resolved(draft), batches.tables_of(draft)
+    option = next((option for option in document.options if option.name == option_name), None)
+    theirs = _rows_of(tables[batch_at(draft, key)], option_name)
+    if option is None or theirs is None or document.pilot is None:
+        raise TableRemoved
+    measured = tables[batch_at(draft, key)]["designs"][theirs]
+    for table, batch in zip(tables, document.pilot.every_batch, strict=True):
+        name = _rows_of(table, option_name)
+        if name is None or changed_keys(table["designs"][name], measured):
+            continue
+        now = design_of(document, option, "trial" if batch.trial else "upload", batch.rows.is_a_check(name))
+        if corrections := changes(table["designs"][name], now):
+            said = [table.get("corrected", {}).get(name), *(f"{correction}." for correction in corrections)]
+            table.setdefault("corrected", {})[name] = " ".join(filter(None, said))[-2000:]
+            table["designs"][name] = now
+    forget_retyping(draft)
+
+
+def _rows_of(table: Draft, option_name: str) -> str | None:
+    """The name that an option has in a batch."""
+    return next((theirs for theirs, ours in table["names"].items() if ours == option_name), None)
+
+
+def twin_of(draft: Draft, position: int) -> int | None:
+    """Another batch in use that has every row which this one has in use."""
+    pilot = resolved(draft).pilot
+    assert pilot
+    in_use = [{use.option: use.name for use in uses if use.option and not use.changes} for uses in pilot.uses]
+    own, rows = in_use[position], pilot.every_batch[position].rows
+
+    def has_them_all(at: int) -> bool:
+        other = pilot.every_batch[at].rows
+        return all(ours in in_use[at] and rows.has_the_rows_of(own[ours], other, in_use[at][ours]) for ours in own)
+
+    return next((at for at in range(len(in_use)) if own and at != position and has_them_all(at)), None)
 
 
 def retire_rows(draft: Draft, option: Draft, as_priced: Option) -> None:
@@ -44,9 +98,8 @@ def retire_rows(draft: Draft, option: Draft, as_priced: Option) -> None:
         values["run_cost"] = as_priced.run_cost
     for key, value in values.items():
         marks.state(option, key, float(f"{value:.6g}"), "measured from the pilot")
-    hand_rows_to(draft, option["name"], "")
-    if not any(draft["pilot"]["names"].values()):
-        remove_pilot(draft)
+    batches.hand_rows_to(draft, option["name"], "")
+    batches.store(draft, [table for table in batches.tables_of(draft) if any(table["names"].values())])
 
 
 def piloted_options(draft: Draft) -> dict[str, OptionCases]:

@@ -8,7 +8,7 @@ from typing import Any
 from advisor.core.display import number, show
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.inputs import Input, inputs_of
-from advisor.core.document.pilot import Pilot
+from advisor.core.document.pilot import Batch, Pilot
 from advisor.core.document.schema import Document, Option, Start, stated_currency
 from advisor.core.document.shapes import Route
 from advisor.core.document.typed_numbers import Range
@@ -57,7 +57,7 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
                 is_guess = found.path_of(key) in guessed and origin.kind != "taken"
                 words = "our default" if origin.kind == "default" else origin.words
                 yield StatedInput(owner, option, label, text, is_guess, key, words)
-        if found.kind is Pilot:
+        if issubclass(found.kind, Batch) and found.table.get("results"):
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
@@ -69,6 +69,8 @@ def _owner(given: Draft, found: DraftTable) -> str:
         return f"model {path[1]}"
     if found.kind is Pilot:
         return "the pilot"
+    if found.kind is Batch:
+        return f"the pilot, batch {int(path[-1]) + (2 if given['pilot'].get('results') else 1)}"
     if len(path) <= 2:
         return option
     steps, position = given["options"][path[1]]["steps"], int(path[3])
@@ -114,5 +116,5 @@ def _log_in_words(runs: Any) -> str:
 def _pilot_in_words(results: Any) -> str:
     if isinstance(results, str):
         return f"pilot {results.removeprefix('stored:')[:8]}" if results.startswith("stored:") else results
-    checksum = zlib.crc32(repr(sorted(results.items())).encode())
+    checksum = zlib.crc32(repr(sorted(item for item in results.items() if item[0] != "billed")).encode())
     return f"{len(set(results['case'].split())):,} cases (checksum {checksum:08x})"

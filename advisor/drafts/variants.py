@@ -1,10 +1,11 @@
 """Variants of a draft that are priced and never saved."""
 
 from advisor.core.document.shapes import STEP_CLASSES, Agent
-from advisor.drafts import lenders, marks
+from advisor.drafts import batches, lenders, marks
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
 from advisor.drafts.first_options import add_missing_shapes, add_option, missing_shapes
 from advisor.drafts.opening import frozen, opened
+from advisor.drafts.resolved import resolved
 from advisor.drafts.side_effects import discount_that_carries
 
 _NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_minimum")
@@ -31,7 +32,7 @@ def with_every_shape(draft: Draft) -> Draft:
 
 def on_model(draft: Draft, option: DraftTable, model_id: str) -> Draft:
     """The option first, then those that its figures rest on. With a `model_id`, it runs on that catalogue model."""
-    variant = frozen(draft)  # since our guesses rest on options that it leaves out
+    variant = frozen(batches.spelled_out(draft, resolved(draft)))  # our guesses rest on options that it leaves out
     own = variant["options"][option.path[1]]
     running = next((other for other in variant["options"] if other.get("running")), own)
     needed = [running, lenders.lender_of(variant, own), lenders.lender_of(variant, running)]
@@ -56,6 +57,8 @@ def _keep_on_todays_models(variant: Draft, running: Draft, models: Draft) -> Non
         table[key] = f"{name}, today"
         variant["models"][table[key]] = models[name]
 
+    for design in batches.designs_of(variant, running["name"]):
+        batches.rename_a_model(design, {name: f"{name}, today" for name in models})
     for step in running.get("steps", []):
         if STEP_CLASSES[step["shape"]].calls_a_model:
             keep(step, "model", step.get("model", "default"))

@@ -71,7 +71,7 @@ class FieldHints:
         if shown.resolved is None:
             return ""
         value, origin = shown.own
-        if shown.key in shown.resolved.displaced:
+        if shown.key in shown.resolved.displaced and not shown.is_a_starting_value:
             in_use, why = getattr(shown.resolved, shown.key), shown.resolved.origin(shown.key)
             if why.kind == "pilot":
                 return f"not in use: the pilot measured {show(in_use, shown.input.unit, shown.currency)}"
@@ -88,7 +88,7 @@ class FieldHints:
         """A build or a hand-off share that is taken from another option is unconfirmed too."""
         shown = self.draft_input
         if shown.resolved is None or shown.key in shown.resolved.displaced:
-            return False
+            return shown.is_a_starting_value
         return shown.is_guess or (shown.key in DECIDING and shown.own.origin.kind == "taken")
 
 

@@ -162,16 +162,16 @@ class StartForm(MergingForm, BudgetForm):
 
 
 class UseForm(MergingForm):
-    adds = forms.BooleanField(label="Add these to the pilot that it has, as further cases", required=False)
+    replaces = forms.BooleanField(label="Remove the pilot's other batches", required=False)
     taken = forms.MultipleChoiceField(
         label="Also use these in the forecast", widget=forms.CheckboxSelectMultiple, required=False
     )
 
-    def __init__(self, data: Any, offers: dict[str, Any], seen: str, can_add: bool) -> None:
+    def __init__(self, data: Any, offers: dict[str, Any], seen: str, has_others: bool) -> None:
         super().__init__(data, premises={"seen": Premise(seen, PILOT_CHANGED)})
         choices = [(name, f"{one.label}: {one.now}, in place of {one.was}") for name, one in offers.items()]
         self.fields["taken"].choices = choices  # type: ignore[attr-defined]
-        self.helper = laid_out(*(["adds"] if can_add else []), *(["taken"] if offers else []))
+        self.helper = laid_out(*(["replaces"] if has_others else []), *(["taken"] if offers else []))
 
 
 class LimitsForm(MergingForm):

@@ -10,6 +10,7 @@ from typing import Any
 import orjson
 from django.db import models
 
+from advisor.core.document.pilot import MAX_BATCHES
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.runs import INLINE_KEYS, Runs
 from advisor.core.document.typed_numbers import quoted
@@ -38,7 +39,7 @@ class StoredNumbers(models.Model):
     @staticmethod
     def in_order(numbers: dict[str, Any]) -> dict[str, Any]:
         """The order of keys that the digest is taken in. PostgreSQL gives them back in one of its own."""
-        return dict(sorted(numbers.items()))
+        return {key: dict(sorted(value.items())) if isinstance(value, dict) else value for key, value in sorted(numbers.items())}
 
     @classmethod
     def named(cls, value: Any) -> Any:
@@ -85,7 +86,7 @@ def stored_runs(name: str) -> Runs:
     return Runs.from_inline(numbers)
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=2 * MAX_BATCHES)
 def stored_pilot(name: str) -> PilotRows:
     if isinstance(numbers := PilotNumbers.inline(name), str):
         raise NotStored(f"names the file {quoted(name)}, and the web app opens no path. Bring it on the Pilot page")

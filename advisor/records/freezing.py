@@ -54,7 +54,8 @@ def proposed(given: dict[str, Any], document: Document) -> RecordFile:
     logs = iter([runs for step in steps if (runs := getattr(step, "runs", None))])
     inline = with_runs(given, lambda _: next(logs).to_inline())  # it meets the steps in the same order
     if pilot := document.pilot:
-        inline = with_pilot_results(inline, lambda _: pilot.results.to_inline())
+        batches = iter(pilot.every_batch)
+        inline = with_pilot_results(inline, lambda _: next(batches).rows.to_inline())
     assessment = assess(document)
     best = assessment.result["best"]
     revision = RevisionData(

@@ -1,17 +1,25 @@
 """Bring a pilot's results into a decision, take them out, and save the plan of one as a proposed record."""
 
 import datetime
+import hashlib
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from typing import Any
+
+import orjson
+from django.utils import timezone
 
 from advisor.core.assess import Assessment
+from advisor.core.document.design import design_of
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.schema import DocumentError
 from advisor.core.report.pilot_plan import Plan
-from advisor.drafts import pilots
-from advisor.drafts.draft import Draft, TableRemoved
+from advisor.drafts import batches, pilots
+from advisor.drafts.draft import KEY, Draft, TableRemoved
 from advisor.drafts.inputs import write_inputs
+from advisor.drafts.resolved import resolved
 from advisor.models import Decision, PilotNumbers, Record
-from advisor.models.stored_numbers import stored_pilot
+from advisor.models.stored_numbers import NO_RESULTS_YET, stored_or_awaited_pilot, stored_pilot
 from advisor.records.data import AwaitedPilot
 from advisor.records.freezing import advice
 from advisor.records.statuses import IN_FORCE
@@ -20,6 +28,7 @@ from advisor.services.records import save_record
 from advisor.services.refusals import NotSaved, refuse_if_changed
 
 PILOT_CHANGED = "Someone has changed this decision's pilot since you opened the page, so nothing was stored."
+DESIGN_CHANGED = "Someone has changed an option's design since you opened the page, so nothing was stored. Look again."
 
 
 @dataclass(frozen=True)
@@ -27,57 +36,154 @@ class Intake:
     """What the team says of some results."""
 
     targets: dict[str, str]  # for each name that is used: an option's key, or `pilots.NEW` and a shape
-    seen: str = ""  # what `results_of` gave when they said it
-    adds: bool = False  # these are further cases of the pilot that it has
+    seen: str = ""  # what `stamp_of` gave when they said it
+    replaces: tuple[str, ...] = ()  # the keys of the batches whose place these take
+    keeps_the_rest: bool = False  # of those batches, the rows of the options that these results lack
+    case_set: str = ""  # see `Batch`
+    may_be_a_twin: bool = False  # the team says that these are other cases than any batch's, whatever their numbers
     failures: str | None = None
     pass_at: float | None = None
     error_cost: float | str | None = None
     note: str = ""
+    source: str = ""
     hourly_rate: float | str | None = None  # of a new product, which has needed none so far
 
 
-def results_of(decision: Decision) -> str:
-    """The name of its pilot's numbers, which is empty without one."""
-    return str(decision.draft.get("pilot", {}).get("results", ""))
-
-
-def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -> None:
-    """Raises NotSaved, and then the draft is unchanged."""
-
-    def edit(draft: Draft) -> None:
-        refuse_if_changed(intake.seen, results_of(decision), PILOT_CHANGED)
-        earlier = draft["pilot"] if intake.adds and intake.seen else {}
-        used = rows.renamed(pilots.place_options(draft, intake.targets))
-        if any(earlier.get("names", {}).values()):
-            used = stored_pilot(intake.seen).renamed(earlier["names"]).followed_by(used)
-        stated = {"failures": intake.failures, "pass_at": intake.pass_at, "note": intake.note}
-        settings = {key: earlier.get(key) if value in (None, "") else value for key, value in stated.items()}
-        pilots.write_pilot(draft, PilotNumbers.named(used.to_inline()), used.names, settings)
-        asked = {"task-error_cost": intake.error_cost, "task-hourly_rate": intake.hourly_rate}
-        if told := {name: value for name, value in asked.items() if value is not None}:
-            write_inputs(draft, told)
-
+def batches_of(decision: Decision) -> list[Draft]:
+    """Copies of their tables, with their keys, names and designs. None while the draft is invalid."""
     try:
-        change_draft(decision, "Bringing a pilot", actor, edit)
+        return batches.tables_of(batches.spelled_out(decision.draft, resolved(decision.draft)))
+    except DocumentError:
+        return []
+
+
+def is_awaited(table: Draft) -> bool:
+    """Its decision's file only named its results."""
+    return stored_or_awaited_pilot(table["results"]) is NO_RESULTS_YET
+
+
+def stamp_of(decision: Decision) -> str:
+    """Changes as batches come and go. It is empty without a pilot."""
+    return _digest([table["results"] for table in batches.tables_of(decision.draft)]) if "pilot" in decision.draft else ""
+
+
+def designs_stamp(decision: Decision) -> str:
+    """Changes with the design of any option."""
+    document = resolved(decision.draft)
+    return _digest([design_of(document, option) for option in document.options])
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(orjson.dumps(value)).hexdigest()[:16]
+
+
+def change_pilot(decision: Decision, label: str, actor: str, edit: Callable[[Draft], None]) -> None:
+    """Raises NotSaved, and then the draft is unchanged."""
+    try:
+        change_draft(decision, label, actor, edit)
     except NotSaved:
         raise
     except TableRemoved:
-        raise NotSaved("Someone has removed one of those options, so nothing was stored. Choose again.") from None
+        raise NotSaved("Someone has removed that option or batch, so nothing was stored. Look again.") from None
     except DocumentError as error:
         raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None
     except ValueError as error:
         raise NotSaved(f"Nothing was stored: with these results, the pilot {str(error).rstrip('.')}.") from None
 
 
+def use_pilot(decision: Decision, rows: PilotRows, intake: Intake, actor: str) -> None:
+    """Add an upload as a batch, which has measured its options as they stand. Raises NotSaved."""
+
+    def edit(draft: Draft) -> None:
+        refuse_if_changed(intake.seen, stamp_of(decision), PILOT_CHANGED)
+        used = rows.renamed(pilots.place_options(draft, intake.targets))
+        asked = {"task-error_cost": intake.error_cost, "task-hourly_rate": intake.hourly_rate}
+        write_inputs(draft, {name: value for name, value in asked.items() if value is not None})
+        stated = {key: getattr(intake, key) for key in ("failures", "pass_at", "note", "source", "case_set")}
+        batch = {key: value for key, value in stated.items() if value not in (None, "")}
+        batch |= {"date": str(timezone.localdate()), "results": PilotNumbers.named(used.to_inline())}
+        batch |= pilots.as_they_stand(draft, used)
+        tables = _with_the_batch(batches.tables_of(draft), batch, intake)
+        batches.store(draft, tables)
+        if not intake.may_be_a_twin:
+            _refuse_a_twin(draft, next(at for at, table in enumerate(tables) if table is batch))
+        pilots.forget_retyping(draft)
+
+    change_pilot(decision, "Bringing a pilot's results", actor, edit)
+
+
+def _with_the_batch(earlier: list[Draft], batch: Draft, intake: Intake) -> list[Draft]:
+    """It goes last, since the latest design that was measured gives the starting values."""
+    tables = []
+    for table in earlier:
+        if table[KEY] not in intake.replaces:
+            tables += [] if is_awaited(table) else [table]
+        elif intake.keeps_the_rest and (others := names_left_out(table, batch["names"].values())):
+            kept = stored_pilot(table["results"]).only(others)
+            parts = {key: table[key] for key in ("names", "designs", "corrected") if key in table}
+            by_name = {key: {name: part[name] for name in others if name in part} for key, part in parts.items()}
+            tables.append(table | by_name | {"results": PilotNumbers.named(kept.to_inline())})
+    return [*tables, batch]
+
+
+def names_left_out(table: Draft, options: Collection[str]) -> list[str]:
+    """Of a batch's rows, those that belong to any option but these."""
+    return [theirs for theirs, ours in table["names"].items() if ours and ours not in options]
+
+
+def _refuse_a_twin(draft: Draft, position: int) -> None:
+    if (twin := pilots.twin_of(draft, position)) is not None:
+        raise NotSaved(
+            f"Batch {twin + 1} has these very results, so they would count twice, and nothing was stored. "
+            "If they are of other cases, give those ids of their own."
+        )
+
+
+def change_batch(decision: Decision, key: str, changes: dict[str, tuple[Any, Any]], actor: str) -> None:
+    """`changes` has each setting's value before and after. Raises NotSaved."""
+
+    def edit(draft: Draft) -> None:
+        table = batches.tables_of(draft)[pilots.batch_at(draft, key)]
+        for name, (before, after) in changes.items():
+            refuse_if_changed(before, table.get(name))
+            table.pop(name, None)
+            table.update({} if after in (None, "") else {name: after})
+
+    change_pilot(decision, "Changing a batch of the pilot", actor, edit)
+
+
+def say_it_was_measured_so(decision: Decision, key: str, option: str, seen_designs: str, actor: str) -> None:
+    """`seen_designs` is from `designs_stamp`. Done twice, it is done once. Raises NotSaved."""
+
+    def edit(draft: Draft) -> None:
+        refuse_if_changed(seen_designs, designs_stamp(decision), DESIGN_CHANGED)
+        position = pilots.batch_at(draft, key)
+        had_a_twin = pilots.twin_of(draft, position) is not None
+        pilots.say_it_was_measured_so(draft, key, option)
+        if not had_a_twin:
+            _refuse_a_twin(draft, position)
+
+    change_pilot(decision, "Saying which design the pilot measured", actor, edit)
+
+
+def remove_batch(decision: Decision, key: str, actor: str) -> None:
+    """Done twice, it is done once. Raises NotSaved."""
+
+    def edit(draft: Draft) -> None:
+        batches.store(draft, [table for table in batches.tables_of(draft) if table.get(KEY) != key])
+
+    change_pilot(decision, "Removing a batch of the pilot", actor, edit)
+
+
 def remove_pilot(decision: Decision, seen: str, actor: str) -> None:
     """Done twice, it is done once. Raises NotSaved."""
 
     def edit(draft: Draft) -> None:
-        if results_of(decision):
-            refuse_if_changed(seen, results_of(decision), PILOT_CHANGED)
-        pilots.remove_pilot(draft)
+        if stamp_of(decision):
+            refuse_if_changed(seen, stamp_of(decision), PILOT_CHANGED)
+        batches.store(draft, [])
 
-    change_draft(decision, "Removing the pilot", actor, edit)
+    change_pilot(decision, "Removing the pilot", actor, edit)
 
 
 def why_it_cannot_wait(record: Record | None) -> str:

@@ -3,7 +3,7 @@
 import copy
 import hashlib
 import io
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import orjson
@@ -17,7 +17,7 @@ from advisor.drafts.draft import KEY, Draft, require_table, tables_of_kind
 from advisor.examples import example, example_cases
 from advisor.models import Decision, TrialCases
 from advisor.models.decisions import parse_draft
-from advisor.models.trials import CasesAndTables
+from advisor.models.trials import CasesAndTables, TrialRun
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
 from advisor.services.refusals import NotSaved, refuse_if_changed
@@ -97,6 +97,7 @@ def save_setup(
         for name, (before, after) in changed.items():
             refuse_if_changed(before, now.get(name))
             _write(draft, name, after)
+        _drop_default_prompts(draft, outline_of(draft, material))
         if cases is not None or tables is not None:
             if seen_material is not None:
                 refuse_if_changed(seen_material, digest_of(material))
@@ -108,6 +109,15 @@ def save_setup(
         change_draft(decision, "Setting up a trial", actor, edit)
     except DocumentError as error:
         raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None
+
+
+def _drop_default_prompts(draft: Draft, plan: TrialPlan) -> None:
+    """A prompt that is typed back to ours is the same design as before."""
+    for option in plan.options:
+        for planned in option.steps:
+            prompts = step_table(draft, option.name, planned.position).get("prompts", {})
+            for name in [name for name, text in prompts.items() if text == planned.defaults.get(name)]:
+                del prompts[name]
 
 
 def _write(draft: Draft, name: str, value: Any) -> None:
@@ -125,9 +135,39 @@ def _write(draft: Draft, name: str, value: Any) -> None:
         table[key] = value
 
 
-def delete_cases_and_answers(decision: Decision) -> None:
-    """Of every trial of the decision. One that is running stops. What they spent still counts for the month."""
+@dataclass(frozen=True)
+class Holdings:
+    """What deleting a decision's cases and answers would lose."""
+
+    cases: int
+    tables: int
+    trials: int
+    answers: int
+    graded_by_hand: int
+    is_running: bool
+
+    @property
+    def stamp(self) -> str:
+        """Leaves out the answers, which a running trial adds to."""
+        return f"{self.cases} {self.tables} {self.trials} {self.graded_by_hand}"
+
+
+def holdings_of(decision: Decision) -> Holdings:
+    material, runs = material_of(decision), TrialRun.objects.filter(trial__decision=decision, data__isnull=False)
+    by_hand = runs.filter(data__graded_by="by_hand").exclude(data__outcome="")
+    trials = decision.trials.filter(is_sample=False).count()
+    is_running = decision.trials.active().exists()
+    return Holdings(len(material.cases), len(material.tables), trials, runs.count(), by_hand.count(), is_running)
+
+
+def delete_cases_and_answers(decision: Decision, seen: str | None = None) -> None:
+    """Of every trial of the decision. One that is running stops. What they spent still counts for the month.
+
+    `seen` is the stamp of the holdings that were confirmed. Raises NotSaved.
+    """
     with decision.locked():
+        if seen is not None:
+            refuse_if_changed(seen, holdings_of(decision).stamp, "There is more here than you saw. Look again.")
         list(decision.trials.select_for_update().values_list("pk"))  # a job that is writing ends first
         decision.trials.all().delete()
         TrialCases.objects.filter(decision=decision).delete()

@@ -1,4 +1,4 @@
-"""Start, stop and continue a trial, grade its answers, and make it the decision's pilot."""
+"""Start, stop and continue a trial, and grade its answers."""
 
 import hashlib
 from dataclasses import asdict, dataclass, replace
@@ -19,6 +19,7 @@ from advisor.pilots import cells, read_pasted
 from advisor.services.editing import change_draft
 from advisor.services.pilots import Intake, use_pilot
 from advisor.services.refusals import NotSaved, refuse_if_changed
+from advisor.services.trial_batches import follow_the_grades
 from advisor.services.trial_job import SILENCE, run_in_background
 from advisor.services.trial_limits import commit_money, this_month
 from advisor.services.trial_setup import draft_to_run, material_of, outline_of, step_table
@@ -131,7 +132,7 @@ def continue_trial(trial: Trial, budget: float) -> None:
 
 def grade(trial: Trial, keys: list[str], outcome: str, shown: str) -> None:
     """`shown` is the grade that was on the page. Either is empty for none. Raises NotSaved."""
-    with transaction.atomic():
+    with trial.decision.locked():
         for run in trial.runs.select_for_update().filter(key__in=keys, data__isnull=False):
             data = run.data or {}
             if merge({"outcome": shown}, {"outcome": outcome}, data, retyped=["outcome"]).conflicts:
@@ -140,23 +141,7 @@ def grade(trial: Trial, keys: list[str], outcome: str, shown: str) -> None:
                 raise NotSaved(f"Someone has just graded that answer {data['outcome']}, and their grade stands.")
             run.data = data | {"outcome": outcome, "graded_by": "by_hand"}
             run.save()
-
-
-def offers(trial: Trial, results: TrialResults) -> dict[str, Measurement]:
-    """What it measured of the decision's own inputs, by their fields' names."""
-
-    def table_key(found: Measurement) -> str:
-        return step_table(trial.document, *found.step)[KEY] if found.step else "task"
-
-    return {f"{table_key(found)}-{found.key}": found for found in measurements(results)}
-
-
-def pilot_note(trial: Trial) -> str:
-    return f"Trial {trial.pk}, run here on {timezone.localdate(trial.started_at)}"
-
-
-def is_in_the_pilot(trial: Trial) -> bool:
-    return pilot_note(trial) in trial.decision.draft.get("pilot", {}).get("note", "")
+        follow_the_grades(trial)
 
 
 def is_outdated(trial: Trial) -> bool:
@@ -165,28 +150,3 @@ def is_outdated(trial: Trial) -> bool:
         return outline_of(trial.decision.draft, trial).fingerprint != trial.plan().fingerprint
     except (DocumentError, KeyError):  # its grader's model has gone
         return True
-
-
-def use_trial(trial: Trial, results: TrialResults, intake: Intake, taken: list[str], actor: str) -> None:
-    """`taken` names the offers that replace the decision's own values. Raises NotSaved."""
-    decision = trial.decision
-    try:
-        rows = read_pasted(results.pilot_csv()).rows
-    except FileError:
-        raise NotSaved("No case has been finished by every option and graded, so there is no pilot yet.") from None
-    targets = {cells.name(option["name"]): option[KEY] for option in trial.document["options"]}
-    values = {name: found.value for name, found in offers(trial, results).items() if name in taken}
-    with decision.locked():
-        earlier = decision.draft.get("pilot", {}).get("note", "") if intake.adds else ""
-        is_labelled = results.is_model_labelled or MODEL_LABELLED in earlier
-        note = pilot_note(trial) + (", with earlier cases" if intake.adds else "")
-        note += f". Grades are {MODEL_LABELLED}" if is_labelled else ""
-        present = {option[KEY] for option in decision.draft.get("options", [])}
-        used = {name: targets[name] for name in rows.names if targets[name] in present}
-        if not used:
-            raise NotSaved("Every option that this trial ran has since been removed.")
-        use_pilot(decision, rows, replace(intake, targets=used, note=note), actor)
-        try:
-            change_draft(decision, "Taking a trial's sizes", actor, lambda draft: write_inputs(draft, values))
-        except DocumentError as error:
-            raise NotSaved(f"Nothing was stored: {error.problems[0]}") from None

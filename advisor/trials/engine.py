@@ -7,6 +7,7 @@ from itertools import product
 
 from advisor.core.document.prices import Rates
 from advisor.core.document.shapes import Agent, Orchestrator
+from advisor.core.document.steps import Step
 from advisor.trials.budget import Budget, Stopped
 from advisor.trials.client import CallFailed, Question
 from advisor.trials.conversation import Ending, Job
@@ -167,12 +168,21 @@ class _RunQueue:
         return "" if right is None else "right" if right else "wrong"
 
 
+def _loops(step: Step) -> bool:
+    return isinstance(step, Agent) or (isinstance(step, Orchestrator) and step.worker_turns > 1)
+
+
+def tool_uses(step: Step, calls: list[Call]) -> int:
+    """How often a step that made these calls pays its tool cost: once, or once a turn in a loop."""
+    return sum(call.prompt in LOOPS for call in calls) if _loops(step) else int(bool(calls))
+
+
 def _stated_tools(run: PlannedRun, steps_run: set[int], calls: list[Call]) -> tuple[float, float]:
     """The cost and time of scripts and real tools, which a trial doesn't run, and which its pilot must not drop."""
     cost = seconds = 0.0
     for position, step in enumerate(run.option.option.steps):
         billed = waited = float(position in steps_run) if step.calls_a_model else float(step.share)
-        if isinstance(step, Agent) or (isinstance(step, Orchestrator) and step.worker_turns > 1):
+        if _loops(step):
             turns = [call for call in calls if call.step == position and call.prompt in LOOPS]
             billed = len(turns)
             waited = max((int(call.place.rpartition(".")[2]) for call in turns), default=0)  # the longest loop's

@@ -150,7 +150,7 @@ class TrialResults:
                 yield row | {"outcome": "" if planned.position in self.awaiting_grades else run.outcome, "note": note}
                 continue
             # A vote has a row for each of its calls, from which a pilot works out any threshold.
-            votes = self._calls_by_run[run.key][-len(run.votes) :] if run.votes else []
+            votes = self.calls_by_run[run.key][-len(run.votes) :] if run.votes else []
             for number, flagged in enumerate(run.votes or [bool(run.flagged)]):
                 if run.votes:
                     row = _named(planned) | (_measures(votes[number]) if len(votes) == len(run.votes) else {})
@@ -159,7 +159,7 @@ class TrialResults:
                 yield row | {"try": attempt, "flawed": _yes(planned.case.flawed), "flagged": _yes(flagged)}
 
     @cached_property
-    def _calls_by_run(self) -> dict[str, list[Call]]:
+    def calls_by_run(self) -> dict[str, list[Call]]:
         """In the order of their steps and branches, without the grader's."""
         found = defaultdict(list)
         own = (call for call in self.history.calls if call.step != GRADER)

@@ -24,9 +24,7 @@ from advisor.views.responses import kept_for_back
 def set_up(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
     if "delete" in request.POST:
-        trial_setup.delete_cases_and_answers(decision)
-        messages.info(request, "The cases, tables and answers are deleted. A pilot made from them keeps its numbers.")
-        return redirect("set_up_trial", pk)
+        return _delete_once_confirmed(request, decision)
     material = trial_setup.material_of(decision)
     context: dict[str, Any] = {"decision": decision, "stage": "pilot", "material": material}
     context |= {"trials": decision.trials.for_listing(), "is_on": is_switched_on(), "is_installed": is_installed()}
@@ -48,6 +46,18 @@ def set_up(request: HttpRequest, pk: int) -> HttpResponse:
     except NotSaved as error:
         context["obstacle"] = error if material.cases and plan.settings.instructions else None
     return render(request, "trial/set_up.html", context | {"form": form, "plan": plan})
+
+
+def _delete_once_confirmed(request: HttpRequest, decision: Decision) -> HttpResponse:
+    context: dict[str, Any] = {"decision": decision, "stage": "pilot"}
+    try:
+        if "confirm" in request.POST:
+            trial_setup.delete_cases_and_answers(decision, request.POST["confirm"])
+            messages.info(request, "The cases, tables and answers are deleted. A pilot made from them keeps its numbers.")
+            return redirect("set_up_trial", decision.pk)
+    except NotSaved as error:
+        context["error"] = error
+    return render(request, "trial/delete.html", context | {"lost": trial_setup.holdings_of(decision)})
 
 
 def _after_saving(request: HttpRequest, decision: Decision, case_number: int) -> HttpResponse:

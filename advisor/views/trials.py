@@ -15,8 +15,8 @@ from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
 from advisor.forms.trials import BudgetForm, UseForm, as_typed
 from advisor.models import Trial
-from advisor.services import trials
-from advisor.services.pilots import Intake, results_of
+from advisor.services import trial_batches, trials
+from advisor.services.pilots import stamp_of
 from advisor.services.refusals import NotSaved
 from advisor.trials import for_pages
 from advisor.trials.endpoints import is_installed, is_switched_on
@@ -79,21 +79,22 @@ def trial(request: HttpRequest, found: Trial, results: TrialResults) -> HttpResp
 def _forms(request: HttpRequest, found: Trial, results: TrialResults) -> Context:
     """Those of a trial that has ended, with `done` once one of them has done its work."""
     results.history.calls = found.calls_of()
-    posted, seen = request.POST, results_of(found.decision)
-    offers, can_add = trials.offers(found, results), bool(seen) and not trials.is_in_the_pilot(found)
+    posted, seen = request.POST, stamp_of(found.decision)
+    offers, has_others = trial_batches.offers(found, results), trial_batches.has_other_batches(found)
     budget = BudgetForm(posted if "continue" in posted else None, initial={"budget": as_typed(found.budget)})
-    use = UseForm(posted if "use" in posted else None, offers, seen, can_add)
+    use = UseForm(posted if "use" in posted else None, offers, seen, has_others)
     try:
         if budget.is_valid():
             trials.continue_trial(found, budget.cleaned_data["budget"])
             return {"done": redirect(found)}
         if use.is_valid():
             told = use.cleaned_data
-            trials.use_trial(found, results, Intake({}, seen, told["adds"]), told["taken"], actor_name(request))
+            trial_batches.use_trial(found, results, seen, told["replaces"], told["taken"], actor_name(request))
             return {"done": redirect("pilot", found.decision_id)}
     except NotSaved as error:
         (use if use.is_bound else budget).add_error(None, str(error))
-    return {"budget_form": budget, "use_form": use, "replaces": bool(seen), "is_outdated": trials.is_outdated(found)}
+    context = {"budget_form": budget, "use_form": use, "is_outdated": trials.is_outdated(found)}
+    return context | {"has_others": has_others, "is_in_the_pilot": trial_batches.is_in_the_pilot(found)}
 
 
 @requires(Role.VIEWER)

@@ -9,6 +9,7 @@ import numpy as np
 
 from advisor.core.display import rounded
 from advisor.core.document import counts
+from advisor.core.document.design import rests_on
 from advisor.core.document.counts import Counts
 from advisor.core.document.schema import FEES
 from advisor.core.document.shortlist import DECIDING, with_those_they_follow
@@ -52,6 +53,8 @@ def each_flip(comparison: Comparison) -> Iterator[Flip]:
     for stated in sorted(stated_numbers(comparison.document), key=_is_metered):
         if stated.input.fixed or not _is_typed_here(stated) or not bears_on_the_choice(comparison, stated):
             continue
+        if _would_outdate_a_pilot(comparison, stated):
+            continue
         stop_if_out_of_time()
         typed = _once_typed(comparison, stated)
         if typed.best != comparison.best:  # then it is the confirming that changes the answer, at any value
@@ -67,6 +70,12 @@ def _is_typed_here(stated: Stated) -> bool:
     if stated.path == ("start", "reads"):
         return False
     return stated.origin.is_stored or stated.origin.asked_as in ("", "reads")
+
+
+def _would_outdate_a_pilot(comparison: Comparison, stated: Stated) -> bool:
+    """Typing another value would set a measurement aside, so no flip that kept it could come true."""
+    measured = {at: comparison.document.options[at].measured for at in comparison.candidates}
+    return any(rests_on(design, at, stated.path) for at, one in measured.items() if one for design in one.designs)
 
 
 def _once_typed(comparison: Comparison, stated: Stated) -> Comparison:

@@ -157,10 +157,15 @@ def graded(rows: PilotRows, failures: str = "wrong", pass_at: float | None = Non
     """One batch by itself. Raises ValueError when there are scores between 0 and 1, and no `pass_at`."""
     if pass_at is None and rows.needs_a_pass_mark:
         raise ValueError(NEEDS_A_PASS_MARK)
-    return pooled((Portion(rows, rows.names, failures, pass_at),))
+    cases = rows.worked_out.get((failures, pass_at))
+    if cases is None:
+        cases = pooled.__wrapped__((Portion(rows, rows.names, failures, pass_at),))
+        rows.worked_out.clear()  # only the latest
+        rows.worked_out[failures, pass_at] = cases
+    return cases
 
 
-@lru_cache(maxsize=8)  # each keystroke asks again. Few are kept, since their draws are large
+@lru_cache(maxsize=16)  # each keystroke asks again. Few are kept, since their draws are large
 def pooled(portions: tuple[Portion, ...], priced_by_tokens: frozenset[str] = frozenset()) -> PilotCases:
     """`priced_by_tokens` names those whose plain totals of tokens have one price. Raises ValueError."""
     names = list(dict.fromkeys(name for portion in portions for name in portion.pooled_as if name is not None))

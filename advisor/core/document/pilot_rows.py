@@ -1,6 +1,7 @@
 """A pilot's results as numbers, a row for each try of a case, and the form in which a decision file holds them."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -51,6 +52,7 @@ class PilotRows:
     outcome: NDArray[np.int64]
     measures: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # by a name in MEASURES, NaN for a blank
     billed: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # a trial's, in place of a cost
+    worked_out: dict[Any, Any] = field(default_factory=dict, repr=False)  # kept, since each keystroke asks again
 
     def __post_init__(self) -> None:
         """Raises ValueError, worded to follow the name of the results."""
@@ -91,7 +93,7 @@ class PilotRows:
 
     def renamed(self, names: dict[str, str]) -> "PilotRows":
         """Only the options that `names` gives a new name, each a different one."""
-        kept = [position for position, name in enumerate(self.names) if names.get(name)]
+        kept = [position for position, name in enumerate(self.names) if name in names]
         rows = np.isin(self.option, kept)
         return PilotRows(
             tuple(names[self.names[position]] for position in kept),
@@ -101,6 +103,9 @@ class PilotRows:
             {name: column[rows] for name, column in self.measures.items()},
             {key: column[rows] for key, column in self.billed.items()},
         )
+
+    def only(self, names: Iterable[str]) -> "PilotRows":
+        return self.renamed({name: name for name in names})
 
     def has_the_rows_of(self, name: str, other: "PilotRows", their_name: str) -> bool:
         """Whether one option's rows are those of an option of `other`, number for number and in any order."""

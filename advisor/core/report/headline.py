@@ -8,11 +8,13 @@ import math
 from advisor.core.display import listed
 from advisor.core.document.counted_share import FEWEST_CASES
 from advisor.core.document.input_path import InputPath
+from advisor.core.document.origins import STARTING
 from advisor.core.document.schema import TODAY
 from advisor.core.document.shortlist import cases_behind_handoffs, guessed_fallback, has_shapes
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report import assumptions, break_even, notes
+from advisor.core.report.batches import out_of_date
 from advisor.core.report.leaning import leaning
 from advisor.core.report.missing import blanks_that_could_decide, costs_nothing_today, missing_numbers
 from advisor.core.report.objections import exclusions
@@ -91,6 +93,7 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         told["recommendation"] = _asking_to_confirm(comparison, standing_in)
         if entry:
             told["break_even_hours"], told["notes"] = break_even.build_hours(comparison, result, subject)
+    told["notes"][:0] = [out_of_date(options[at]) for at in comparison.candidates if "outdated" in options[at]]
     if entry and not missing:
         told["notes"] += notes.many_people(entry)
     told["pays"] = " ".join(filter(None, [told["recommendation"], told["spending"], told["why"], *told["notes"]]))
@@ -157,6 +160,9 @@ def _most_promising(comparison: Comparison, own: int | None) -> int:
 def _wanted_of(comparison: Comparison, entry: OptionResult, position: int) -> list[Wanted]:
     name, document = entry["name"], comparison.document
     paths = {"rescues": guessed_fallback(document.options[position])}
+    for at, step in enumerate(document.options[position].steps):
+        if step.origin("catch_share") is STARTING:
+            paths["catch_share"] = InputPath.option(name) / "steps" / at / "catch_share"
     return [
         {
             "input": str(paths.get(key, InputPath.option(name) / key)),

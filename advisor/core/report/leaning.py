@@ -7,7 +7,7 @@ from advisor.core.display import percent, show
 from advisor.core.document.input_path import InputPath
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.notes import chances, doubts
-from advisor.core.report.reading import name_in_a_sentence
+from advisor.core.report.reading import has_a_pilot, name_in_a_sentence
 from advisor.core.report.result import Findings, Wanted
 
 SURE_ENOUGH = 0.8  # of the draws
@@ -54,7 +54,7 @@ def _across_the_draws(result: Findings) -> list[str]:
         f"{lead}: across {doubts(result)} it is best {percent(own, 2)} of the time, against "
         f"{percent(others[rival], 2)} for {name_in_a_sentence(result, rival)}."
     )
-    return [told if "pilot" in result else f"{told} Narrow the ranges before you commit."]
+    return [told if has_a_pilot(result) else f"{told} Narrow the ranges before you commit."]
 
 
 def _on_our_build_months(comparison: Comparison, result: Findings, otherwise: int) -> Leaning:

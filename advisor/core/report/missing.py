@@ -109,7 +109,10 @@ def _peoples_errors_could_decide(comparison: Comparison) -> bool:
 def failures_would_be_free(document: Document) -> bool:
     """A new product loses the worth of each wrong result. Elsewhere only the cost of an error counts against one."""
     task, pilot = document.task, document.pilot
-    return pilot is not None and pilot.cases.has_wrong_results and not task.is_new and not task.error_cost
+    if pilot is None or task.is_new or task.error_cost:
+        return False
+    earlier = (option.outdated.cases.means["wrong"] for option in document.options if option.outdated)
+    return pilot.cases.has_wrong_results or any(earlier)
 
 
 def costs_nothing_today(document: Document) -> bool:
@@ -125,7 +128,7 @@ def missing_for_voting(document: Document) -> list[str]:
         return []
     voters = [step for option in document.options for step in option.steps if step.shape == "voting"]
     elsewhere = {key for key in ("catch_share", "false_flag_share") if any(step.states(key) for step in voters)}
-    if any(option.measured and "voting" in option.shapes for option in document.options):
+    if any((option.measured or option.outdated) and "voting" in option.shapes for option in document.options):
         elsewhere |= {"catch_share", "false_flag_share"}
     if document.task.states("flaw_share") and not document.task.flaw_share:  # there is nothing to catch or miss
         elsewhere |= {"catch_share", "error_cost", "missed_by_hand_share"}

@@ -4,7 +4,7 @@ import math
 
 from advisor.core.display import about, about_hours, number, percent, rounded, show
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.core.report.reading import is_new, shown_name
+from advisor.core.report.reading import has_a_pilot, is_new, shown_name
 from advisor.core.report.result import Findings, FlipResult, OptionResult, option_named
 
 HOURS_A_PERSON = 160  # in a month
@@ -75,13 +75,13 @@ def sureness(result: Findings) -> str | None:
     if not result["has_ranges"]:
         return "No number is given as a range, so this doesn't say how sure it is."
     chance = chances(result)[result["best"]]
-    if chance == 1 and "pilot" not in result:
+    if chance == 1 and not has_a_pilot(result):
         return "It is best wherever your ranges fall."
     return f"Across {doubts(result)} it is best {percent(min(chance, 0.9999), 2)} of the time."
 
 
 def doubts(result: Findings) -> str:
-    return "what the pilot and any ranges allow," if "pilot" in result else "your ranges"
+    return "what the pilot and any ranges allow," if has_a_pilot(result) else "your ranges"
 
 
 def likeliest_flip(result: Findings) -> FlipResult | None:

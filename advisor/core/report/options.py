@@ -13,6 +13,7 @@ from advisor.core.pricing.ties import best_among
 from advisor.core.questions.rule import walk
 from advisor.core.report.calendar import calendar_result
 from advisor.core.report.ledger import Ledger
+from advisor.core.report.batches import outdated_result
 from advisor.core.report.pilot import measured_result
 from advisor.core.report.result import (
     Baseline,
@@ -145,6 +146,8 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         ]
     if option.measured:
         entry["measured"] = measured_result(option)
+    if option.outdated:
+        entry["outdated"] = outdated_result(option)
     if task.is_new:
         worth = named(comparison.backdrop.today.lifetime, "Worth of every task over the life", "money")
         earned = worth - priced.flow.lifetime

@@ -10,6 +10,7 @@ from advisor.core.document.pilot import Pilot
 from advisor.core.document.schema import TODAY, Option
 from advisor.core.figure import Figure, derived, known, named
 from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.report.batches import batch_results
 from advisor.core.report.missing import missing_numbers
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.core.report.result import MeasuredResult, PilotResult
@@ -33,10 +34,17 @@ def pilot_result(comparison: Comparison, pilot: Pilot) -> PilotResult:
     is_untested = best != BY_HAND and not comparison.options[best].option.measured
     return {
         **pilot_summary(pilot.cases),
-        "note": pilot.note or "",
-        "failures": "handed" if pilot.failures == "handed" else "wrong",
+        "note": " ".join(dict.fromkeys(_notes_in_use(pilot))),
+        "failures": "handed" if all(batch.failures == "handed" for batch in pilot.every_batch) else "wrong",
+        "batches": batch_results(pilot),
         "untested": comparison.name(best) if is_untested else None,
     }
+
+
+def _notes_in_use(pilot: Pilot) -> list[str]:
+    batches = zip(pilot.every_batch, pilot.uses, strict=True)
+    notes = [batch.note for batch, uses in batches if batch.note and not all(use.changes for use in uses)]
+    return [f"{note.rstrip('.')}." for note in notes] if len(notes) > 1 else notes
 
 
 def with_advice(result: PilotResult, comparison: Comparison) -> PilotResult:
@@ -62,6 +70,10 @@ def with_advice(result: PilotResult, comparison: Comparison) -> PilotResult:
 def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
     currency = comparison.document.task.currency
     cost, worth = (money(rounded(amount, 2), currency) for amount in (result["cost"], result["worth"]))
+    shortlist = [comparison.document.options[position] for position in comparison.candidates]
+    outdated = [option.name for option in shortlist if option.outdated]
+    if outdated and (result["untested"] in outdated or not any(option.measured for option in shortlist)):
+        return f"Pilot {listed(outdated)} again: nothing has measured the present design."
     if result["untested"]:
         return f"Pilot {result['untested']} too: its typed numbers are a hope, and they are beating a measurement."
     if result["more_cases"] and _grading_lacks_a_rate(comparison):
@@ -74,6 +86,8 @@ def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
         return f"Bring the pilot up to {FEWEST_CASES} cases: a hand-off share from {fewest} is too loose to decide on."
     if result["against"] is None or (comparison.best != BY_HAND and not comparison.roles[comparison.best].confirmed):
         return None
+    if outdated:  # more of the same cases can't speak for a rival that nothing has measured
+        return f"Before you decide, pilot {listed(outdated)} again, or change the design back."
     return "Decide now: more cases would cost more than they could save."
 
 
@@ -115,12 +129,17 @@ def advice_figures(traced: Comparison, result: PilotResult) -> dict[str, Figure]
 
 def pilot_cautions(comparison: Comparison, pilot: Pilot) -> Iterator[str]:
     options = [comparison.options[position].option for position in comparison.candidates]
-    if not any(option.measured for option in options):
+    if not any(option.measured or option.outdated for option in options):
         names = listed([name for name in pilot.cases.options if name][:5]) or "an option"
         yield f"The pilot measured {names}, and nothing on the shortlist goes by that name, so it changes no advice."
     for option in options:
         if option.measured and option.measured.cases.is_check:
             yield from _about_a_check(option)
+        elif option.piloted and not cost_basis(option) and (costed := option.piloted.cases.costed_count):
+            yield (
+                f"Only {costed:,} of the {len(option.piloted.cases):,} cases of {option.name} say what they cost, "
+                "so the pilot doesn't set its cost."
+            )
         elif option.piloted and not cost_basis(option) and "input_tokens" in option.piloted.means:
             yield (
                 f"The pilot's tokens don't price {option.name}: that takes input and output, one model and no tool "

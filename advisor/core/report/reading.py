@@ -72,12 +72,17 @@ def has_rivals(result: Findings) -> bool:
     return sum(is_in_field(entry) for entry in result["options"]) > 1
 
 
+def has_a_pilot(result: Findings) -> bool:
+    """One that has only measured earlier designs doesn't count."""
+    return "pilot" in result and result["pilot"]["cases"] > 0
+
+
 def is_worth_a_pilot(result: Findings) -> bool:
     """It has none yet, and the choice rests on an unsure answer, a guess, or ranges that could change it."""
     best = option_named(result, result["best"]) or result["today"]
     is_in_doubt = result.get("has_ranges") and (best.get("chance_best") or 0) < 0.95
     has_guesses = not all(entry["confirmed"] for entry in candidates(result))
-    return "pilot" not in result and bool(result["verdict"]["provisional"] or is_in_doubt or has_guesses)
+    return not has_a_pilot(result) and bool(result["verdict"]["provisional"] or is_in_doubt or has_guesses)
 
 
 def margin_matters(result: Findings) -> bool:

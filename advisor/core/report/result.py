@@ -154,9 +154,17 @@ class MeasuredResult(TypedDict):
     name: str  # in the pilot's table
     cases: int
     is_check: bool
-    cost_from: Literal["cost", "tokens"] | None
+    cost_from: Literal["cost", "tokens", "cost and tokens"] | None
     typed_handoff_share: Amount
     typed_error_share: Amount
+
+
+class OutdatedResult(TypedDict):
+    """A pilot measured only an earlier design of the option."""
+
+    cases: int
+    changes: list[str]
+    starting: dict[str, Number]  # by their inputs' keys, the shares that it measured and that nobody has typed over
 
 
 class OptionResult(TypedDict):
@@ -188,7 +196,8 @@ class OptionResult(TypedDict):
     good_share: NotRequired[Amount]
     cost_per_good_result: NotRequired[Amount]
     to_win: NotRequired[ToWin]  # every option but the best has it
-    measured: NotRequired[MeasuredResult]  # when a pilot has its name
+    measured: NotRequired[MeasuredResult]  # when a pilot measured its design
+    outdated: NotRequired[OutdatedResult]
     price_changes: NotRequired[list[PriceChange]]  # those within the life that change the cost of its run
     lifetime_earned: NotRequired[Amount]  # when nobody does the task today: after its costs and its build
     lifetime_earned_range: NotRequired[Interval]  # likewise, explored
@@ -304,9 +313,33 @@ class FurtherCases(TypedDict):
     cost: Number
 
 
-class PilotResult(PilotSummary):
+class BatchRows(TypedDict):
+    """Those of one option in one batch."""
+
+    name: str  # its option's, or else the one in the results
+    is_placed: bool  # whether that is an option of the decision
+    cases: int
+    right_share: Amount  # None for a check
+    design: str  # its shapes and models. Empty when the batch states none
+    changes: list[str]  # to the option since. With any, the rows are not in use
+    corrected: str  # what the team changed in the description, and said that these rows had measured
+
+
+class BatchResult(TypedDict):
+    source: str
+    date: str
     note: str
-    failures: Literal["wrong", "handed"]
+    failures: Literal["wrong", "handed"] | None  # None when it has no plain failure
+    pass_at: Amount
+    options: list[BatchRows]
+
+
+class PilotResult(PilotSummary):
+    """Its summary leaves out the rows that measured an earlier design."""
+
+    note: str
+    failures: Literal["wrong", "handed"]  # handed only if every batch says so
+    batches: NotRequired[list[BatchResult]]  # method 3
     untested: str | None  # `best`, when that is an option which the pilot didn't measure
     against: NotRequired[str | None]  # explored, as are all below. None when the pilot bears on no rival
     more_cases: NotRequired[int]
@@ -396,7 +429,7 @@ def has_a_shortlist(result: Result) -> bool:
         wanted = keys if result["method_version"] > 2 else keys - of_method_3
         return isinstance(part, dict) and wanted <= part.keys()
 
-    where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "price_changes"}
+    where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "outdated", "price_changes"}
     of_an_option = OptionResult.__optional_keys__ - where_they_apply - {"gain_without_growth"}
     return (
         is_whole(result, set(Result.__optional_keys__) - {"pilot", "chance_cheapest"})
