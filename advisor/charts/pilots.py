@@ -5,6 +5,7 @@ from typing import Any
 
 from advisor.charts.chart import Chart
 from advisor.charts.colours import option_colour
+from advisor.charts.end_labels import EndLabel, with_end_labels
 from advisor.charts.lines import Series, labelled_lines, upright_marks
 from advisor.charts.style import ACCENT, INK, LINE_PIXELS, SURFACE, WARN, axis, colour, layout, money_axis, wrapped
 from advisor.core.display import money, percent
@@ -89,7 +90,7 @@ def _cost_of_a_run(entry: OptionResult) -> float:
 
 
 def _frontier_chart(result: Result, measured: list[Measured]) -> Chart:
-    traces, labels, rows, currency = [], [], [], result["currency"]
+    traces, guides, labels, rows, currency = [], [], [], [], result["currency"]
     dearest = max(_cost_of_a_run(entry) for entry, _ in measured) or 1
     for entry, option in measured:
         cost, right, is_best = _cost_of_a_run(entry), option["right_share"], is_unbeaten((entry, option), measured)
@@ -97,14 +98,14 @@ def _frontier_chart(result: Result, measured: list[Measured]) -> Chart:
         marker = {"symbol": "star" if is_best else "circle-open", "size": 15 if is_best else 10, "color": ink}
         point = {"type": "scatter", "mode": "markers", "x": [cost], "y": [right], "name": "", "marker": marker}
         traces.append(point | {"error_y": _bars_of([right], [option["right_range"]], ink), "cliponaxis": False})
-        side = {"xanchor": "right", "xshift": -12} if cost > dearest * 0.6 else {"xanchor": "left", "xshift": 12}
-        labels.append(
-            side | {"text": "<br>".join(wrapped(entry["name"], 24)), "x": cost, "y": right, "showarrow": False}
-        )
+        guide = {"type": "line", "x0": cost, "x1": dearest * 1.15, "y0": right, "y1": right, "layer": "below"}
+        guides.append(guide | {"line": {"color": ink, "width": 1, "dash": "dot"}})
+        labels.append(EndLabel(f"{entry['name']}, {money(cost, currency)}", right, ink))
         shown = [money(cost, currency), with_interval(right, option["right_range"]), "yes" if is_best else "no"]
         rows.append([entry["name"], *shown])
     xaxis = money_axis(currency, "A run", range=[0, dearest * 1.15])
-    figure = {"data": traces, "layout": layout(xaxis=xaxis, yaxis=axis("Right", **_SHARES), annotations=labels)}
+    arranged = layout(xaxis=xaxis, yaxis=axis("Right", **_SHARES), shapes=guides)
+    figure = {"data": traces, "layout": with_end_labels(arranged, labels, lowest_plot=200)}
     lead = "★ marks those that nothing beats on both. Fees and builds are not in it."
     return Chart(
         "pilot-frontier", "Cost against share right", figure, ["Option", "A run", "Right", "Unbeaten"], rows, lead

@@ -8,6 +8,7 @@ from advisor.charts.chart import Chart
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.display import money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay, Workflow
+from advisor.core.document.measured import cost_basis
 from advisor.core.document.shapes import Sectioning, Voting
 from advisor.core.pricing.comparison import Comparison
 
@@ -19,16 +20,17 @@ def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:
     takes_a_cap = not isinstance(plan, Workflow) or plan.workers is not None
     one_exchange, known_cost = _one_exchange(adjustable), _known_cost(adjustable)
     if isinstance(plan, Replay):
-        charts.append(turns.log_chart(adjustable))
+        charts.append(_noting(turns.log_chart(adjustable), known_cost))
     if isinstance(plan, OpenLoop) and has_price:
         charts += [_noting(chart, one_exchange, known_cost) for chart in turns.turn_charts(adjustable)]
-    if takes_a_cap and has_price:
+    is_piloted = adjustable.option.piloted is not None  # another cap or check is a design that nothing has measured
+    if takes_a_cap and has_price and not is_piloted:
         charts.append(_noting(caps.cap_chart(adjustable), _fallback(adjustable)))
-    if isinstance(step, Voting) and check:
+    if isinstance(step, Voting) and check and not is_piloted:
         charts.append(votes.voting_chart(adjustable))
     if isinstance(step, Sectioning):
         charts.append(_noting(sections.race_chart(adjustable), one_exchange))
-        if check:
+        if check and not is_piloted:
             charts.append(_noting(sections.guardrail_chart(adjustable), one_exchange, known_cost))
     if adjustable.bill.usage and not math.isnan(adjustable.bill.wait):
         charts.append(_noting(timeline.timeline_chart(adjustable), one_exchange, _fallback(adjustable)))
@@ -55,4 +57,6 @@ def _known_cost(adjustable: AdjustableStep) -> str:
     if known is None:
         return ""
     cost = money(known, adjustable.comparison.document.task.currency)
-    return f"These costs come from the token sizes. The comparison uses your known cost of {cost} a run."
+    source = "the log" if isinstance(adjustable.priced.plan, Replay) else "the token sizes"
+    whose = "the pilot's cost" if cost_basis(adjustable.option) else "your known cost"
+    return f"This comes from {source}. The comparison uses {whose} of {cost} a run."

@@ -16,7 +16,7 @@ from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
 from advisor.records import polls, result_tables
 from advisor.records.data import RecordFile, RevisionData
-from advisor.records.evidence import LIKENESS, evidence_tables
+from advisor.records.evidence import LIKENESS, evidence_tables, pilot_title
 from advisor.records.still_standing import links_to_others, status_of
 
 _HALF_A_CENT = 0.005  # less than this a month is the rounding of two equal costs
@@ -146,7 +146,7 @@ def _evidence(data: RevisionData) -> Iterator[str]:
     if pilot or waits:
         yield "## Evidence"
     if pilot:
-        yield inline(f"A pilot of {pilot['cases']:,} cases. {pilot.get('sentence') or ''} {LIKENESS}")
+        yield inline(f"{pilot_title(pilot)}. {pilot.get('sentence') or ''} {LIKENESS}")
         yield inline(pilot["note"])
         for table in evidence_tables(pilot, data.results):
             yield from (f"### {table.title}", _table(table.headings, table.rows), table.note)

@@ -22,18 +22,19 @@ def _header(plan: Plan) -> list[str]:
     return ["case", "option", *(["try"] if True in kinds else []), *graded, *_MEASURES]
 
 
-def _rows(plan: Plan) -> Iterator[dict[str, int | str]]:
-    for case in range(1, plan["cases"] + 1):
+def _rows(plan: Plan, first: int) -> Iterator[dict[str, int | str]]:
+    for case in range(first, first + plan["cases"]):
         for option in plan["options"]:
             for number in range(1, option["tries"] + 1):
                 yield {"case": case, "option": option["name"], "try": number}
 
 
-def sheet_as_csv(plan: Plan) -> str:
+def sheet_as_csv(plan: Plan, first: int = 1) -> str:
+    """`first` is the id of its first case."""
     text = io.StringIO()
     writer = csv.DictWriter(text, _header(plan), extrasaction="ignore")
     writer.writeheader()
-    writer.writerows(row | {"option": as_text(str(row["option"]))} for row in _rows(plan))
+    writer.writerows(row | {"option": as_text(str(row["option"]))} for row in _rows(plan, first))
     return f"\ufeff{text.getvalue()}"  # without the mark, Excel misreads all but ASCII
 
 
@@ -42,9 +43,9 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if cell.startswith(("=", "+", "-", "@", "\t", "\r")) else cell
 
 
-def sheet_as_workbook(plan: Plan) -> bytes:
+def sheet_as_workbook(plan: Plan, first: int = 1) -> bytes:
     target = io.BytesIO()
-    book, header, rows = Book(target), _header(plan), list(_rows(plan))
+    book, header, rows = Book(target), _header(plan), list(_rows(plan, first))
     sheet = book.book.add_worksheet("Results")
     sheet.freeze_panes(1, 0)
     for column, title in enumerate(header):

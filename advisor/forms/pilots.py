@@ -2,8 +2,7 @@
 
 from typing import Any
 
-import numpy as np
-from crispy_forms.layout import Div, Fieldset
+from crispy_forms.layout import HTML, Div, Fieldset
 from django import forms
 from django.utils import timezone
 
@@ -16,18 +15,22 @@ from advisor.drafts import lenders
 from advisor.drafts.draft import KEY
 from advisor.drafts.inputs import is_new
 from advisor.drafts.pilots import NEW
+from advisor.forms.batches import Placing, failures_field, pass_mark_field
 from advisor.forms.layout import laid_out, pair
 from advisor.forms.live import LiveForm, grid
 from advisor.forms.merging import MergingForm, Premise
 from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
 from advisor.models import Decision
-from advisor.models.stored_numbers import NO_RESULTS_YET, stored_or_awaited_pilot
 from advisor.pilots import Results
-from advisor.services.pilots import PILOT_CHANGED, Intake, results_of
+from advisor.services.pilots import DESIGN_CHANGED, PILOT_CHANGED, Intake, batches_of, designs_stamp, stamp_of
 
 MOST_PASTED = 1_000_000  # characters
 LEAVE_OUT = "none"
+_AS_THEY_STAND = (
+    '<p class="muted">The results are taken to be of each option as it stands now, with its steps, models, caps and '
+    "sizes. If you change those later, the pilot will say that it is out of date.</p>"
+)
 
 
 class ResultsForm(forms.Form):
@@ -59,15 +62,27 @@ class IntakeForm(MergingForm):
     note = TypedField(inputs_of(Pilot)["note"])
 
     def __init__(self, data: Any, decision: Decision, results: Results, *, replacing: str = "") -> None:
-        rows = results.rows
-        self.seen = results_of(decision)
-        super().__init__(data, premises={"seen": Premise(self.seen, PILOT_CHANGED)})
+        self.seen, rows = stamp_of(decision), results.rows
+        premises = {
+            "seen": Premise(self.seen, PILOT_CHANGED),
+            "designs": Premise(designs_stamp(decision), DESIGN_CHANGED),
+        }
+        super().__init__(data, premises=premises)
         self.draft, self.rows = decision.draft, rows
+        self.source = "".join(filter(str.isprintable, ", ".join(results.files)))[:200]
+        self.placing = Placing(batches_of(decision), results, replacing)
+        self.placed: dict[str, Any] = {}
         self.fields["note"].label = "Where the cases come from (optional)"
         targets = [self._add_target(position, name) for position, name in enumerate(rows.names)]
-        asked = [self._ask_about_failures(), self._ask_for_a_pass_mark(), self._ask_for_the_cost_of_an_error()]
-        asked += [self._ask_for_the_graders_rate(), self._ask_whether_it_adds(self.seen)]
-        matching = Fieldset("Which option is which?", Div(*targets, css_class="fields roomy"))
+        pass_mark = pass_mark_field(rows)
+        asked = [self._ask("failures", failures_field(is_new(self.draft)) if rows.has_plain_failures else None)]
+        asked += [
+            self._ask("pass_at", pass_mark),
+            self._ask_for_the_cost_of_an_error(),
+            self._ask_for_the_graders_rate(),
+        ]
+        asked += [self._ask(name, field) for name, field in self.placing.fields().items()]
+        matching = Fieldset("Which option is which?", HTML(_AS_THEY_STAND), Div(*targets, css_class="fields roomy"))
         self.helper = laid_out(matching, *filter(None, asked), "note")
 
     def _add_target(self, position: int, name: str) -> str:
@@ -89,28 +104,10 @@ class IntakeForm(MergingForm):
         )
         return f"option-{position}"
 
-    def _ask_about_failures(self) -> str:
-        if not self.rows.has_plain_failures:
-            return ""
-        noticed = "left unfinished" if is_new(self.draft) else "handed to a person"
-        self.fields["failures"] = forms.ChoiceField(
-            label="Some runs failed. In real use, would you notice a failure?",
-            choices=[("handed", f"Yes, so it is {noticed}"), ("wrong", "No, so it goes out wrong")],
-            widget=forms.RadioSelect,
-            error_messages={"required": "Say whether you would notice a failure."},
-        )
-        return "failures"
-
-    def _ask_for_a_pass_mark(self) -> str:
-        scores = self.rows.measure("score")
-        if np.isin(scores[np.isfinite(scores)], (0, 1)).all():
-            return ""
-        field = self.fields["pass_at"] = TypedField(inputs_of(Pilot)["pass_at"], self.rows.needs_a_pass_mark)
-        field.help_text = f"The scores run from {np.nanmin(scores):g} to {np.nanmax(scores):g}."
-        if not field.required:
-            field.help_text += " Leave it blank to keep each row's own pass or fail."
-        field.error_messages["required"] = "Say which score is good enough."
-        return "pass_at"
+    def _ask(self, name: str, field: forms.Field | None) -> str:
+        if field:
+            self.fields[name] = field
+        return name if field else ""
 
     def _ask_for_the_cost_of_an_error(self) -> str:
         may_be_wrong = self.rows.has_plain_failures or (self.rows.outcome == Outcome.WRONG).any()
@@ -133,18 +130,6 @@ class IntakeForm(MergingForm):
         self.fields["hourly_rate"] = field
         return "hourly_rate"
 
-    def _ask_whether_it_adds(self, stored: str) -> str:
-        if not stored or stored_or_awaited_pilot(stored) is NO_RESULTS_YET:
-            return ""
-        self.fields["adds"] = forms.ChoiceField(
-            label="This decision has a pilot already",
-            choices=[("yes", "These are further cases: add them"), ("no", "These are all the results: replace it")],
-            widget=forms.RadioSelect,
-            help_text="No ids are kept. To compare a new option on the earlier cases, bring all the files together.",
-            error_messages={"required": "Say whether to add these cases or replace the pilot."},
-        )
-        return "adds"
-
     @property
     def targets(self) -> dict[str, str]:
         chosen = {name: self.cleaned_data.get(f"option-{at}", "") for at, name in enumerate(self.rows.names)}
@@ -156,26 +141,25 @@ class IntakeForm(MergingForm):
             raise forms.ValidationError("Every row is left out. Choose an option for some of them.")
         if len(set(keys)) < len(keys):
             raise forms.ValidationError("Two sets of rows have the same option. Give each its own, or leave one out.")
+        if not self.errors:
+            options = [option["name"] for option in self.draft.get("options", []) if option[KEY] in keys]
+            self.placed = self.placing.settled(self, options)
         return self.cleaned_data
 
     def intake(self) -> Intake:
         told = self.cleaned_data
-        stated = {key: told.get(key) for key in ("failures", "pass_at", "error_cost", "hourly_rate")}
-        return Intake(self.targets, self.seen, told.get("adds") == "yes", note=told["note"], **stated)
+        stated: dict[str, Any] = {key: told.get(key) for key in ("failures", "pass_at", "error_cost", "hourly_rate")}
+        return Intake(self.targets, self.seen, note=told["note"], source=self.source, **stated, **self.placed)
 
 
 class PilotSettingsForm(LiveForm):
     def layout(self) -> list[Any]:
-        pilot = self.draft["pilot"]
-        rows = stored_or_awaited_pilot(pilot["results"])
-        names = self.inputs("pilot", ["failures"] if rows.has_plain_failures else [])
-        names += self.inputs("pilot", ["pass_at"] if "score" in rows.measures else [])
-        names += self.inputs(
+        names = self.inputs(
             "task", ["error_cost", "hourly_rate"] if is_new(self.draft) else ["error_cost", "error_share_by_hand"]
         )
         if is_new(self.draft):
             self.reword(names[-1], "Hourly rate", "Of whoever grades or reviews the results.")
-        return [grid(*names, *self.inputs("pilot", ["grading_minutes", "note"]))]
+        return [grid(*names, *self.inputs("pilot", ["grading_minutes"]))]
 
 
 class AwaitForm(MergingForm):

@@ -39,7 +39,10 @@ class StoredNumbers(models.Model):
     @staticmethod
     def in_order(numbers: dict[str, Any]) -> dict[str, Any]:
         """The order of keys that the digest is taken in. PostgreSQL gives them back in one of its own."""
-        return {key: dict(sorted(value.items())) if isinstance(value, dict) else value for key, value in sorted(numbers.items())}
+        return {
+            key: dict(sorted(value.items())) if isinstance(value, dict) else value
+            for key, value in sorted(numbers.items())
+        }
 
     @classmethod
     def named(cls, value: Any) -> Any:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from advisor.core.display import percent, show
 from advisor.core.document.inputs import inputs_of
+from advisor.core.document.origins import STARTING
 from advisor.core.document.schema import Option
 from advisor.core.report.reading import baseline, candidates, stops_of_its_own
 from advisor.core.report.result import OptionResult
@@ -48,8 +49,12 @@ def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
     found = {"The task": [row for key in _OF_THE_TASK for row in stated if (row.owner, row.key) == ("", key)]}
     for entry in entries:
         is_piloted = "measured" in entry and not entry["measured"]["is_check"]
-        keys = [key for key in _OF_AN_OPTION if not (is_piloted and key in _MEASURED)]
+        starting = entry["outdated"]["starting"] if "outdated" in entry else {}
+        keys = [key for key in _OF_AN_OPTION if not (key in _MEASURED and (is_piloted or key in starting))]
+        if entry.get("measured", {}).get("cost_from"):
+            keys.remove("run_cost")
         found[entry["name"]] = [row for key in keys for row in stated if (row.owner, row.key) == (entry["name"], key)]
+        found[entry["name"]] += _starting(data, starting)
         found[entry["name"]] += _taken(data, entry, keys) + _cost_of_a_run(data, entry, stated)
         if stops_of_its_own(entry):
             in_all = percent(entry["run"]["handoff_share"] or 0)
@@ -80,6 +85,12 @@ def inputs_in_use(data: RevisionData) -> list[StatedInput]:
     return rows
 
 
+def _starting(data: RevisionData, shares: dict[str, float]) -> list[StatedInput]:
+    labels = {"handoff_share": handoff_label(data.document), "error_share": inputs_of(Option)["error_share"].label}
+    told = [(labels[key], percent(share)) for key, share in shares.items() if key in labels]
+    return [StatedInput("", "", label, share, False, origin=STARTING.words) for label, share in told]
+
+
 def _taken(data: RevisionData, entry: OptionResult, keys: list[str]) -> list[StatedInput]:
     """The values that it has through `like`."""
     like, inputs = entry.get("like"), inputs_of(Option)
@@ -96,7 +107,7 @@ def _taken(data: RevisionData, entry: OptionResult, keys: list[str]) -> list[Sta
 def _cost_of_a_run(data: RevisionData, entry: OptionResult, stated: list[StatedInput]) -> list[StatedInput]:
     """A guess while the prices are ours, or while the team has given no token size."""
     is_known = any((row.option, row.key) == (entry["name"], "run_cost") for row in stated)
-    if is_known or not entry["run"]["cost"]:
+    if (is_known and not entry.get("measured", {}).get("cost_from")) or not entry["run"]["cost"]:
         return []
     is_measured = entry.get("measured", {}).get("cost_from") or any(
         step.get("measured_runs") for step in entry["steps"]

@@ -3,8 +3,17 @@
 from dataclasses import dataclass
 
 from advisor.core.display import number, percent, show
+from advisor.core.report.batches import changes_in_words
 from advisor.core.report.reading import is_new
-from advisor.core.report.result import Findings, Interval, OptionResult, PilotOption, PilotSummary
+from advisor.core.report.result import (
+    BatchResult,
+    BatchRows,
+    Findings,
+    Interval,
+    OptionResult,
+    PilotOption,
+    PilotSummary,
+)
 
 LIKENESS = "The cases are only as good as their likeness to real work."
 MOST_TRIES_SHOWN = 5
@@ -28,10 +37,38 @@ def name_of(option: str, result: Findings | None) -> str:
     return entry["name"] if entry else option or "The option"
 
 
+def pilot_title(pilot: PilotSummary) -> str:
+    if not pilot["cases"]:
+        return "A pilot of an earlier design"
+    return f"A pilot of {pilot['cases']:,} {'case' if pilot['cases'] == 1 else 'cases'}"
+
+
 def evidence_tables(pilot: PilotSummary, result: Findings | None = None) -> list[Evidence]:
     """Those that have something to say. With a decision's `result`, what the team had typed stands beside."""
     tables = [_outcomes(pilot, result), _runs(pilot, result), _tries(pilot, result), _pairs(pilot, result)]
-    return [table for table in (*tables, _votes(pilot, result)) if table.rows]
+    tables += [_votes(pilot, result), _batches(result["pilot"].get("batches", []) if result else [])]
+    return [table for table in tables if table.rows]
+
+
+def _batches(batches: list[BatchResult]) -> Evidence:
+    """A lone batch that is in use as it came needs no table."""
+    rows, has_news = [], len(batches) > 1
+    for count, batch in enumerate(batches, 1):
+        named = ", ".join(filter(None, [batch["source"], batch["date"]]))
+        for option in batch["options"]:
+            right = "" if option["right_share"] is None else percent(option["right_share"], 2)
+            cells = [option["name"], f"{option['cases']:,}", right, _standing(option)]
+            rows.append([f"{count}: {named}" if named else str(count), *cells])
+            has_news = has_news or bool(option["changes"] or option["corrected"])
+    return Evidence("Batch by batch", ["Batch", "Option", "Cases", "Right", "Counted"], rows if has_news else [])
+
+
+def _standing(option: BatchRows) -> str:
+    if option["changes"]:
+        return f"No: it measured an earlier design. {changes_in_words(option['changes'])}"
+    if option["corrected"]:
+        return f"Yes, on the team's word that it measured this design. {option['corrected']}"
+    return "Yes" if option["is_placed"] else "No: it is not in this decision"
 
 
 def with_interval(share: float, interval: Interval) -> str:

@@ -230,7 +230,10 @@ def _tags(result: Result, entry: OptionResult) -> list[Tag]:
         is_left_out = not is_first_method(result) and not is_in_field(entry)
         tags.append(Tag("left out: on guessed figures" if is_left_out else "on guessed figures", "guess"))
     tags += [Tag(words, "bad" if words in exclusions(entry) else "") for words in objections(entry)]
-    if any(step.get("measured_runs") for step in entry["steps"]):
+    if "outdated" in entry:
+        tags.append(Tag("pilot out of date", "guess"))
+    is_priced_by_the_pilot = "measured" in entry and entry["measured"]["cost_from"]
+    if any(step.get("measured_runs") for step in entry["steps"]) and not is_priced_by_the_pilot:
         tags.append(Tag("measured", "measured"))
     if "measured" in entry:
         tags.append(Tag(f"pilot of {entry['measured']['cases']:,} cases", "measured"))

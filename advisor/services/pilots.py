@@ -64,12 +64,17 @@ def is_awaited(table: Draft) -> bool:
 
 def stamp_of(decision: Decision) -> str:
     """Changes as batches come and go. It is empty without a pilot."""
-    return _digest([table["results"] for table in batches.tables_of(decision.draft)]) if "pilot" in decision.draft else ""
+    return (
+        _digest([table["results"] for table in batches.tables_of(decision.draft)]) if "pilot" in decision.draft else ""
+    )
 
 
 def designs_stamp(decision: Decision) -> str:
     """Changes with the design of any option."""
-    document = resolved(decision.draft)
+    try:
+        document = resolved(decision.draft)
+    except DocumentError:
+        return ""
     return _digest([design_of(document, option) for option in document.options])
 
 

@@ -12,7 +12,7 @@ from advisor.drafts import batches, marks, pilots, shortlist
 from advisor.drafts.draft import KEY, Draft, find_table, tables_of_kind
 from advisor.drafts.inputs import write_inputs
 from advisor.drafts.resolved import resolved
-from advisor.models import Decision, PilotNumbers, Trial
+from advisor.models import Decision, Edit, PilotNumbers, Trial
 from advisor.models.decisions import parse_draft
 from advisor.services.pilots import PILOT_CHANGED, batches_of, change_pilot, is_awaited, stamp_of
 from advisor.services.refusals import NotSaved, refuse_if_changed
@@ -50,6 +50,11 @@ def is_in_the_pilot(trial: Trial) -> bool:
     return any(_is_of(trial, table) for table in batches.tables_of(trial.decision.draft))
 
 
+def trial_of(decision: Decision, table: Draft) -> Trial | None:
+    """The one whose grades a batch follows."""
+    return next((trial for trial in decision.trials.for_listing() if table.get("trial") == _identity(trial)), None)
+
+
 def has_other_batches(trial: Trial) -> bool:
     return any(not _is_of(trial, table) and not is_awaited(table) for table in batches_of(trial.decision))
 
@@ -67,7 +72,9 @@ def use_trial(trial: Trial, results: TrialResults, seen: str, replaces: bool, ta
         tables = [table for table in batches.tables_of(draft) if not is_awaited(table)]
         own = next((table for table in tables if _is_of(trial, table)), None)
         if own and "with earlier cases" in own.get("note", "") and not replaces:
-            raise NotSaved("This trial is in the pilot already, mixed with earlier cases. Replace the pilot to part them.")
+            raise NotSaved(
+                "This trial is in the pilot already, mixed with earlier cases. Replace the pilot to part them."
+            )
         batch = _new_batch(trial, results, draft) | {"results": stored}
         if own and "trial" in own:  # what the team has said of it stands
             batch |= {key: own[key] for key in (KEY, "corrected") if key in own}
@@ -134,7 +141,7 @@ def follow_the_grades(trial: Trial) -> None:
     """Inside `locked`. A grade is no edit of the decision, so no undo or what-if may bring an earlier one back."""
     decision: Decision = trial.decision
     edits = list(decision.edits.all())
-    holders = [(decision, "draft"), (decision, "draft_before_what_if")]
+    holders: list[tuple[Decision | Edit, str]] = [(decision, "draft"), (decision, "draft_before_what_if")]
     holders += [(edit, state) for edit in edits for state in ("before", "after")]
 
     def own_batches(holder: object, state: str) -> list[Draft]:
@@ -148,7 +155,9 @@ def follow_the_grades(trial: Trial) -> None:
     results.history.calls = trial.calls_of()
     rows = batch_rows(results)
     if rows is None:
-        raise NotSaved("That is the last graded case of a trial that the pilot has used. Give it another grade instead.")
+        raise NotSaved(
+            "That is the last graded case of a trial that the pilot has used. Give it another grade instead."
+        )
     stored = cache(lambda names: PilotNumbers.named(rows.only(names).to_inline()))
     for holder, state in holders:
         for table in own_batches(holder, state):

@@ -1,7 +1,7 @@
 """Start, stop and continue a trial, and grade its answers."""
 
 import hashlib
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 
 from django.db import transaction
 from django.utils import timezone
@@ -9,28 +9,20 @@ from django.utils import timezone
 from advisor.core.display import money
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.draft import KEY, Draft
-from advisor.drafts.inputs import write_inputs
-from advisor.files.errors import FileError
+from advisor.drafts.draft import Draft
 from advisor.merging import merge
 from advisor.models import Decision, Trial
 from advisor.models.decisions import parse_draft
-from advisor.pilots import cells, read_pasted
-from advisor.services.editing import change_draft
-from advisor.services.pilots import Intake, use_pilot
 from advisor.services.refusals import NotSaved, refuse_if_changed
 from advisor.services.trial_batches import follow_the_grades
 from advisor.services.trial_job import SILENCE, run_in_background
 from advisor.services.trial_limits import commit_money, this_month
-from advisor.services.trial_setup import draft_to_run, material_of, outline_of, step_table
+from advisor.services.trial_setup import draft_to_run, material_of, outline_of
 from advisor.trials.endpoints import destinations, endpoints_of
 from advisor.trials.engine import CONCURRENCY
 from advisor.trials.forecast import estimate, forecasts
-from advisor.trials.graders import MODEL_LABELLED
-from advisor.trials.measured_inputs import Measurement, measurements
 from advisor.trials.plan import TrialPlan, plan_trial
 from advisor.trials.refusal import TrialRefused
-from advisor.trials.results import TrialResults
 
 PLAN_CHANGED = "The cases, prompts or models have changed since you opened the page. Look again, and then start."
 OUTCOMES = ("right", "wrong", "handed")

@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from advisor.views import (
+    batches,
     compare,
     decisions,
     explore,
@@ -38,6 +39,7 @@ one_decision = [
     path("pilot/", pilots.pilot, name="pilot"),
     path("pilot/plan/", pilot_plan.plan_pilot, name="plan_pilot"),
     path("pilot/bring/", pilots.bring_pilot, name="bring_pilot"),
+    path("pilot/batches/<slug:key>/", batches.batch, name="batch"),
     path("pilot/change/", pilots.change_pilot, name="change_pilot"),
     path("working/", workings.working, name="working"),
     path("present/<slug:name>/", slides.slide, name="slide"),

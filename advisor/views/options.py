@@ -83,10 +83,11 @@ def _explanations(assessment: Assessment, draft: Draft, option: DraftTable) -> d
 
 def _logged_outcomes(assessment: Assessment, draft: Draft, option: DraftTable) -> list[dict[str, Any]]:
     """Each step whose log says that some runs failed."""
-    steps = assessment.document.options[int(option.path[1])].steps
+    priced = assessment.document.options[int(option.path[1])]
+    steps = [] if priced.piloted else priced.steps  # a pilot has said how its tasks end
     return [
         {"key": table.key, "succeeded": step.runs.success_share, "is_fallback": step.is_fallback}
-        for table, step in zip(tables_of_kind(draft, Step, within=option), steps, strict=True)
+        for table, step in zip(tables_of_kind(draft, Step, within=option), steps, strict=False)
         if isinstance(step, Agent) and step.runs and step.runs.success_share not in (None, 1)
     ]
 

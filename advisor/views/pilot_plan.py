@@ -30,10 +30,11 @@ def plan_pilot(request: HttpRequest, pk: int) -> HttpResponse:
     asked = (count for count in (10, *CASE_COUNTS) if str(count) == request.GET.get("cases"))
     cases = next(asked, advised or USUAL_CASES)
     plan = pilot_plan(assessment.comparison, assessment.result, cases)
+    first = assessment.document.pilot.cases_listed + 1 if assessment.document.pilot else 1
     if request.GET.get("sheet") == "csv":
-        return download(sheet_as_csv(plan), "pilot.csv", "text/csv; charset=utf-8")
+        return download(sheet_as_csv(plan, first), "pilot.csv", "text/csv; charset=utf-8")
     if request.GET.get("sheet") == "xlsx":
-        return download(sheet_as_workbook(plan), "pilot.xlsx", FORMATS["xlsx"].content_type)
+        return download(sheet_as_workbook(plan, first), "pilot.xlsx", FORMATS["xlsx"].content_type)
     context |= {"plan": plan, "case_counts": CASE_COUNTS}
     context["cannot_wait"] = pilots.why_it_cannot_wait(Record.objects.filter(decision=decision).first())
     if plan["options"] and plan["cost"] is not None:

@@ -19,6 +19,7 @@ from advisor.pilots.tally import tally
 from advisor.services import pilots
 from advisor.services.answering import answer_question
 from advisor.services.refusals import NotSaved
+from advisor.views.batches import listed_batches
 from advisor.views.follow_ups import one_follow_up_at_a_time
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
@@ -34,7 +35,7 @@ def pilot(request: HttpRequest, pk: int) -> HttpResponse:
     if "pilot" not in page.decision.draft and not page.edits.gone:
         return render(request, "pilot/none.html", {"decision": page.decision, "stage": "pilot"})
     context = summary(page.decision, explore=not page.is_keystroke, with_references=False)
-    context |= {"stage": "pilot", "seen": pilots.results_of(page.decision)}
+    context |= {"stage": "pilot", "seen": pilots.stamp_of(page.decision), "batches": listed_batches(page.decision)}
     if "result" in context:
         context["offers"] = offers_to_settle(context["result"])
 

@@ -19,12 +19,13 @@ from advisor.core.report.reading import candidates, is_new, lacks_a_fee, stops_o
 from advisor.core.report.result import Result, option_named
 from advisor.deadline import deadline
 from advisor.drafts.differences import Change, document_changes, result_changes
-from advisor.drafts.draft import Draft, tables_of_kind
+from advisor.drafts.draft import KEY, Draft, tables_of_kind
 from advisor.drafts.opening import frozen
 from advisor.forms.comparison import Column
 from advisor.models.decisions import Decision, parse_draft
 from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.server.shared_work import shared
+from advisor.services.pilots import batches_of, designs_stamp
 from advisor.views.asking import next_ask
 
 
@@ -69,9 +70,19 @@ def summary(decision: Decision, explore: bool, with_references: bool = True) -> 
         running = option_named(context["result"], context["result"]["baseline"]["name"])
         if running and lacks_a_fee(running):  # every saving would be against something that looks free
             context["missing"].append(f"the fee of {running['name']}")
+        context |= _outdated(decision, context["result"])
         context["grows"] = bool(context["assessment"].document.task.growth)
         context["changes"] = _what_if_changes(decision, context["result"], with_references)
     return context
+
+
+def _outdated(decision: Decision, result: Result) -> dict[str, Any]:
+    """By its name, the key of the latest batch of each candidate whose pilot is out of date."""
+    names = [entry["name"] for entry in candidates(result) if "outdated" in entry]
+    if not names:
+        return {}
+    latest = {name: table[KEY] for table in batches_of(decision) for name in table["names"].values() if name in names}
+    return {"outdated": list(latest.items()), "designs": designs_stamp(decision)}
 
 
 def _where_caps_decide(comparison: Comparison) -> dict[str, float]:

@@ -53,7 +53,9 @@ def _delete_once_confirmed(request: HttpRequest, decision: Decision) -> HttpResp
     try:
         if "confirm" in request.POST:
             trial_setup.delete_cases_and_answers(decision, request.POST["confirm"])
-            messages.info(request, "The cases, tables and answers are deleted. A pilot made from them keeps its numbers.")
+            messages.info(
+                request, "The cases, tables and answers are deleted. A pilot made from them keeps its numbers."
+            )
             return redirect("set_up_trial", decision.pk)
     except NotSaved as error:
         context["error"] = error

@@ -12,6 +12,7 @@ from advisor.examples import example
 from advisor.models import Decision, Record
 from advisor.services import restructuring
 from advisor.services.decisions import begin_decision
+from advisor.services.pilots import stamp_of
 from advisor.services.superseding import start_successor
 from tests.pages import Page
 
@@ -131,7 +132,7 @@ def test_its_rows_follow_a_rename_and_no_later_option_inherits_them(piloted, vis
 
 
 def test_removing_it_brings_the_typed_numbers_back(piloted, visit, client):
-    client.post(f"/decisions/{piloted.pk}/pilot/change/", {"remove": piloted.draft["pilot"]["results"]})
+    client.post(f"/decisions/{piloted.pk}/pilot/change/", {"remove": stamp_of(piloted)})
     assert handoffs(piloted)["Single call"] == 0.08
     client.post(f"/decisions/{piloted.pk}/undo/")
     assert handoffs(piloted)["Single call"] == 0.24

@@ -9,8 +9,8 @@ import numpy as np
 
 from advisor.core.display import rounded
 from advisor.core.document import counts
-from advisor.core.document.design import rests_on
 from advisor.core.document.counts import Counts
+from advisor.core.document.design import rests_on
 from advisor.core.document.schema import FEES
 from advisor.core.document.shortlist import DECIDING, with_those_they_follow
 from advisor.core.document.stated_numbers import Stated, stated_numbers

@@ -161,7 +161,11 @@ def changed_keys(measured: Design, now: Design) -> list[str]:
             return True
         # A cap that was converted to another currency, and rounded, is the same cap.
         before, after = measured.get(key + _IN_DOLLARS), now.get(key + _IN_DOLLARS)
-        return isinstance(before, int | float) and isinstance(after, int | float) and math.isclose(before, after, rel_tol=0.01)
+        return (
+            isinstance(before, int | float)
+            and isinstance(after, int | float)
+            and math.isclose(before, after, rel_tol=0.01)
+        )
 
     return [key for key in now if key in measured and not key.endswith(_IN_DOLLARS) and not is_the_same(key)]
 

@@ -66,8 +66,8 @@ def _cost(document: Document, option: Option, rates: Mapping[str, Rates], parts:
             used[rest[-1]] = used[rest[-1]] + amount if rest[-1] in used else amount
     for (model, is_long), used in tokens.items():
         tariff = (rates[model].long if is_long else None) or rates[model].base
-        usual = (used.get(rate, 0) for rate in ("input", "output", "cache_read", "cache_write"))
-        costs.append(tariff.cost(*usual, used.get("cache_write_1h")))
+        plain, output, read, written = (used.get(rate, 0) for rate in ("input", "output", "cache_read", "cache_write"))
+        costs.append(tariff.cost(plain, output, read, written, used.get("cache_write_1h")))
     return total(costs)
 
 

@@ -58,7 +58,9 @@ class Origin:
 TYPED, HELD_GUESS = Origin("typed", is_stored=True), Origin("guess", is_stored=True)
 DEFAULT, CATALOGUE = Origin("default"), Origin("catalogue")
 # A share that a pilot measured on an earlier design is in use until the team types one, which is then marked so.
-STARTING = Origin("guess", words="from the pilot of an earlier design", note="A pilot measured it on an earlier design.")
+STARTING = Origin(
+    "guess", words="from the pilot of an earlier design", note="A pilot measured it on an earlier design."
+)
 RETYPED = Origin("typed", is_stored=True, note="It was typed after the design that the pilot measured had changed.")
 
 

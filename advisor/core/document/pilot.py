@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, ClassVar, Self
 
+import numpy as np
 from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from advisor.core.document.inputs import Input, Misfit
@@ -153,6 +154,16 @@ class Pilot(Batch):
     @property
     def every_batch(self) -> list[Batch]:
         return [self, *self.batches] if self.results else self.batches
+
+    @property
+    def cases_listed(self) -> int:
+        """In all the batches, with those that a sheet listed and nobody graded. A trial's have no ids in order."""
+        counts: dict[str | int, int] = {}
+        for position, batch in enumerate(self.every_batch):
+            count = len(np.unique(batch.rows.case)) if batch.trial else int(batch.rows.case.max()) + 1
+            key = batch.case_set or position
+            counts[key] = max(counts.get(key, 0), count)
+        return sum(counts.values())
 
     @model_validator(mode="after")
     def _is_within_the_limit(self) -> Self:

@@ -202,7 +202,9 @@ def _case_numbers(portions: tuple[Portion, ...]) -> NDArray[np.int64]:
     """Each set of cases gets a stretch of numbers of its own."""
     sets = [portion.case_set or position for position, portion in enumerate(portions)]
     stretch = int(LARGEST) + 1
-    return np.concatenate([portion.rows.case + sets.index(own) * stretch for portion, own in zip(portions, sets, strict=True)])
+    return np.concatenate(
+        [portion.rows.case + sets.index(own) * stretch for portion, own in zip(portions, sets, strict=True)]
+    )
 
 
 def _measure(key: str, portion: Portion) -> NDArray[np.float64]:
@@ -224,7 +226,11 @@ def _bill(measures: Columns, billed: Columns, is_priced_by_tokens: bool) -> Colu
     ways += [billed] if billed else []
     if is_priced_by_tokens and {"input_tokens", "output_tokens"} <= measures.keys():
         cached = measures["cached_tokens"]
-        by_rate = {"input": measures["input_tokens"] - cached, "output": measures["output_tokens"], "cache_read": cached}
+        by_rate = {
+            "input": measures["input_tokens"] - cached,
+            "output": measures["output_tokens"],
+            "cache_read": cached,
+        }
         ways.append({f"tokens.0.{rate}": column for rate, column in by_rate.items()})
     bill: Columns = {}
     is_paid: Any = False

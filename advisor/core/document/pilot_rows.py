@@ -18,7 +18,9 @@ MEASURES = ("score", "input_tokens", "output_tokens", "cached_tokens", "cost", "
 _BLANK = "-"
 # What a trial's run is billed for, so that it can be priced again: tokens by their model's place and their rate, the
 # uses of each calling step's tools, and the run itself, for its scripts.
-_BILLED = re.compile(r"tokens\.\d{1,4}\.(long_context\.)?(input|output|cache_read|cache_write(_1h)?)|tools\.\d\d?|scripts")
+_BILLED = re.compile(
+    r"tokens\.\d{1,4}\.(long_context\.)?(input|output|cache_read|cache_write(_1h)?)|tools\.\d\d?|scripts"
+)
 MAX_BILLED = 500  # columns
 STATED = "stated"  # the part of a run's cost that its row gives in dollars
 _RATE_WORDS = {

@@ -22,6 +22,9 @@ from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.questions.rule import COST_QUESTION
 
 
+_KNOWN = "This known cost is used in place of the one from its steps, or from a log."
+
+
 @dataclass(frozen=True)
 class PricedStep:
     step: Step
@@ -135,7 +138,7 @@ def price_run(document: Document, option: Option, rates: Mapping[str, Rates], ea
     """`earlier` is the option's run at the same task and rates. Steps that haven't changed keep their bills."""
     steps = _priced_steps(document, option, rates, earlier)
     metered = _mean_cost(steps)
-    cost = metered if option.run_cost is None else named(option.run_cost, "Mean cost of a run", "money")
+    cost = metered if option.run_cost is None else named(option.run_cost, "Mean cost of a run", "money", _KNOWN)
     later, models = [], {name: document.models[name] for name in option.models_used}
     for day, months_away in days_of_change(models.values()).items():
         then = cost_at(document, option, models_on(models, day))

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from advisor.core.display import listed, money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay
+from advisor.core.document.measured import cost_basis
 from advisor.core.document.schema import Document
 from advisor.core.document.shapes import Voting
 from advisor.core.document.stated_numbers import with_value
@@ -41,7 +42,7 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
         name = priced.option.name
         if priced.option.running and priced.option.reference:
             found.append(f"{name} is running, so it is on the shortlist although it is marked as a reference.")
-        for step in priced.run.steps:
+        for step in () if cost_basis(priced.option) else priced.run.steps:  # they are about a cost that isn't in use
             found += _about_a_step(comparison, name, step)
         if not priced.option.measured:
             found += _about_independent_votes(priced)

@@ -11,9 +11,9 @@ from advisor.core.pricing.later_prices import changes_within_life, mean_over_lif
 from advisor.core.pricing.money import saving, worth_of_a_result
 from advisor.core.pricing.ties import best_among
 from advisor.core.questions.rule import walk
+from advisor.core.report.batches import outdated_result
 from advisor.core.report.calendar import calendar_result
 from advisor.core.report.ledger import Ledger
-from advisor.core.report.batches import outdated_result
 from advisor.core.report.pilot import measured_result
 from advisor.core.report.result import (
     Baseline,

@@ -2,7 +2,7 @@
 
 from advisor.core.report.result import Result
 from advisor.exports.workbook.book import Book
-from advisor.records.evidence import LIKENESS, evidence_tables
+from advisor.records.evidence import LIKENESS, evidence_tables, pilot_title
 
 
 def write_pilot_sheet(book: Book, results: Result) -> None:
@@ -12,7 +12,7 @@ def write_pilot_sheet(book: Book, results: Result) -> None:
     sheet.set_column(0, 5, 28)
     sheet.set_landscape()
     sheet.fit_to_pages(1, 0)
-    book.text(sheet, 0, 0, f"A pilot of {pilot['cases']:,} cases", "title")
+    book.text(sheet, 0, 0, pilot_title(pilot), "title")
     book.text(sheet, 1, 0, " ".join(filter(None, [pilot.get("sentence"), LIKENESS, pilot["note"]])), "formula")
     at = 3
     for table in evidence_tables(pilot, results):

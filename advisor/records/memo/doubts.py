@@ -4,6 +4,7 @@ from advisor.core.display import listed, number, percent, rounded
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.pricing.months import Horizon
+from advisor.core.report.batches import out_of_date
 from advisor.core.report.reading import is_new, margin_matters
 from advisor.core.report.result import OptionResult, PilotOption
 from advisor.drafts.stated_inputs import StatedInput
@@ -114,7 +115,11 @@ def _evidence(choice: Choice) -> str:
             f" About the cases: {pilot['note']}" if pilot["note"] else ""
         )
     if entry is None:
+        if pilot and not pilot["cases"]:
+            return "The team's estimates. A pilot measured only earlier designs of the options."
         return f"A pilot of {pilot['cases']:,} cases measured the options." if pilot else "The team's estimates."
+    if "outdated" in entry:
+        return out_of_date(entry)
     whose = "the team's estimate" if entry["confirmed"] else "a guess that the team has not confirmed"
     what = "the time that it saves" if choice.only_assists else "the share that it finishes"
     told = f"No pilot measured it, so {what} is {whose}."
@@ -131,6 +136,9 @@ def _measured(data: RevisionData, entry: OptionResult, options: list[PilotOption
     told = f"In a pilot of {own['cases']:,} cases it got {right} right, and {wrong} wrong."
     if is_new(data.results) and own["wrong_share"] and not data.document["task"].get("error_cost"):
         told += " A wrong result is counted as earning nothing, and as doing no harm."
+    batches = data.results["pilot"].get("batches", [])
+    if any(rows["corrected"] for batch in batches for rows in batch["options"] if rows["name"] == entry["name"]):
+        told += " Its description has changed since, and the team says that this design is the one that was measured."
     others = [option for option in options if option is not own and "votes" not in option]
     if rival := max(others, key=lambda option: option["right_share"], default=None):
         told += f" {name_of(rival['name'], data.results)} got {percent(rival['right_share'], 2)} right."

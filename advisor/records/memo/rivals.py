@@ -2,6 +2,7 @@
 
 from advisor.core.display import listed, number, rounded
 from advisor.core.document.schema import TODAY
+from advisor.core.report.batches import out_of_date
 from advisor.core.report.notes import close_call
 from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import baseline, candidates, gain_of, is_in_field, is_new, shown_name
@@ -51,8 +52,10 @@ def _caveats(choice: Choice) -> list[str]:
     if pilot and on_the_pilot and pilot.get("more_cases") and choice.data.status == "accepted":
         on_the_pilot = f"It was accepted without the {pilot['more_cases']:,} further cases that were worth testing."
     for_engineers = close_call(result)[1:] if result.get("close_call") else []
+    entry = choice.data.entry
+    in_the_evidence = [out_of_date(entry)] if entry and "outdated" in entry else []
     notes = [on_the_pilot, *result["headline"].get("notes", [])]
-    return [note for note in notes if note and note not in for_engineers]
+    return [note for note in notes if note and note not in for_engineers + in_the_evidence]
 
 
 def compared(choice: Choice, most: int) -> Evidence:
