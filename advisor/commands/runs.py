@@ -7,37 +7,23 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from advisor.commands.mapping_flags import add_mapping_flags, mapping_from_flags
 from advisor.commands.terminal import bulleted
 from advisor.core.display import percent
-from advisor.core.document.inputs import nearest
-from advisor.files.errors import FileError
-from advisor.runlogs import COLUMNS, Log, UnknownColumns, read_logs
+from advisor.files.mapping import FileMapping
+from advisor.runlogs import VOCABULARY, Log, read_logs
 
 QUIET_SECONDS = 1
 MOST_PRINTED = 1000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a log in any known format")
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="a tool's export, or any table or JSON")
     parser.add_argument("--json", action="store_true", help="print one line of JSON for all the files together")
-    parser.add_argument(
-        "--column",
-        action="append",
-        default=[],
-        type=_pair,
-        metavar="OURS=THEIRS",
-        help=f"name a table's header for one of: {', '.join(COLUMNS)}",
-    )
+    add_mapping_flags(parser, VOCABULARY)
 
 
-def _pair(text: str) -> tuple[str, str]:
-    ours, _, theirs = text.partition("=")
-    if ours not in COLUMNS:
-        raise argparse.ArgumentTypeError(f"{ours!r} is not one of our columns. {nearest(ours, COLUMNS, 'columns')}")
-    return ours, theirs
-
-
-def read_with_progress(files: Sequence[Path], chosen: dict[str, str] | None = None) -> Log:
+def read_with_progress(files: Sequence[Path], mapping: FileMapping | None = None) -> Log:
     """A terminal gets one line that counts up. Anything else gets a line every few seconds."""
     is_terminal, due, shown = sys.stderr.isatty(), time.monotonic() + QUIET_SECONDS, False
 
@@ -48,17 +34,14 @@ def read_with_progress(files: Sequence[Path], chosen: dict[str, str] | None = No
             print(f"Reading: {share:.0%}", end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
 
     try:
-        return read_logs(files, chosen=chosen, progress=report)
+        return read_logs(files, mapping=mapping, progress=report)
     finally:
         if shown and is_terminal:
             print(" " * 20, end="\r", file=sys.stderr)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    try:
-        log = read_with_progress(arguments.files, dict(arguments.column))
-    except UnknownColumns as error:
-        raise FileError(f"{error} Name yours with, say, --column input_tokens=HEADER.") from None
+    log = read_with_progress(arguments.files, mapping_from_flags(arguments, VOCABULARY))
     print(json.dumps(log.summary()) if arguments.json else report(log))
     return 0
 
@@ -76,6 +59,10 @@ def report(log: Log) -> str:
     ]
     if log.runs.has_hour_writes:
         lines[-1] += f" ({summary['cache_write_1h_tokens']:,} for an hour)"
+    if summary["success_share"] is not None:
+        lines.append(f"Succeeded: {percent(summary['success_share'])}")
+    if columns := log.reading.mapping.columns:
+        lines.insert(1, f"Columns: {', '.join(f'{ours}={theirs}' for ours, theirs in columns.items() if theirs)}")
     if cost := log.money.sentence():
         lines.append(f"Cost: {cost}")
     skipped = [str(row) for row in log.skipped[:MOST_PRINTED]]

@@ -45,7 +45,7 @@ def flattened(value: Any, path: str = "", into: dict[str, str] | None = None, de
         into[path] = "" if value == [] else as_cell(value)
     if depth < DEEPEST and isinstance(inner, dict | list):
         if isinstance(inner, list):
-            inner = _by_name(inner) or dict(enumerate(inner[:FIRST_ITEMS]))
+            inner = _by_name(inner) or {str(at): item for at, item in enumerate(inner[:FIRST_ITEMS])}
         for key, part in inner.items():
             flattened(part, f"{path}.{key}" if path else str(key), into, depth + 1)
     return into

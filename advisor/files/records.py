@@ -8,7 +8,7 @@ from advisor.files.errors import FileError
 from advisor.files.mapping import FileMapping, Question, Reading, unsettled
 from advisor.files.opening import Values
 from advisor.files.paths import as_cell, flattened, opened_up, plain_path, value_at, with_inner_paths
-from advisor.files.tables import BATCH, MAX_COLUMNS, Batch, IsHeader, Sheet
+from advisor.files.tables import BATCH, MAX_COLUMNS, Batch, IsHeader, Row, Sheet
 
 TOP_LEVEL = "."  # as `records`: each line, or each item of the list that the file is
 OUTSIDE = "top"  # leads the path of a value outside the records, as in `top.config.model`
@@ -18,10 +18,18 @@ _SEARCHED, _MOST_LISTS, _DEEPEST_LIST = 200, 20, 6
 Record = tuple[int, dict[str, Any], dict[str, str]]  # its line, itself, and the cells from outside it
 
 
-def as_sheet(contents: Sheet | Values, mapping: FileMapping, fits: IsHeader = lambda _: False) -> Sheet:
+def as_sheet(
+    contents: Sheet | Values,
+    mapping: FileMapping,
+    fits: IsHeader = lambda _: False,
+    *,
+    prefer_top: bool = True,
+    only_a_glance: bool = False,
+) -> Sheet:
     """Whatever `opened` gave, as a table of paths. Raises Unsettled when the records could be several lists.
 
-    `fits` says whether a header has what its reader needs, which picks among the lists.
+    `fits` says whether a header has what its reader needs, which picks among the lists. Without `prefer_top`, a line
+    that fits is not taken over a list in it that fits too, as a run's totals do beside its calls.
     """
     if isinstance(contents, Sheet):
         return with_inner_paths(contents, list(mapping.columns.values()))
@@ -32,28 +40,40 @@ def as_sheet(contents: Sheet | Values, mapping: FileMapping, fits: IsHeader = la
     named = [plain_path(path) for path in mapping.columns.values() if path]
     lists = (TOP_LEVEL, *_lists_in([item for _, item in first[:_SEARCHED]]))
 
-    def sheet_of(path: str, source: Iterable[tuple[int, Any]]) -> Sheet:
-        sheet = _sheet(_records(source, path, named), named)
+    def sheet_of(path: str, source: Iterable[tuple[int, Any]], glance: bool) -> Sheet:
+        sheet = _sheet(islice(_records(source, path, named), _SEARCHED if glance else None), named)
         sheet.records, sheet.record_lists = path, lists
         return sheet
+
+    def own_header(path: str) -> Row:
+        header = sheet_of(path, first, True).header
+        if prefer_top:
+            return header
+        others = (f"{OUTSIDE}.", *(f"{other}.".removeprefix(f"{path}.") for other in lists if other != path))
+        return [name for name in header if name in named or not name.startswith(others)]
 
     if mapping.records:
         chosen = plain_path(mapping.records)
         likely = [chosen] if next(_records(first, chosen, []), None) else []
         asks = f"It has no records at '{mapping.records[:80]}'. Which list holds them?"
     else:
-        fitting = [path for path in lists if fits(sheet_of(path, first[:_SEARCHED]).header)]
-        likely, asks = _likely(lists, fitting, is_one_object=len(first) == 1), "Which list holds its records?"
+        fitting = [path for path in lists if fits(own_header(path))]
+        if prefer_top and TOP_LEVEL in fitting and len(first) > 1:
+            fitting = [TOP_LEVEL]
+        likely, asks = (
+            _likely(lists, fitting, is_one_object=len(first) == 1),
+            f"Which list holds its records? '{TOP_LEVEL}' is the top.",
+        )
     if len(likely) == 1:
-        return sheet_of(likely[0], chain(first, items))
+        return sheet_of(likely[0], chain(first, items), only_a_glance)
     choices = tuple(likely or lists)
     longest = max(choices, key=lambda path: sum(1 for _ in islice(_records(first, path, []), LOOK_AHEAD)))
-    reading = Reading(sheet_of(longest, first).samples(), mapping, record_lists=lists)
+    reading = Reading(sheet_of(longest, first, True).samples(), mapping, record_lists=lists)
     raise unsettled([Question("records", asks, choices)], reading)
 
 
 def _likely(lists: tuple[str, ...], fitting: list[str], is_one_object: bool) -> list[str]:
-    if not is_one_object and (TOP_LEVEL in fitting or not fitting):
+    if not is_one_object and not fitting:
         return [TOP_LEVEL]
     outermost = [path for path in lists[1:] if not any(path.startswith(f"{other}.") for other in lists)]
     return fitting or outermost or [TOP_LEVEL]

@@ -7,9 +7,10 @@ from crispy_forms.layout import Div, Field
 from django import forms
 from django.utils.text import Truncator
 
+from advisor.files.mapping import Unsettled
 from advisor.forms.actuals import MonthField, this_month
 from advisor.forms.layout import laid_out
-from advisor.runlogs import COLUMNS, UnknownColumns
+from advisor.runlogs import COLUMNS
 
 MAX_UPLOADS = 100
 
@@ -42,12 +43,12 @@ class UploadForm(forms.Form):
 class ColumnsForm(forms.Form):
     """Its fields are sent with the upload's form, since the files are read again."""
 
-    def __init__(self, unknown: UnknownColumns) -> None:
+    def __init__(self, unknown: Unsettled) -> None:
         super().__init__(auto_id="%s")
-        choices = [("", "None"), *((header, Truncator(header).chars(60)) for header in unknown.headers if header)]
+        choices = [("", "None"), *((header, Truncator(header).chars(60)) for header in unknown.reading.samples)]
         for ours, label in COLUMNS.items():
             self.fields[f"column-{ours}"] = forms.ChoiceField(
-                label=label, choices=choices, initial=unknown.found.get(ours), required=False
+                label=label, choices=choices, initial=unknown.reading.mapping.columns.get(ours), required=False
             )
         self.helper = laid_out(Div(Field(*self.fields, form="upload"), css_class="fields roomy"))
 

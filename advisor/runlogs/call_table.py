@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from itertools import count as numbers
+from itertools import islice, zip_longest
 from operator import itemgetter
 from typing import Any
 
@@ -12,14 +13,18 @@ import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
 from advisor.files.errors import FileError
-from advisor.files.tables import Batch, Row, Sheet
+from advisor.files.tables import SAMPLES, Batch, Row, Sheet
 from advisor.runlogs import doubts, values
 from advisor.runlogs.assemble import too_many_calls
-from advisor.runlogs.columns import doubtful, habits, is_enough, recognise
+from advisor.runlogs.columns import CENTS, COLUMNS, doubtful, habits, has_counts
+from advisor.runlogs.cost_columns import dollars_each
 from advisor.runlogs.deduplicate import REPEAT
 from advisor.runlogs.entry import FAILED
+from advisor.runlogs.layout import Layout
 from advisor.runlogs.log import Notes
-from advisor.runlogs.table_cells import BLANK, Causes, amounts, counts, line_numbers
+from advisor.runlogs.nesting import Nesting
+from advisor.runlogs.outcomes import SHOWN
+from advisor.runlogs.table_cells import BLANK, Causes, amounts, counts, is_in, line_numbers
 from advisor.runlogs.table_runs import Columns, TableRuns
 from advisor.runlogs.totals_rows import SUMS_UP, is_a_real_run, is_summary_label
 
@@ -29,28 +34,30 @@ _MOST_DOUBTFUL = 10  # columns
 _MOST_LABELS_WEIGHED = 100  # each takes a pass over the rows
 _FAILURE = re.compile(r"\s*(fail|error|timed? ?out|[45]\d\d\b)", re.IGNORECASE)
 # For rows under a header that lacks the column.
-_ABSENT = {"success": values.NOT_STATED, "response_id": 0, "model": 0, "cost": 0.0, "time": np.nan}
+_ABSENT = {"success": values.NOT_STATED, "response_id": 0, "span_id": 0, "model": 0, "cost": 0.0, "time": np.nan}
 
 
 @dataclass
 class CallTableReader:
     name: str  # of the file
     sheet: Sheet
-    at: dict[str, int]  # the position of each of our columns in the sheet
+    layout: Layout
     notes: Notes
-    chosen: Mapping[str, str] = field(default_factory=dict)  # for any later header
 
     def __post_init__(self) -> None:
-        self.row_is = _row_is(self.at)
-        self.by_run = self.row_is == "run"
+        self.row_is = self.layout.row_is
+        self.nesting = Nesting()
+        self.lost_outcomes: dict[int, int] = {}  # by run, from rows that are no calls
         self.run_numbers: dict[str, int] = defaultdict(numbers().__next__)
         self.models: dict[str, int] = defaultdict(numbers(1).__next__, {"": 0})
         self.short_last_line = 0
-        self._take_header(self.sheet.header, self.at)
+        self._take_header(self.layout)
 
-    def _take_header(self, header: Row, at: dict[str, int]) -> None:
+    def _take_header(self, layout: Layout) -> None:
+        header, at, self.layout = layout.header, layout.at, layout
         self.header, self.at, self.width = header, dict(at), len(header)
-        self.habits, self.doubtful = habits(header, at), doubtful(header, at)[:_MOST_DOUBTFUL]
+        self.habits = habits(header, at)
+        self.doubtful = doubtful(header, {*at.values(), *layout.explained})[:_MOST_DOUBTFUL]
         if self.row_is != "call" and "requests" in at:
             self.at.setdefault("turns", at["requests"])
         order = "turn" if self.row_is == "call" else "turns"
@@ -79,6 +86,10 @@ class CallTableReader:
         if not parts:
             return None
         columns = _joined(parts)
+        if "span_id" in columns:
+            _keep_rows(columns, self._is_innermost(columns))
+        if self.lost_outcomes:
+            self._restore_outcomes(columns)
         _keep_rows(columns, self._usable(columns))
         _keep_rows(columns, self._is_not_the_total(columns))
         if "response_id" in columns:
@@ -86,23 +97,26 @@ class CallTableReader:
         if not len(columns["line"]):
             return None
         models = [values.model_name(name) for name in self.models]
-        return TableRuns(self.name, columns, self.row_is, models, self.notes).runs()
+        may_be_periods, question = self.layout.may_be_periods, self.layout.run_question()
+        return TableRuns(self.name, columns, self.row_is, models, self.notes, may_be_periods, question).runs()
 
     def _under_one_header(self) -> Iterator[Batch]:
         """The batches, cut wherever another header starts. The rows that follow it are read by its names."""
         for lines, rows in self.sheet.batches:
             start = 0
-            for index in self._wordy_rows(rows):
+            for index in self._wordy_rows(rows) if self.sheet.kind in ("CSV", "workbook") else ():
                 header = [cell.strip() for cell in rows[index]]
-                if is_enough(found := recognise(header, self.chosen)):
+                if has_counts(header, self.layout.mapping.columns):
                     yield lines[start:index], rows[start:index]
                     start = index + 1
-                    if _row_is(found) != self.row_is:
-                        line = lines[index]
-                        raise FileError(f"has a table of another kind from line {line}. Give each its own file.")
-                    if header[: len(self.header)] != self.header or any(header[len(self.header) :]):
-                        self._take_header(header, found)
+                    if any(cell and cell != known for cell, known in zip_longest(header, self.header)):
+                        self._take_later_header(Layout(header, rows[start:], self.layout.mapping), lines[index])
             yield (lines[start:], rows[start:]) if start else (lines, rows)
+
+    def _take_later_header(self, layout: Layout, line: int) -> None:
+        if layout.row_is != self.row_is or layout.questions:
+            raise FileError(f"has a table of another kind from line {line}. Give each its own file.")
+        self._take_header(layout)
 
     def _wordy_rows(self, rows: list[Row]) -> list[int]:
         """Those with no number where the input should be."""
@@ -135,6 +149,7 @@ class CallTableReader:
     def _read_batch(self, lines: Sequence[int], rows: list[Row]) -> Columns:
         """The usable rows, as columns. The others are noted, with their causes."""
         cells = list(zip(*rows, strict=True))  # a tuple for each of the sheet's columns
+        self.notes.questions += self.layout.late_questions(cells)
         causes: Causes = {}
         columns = {  # a turn or a total that can't be read is no reason to lose its row
             key: counts(cells[self.at[key]], key, {} if key in ("turn", "total_tokens") else causes)
@@ -152,7 +167,10 @@ class CallTableReader:
         for index, cause in causes.items():
             if "".join(rows[index]).strip():  # an empty row is no loss
                 self.skip(lines[index], cause)
+        if len(self.notes.first_rows) < SAMPLES:
+            self._show(rows, columns, causes)
         if causes:
+            self._keep_outcomes(columns, list(causes))
             columns = {key: np.delete(column, list(causes)) for key, column in columns.items()}
         return columns
 
@@ -163,18 +181,60 @@ class CallTableReader:
             if key in self.at:
                 columns[ours] = np.fromiter(map(numbered.__getitem__, cells[self.at[key]]), np.int32)
         if "cost" in self.at:
-            columns["cost"] = amounts(cells[self.at["cost"]])
-        readers: dict[str, Callable[[str], Any]] = {"success": values.outcome, "response_id": _response_key}
+            columns["cost"] = self._dollars(cells)
+        if "span_id" in self.at and "parent_id" in self.at:
+            runs = cells[self.at["run_id"]] if "run_id" in self.at else [""] * len(cells[0])
+            columns["span_id"] = self.nesting.add(runs, cells[self.at["span_id"]], cells[self.at["parent_id"]])
+        readers: dict[str, Callable[[str], Any]] = {"success": self.notes.outcomes.code, "response_id": _response_key}
         if "turn" not in self.at and self.row_is == "call":  # the time serves only to put calls in order
             readers["time"] = values.moment
-        if "day" in self.at and not {"run_id", "turn", "time", "requests"} & self.at.keys():
-            readers["day"] = values.is_a_day
         for key, reader in readers.items():
             if key in self.at:
                 column = cells[self.at[key]]
-                meanings = {cell: reader(cell) for cell in set(column)}
+                meanings = {cell: reader(cell) for cell in dict.fromkeys(column)}
                 columns[key] = np.array([meanings[cell] for cell in column])
         return columns
+
+    def _dollars(self, cells: list[tuple[str, ...]]) -> Any:
+        currency = self.layout.unit.replace(CENTS, "USD")
+        cost = sum(amounts(cells[self.at[key]], currency) for key in ("cost", "further_cost") if key in self.at)
+        if "currency" in self.at:
+            named = cells[self.at["currency"]]
+            fits = {cell: is_in(currency, cell) for cell in set(named)}
+            cost = np.where([fits[cell] for cell in named], cost, np.nan)
+        return cost * dollars_each(self.layout.unit, self.layout.mapping.dollar_rate)
+
+    def _show(self, rows: list[Row], columns: Columns, causes: Causes) -> None:
+        usable = (index for index in range(len(rows)) if index not in causes)
+        for index in islice(usable, SAMPLES - len(self.notes.first_rows)):
+            shown: dict[str, Any] = {ours: rows[index][at] for ours, at in self.layout.at.items() if ours in COLUMNS}
+            shown |= {key: columns[key][index] for key in self.counted if key in shown and columns[key][index] >= 0}
+            if "success" in shown:
+                shown["success"] = SHOWN[columns["success"][index]]
+            if "cost" in shown and columns["cost"][index] > 0:
+                shown["cost"] = f"${columns['cost'][index]:g}"
+            self.notes.show(shown)
+
+    def _keep_outcomes(self, columns: Columns, left_out: Any) -> None:
+        """A run's outcome may stand on a row that is no call, such as its closing event or its root span."""
+        if "success" in columns and "run" in columns and self.row_is == "call":
+            pairs = zip(columns["run"][left_out].tolist(), columns["success"][left_out].tolist(), strict=True)
+            self.lost_outcomes |= {run: outcome for run, outcome in pairs if outcome != values.NOT_STATED}
+
+    def _restore_outcomes(self, columns: Columns) -> None:
+        by_run = np.full(len(self.run_numbers) + 1, values.NOT_STATED)
+        by_run[list(self.lost_outcomes)] = list(self.lost_outcomes.values())
+        lost = by_run[columns["run"]]
+        columns["success"] = np.where(lost == values.NOT_STATED, columns["success"], lost)
+
+    def _is_innermost(self, columns: Columns) -> Any:
+        causes = self.nesting.left_out(columns.pop("span_id").tolist())
+        self._keep_outcomes(columns, list(causes))
+        kept = np.ones(len(columns["line"]), bool)
+        for index, cause in causes.items():
+            self.skip(columns["line"][index], cause)
+            kept[index] = False
+        return kept
 
     def _doubtful_columns(self, cells: list[tuple[str, ...]]) -> Columns:
         """By their warnings: the counts that aren't used, and the rows on each unusual service tier."""
@@ -238,16 +298,6 @@ class CallTableReader:
                 self.skip(columns["line"][index], REPEAT)
             seen.add(key)
         return kept
-
-
-def _row_is(at: Mapping[str, int]) -> str:
-    if "turn" in at:
-        return "call"
-    if "turns" in at:
-        return "run"
-    if "requests" in at:
-        return "group" if "run_id" in at else "period"
-    return "call"
 
 
 def _joined(parts: list[Columns]) -> Columns:

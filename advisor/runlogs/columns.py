@@ -1,10 +1,15 @@
-"""Tell what a table's columns hold from their headers."""
+"""What a table's columns may hold, as far as their headers tell."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import lru_cache
 
-from advisor.files.errors import FileError
+from advisor.files.currencies import CURRENCIES, currencies_in, without_currency
+from advisor.files.mapping import Vocabulary
+from advisor.files.paths import plain_path
+from advisor.files.records import OUTSIDE
 from advisor.runlogs.count_rules import CACHE_BESIDE, ONLY_BY_NAME, READS_INSIDE, REASONING_BESIDE
+from advisor.runlogs.outcomes import MEANINGS
 from advisor.runlogs.usage_keys import Role, role_of
 
 COLUMNS = {
@@ -18,18 +23,31 @@ COLUMNS = {
     "cache_write_1h_tokens": "Of those, written for an hour",
     "reasoning_tokens": "Reasoning tokens",
     "total_tokens": "Total tokens",
-    "cost": "Cost, in dollars",
+    "cost": "Cost",
     "success": "Whether the run succeeded",
     "model": "Model",
     "time": "Start time",
+    "requests": "Number of requests, in a row for each hour or day",
     "response_id": "Response id",
+    "span_id": "Span id",
+    "parent_id": "Parent span's id",
+    "status": "Whether the call failed",
+    "further_cost": "A further cost, to be added",
+    "currency": "Currency",
+    "cache_write_5m_tokens": "Tokens written to the cache for five minutes",
+    "tool_tokens": "Tool tokens, beside the input",
+    "tier": "Service tier",
 }
+CENTS = "cents"
+VOCABULARY = Vocabulary(COLUMNS, {"cost": CURRENCIES | {CENTS: "US cents"}}, MEANINGS)
 TEMPLATE_CSV = "run_id,turn,input_tokens,output_tokens,cached_tokens,cache_write_tokens,model,success\r\n"
 
-# Earlier spellings win when a table has several.
+# These name what a run works on, which may be a kind of task, or one that was run several times.
+SUBJECTS = "taskid task taskname instanceid ticketid ticket caseid sampleid jobid"
+LOOSE_OUTCOMES = "result status runstatus finalstatus taskstatus exitstatus verdict"
 _SPELLINGS = {
     "run_id": "runid run runno runnumber traceid trace sessionid session conversationid conversation episodeid episode "
-    "threadid trajectoryid taskid task instanceid ticketid",
+    f"threadid trajectoryid rootspanid {SUBJECTS}",
     "turn": "turn turnno turnnumber turnnum turnindex turnidx turnid step stepno stepnumber stepindex call callno "
     "callnumber callindex iteration sequence seq",
     "turns": "turns numturns nturns turncount numberofturns noofturns totalturns calls numcalls ncalls callcount "
@@ -47,14 +65,20 @@ _SPELLINGS = {
     "cachewrittentokens prompttokensdetailscachewritetokens inputtokensdetailscachewritetokens cachewrite cachewrites "
     "cachecreation",
     "reasoning_tokens": "reasoningtokens thinkingtokens",
-    "cost": "costusd totalcostusd totalcost costtotal cost spend usd instancecost",
+    "total_tokens": "totaltokens tokens",
+    "further_cost": "byokusageinference",
+    "currency": "currency currencycode costcurrency",
     "requests": "requests nummodelrequests numrequests requestcount totalrequests apirequests numberofrequests",
     "status": "status statuscode",
-    "day": "date day month week period usagedateutc",
-    "success": "success succeeded successful issuccess resolved passed solved outcome",
-    "model": "model modelname modelid llm modelversion modelpermaslug",
-    "time": "starttime startedat timestamp createdat created time datetime",
+    "day": "date day hour month week period bucket window interval usagedate usagedateutc dateutc hourutc periodstart "
+    "bucketstart windowstart intervalstart startingat startdate",
+    "success": "success succeeded successful issuccess resolved passed solved outcome pass correct iscorrect "
+    "isresolved tasksuccess runsuccess runoutcome taskoutcome finaloutcome",
+    "model": "model modelname modelid llm modelversion modelpermaslug mainmodel",
+    "time": "starttime startedat timestamp createdat created time datetime starttimeunixnano ts",
     "response_id": "responseid",
+    "span_id": "spanid",
+    "parent_id": "parentspanid parentid spanparents0",
 }
 _RANKS = {
     spelling.replace("tokens", "token"): (ours, rank)
@@ -75,59 +99,109 @@ _BY_ROLE = {
     Role.TIER: "tier",
 }
 _LAST = 1000  # the rank of a header that is known only by its words
-
-
-class UnknownColumns(FileError):
-    """`headers` are for the page that maps them. The message leaves them out, since they may be a row of data."""
-
-    def __init__(self, message: str, headers: list[str], found: dict[str, str]) -> None:
-        super().__init__(message)
-        self.headers, self.found = headers, found
+_COST = re.compile(
+    "(total|estimated|est|response|instance|llm|api|model|call|run|billed|actual|calculated)*"
+    "(costs?|spend|spent)(total|estimate|in|cents)*"
+)
+_OF_A_WHOLE_RUN = ("run_id", "model", "success", "day")  # and so may stand outside the records
+_CONTENTS = re.compile(r"(^|\.)(span)?(inputs?|outputs?|arguments|args|content|expected|result|error)\.", re.IGNORECASE)
 
 
 def squeezed(header: str) -> str:
     return re.sub(r"[\W_]", "", header[:200].lower())
 
 
-def recognise(header: Sequence[str], chosen: Mapping[str, str]) -> dict[str, int]:
-    """Each of our columns' positions. `chosen` names a header for any of ours, or is empty for none."""
-    ranked: dict[str, tuple[int, int]] = {}
-    names = [squeezed(cell) for cell in header]
-    for position, name in enumerate(names):
-        bare = re.sub("^(genai)?usage|^llmtokencount|^sumof", "", name).replace("tokens", "token")
-        if found := _RANKS.get(bare) or _by_its_words(name):
-            ranked[found[0]] = min(ranked.get(found[0], (found[1], position)), (found[1], position))
-    if "input_tokens" not in ranked and "uncached_tokens" in ranked:
-        ranked["input_tokens"] = ranked.pop("uncached_tokens")
-    theirs = {ours: names.index(squeezed(name)) for ours, name in chosen.items() if name and squeezed(name) in names}
-    if not theirs:  # the choice was made for another file
-        return {ours: position for ours, (_, position) in ranked.items()}
-    kept = {ours: at for ours, (_, at) in ranked.items() if ours not in chosen and at not in theirs.values()}
-    return kept | theirs
+def last_word(header: str) -> str:
+    return squeezed(header.rpartition(".")[2])
 
 
-def _by_its_words(name: str) -> tuple[str, int] | None:
+def is_count(ours: str) -> bool:
+    return ours.endswith("_tokens") or ours in ("turn", "turns", "requests")
+
+
+def candidates(header: Sequence[str]) -> dict[str, list[int]]:
+    """The positions that each of our columns could have, the likeliest first."""
+    ranked = sorted((found[1], at, found[0]) for at, name in enumerate(header) if (found := _named(name[:200])))
+    positions: dict[str, list[int]] = {}
+    for _, at, ours in ranked:
+        positions.setdefault(ours, []).append(at)
+    if "input_tokens" not in positions and "uncached_tokens" in positions:
+        positions["input_tokens"] = positions.pop("uncached_tokens")
+    return positions
+
+
+@lru_cache(maxsize=4096)
+def _named(header: str) -> tuple[str, int] | None:
+    """Our column and the spelling's rank. A path is known by as many of its last parts as make a name."""
+    if (found := _spelled(header)) or "." not in header:
+        return found
+    parts = header.split(".")
+    if any(part.lstrip("-").isdigit() for part in parts):  # one item of a list says nothing for the others
+        return None
+    endings = (".".join(parts[start:]) for start in range(1, len(parts)))
+    found = next(filter(None, map(_spelled, endings)), None)
+    if parts[0] == OUTSIDE:
+        found = ("run_id", _LAST) if parts[-1] == "id" and len(parts) < 4 else found
+        return found if found and found[0] in _OF_A_WHOLE_RUN and not _CONTENTS.search(header) else None
+    if found and found[0].endswith("_tokens"):
+        is_counted = re.search("tok|usage", header.lower()) and not re.search("cost|price|limit|max", header.lower())
+        return found if is_counted else None
+    return None if _CONTENTS.search(header) else found
+
+
+def _spelled(header: str) -> tuple[str, int] | None:
+    name = squeezed(header)
+    bare = re.sub("^(genai)?usage(?!date)|^llmtokencount|^sumof", "", name).replace("tokens", "token")
+    if bare in _RANKS:
+        return _RANKS[bare]
+    money = squeezed(without_currency(header))
+    if _COST.fullmatch(money) or (money in ("", "total", "price") and currencies_in([header])):
+        return "cost", 0
     ours = _BY_ROLE.get(role_of(name)) if re.search("token|cache(read|write|creation)|servicetier", name) else None
     return (ours, _LAST) if ours else None
 
 
-def is_enough(found: Mapping[str, int]) -> bool:
-    return {"input_tokens", "output_tokens"} <= found.keys()
+def named_positions(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
+    """Of the columns that a mapping names, those that this header has. Case and punctuation may differ."""
+    found = {}
+    for ours, theirs in named.items():
+        exact = [at for at, name in enumerate(header) if theirs and name in (theirs, plain_path(theirs))]
+        alike = (at for at, name in enumerate(header) if squeezed(name) == squeezed(theirs) != "")
+        if positions := exact or (theirs and list(alike)):
+            found[ours] = positions[0]
+    return found
 
 
-def doubtful(header: Sequence[str], found: Mapping[str, int]) -> list[int]:
+def recognise(header: Sequence[str], named: Mapping[str, str]) -> dict[str, int]:
+    """Each of our columns' likeliest position, by the names alone."""
+    return {ours: positions[0] for ours, positions in candidates(header).items()} | named_positions(header, named)
+
+
+def has_counts(header: Sequence[str], named: Mapping[str, str]) -> bool:
+    return is_enough(recognise(header, named))
+
+
+def is_enough(found: Collection[str]) -> bool:
+    return "input_tokens" in found and "output_tokens" in found
+
+
+def doubtful(header: Sequence[str], used: Collection[int]) -> list[int]:
     """Unused columns that look as if they hold tokens which the bill depends on."""
     return [
         position
         for position, cell in enumerate(header)
-        if position not in found.values() and "tok" in cell.lower() and role_of(cell) is not Role.NO_BEARING
+        if position not in used
+        and "tok" in cell.lower()
+        and not cell.startswith(f"{OUTSIDE}.")
+        and not _CONTENTS.search(cell)
+        and Role.NO_BEARING not in (role_of(cell), role_of(last_word(cell)))
     ]
 
 
 def habits(header: Sequence[str], found: Mapping[str, int]) -> int:
     """Those of the writer whose names the table has, as `count_rules` names them."""
     input_title, output_title, *cache = (
-        squeezed(header[found[key]]) if key in found else ""
+        last_word(header[found[key]]) if key in found else ""
         for key in ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens")
     )
     found_habits = REASONING_BESIDE if "candidates" in output_title else 0
@@ -136,7 +210,7 @@ def habits(header: Sequence[str], found: Mapping[str, int]) -> int:
     if any(re.search("cache(read|creation|write)inputtoken", name) for name in cache):  # Anthropic's or Bedrock's
         if "prompt" in input_title:  # LiteLLM's
             return found_habits | READS_INSIDE
-        if not re.search("total|genai", input_title):
+        if not re.search("total|genai", squeezed(header[found["input_tokens"]])):
             return found_habits | CACHE_BESIDE | ONLY_BY_NAME
     return found_habits
 

@@ -17,6 +17,7 @@ CACHE_BESIDE = 1
 REASONING_BESIDE = 2
 READS_INSIDE = 4  # even where its writes turn out to be beside the input, as in older versions of LiteLLM
 ONLY_BY_NAME = 8  # the writer is not known, so the habits are those of the provider whose names it uses
+TOTAL_UNCLEAR = 16  # what its total has beyond the counts is something other than reasoning
 
 TELLING_SHARE = 0.25  # of a writer's rows with a cache: once this many have it beside the input, they all do
 
@@ -41,6 +42,7 @@ class Counts:
 class Adjustments:
     cache_added: Any  # the rows whose cache was added to the input on less than a total or a known writer
     reasoning_added: Any
+    hidden: Any  # the reasoning that only the total showed
     gap: Any  # the stated total, less the input and the output
 
 
@@ -72,13 +74,34 @@ def make_inclusive(counts: Counts, habits: Any, writers: Any = 0) -> Adjustments
     only_writes = ((habits & READS_INSIDE) > 0) & (counts.read <= inputs)
     np.copyto(to_input, np.where(only_writes, counts.written, cache), where=moved)
 
+    gap = np.where(has_total & (beyond != to_output), beyond.astype(np.int64) - to_input - to_output, 0)
+    is_assumed = moved | (((habits & ONLY_BY_NAME) > 0) & (beyond - to_output != to_input))
+    hidden = _hidden_reasoning(counts, habits, gap)
+    to_output += hidden
+    gap -= hidden
+
     if (to_input > MAX_CALL_TOKENS - inputs).any() or (to_output > MAX_CALL_TOKENS - outputs).any():
         raise FileError(f"has a row whose input or output is above the limit of {MAX_CALL_TOKENS:,} tokens.")
     inputs += to_input
     outputs += to_output
-    gap = beyond.astype(np.int64) - to_input - to_output
-    is_assumed = moved | (((habits & ONLY_BY_NAME) > 0) & (gap != 0))
-    return Adjustments((to_input > 0) & is_assumed, to_output > 0, np.where(has_total & (beyond != to_output), gap, 0))
+    return Adjustments((to_input > 0) & is_assumed, to_output > 0, hidden, gap)
+
+
+def hides_no_reasoning(model: str) -> bool:
+    """These always count their thinking in the output. A larger total of theirs holds a cache that wasn't logged."""
+    return "claude" in model.lower() or "nova" in model.lower()
+
+
+def _hidden_reasoning(counts: Counts, habits: Any, gap: Any) -> Any:
+    """What a total has beyond every count, unless the totals are running sums or those of whole runs."""
+    is_hidden = (gap > 0) & (counts.reasoning == 0) & ((habits & TOTAL_UNCLEAR) == 0)
+    if is_hidden.any():
+        total, inputs = counts.total[is_hidden], counts.inputs[is_hidden]
+        repeats = np.count_nonzero((total[1:] == total[:-1]) & (inputs[1:] != inputs[:-1]))
+        runs_on = np.isin(gap[is_hidden], counts.total).mean() > 0.9
+        if not runs_on and repeats < TELLING_SHARE * len(total):
+            return np.where(is_hidden, gap, 0).astype(counts.outputs.dtype)
+    return np.broadcast_to(counts.outputs.dtype.type(0), gap.shape)
 
 
 def _is_usual(seen: Any, cache: Any, writers: Any) -> Any:

@@ -13,6 +13,10 @@ TOTAL_ABOVE = (
     "In {rows} the stated total is above the input plus the output, by {tokens} in all. Those may be reasoning or "
     "cached tokens. They are not counted, so the cost may be too low."
 )
+REASONING_HIDDEN = (
+    "In {rows} the stated total is above the input plus the output, by {tokens} in all. Those are taken to be "
+    "reasoning, and are priced as output. If they are cached input, export the cache counts too."
+)
 TOTAL_BELOW = (
     "In {rows} the stated total is below the input plus the output, by {tokens} in all. The input and the output "
     "are used, so the cost may be too high."
@@ -35,8 +39,8 @@ PERIODS = (
     "row for each model call, with a run id."
 )
 MAY_BE_DAYS = (
-    "There is a date and no run id in {rows} ({tokens}). If those are daily totals, each day is being priced as one "
-    "run: export a row for each model call, with a run id."
+    "There is a day or an hour and no run id in {rows} ({tokens}). If those are hourly or daily totals, each is being "
+    "priced as one run: export a row for each model call, with a run id."
 )
 NO_RUN_ID = (
     "There is no run id in {rows}, so each looks like a run of one turn. Log a run, trace or session id with each call."
@@ -104,6 +108,7 @@ def about_counts(counts: Counts, adjustments: Adjustments, counted: Any = True) 
     added, gap = adjustments.cache_added & counted, adjustments.gap
     return [
         *about(CACHE_ADDED, counts.read[added] + counts.written[added]),
+        *about(REASONING_HIDDEN, adjustments.hidden[(adjustments.hidden > 0) & counted]),
         *about(TOTAL_ABOVE, gap[(gap > 0) & counted]),
         *about(TOTAL_BELOW, -gap[(gap < 0) & counted]),
     ]

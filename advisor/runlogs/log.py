@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from advisor.core.document.runs import Runs
+from advisor.files.mapping import Question, Reading
+from advisor.files.tables import SAMPLE_LENGTH
+from advisor.runlogs.outcomes import Outcomes
 from advisor.runlogs.stated_cost import CostComparison
 
 MOST_LISTED = 100_000
@@ -30,6 +33,13 @@ class Notes:
     skipped: list[Skipped] = field(default_factory=list)
     causes: Counter[tuple[str, str]] = field(default_factory=Counter)
     money: CostComparison = field(default_factory=CostComparison)
+    outcomes: Outcomes = field(default_factory=Outcomes)
+    questions: list[Question] = field(default_factory=list)
+    first_rows: list[dict[str, str]] = field(default_factory=list)
+
+    def show(self, row: dict[str, Any]) -> None:
+        """One of the first rows, by our columns, as it was understood."""
+        self.first_rows.append({ours: str(cell)[:SAMPLE_LENGTH] for ours, cell in row.items() if cell is not None})
 
     def skip(self, file: str, line: int, cause: str) -> None:
         self.causes[file, cause] += 1
@@ -73,7 +83,8 @@ class Log:
     warnings: list[str]
     skipped: list[Skipped]
     skipped_count: int
-    money: CostComparison = field(default_factory=CostComparison)
+    money: CostComparison
+    reading: Reading
 
     def summary(self) -> dict[str, Any]:
         runs = self.runs
@@ -90,6 +101,7 @@ class Log:
                 "max": int(runs.turns.max()),
             },
             "cache_share": runs.cache_share,
+            "success_share": runs.success_share,
             "formats": self.formats,
             "models": list(runs.models),
             "skipped_rows": self.skipped_count,

@@ -1,46 +1,58 @@
-"""Tell each file's format, hand it to its reader, and join what they find."""
+"""Hand each file to its tool's reader, or else read it as a table, and join what is found."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from itertools import combinations
+from itertools import chain, combinations
 from pathlib import Path
 from typing import IO, Any
+
+import numpy as np
 
 from advisor.core.display import listed
 from advisor.core.document.runs import Runs
 from advisor.files.errors import FileError
-from advisor.files.opening import named_file, opened
+from advisor.files.mapping import FileMapping, Question, Reading, Unsettled, unsettled
+from advisor.files.opening import Values, named_file, opened
+from advisor.files.paths import with_inner_paths
+from advisor.files.records import as_sheet
 from advisor.files.tables import Row, Sheet
-from advisor.runlogs import columns, formats
+from advisor.runlogs import columns, cost_columns, formats
 from advisor.runlogs.assemble import joined, look_alike
 from advisor.runlogs.call_table import CallTableReader
-from advisor.runlogs.entry import NO_CALL
+from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.formats.pages import Pages
 from advisor.runlogs.formats.sessions import Sessions
+from advisor.runlogs.glance import Glance, fits, glance_at
+from advisor.runlogs.layout import Layout
 from advisor.runlogs.log import Log, Notes
+from advisor.runlogs.outcomes import Outcomes
 from advisor.runlogs.totals_rows import SUMS_UP, is_summary_label
 from advisor.runlogs.traces import Traces
+from advisor.runlogs.values import NOT_STATED
 
 MAX_FILES = 1000
 MOST_REMARKS = 5
+FEW_ZEROS = 0.01  # of the runs. So few may really have been free, and hardly move the mean
+PATIENCE = 10_000  # rows with no counts, before a file is taken to be in no tool's format
 UNKNOWN = (
-    "is in no known format. A log can be a table, spans, a provider's usage objects, or the export of a tracing, "
-    "evaluation or coding tool that the manual lists."
+    "is in no known format. A log can be any table or JSON with token counts, or the export of a tracing, evaluation "
+    "or coding tool that the manual lists."
 )
 
 
 def read_logs(
     files: str | Path | Sequence[str | Path | IO[bytes]],
     *,
-    chosen: Mapping[str, str] | None = None,
+    mapping: FileMapping | None = None,
     progress: Callable[[float], None] | None = None,
 ) -> Log:
-    """`chosen` names a table's header for any of COLUMNS. `progress` is told the share read. Raises FileError."""
+    """`progress` is told the share read. Raises FileError, which is Unsettled where a mapping could mend it."""
     files = [files] if isinstance(files, str | Path) else files
     if len(files) > MAX_FILES:
         raise FileError(f"There are too many files: the limit is {MAX_FILES:,}.")
-    reading = Reading(chosen or {})
+    reader = LogReader(columns.VOCABULARY.checked(mapping or FileMapping()))
 
     def report(files_done: int, share_of_next: float) -> None:
         if progress:
@@ -48,89 +60,203 @@ def read_logs(
 
     for position, given in enumerate(files):
         with named_file(given) as (name, file):
-            reading.add(name, file, partial(report, position))
+            reader.add(name, file, partial(report, position))
     try:
-        return reading.log()
+        return reader.log()
     except FileError as error:
-        raise FileError(f"The log {error}") from None
+        error.args = (f"The log {error}",)
+        raise
 
 
-class Reading:
-    def __init__(self, chosen: Mapping[str, str]) -> None:
-        self.chosen, self.notes = chosen, Notes()
-        self.traces = Traces(self.notes)
+class LogReader:
+    def __init__(self, mapping: FileMapping) -> None:
+        self.mapping, self.notes = mapping, Notes(outcomes=Outcomes(mapping.outcomes))
+        self.traces = Traces(
+            self.notes, cost_columns.dollars_each(mapping.units.get("cost", "USD"), mapping.dollar_rate)
+        )
         self.tables: list[tuple[str, Runs]] = []
         self.responses: set[int] = set()
         self.pages, self.sessions = Pages(), Sessions()
+        self.seen = Reading({}, FileMapping())  # of all the files so far
+        self.unfound = {ours: theirs for ours, theirs in mapping.columns.items() if theirs}
+        self.put_off: list[Question] = []  # about a tool's file with no counts, which may be one part of an export
+        # A form sends a blank for every column of a tool's export, and those say nothing.
+        is_blank_form = mapping.columns.get("input_tokens") == ""
+        self.unwanted = [key for key in ("cost", "success") if mapping.columns.get(key) == "" and not is_blank_form]
 
     def add(self, name: str, file: IO[bytes], progress: Callable[[float], None]) -> None:
         with opened(file, self._is_header, partial(self.notes.skip, name), progress) as contents:
-            if isinstance(contents, Sheet):
-                self._add_sheet(name, contents)
-                self.notes.warnings += [f"{name}: {remark}." for remark in contents.remarks[:MOST_REMARKS]]
-            else:
-                self._add_objects(name, contents)
+            glance, contents = glance_at(contents, self.mapping, self._rows_as_objects)
+            if glance.is_a_table:
+                self._add_table(name, contents, glance)
+                return
+            uncounted = self._add_export(name, contents, glance)
+        if uncounted is None:
+            return
+        with opened(file, self._is_header, lambda line, cause: None, progress) as contents:
+            try:
+                self._add_table(name, contents, replace(glance, tool=""))
+            except Unsettled as error:
+                if not uncounted or any(each.setting != "columns.input_tokens" for each in error.questions[:1]):
+                    raise
+                self.put_off = error.questions
+                for entry, line in uncounted:
+                    self.traces.add(entry, name, line)
 
     def _is_header(self, row: Row) -> bool:
-        return formats.is_export_header(row) or columns.is_enough(columns.recognise(row, self.chosen))
+        return formats.is_export_header(row) or columns.has_counts(row, self.mapping.columns)
 
-    def _add_objects(self, name: str, values: Iterator[tuple[int, Any]]) -> None:
-        readers, known, unknown, line = formats.Readers(self.pages, self.sessions), False, [], 0
+    def _add_export(self, name: str, contents: Sheet | Values, glance: Glance) -> list[tuple[Entry, int]] | None:
+        """If the tools' readers find no count, nothing is added, and the entries that they did find are returned."""
+        values = self._rows_as_objects(contents, name) if isinstance(contents, Sheet) else contents
+        unknown: list[int] = []
+        entries, uncounted = self._entries(values, unknown), []
+        for entry, line in entries:
+            uncounted.append((entry, line))
+            if entry.left_out or any(part is not None for part in entry.input + entry.output):
+                break
+        else:
+            return uncounted
+        self._see(glance.samples, glance.record_lists, known_as=glance.tool or entry.format)
+        for entry, line in chain(uncounted, entries):
+            for key in self.unwanted:
+                setattr(entry, key, None)
+            self.traces.add(entry, name, line)
+        for line in unknown:
+            self.notes.skip(name, line, "it holds no call in a known format")
+        if isinstance(contents, Sheet):
+            self._pass_on_remarks(name, contents)
+        return None
+
+    def _entries(self, values: Values, unknown: list[int]) -> Iterator[tuple[Entry, int]]:
+        readers, known, line = formats.Readers(self.pages, self.sessions), False, 0
         for line, value in values:
             found = False
             for entry in readers.entries(value):
                 if entry is not NO_CALL:
-                    self.traces.add(entry, name, line)
+                    yield entry, line
                 known = found = True
             if not found:
                 unknown.append(line)
-            if not known and len(unknown) > 10_000:
-                break
-        if not known:
-            raise FileError(UNKNOWN)
-        for entry in readers.finish():
-            self.traces.add(entry, name, line)
-        for line in unknown:
-            self.notes.skip(name, line, "it holds no call in a known format")
+            if not known and len(unknown) > PATIENCE:
+                return
+        yield from ((entry, line) for entry in readers.finish())
 
-    def _add_sheet(self, name: str, sheet: Sheet) -> None:
-        if formats.is_export_header(sheet.header):
-            self._add_objects(name, self._rows_as_objects(name, sheet))
-            return
-        found = columns.recognise(sheet.header, self.chosen)
-        if not columns.is_enough(found):
-            if len(sheet.header) < 2:
-                raise FileError(UNKNOWN)
-            missing = listed([key for key in ("input_tokens", "output_tokens") if key not in found])
-            named = {ours: sheet.header[at] for ours, at in found.items()}
-            raise columns.UnknownColumns(f"has no column that is known as {missing}.", sheet.header, named)
-        table = CallTableReader(name, sheet, found, self.notes, self.chosen)
+    def _add_table(self, name: str, contents: Sheet | Values, glance: Glance) -> None:
+        sheet, layout = self._laid_out(contents)
+        for ours in layout.named:
+            self.unfound.pop(ours, None)
+        if layout.questions:
+            if "success" in layout.at:
+                for cell in dict.fromkeys(layout.cells(layout.at["success"])):
+                    self.notes.outcomes.code(cell)
+            raise self._unsettled(layout.questions)
+        table = CallTableReader(name, sheet, layout, self.notes)
         runs = table.read(self.responses)
         if runs is None:
             raise FileError(" ".join(["has no row with usable counts.", *self.notes.about_skipped()[-3:]]))
+        if self.notes.questions:
+            raise self._unsettled([])
         self.notes.formats[f"{sheet.kind} with a row for each {table.row_is.replace('group', 'run')}"] = None
         self.tables.append((name, runs))
+        if glance.tool:
+            sheet.remarks.append(f"it is read as a plain table, and not by the rules for {glance.tool}")
+        if costs := layout.unread_costs():
+            sheet.remarks.append(f"no column is taken as the cost. If {costs[0][:80]!r} is, name it")
+        self._pass_on_remarks(name, sheet)
 
-    def _rows_as_objects(self, name: str, sheet: Sheet) -> Iterator[tuple[int, Any]]:
+    def _laid_out(self, contents: Sheet | Values) -> tuple[Sheet, Layout]:
+        named = list(self.mapping.columns.values())
+        if isinstance(contents, Sheet):
+            # Opening the JSON in its cells is slow, so the other rows are spared it unless something there is used.
+            rows = contents.first_rows()
+            start = with_inner_paths(Sheet(contents.header, iter([(range(len(rows)), rows)])), named)
+            sheet = contents
+        else:
+            sheet = start = as_sheet(contents, self.mapping, partial(fits, self.mapping), prefer_top=False)
+        if len(start.header) < 2:
+            raise FileError(UNKNOWN)
+        layout = Layout(start.header, start.first_rows(), self.mapping)
+        if len(start.header) > len(sheet.header):
+            if max(layout.at.values(), default=0) < len(sheet.header):
+                layout = Layout(sheet.header, sheet.first_rows(), self.mapping)
+            else:
+                sheet = with_inner_paths(sheet, named)
+        units = {"cost": layout.unit} if "cost" in layout.at and layout.unit else {}
+        self._see(start.samples(), sheet.record_lists, FileMapping(layout.in_force(), units, records=sheet.records))
+        return sheet, layout
+
+    def _pass_on_remarks(self, name: str, sheet: Sheet) -> None:
+        self.notes.warnings += [f"{name}: {remark}." for remark in sheet.remarks[:MOST_REMARKS]]
+
+    def _rows_as_objects(self, sheet: Sheet, name: str = "") -> Iterator[tuple[int, Any]]:
+        """Without a file's name, the rows that are left out are not noted."""
         keys, short_line = [formats.key_for(cell) for cell in sheet.header], 0
+        skip = partial(self.notes.skip, name) if name else lambda line, cause: None
         for line, row in sheet.rows():
             short_line = line if len(row) < len(keys) else 0
             titles = sum(formats.key_for(cell) in keys for cell in row[:8] if 0 < len(cell) < 100)
             if titles > 3 and self._is_header(row):
                 keys, short_line = [formats.key_for(cell) for cell in row], 0  # a second export follows the first
             elif len(row) > len(keys):
-                self.notes.skip(name, line, "it has more cells than the header")
+                skip(line, "it has more cells than the header")
             elif row and is_summary_label(row[0]) and not any(re.search(r"[^\W\d]", cell) for cell in row[1:]):
-                self.notes.skip(name, line, SUMS_UP)
+                skip(line, SUMS_UP)
             elif any(row):
                 yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
         if short_line and not sheet.ends_cleanly():
             raise FileError(f"is cut off: it ends in the middle of line {short_line}.")
 
+    def _see(
+        self,
+        samples: dict[str, list[str]],
+        lists: tuple[str, ...],
+        found: FileMapping | None = None,
+        known_as: str = "",
+    ) -> None:
+        """Where files differ, the first is shown."""
+        found, before = found or FileMapping(), self.seen.mapping
+        mapping = FileMapping(
+            found.columns | before.columns, found.units | before.units, {}, before.records or found.records
+        )
+        samples = self.seen.samples | {
+            name: cells for name, cells in samples.items() if not self.seen.samples.get(name)
+        }
+        self.seen = Reading(samples, mapping, [], self.seen.record_lists or lists, self.seen.known_as or known_as)
+
+    def _reading(self) -> Reading:
+        said, found = self.mapping, self.seen.mapping
+        declined = {ours: "" for ours, theirs in said.columns.items() if not theirs}
+        mapping = replace(
+            said,
+            columns=declined | found.columns,
+            units=found.units | said.units,
+            outcomes=self.notes.outcomes.seen,
+            records=found.records,
+        )
+        return replace(self.seen, mapping=mapping, first_rows=self.notes.first_rows)
+
+    def _questions(self) -> list[Question]:
+        return self.notes.questions + self.notes.outcomes.questions(self.seen.mapping.columns.get("success", ""))
+
+    def _unsettled(self, questions: list[Question]) -> Unsettled:
+        missing = [
+            Question(f"columns.{ours}", f"It has no column {theirs[:80]!r}. Which is {ours}?", tuple(self.seen.samples))
+            for ours, theirs in self.unfound.items()
+        ]
+        by_setting = {question.setting: question for question in (*questions, *self._questions(), *missing)}
+        return unsettled(list(by_setting.values()), self._reading())
+
     def log(self) -> Log:
         notes, parts = self.notes, list(self.tables)
         if traced := self.traces.runs():
             parts.append((listed(list(self.traces.files)[:3]), traced))
+        if self.traces.costs.rows:
+            notes.questions += cost_columns.rate_question(
+                self.mapping.units.get("cost", "USD"), self.mapping.dollar_rate
+            )
+        if self._questions() or self.unfound or (self.put_off and not parts):
+            raise self._unsettled([] if parts else self.put_off)
         if not parts:
             raise FileError(
                 " ".join(["holds no model call with an input and an output count.", *notes.about_skipped()[:3]])
@@ -138,7 +264,30 @@ class Reading:
         for (name, runs), (other_name, other) in combinations(parts[:30], 2):
             if look_alike(runs, other):
                 notes.warnings.append(f"{name} and {other_name} look like the same runs, and both are counted.")
-        runs = joined([runs for _, runs in parts])
+        runs = _with_tokens(joined([runs for _, runs in parts]), notes.warnings)
+        if runs.success is not None and 0 < (silent := np.count_nonzero(runs.success == NOT_STATED)) < len(runs.turns):
+            notes.warnings.append(
+                f"No outcome is stated for {silent:,} of {len(runs.turns):,} runs. The others give the share."
+            )
         notes.skipped.sort(key=lambda row: (row.file, row.line))
         warnings = [*self.pages.warnings(), *notes.warnings, *notes.money.warnings(), *notes.about_skipped()]
-        return Log(runs, list(notes.formats), warnings, notes.skipped, notes.causes.total(), notes.money)
+        return Log(
+            runs, list(notes.formats), warnings, notes.skipped, notes.causes.total(), notes.money, self._reading()
+        )
+
+
+def _with_tokens(runs: Runs, warnings: list[str]) -> Runs:
+    """A run of nothing but zeros was not measured, and would be priced as free."""
+    has_tokens = np.logical_or(
+        *(np.maximum.reduceat(side, runs.starts) for side in (runs.input_tokens, runs.output_tokens))
+    )
+    if not has_tokens.any():
+        raise FileError("recorded no tokens: every count is 0, so its runs can't be priced. Log each call's usage.")
+    if has_tokens.mean() >= 1 - FEW_ZEROS:
+        return runs
+    failed = 0 if runs.success is None else np.count_nonzero(runs.success[~has_tokens] == 0)
+    warnings.append(
+        f"No tokens were recorded for {np.count_nonzero(~has_tokens):,} of {len(has_tokens):,} runs, which are left "
+        "out so as not to be priced as free." + (f" Of those, {failed:,} failed." if failed else "")
+    )
+    return runs.only(has_tokens)

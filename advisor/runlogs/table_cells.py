@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import MAX_CALL_TOKENS
+from advisor.files.currencies import currencies_in, without_currency
 from advisor.runlogs import values
 
 BLANK = -1  # in place of a count or a run's number
@@ -39,15 +40,23 @@ def counts(cells: Sequence[str], key: str, causes: Causes) -> Any:
     return column
 
 
-def amounts(cells: Sequence[str]) -> Any:
-    """As `values.stated_cost` reads each. Plain numbers are read all at once."""
+def amounts(cells: Sequence[str], currency: str = "USD") -> Any:
+    """As `values.stated_cost` reads each. Plain numbers are read all at once. One in another currency is NaN."""
     try:
         column = np.array(cells, float)
     except ValueError:
+        if currency != "USD":
+            cells = [without_currency(cell) if is_in(currency, cell) else "?" for cell in cells]
         if _DECIMAL_COMMA.search(";".join(cells)):  # beside 0,25, the comma in 1,234 doesn't mark thousands
             cells = [cell if "." in cell else cell.replace(",", ".") for cell in cells]
         return np.array([values.stated_cost(cell) for cell in cells], float)
     return np.where((column < 0) | (column >= values.MOST_DOLLARS), np.nan, np.nan_to_num(column))
+
+
+def is_in(currency: str, cell: str) -> bool:
+    """Whether a cell has no mark of any other. A bare $ is any country's dollar."""
+    marks = currencies_in([cell.replace("$", "", 1) if cell.lstrip()[:1] == "$" and currency[-1] == "D" else cell])
+    return all(currency in mark for mark in marks)
 
 
 def line_numbers(lines: Sequence[int]) -> Any:

@@ -7,9 +7,11 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import Runs
+from advisor.files.mapping import Question
 from advisor.runlogs import doubts, stated_cost
 from advisor.runlogs.assemble import as_runs, shared_out
-from advisor.runlogs.count_rules import Counts, make_inclusive
+from advisor.runlogs.count_rules import TOTAL_UNCLEAR, Counts, hides_no_reasoning, make_inclusive
+from advisor.runlogs.layout import MANY_REPEATS
 from advisor.runlogs.log import Notes
 
 Columns = dict[str, Any]  # NumPy arrays of one length, with an item for each row
@@ -26,6 +28,8 @@ class TableRuns:
     row_is: str  # a call, a run, a period, or a group of one run's requests
     models: Sequence[str]  # by the numbers in the column of models
     notes: Notes
+    may_be_periods: bool = False
+    run_question: Question | None = None  # to ask if its runs prove to hold several
 
     def runs(self) -> Runs:
         columns, size = self.columns, len(self.columns["line"])
@@ -37,7 +41,7 @@ class TableRuns:
         numbers = np.flatnonzero(np.bincount(model)).tolist()
         used = tuple(filter(None, dict.fromkeys(self.models[number] for number in numbers)))
         origin: Any = slice(None)
-        if "day" in columns and columns["day"].all():
+        if self.may_be_periods:
             self._doubt(doubts.MAY_BE_DAYS, tokens[0] + tokens[1])
         if self.row_is == "group" and (columns["turns"] == 1).all():
             self.row_is = "call"
@@ -66,7 +70,13 @@ class TableRuns:
         counts = Counts(*map(take, _COUNTS))
         counts.inputs += take("tool_tokens")
         counts.written = np.maximum(counts.written, take("cache_write_5m_tokens") + counts.hour)
-        adjustments = make_inclusive(counts, self.columns.pop("habits"), self.columns.get("model", 0))
+        habits, model = self.columns.pop("habits"), self.columns.get("model", 0)
+        if counts.total.any():
+            is_unclear = np.array([hides_no_reasoning(name) for name in self.models])[model]
+            for key in [key for key in self.columns if "{" in key and self.columns[key].dtype != bool]:
+                is_unclear = is_unclear | (self.columns[key] > 0)
+            habits = habits | (is_unclear * TOTAL_UNCLEAR).astype(np.int8)
+        adjustments = make_inclusive(counts, habits, model)
         self.notes.warnings += [f"{self.name}: {words}" for words in doubts.about_counts(counts, adjustments)]
         is_only_assumed = (counts.reasoning > 0) & (counts.total == 0) & ~adjustments.reasoning_added
         self._doubt(doubts.REASONING_ASSUMED, counts.reasoning[is_only_assumed])
@@ -92,7 +102,9 @@ class TableRuns:
             order = None
         if "run" in columns:
             run = columns["run"]
-            if "turn" in columns and order is not None and _has_a_pair_twice(run, order):
+            if "turn" in columns and order is not None and (share := _share_of_repeats(run, order)):
+                if self.run_question and share > MANY_REPEATS and share > 2 * _share_of_repeats(run, inputs):
+                    self.notes.questions.append(self.run_question)
                 self._warn("some rows share a run and a turn. They are all counted, so check for repeated rows")
             if "turn" not in columns and len(run) > 1 and np.bincount(run).max() == 1:
                 self._doubt(doubts.ONE_TURN_EACH, inputs)
@@ -110,6 +122,6 @@ class TableRuns:
         self.notes.warnings.append(f"{self.name}: {words}.")
 
 
-def _has_a_pair_twice(run: Any, turn: Any) -> bool:
+def _share_of_repeats(run: Any, turn: Any) -> float:
     pairs = np.sort((run.astype(np.int64) << 32) | turn)  # two 32-bit numbers as one, which sorts quickly
-    return bool((pairs[1:] == pairs[:-1]).any())
+    return np.count_nonzero(pairs[1:] == pairs[:-1]) / len(pairs)

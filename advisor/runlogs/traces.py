@@ -8,12 +8,21 @@ from typing import Any
 import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
+from advisor.files.tables import SAMPLES
 from advisor.runlogs import doubts, stated_cost, values
 from advisor.runlogs.assemble import as_runs, shared_out, too_many_calls
-from advisor.runlogs.count_rules import CACHE_BESIDE, Adjustments, Counts, make_inclusive
+from advisor.runlogs.count_rules import (
+    CACHE_BESIDE,
+    TOTAL_UNCLEAR,
+    Adjustments,
+    Counts,
+    hides_no_reasoning,
+    make_inclusive,
+)
 from advisor.runlogs.deduplicate import Deduplication
 from advisor.runlogs.entry import Entry
 from advisor.runlogs.log import Notes
+from advisor.runlogs.outcomes import SHOWN
 from advisor.runlogs.trace_rows import IS_CALL, IS_PERIOD, IS_RUN, STATES_CACHE, Kind, Rows
 
 MOST_DOUBTS = 30  # different ones. A log could have a new unknown key on every row
@@ -50,8 +59,8 @@ class _Sparse:
 
 
 class Traces:
-    def __init__(self, notes: Notes) -> None:
-        self.notes = notes
+    def __init__(self, notes: Notes, dollars_each: float = 1) -> None:
+        self.notes, self.dollars_each = notes, dollars_each  # the worth of one unit of a stated cost
         self.keys, self.small, self.numbers, self.starts = array("q"), array("b"), array("i"), array("d")
         self.ends, self.calls, self.costs = _Sparse(), _Sparse(), _Sparse()
         self.doubts: dict[str, _Sparse] = defaultdict(_Sparse)
@@ -78,8 +87,13 @@ class Traces:
         self._add_keys(entry)
         marks = entry.is_call * IS_CALL + entry.is_run * IS_RUN + entry.is_period * IS_PERIOD
         marks += (entry.read is not None or entry.written is not None) * STATES_CACHE
-        success = values.NOT_STATED if entry.success is None else values.outcome(str(entry.success))
-        self.small.extend((kind, marks, success, entry.habits | entry.cache_is_apart * CACHE_BESIDE))
+        success = values.NOT_STATED if entry.success is None else self.notes.outcomes.code(str(entry.success))
+        habits = entry.habits | entry.cache_is_apart * CACHE_BESIDE
+        if entry.total and (entry.doubts or hides_no_reasoning(str(entry.model))):
+            habits |= TOTAL_UNCLEAR
+        self.small.extend((kind, marks, success, habits))
+        if kind is Kind.USAGE and len(self.notes.first_rows) < SAMPLES:
+            self._show(entry, tokens, success)
         model = self.models.setdefault(entry.model if isinstance(entry.model, str) else "", len(self.models))
         writer = self.writers.setdefault((entry.format, entry.writer), len(self.writers))
         file_number = self.files.setdefault(file, len(self.files))
@@ -90,10 +104,19 @@ class Traces:
         if entry.calls > 1:
             self.calls.add(row, entry.calls)
         if entry.cost is not None:
-            self.costs.add(row, values.stated_cost(entry.cost))
+            self.costs.add(row, values.stated_cost(entry.cost) * self.dollars_each)
         for doubt, at_stake in entry.doubts:
             is_listed = doubt in self.doubts or len(self.doubts) < MOST_DOUBTS
             self.doubts[doubt if is_listed else doubts.unknown_count("")].add(row, at_stake)
+
+    def _show(self, entry: Entry, tokens: tuple[int, ...], success: int) -> None:
+        counts = dict(
+            zip(("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens"), tokens, strict=True)
+        )
+        cost = values.dollars(entry.cost) * self.dollars_each
+        run = entry.run if isinstance(entry.run, str | int) and str(entry.run).isprintable() else None
+        about = {"cost": f"${cost:g}" if cost else None, "success": SHOWN[success], "model": entry.model}
+        self.notes.show({"run_id": run} | counts | about)
 
     def _add_keys(self, entry: Entry) -> None:
         run, own, parent, response = entry.run, entry.id, entry.parent, entry.response

@@ -47,7 +47,7 @@ _WORDS = {
 _WORD = re.compile("|".join(f"({spellings})" for spellings in _WORDS.values()) + "|.")
 _MEANINGS = list(_WORDS)
 _BY_WHOLE_NAME = {
-    Role.COST: "(total|response)?(cost|spend)(total)?(usd)?",
+    Role.COST: "(total|response|estimated)?(cost|spend)(total(cost)?)?((in)?usd)?",
     Role.CALLS: "(num|total|api)?(model)?requests|requestcount|numberofrequests|(num)?turns",
     Role.SEARCHES: ".*websearch(requests|es)|numsourcesused|numsearchqueries",
     Role.TIER: "servicetier(type)?|speed|inferencegeo|traffictype",

@@ -11,8 +11,6 @@ from advisor.core.document.typed_numbers import normalised, read_number
 _BLANKS = {"", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none", "\\n"}
 _DOLLAR_SIGN = re.compile(r"usd|(?:us)?\$")
 _COVERED = {"included", "free"}  # Cursor's words for a call that the plan covers
-_SUCCEEDED = {"1", "1.0", "1,0", "true", "t", "yes", "y", "ok", "pass", "passed", "success", "succeeded", "resolved"}
-_FAILED = {"0", "0.0", "0,0", "false", "f", "no", "n", "fail", "failed", "failure", "error", "unresolved"}
 NOT_STATED = 2
 MOST_DOLLARS = 1e12
 
@@ -71,6 +69,14 @@ def is_a_day(value: Any) -> bool:
     return bool(value) and not re.search(r"(?<![+\d:-])(?!0?0:00(?!:(?!00)))\d?\d:\d\d", str(value)[:60])
 
 
+def is_on_the_hour(cell: str) -> bool:
+    """Whether a time has no minutes or seconds, as the start of an hour or a day has none."""
+    if re.fullmatch(r"\d{9,}(\.\d+)?", cell.strip()):
+        return moment(cell) % 3600 == 0
+    clock = re.search(r"\d(:\d\d(?::\d\d(?:[.,]\d+)?)?)", cell[:60])
+    return not clock or not re.search("[1-9]", clock[1])
+
+
 def stated_cost(value: Any) -> float:
     """In dollars. 0 where none is stated, and NaN where it can't be read."""
     try:
@@ -97,13 +103,12 @@ def dollars(value: Any) -> float:
     return 0 if math.isnan(amount) else amount
 
 
-def outcome(text: str) -> int:
-    word = text.strip().lower()
-    return 1 if word in _SUCCEEDED else 0 if word in _FAILED else NOT_STATED
+def is_blank(cell: str) -> bool:
+    return cell.strip().lower() in _BLANKS
 
 
 def model_name(value: Any) -> str:
     """Only what looks like a model's name, so that a prompt or an address in that place is not kept."""
-    name = value.strip() if isinstance(value, str) and len(value) < 300 else ""
+    name = value.strip().strip('"') if isinstance(value, str) and len(value) < 300 else ""
     name = name.rpartition("/")[2] if name.count("/") > 1 or name.startswith("arn:") else name
     return name if re.fullmatch(r"[\w./:+()-]+(?: [\w.()-]+){0,4}(?:@[\w-]+)?", name) and len(name) <= 100 else ""

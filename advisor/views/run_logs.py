@@ -16,8 +16,9 @@ from advisor.core.document.shapes import Agent
 from advisor.drafts.draft import KEY, TableRemoved
 from advisor.drafts.inputs import is_new
 from advisor.files.errors import FileError
+from advisor.files.mapping import FileMapping, Unsettled
 from advisor.forms.run_logs import ColumnsForm, LogMonthForm, UploadForm
-from advisor.runlogs import TEMPLATE_CSV, UnknownColumns, read_logs
+from advisor.runlogs import TEMPLATE_CSV, read_logs
 from advisor.services.run_logs import use_log_as_actuals, use_log_for_step
 from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.records import record_or_404
@@ -98,8 +99,9 @@ def _preview(request: HttpRequest, token: str) -> dict[str, Any]:
             previews.set(f"progress-{token}", percent)
 
     try:
-        log = read_logs(upload.cleaned_data["files"], chosen=ColumnsForm.chosen_in(request.POST), progress=report)
-    except UnknownColumns as error:
+        mapping = FileMapping(ColumnsForm.chosen_in(request.POST))
+        log = read_logs(upload.cleaned_data["files"], mapping=mapping, progress=report)
+    except Unsettled as error:
         return {"error": str(error), "columns_form": ColumnsForm(error)}
     except FileError as error:
         return {"error": str(error)}

@@ -6,7 +6,7 @@ import pytest
 
 from advisor.files import unpacking
 from advisor.files.errors import FileError
-from advisor.runlogs import UnknownColumns
+from advisor.files.mapping import FileMapping, Unsettled
 
 HEADER = "run_id,turn,input_tokens,output_tokens,cached_tokens\n"
 CLEAN = HEADER + "a,1,2250,100,\na,2,12550,1100,2000\nb,1,900,50,0\n"
@@ -97,11 +97,13 @@ def test_a_cache_that_stands_outside_the_input_is_added_to_it(read, calls):
 
 def test_unknown_columns_can_be_mapped(read, calls):
     table = CLEAN.replace(HEADER, "Lauf,Nr,Eingabe,Ausgabe,cached\n")
-    with pytest.raises(UnknownColumns) as refusal:
+    with pytest.raises(
+        Unsettled, match="--column input_tokens=NAME, where NAME is one of: Nr, Eingabe, Ausgabe"
+    ) as refusal:
         read(table)
-    assert (refusal.value.headers[2], refusal.value.found) == ("Eingabe", {"cached_tokens": "cached"})
+    assert refusal.value.reading.mapping.columns == {"cached_tokens": "cached"}
     chosen = {"run_id": "Lauf", "turn": "Nr", "input_tokens": "Eingabe", "output_tokens": "Ausgabe"}
-    assert calls(read(table, chosen=chosen)) == RUNS
+    assert calls(read(table, mapping=FileMapping(chosen))) == RUNS
 
 
 @pytest.mark.parametrize(

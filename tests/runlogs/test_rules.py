@@ -135,7 +135,6 @@ MORE = {"data": [used(chat(CALL))]}
         ([claude_result(CALL, num_turns=3)], "spread over that many turns"),
         ([{"type": "turn.completed", "usage": {"input_tokens": 9, "output_tokens": 5}}], "for a whole run"),
         ([{"results": [{"input_tokens": 90, "output_tokens": 9, "num_model_requests": 3}]}], "totals for a day"),
-        ("date,input_tokens,output_tokens\n2026-03-01,900,50\n3/2/2026 0:00,800,40\n", "daily totals"),
         (writers.litellm([[CALL], [CALL]]), "each is a run of one turn"),
         ([MORE | {"meta": {"page": 1, "totalPages": 4}}], "1 of an export's 4 pages"),
         ([MORE | {"cursors": {"next": "abc"}}], "next page"),
@@ -201,7 +200,7 @@ def test_the_rest_of_a_column_says_what_the_comma_in_a_cost_is(other, stated, re
     assert read(table).summary()["cost"]["stated"] == pytest.approx(stated)
 
 
-@pytest.mark.parametrize("cost", ["#VALUE!", "€0.25", "-0.25", "0.2.5", "1,2.5", "inf", "1e15"])
+@pytest.mark.parametrize("cost", ["#VALUE!", "-0.25", "0.2.5", "1,2.5", "inf", "1e15"])
 def test_a_cost_that_cant_be_read_is_said_to_be_left_out(cost, read):
     for content in with_costs("0.5", cost):
         log = read(content)

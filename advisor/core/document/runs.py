@@ -69,10 +69,14 @@ class Runs:
         by_size = np.argsort(np.add.reduceat(self.input_tokens + self.output_tokens, self.starts), kind="stable")
         picked = np.zeros(len(self.turns), bool)
         picked[by_size[((np.arange(count) + 0.5) * len(by_size) / count).astype(int)]] = True
+        return self.only(picked)
+
+    def only(self, picked: NDArray[np.bool_]) -> "Runs":
         calls = np.repeat(picked, self.turns)
         columns = {name: getattr(self, name)[calls] for name in _CALL_COLUMNS}
         columns[_HOUR_WRITES] = self.hour_writes[calls] if self.has_hour_writes else None
-        return replace(self, turns=self.turns[picked], success=None, **columns)
+        success = None if self.success is None else self.success[picked]
+        return replace(self, turns=self.turns[picked], success=success, **columns)
 
     def turns_percentile(self, share: float) -> int:
         """The smallest turn count whose cumulative share of the runs reaches `share`."""

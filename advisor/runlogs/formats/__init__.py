@@ -108,10 +108,9 @@ class Readers:
 def is_export_header(header: list[str]) -> bool:
     """Whether a table's rows are such objects, with any inner ones written out in their cells."""
     names = {key_for(cell) for cell in header}
-    if names & (_EXPORT_COLUMNS - {"usage", "run_type"}) or {"run_type", "traceId", "id"} <= names:
+    if names & {"usageDetails", "parentObservationId", "usageMetadata"} or {"run_type", "traceId", "id"} <= names:
         return True
-    is_litellm = litellm.is_row(names) and names.isdisjoint(("run_id", "turn", "turns"))
-    if is_litellm or phoenix.is_row(names) or cursor.is_row(names):
+    if any(tool.is_row(names) for tool in (langsmith, litellm, phoenix, cursor)):
         return True
     has_no_counts = not any("token" in name.lower() for name in names)
     return has_no_counts and ("usage" in names or "@message" in names or names == {"timestamp", "message"})

@@ -1,5 +1,6 @@
 """Codex: its saved sessions, and the events of `codex exec --json`. Both state running totals."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -11,6 +12,7 @@ from advisor.runlogs.formats.usage import usage_entry
 
 NAME = "Codex"
 MARKS = frozenset({"type"})
+_EXEC_EVENT = re.compile(r"(thread|turn|item)\.(started|updated|completed|failed)")
 _LINES = {"session_meta", "turn_context", "event_msg", "response_item", "compacted", "token_usage_record"}
 
 
@@ -26,7 +28,7 @@ class Codex:
 
     def read(self, row: dict[str, Any]) -> list[Entry] | None:
         kind, payload = str(row["type"]), table(row.get("payload"))
-        if kind.startswith(("thread.", "turn.", "item.")):
+        if _EXEC_EVENT.fullmatch(kind):
             return [self._of_exec(kind, row)]
         if "payload" not in row or not (self.is_session or kind in _LINES):
             return None

@@ -17,7 +17,8 @@ class GeminiCli:
         self.calls: dict[str, Entry] = {}  # a message is written again whenever it changes
 
     def read(self, row: dict[str, Any]) -> list[Entry] | None:
-        if "stats" in row and (models := inner(row, "stats", "models")):
+        models = inner(row, "stats", "models") if "stats" in row else {}
+        if models and (row.get("type") == "result" or any("api" in table(each) for each in models.values())):
             run = first(row, "session_id") or new_id()
             return [_totals(name, table(stats), run) for name, stats in models.items()]
         messages = objects(first(table(row.get("$set")) or row, "messages")) or [row]

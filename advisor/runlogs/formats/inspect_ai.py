@@ -32,10 +32,18 @@ def read(log: dict[str, Any]) -> list[Entry] | None:
     return [entry for sample in samples for entry in _of_sample(sample, evaluation)] or [NO_CALL]
 
 
+def _outcome(scores: dict[str, Any]) -> Any:
+    """Where its scorers disagree, their grades together are a word whose meaning is asked."""
+    grades = {name: table(score).get("value") for name, score in scores.items()}
+    said = [_GRADES.get(str(grade), grade) for grade in grades.values()]
+    if all(each == said[0] for each in said):
+        return said[0] if said else None
+    return ", ".join(f"{name} {grade}" for name, grade in grades.items())
+
+
 def _of_sample(sample: dict[str, Any], evaluation: Any) -> Iterator[Entry]:
     run = sample.get("uuid") or (evaluation, sample.get("id", new_id()), sample.get("epoch"))
-    grade = next((table(score).get("value") for score in table(sample.get("scores")).values()), None)
-    success = _GRADES.get(str(grade), grade)
+    success = _outcome(table(sample.get("scores")))
     total = _total(table(sample.get("model_usage")))
     total.run, total.id, total.success = run, "sample", success
     yield total

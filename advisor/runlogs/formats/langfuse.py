@@ -13,12 +13,13 @@ from advisor.runlogs.usage_keys import Role, role_of
 NAME = "Langfuse"
 _SURE = {"usageDetails", "usage_details", "parentObservationId", "parent_observation_id"}
 MARKS = frozenset({*_SURE, "traceId"})
+_KINDS = {"GENERATION", "SPAN", "EVENT", "AGENT", "TOOL", "CHAIN", "RETRIEVER", "EVALUATOR", "EMBEDDING", "GUARDRAIL"}
 _CACHE = (Role.READ, Role.WRITTEN, Role.WRITTEN_5M, Role.WRITTEN_1H)
 _READ_ALREADY = (*_CACHE, Role.REASONING, Role.INPUT, Role.OUTPUT, Role.UNCACHED, Role.TOOL_INPUT)
 
 
 def read(row: dict[str, Any]) -> Entry | None:
-    if _SURE.isdisjoint(row) and not ("traceId" in row and "type" in row):
+    if _SURE.isdisjoint(row) and not ("traceId" in row and str(row.get("type")).upper() in _KINDS):
         return None
     usage = table(first(row, "usageDetails", "usage_details"))
     if not usage:  # older versions have only these

@@ -1,5 +1,6 @@
 """LangSmith, whose "run" is a span and whose session is the project: listed, queried, or through pandas or Parquet."""
 
+from collections.abc import Collection
 from typing import Any
 
 from advisor.runlogs import doubts
@@ -11,7 +12,15 @@ MARKS = frozenset({"run_type", "parent_run_id", "parent_run_ids", "dotted_order"
 _DETAILS = {"prompt_token_details": "input_token_details", "completion_token_details": "output_token_details"}
 
 
+def is_row(keys: Collection[str]) -> bool:
+    """Any log may have a `run_type` or a `parent_run_id`, so one alone is no signature."""
+    marks = sum(key in keys for key in (*MARKS, "trace_id", "traceId", "prompt_token_details"))
+    return "dotted_order" in keys or (marks > 1 and not MARKS.isdisjoint(keys) and "turn" not in keys)
+
+
 def read(row: dict[str, Any]) -> Entry | None:
+    if not is_row(row):
+        return None
     kind, extra = str(row.get("run_type")).lower(), table(row.get("extra"))
     metadata = table(row.get("metadata")) or table(extra.get("metadata"))
     usage = {ours: table(row.get(theirs)) for theirs, ours in _DETAILS.items()}

@@ -13,9 +13,13 @@ MARKS = frozenset({"prompt_tokens"})
 
 
 def is_row(keys: Container[str]) -> bool:
-    marked = "call_type" in keys or "cache_hit" in keys or "spend" in keys or "metadata" in keys
-    is_spend = ("request_id" in keys or "session_id" in keys) and marked
-    return "prompt_tokens" in keys and (is_spend or ("call_type" in keys and "response_cost" in keys))
+    """Other logs have any one of these names, so a signature takes its id and one that is more its own."""
+    if "prompt_tokens" not in keys or any(key in keys for key in ("run_id", "turn", "turns")):
+        return False
+    is_marked = "call_type" in keys or "cache_hit" in keys or ("spend" in keys and "startTime" in keys)
+    is_marked |= "metadata" in keys and ("spend" in keys or "startTime" in keys)
+    has_its_id = "request_id" in keys or ("session_id" in keys and "spend" in keys)
+    return (has_its_id and is_marked) or ("call_type" in keys and "response_cost" in keys)
 
 
 def read(row: dict[str, Any]) -> Entry | None:

@@ -20,6 +20,20 @@ _BARE = {
 _PERIOD = {"num_model_requests", "uncached_input_tokens"}
 _WHOLE_RUN = {"total", "totals", "summary", "result", "run", "run_end", "run_summary", "run_total"}
 _ENVELOPE = frozenset({"response", "body", "message", "metadata"})
+_COSTS = ("cost_usd", "costUSD", "total_cost", "cost")
+
+
+def is_plain_usage(entry: Entry) -> bool:
+    """Whether it came from a usage object in a row that is no tool's own."""
+    return entry.format.lower().endswith(("usage", "usage objects"))
+
+
+def reads(path: str) -> bool:
+    """Whether `read` makes use of what stands at this path of a row."""
+    key = path.rpartition(".")[2]
+    if path in ("success", *_COSTS) or (key in RUN_KEYS and (key == path or path.startswith("top."))):
+        return True
+    return any(part in _USAGE for part in path.split(".")[:-1]) or key in _PERIOD
 
 
 def read(row: dict[str, Any]) -> Entry | None:
@@ -50,7 +64,7 @@ def _describe(entry: Entry, both: dict[str, Any], response: dict[str, Any], is_b
     entry.is_embedding = "embed" in str(entry.model)
     entry.is_run = str(first(both, "type", "event")) in _WHOLE_RUN
     entry.is_call = not entry.is_run
-    entry.cost = entry.cost or first(both, "cost_usd", "costUSD", "total_cost", "cost")
+    entry.cost = entry.cost or first(both, *_COSTS)
     note_tier(entry, response.get("service_tier"))
 
 

@@ -23,6 +23,8 @@ def read(span: dict[str, Any]) -> Entry | None:
     ids = context if isinstance(context, dict) and "span_id" in context else span
     if first(ids, "spanId", "spanID", "span_id") is None or ("usage" in span and "attributes" not in span):
         return None
+    if "attributes" not in span and first(ids, "traceId", "traceID", "trace_id") is None:
+        return None
     return entry_of(span, ids)
 
 

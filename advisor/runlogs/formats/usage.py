@@ -5,7 +5,7 @@ from typing import Any
 
 from advisor.runlogs import doubts, values
 from advisor.runlogs.entry import Entry
-from advisor.runlogs.formats.fields import objects, whole
+from advisor.runlogs.formats.fields import objects, table, whole
 from advisor.runlogs.usage_keys import Role, role_of
 
 _BILLED = {
@@ -14,6 +14,7 @@ _BILLED = {
 }
 _TIER_IN_KEY = re.compile("priority|flex")
 _DEEPEST = 4
+_TICKS = 1e10  # in a dollar, as xAI counts
 _INPUT, _OUTPUT = Role.INPUT, Role.OUTPUT  # an Enum's members are slow to look up
 
 
@@ -65,6 +66,11 @@ def usage_entry(name: str, usage: dict[str, Any], cache_is_apart: bool = False, 
             _add_other(entry, role, key, value)
     if tier:
         note_tier(entry, tier)
+    if usage.get("is_byok") is True:  # OpenRouter's cost is then only its fee, and the provider bills the rest
+        upstream = table(usage.get("cost_details")).get("upstream_inference_cost")
+        entry.cost = values.stated_cost(entry.cost) + values.stated_cost(upstream)
+    elif "cost_in_usd_ticks" in usage and not entry.cost:
+        entry.cost = values.stated_cost(usage["cost_in_usd_ticks"]) / _TICKS
     if "iterations" in usage:
         _add_passes(entry, objects(usage["iterations"]))
     return entry
@@ -93,7 +99,7 @@ def _add_details(entry: Entry, found: dict[Role, int]) -> None:
 
 def _add_other(entry: Entry, role: Role, key: str, value: Any) -> None:
     if role is Role.COST:
-        entry.cost = value
+        entry.cost = entry.cost or value
     elif not (count := whole(value)):
         return
     elif role is Role.TOTAL:
