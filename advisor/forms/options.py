@@ -5,16 +5,16 @@ from typing import Any
 from django import forms
 
 from advisor.core.document.inputs import inputs_of
+from advisor.core.document.measured import cost_basis
 from advisor.core.document.shapes import STEP_CLASSES, Route
 from advisor.core.document.steps import Sizes, Step
-from advisor.core.document.measured import cost_basis
-from advisor.drafts.resolved import resolved
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.resolving.evidence import OVERRUNS
 from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, tables_of_kind
 from advisor.drafts.inputs import READS_ALL, is_new
 from advisor.drafts.operations import QUOTE
+from advisor.drafts.resolved import resolved
 from advisor.forms.layout import Fold
 from advisor.forms.live import LiveForm, Section, grid
 from advisor.forms.unchecked import UncheckedForm
@@ -103,7 +103,8 @@ class OptionForm(LiveForm):
             is_vendors=is_vendors,
             takes_a_log="runs" in kind.model_fields,
             has_a_log="runs" in step.table,
-            is_priced_by_the_pilot="runs" in step.table and bool(cost_basis(resolved(self.draft).options[int(step.path[1])])),
+            is_priced_by_the_pilot="runs" in step.table
+            and bool(cost_basis(resolved(self.draft).options[int(step.path[1])])),
         )
 
     def asks_for_cache_hits(self, step: DraftTable) -> bool:

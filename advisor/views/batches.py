@@ -43,7 +43,7 @@ def batch(request: HttpRequest, pk: int, key: str) -> HttpResponse:
             return redirect("pilot", pk)
         if "measured" in request.POST:
             pilots.say_it_was_measured_so(
-                decision, key, request.POST["measured"], request.POST.get("designs", ""), actor
+                decision, key, request.POST["measured"], request.GET.get("designs", ""), actor
             )
             return redirect(back if is_our_address(back) else request.path)
     except NotSaved as error:

@@ -57,6 +57,7 @@ def test_from_pasted_cases_through_blind_grades_to_the_pilot(page, working, stan
     expect(page.get_by_role("heading", name="A pilot of 2 cases")).to_be_visible()
     page.goto(reverse("set_up_trial", args=[Decision.objects.get().pk]))
     click(page, "button", "Delete all cases and answers")
+    click(page, "button", "Delete them all")
     expect(page.locator("main")).not_to_contain_text("Parcel")
     assert not Trial.objects.exists() and Decision.objects.get().parsed().pilot
 

@@ -121,7 +121,17 @@ def calls_made(given):
 
 
 # These forecast or price a run, and change nothing that is run.
-NO_PART = {"pass_share", "tool_cost", "context_window", "input", "output", "discount", "per_month", "build_hours", "dollar_rate"}
+NO_PART = {
+    "pass_share",
+    "tool_cost",
+    "context_window",
+    "input",
+    "output",
+    "discount",
+    "per_month",
+    "build_hours",
+    "dollar_rate",
+}
 
 
 @pytest.mark.parametrize("shape", STEP_CLASSES)

@@ -21,6 +21,7 @@ from advisor.server.workers import work_once
 from advisor.services import trial_job
 from advisor.services.decisions import begin_decision, set_archived
 from advisor.services.trial_limits import this_month
+from advisor.services.trial_setup import holdings_of
 from tests.fixtures.trials import KEY, cases_csv, decision_with
 from tests.trials.stand_in import Say
 
@@ -198,7 +199,7 @@ def test_deleting_stops_a_trial_and_keeps_only_what_it_spent(pages, stand_in):
     pages.set_up(pasted=cases_csv(50))
     pages.start()
     worker = in_the_background(stand_in, until_calls=3)
-    pages.text(pages.set_up_at, {"delete": ""})
+    pages.text(pages.set_up_at, {"delete": "", "confirm": holdings_of(pages.decision).stamp})
     worker.join()
     assert not (Trial.objects.exists() or TrialCases.objects.exists() or TrialCall.objects.exists())
     assert this_month().spent == pytest.approx(stand_in.ledger) and len(stand_in.requests) < 150

@@ -21,7 +21,6 @@ from advisor.core.pricing.outcomes import Gate, finished_share
 from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.questions.rule import COST_QUESTION
 
-
 _KNOWN = "This known cost is used in place of the one from its steps, or from a log."
 
 
