@@ -37,7 +37,7 @@ def _measured(document: Document, option: Option, key: str) -> Num:
     means = option.piloted.means
     if key == "handoff_share":
         note = (
-            "It is the pilot's, and is used in place of a typed share, a log's failures and the runs that a cap cuts."
+            "It is the pilot's, and is used in place of a typed share, a log's failures and capped runs."
         )
         return named(means["handed"], "Handed off, by the pilot", "share", note)
     if key == "error_share":
