@@ -228,3 +228,13 @@ def test_the_same_cases_are_further_tries_and_two_designs_never_pool():
 def test_a_pilot_that_makes_no_sense_is_refused(pilot, said):
     with pytest.raises(DocumentError, match=said):
         parse(decision({"shape": "single_call"}, **pilot))
+
+
+def test_the_advice_only_leans_while_an_outdated_rival_would_cost_less():
+    given = piloted({"shape": "chaining", "links": 2})
+    given["options"][0]["steps"][0]["links"] = 3
+    given["options"].append(
+        {"name": "Plain", "steps": [{"shape": "single_call"}], "build_hours": 10, "handoff_share": 0.5}
+    )
+    headline = assess(parse(given)).result["headline"]
+    assert (headline["winner"], headline["leans"]) == ("Plain", True)

@@ -197,3 +197,10 @@ def test_a_pilots_owner_and_deadline_are_not_taken_for_the_decisions(leads, visi
     visit("plan_pilot", leads.pk).send(owner="Ops", due="2199-01-05")
     page = visit("save_record", leads.pk)
     assert not page.value("deciders") and not page.value("review_on")
+
+
+def test_names_on_the_chart_stay_apart_when_options_score_alike(leads, preview):
+    use(preview(leads, cells(**{"Single call": 5, "Draft and check": 5})), failures="handed")
+    layout = pilot_charts(result_of(leads))[1].figure["layout"]
+    first, second = (label["ay"] for label in layout["annotations"])
+    assert abs(first - second) * layout["height"] > 16

@@ -7,6 +7,7 @@ from advisor.core.document.pilot import Batch, Pilot, Use
 from advisor.core.document.pilot_cases import graded
 from advisor.core.document.schema import Option
 from advisor.core.figure import raw
+from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.result import BatchResult, BatchRows, OptionResult, OutdatedResult
 
 MOST_CHANGES_TOLD = 3
@@ -56,6 +57,14 @@ def outdated_result(option: Option) -> OutdatedResult:
         "changes": list(option.outdated.changes),
         "starting": {key: float(raw(share)) for key, share in starting.items()},
     }
+
+
+def outdated_and_ahead(comparison: Comparison) -> list[str]:
+    """The candidates that are left out for an outdated pilot, and would cost less than the best on its shares."""
+    to_beat = comparison.cost(comparison.best).lifetime
+    left_out = [comparison.options[at] for at in comparison.candidates if not comparison.roles[at].confirmed]
+    ahead = [one for one in left_out if not one.run.is_excluded and one.cost.lifetime < to_beat]
+    return [one.option.name for one in ahead if one.option.outdated]
 
 
 def changes_in_words(changes: list[str]) -> str:

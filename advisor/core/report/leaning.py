@@ -6,6 +6,7 @@ from advisor.core.analysis.near_misses import NearMiss, best_with_instant_builds
 from advisor.core.display import percent, show
 from advisor.core.document.input_path import InputPath
 from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.batches import outdated_and_ahead
 from advisor.core.report.notes import chances, doubts
 from advisor.core.report.reading import has_a_pilot, name_in_a_sentence
 from advisor.core.report.result import Findings, Wanted
@@ -38,7 +39,8 @@ def leaning(comparison: Comparison, result: Findings) -> Leaning | None:
         of_one_number = _on_a_typed_number(comparison, result, miss)
     if unsure:
         return Leaning(unsure, of_one_number.to_settle if of_one_number else None)
-    if of_one_number is None and "pilot" in result and result["pilot"].get("more_cases"):
+    wants_more_cases = "pilot" in result and result["pilot"].get("more_cases")
+    if of_one_number is None and (wants_more_cases or outdated_and_ahead(comparison)):
         return Leaning([])
     return of_one_number
 

@@ -10,7 +10,7 @@ from advisor.core.document.pilot import Pilot
 from advisor.core.document.schema import TODAY, Option
 from advisor.core.figure import Figure, derived, known, named
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.report.batches import batch_results
+from advisor.core.report.batches import batch_results, outdated_and_ahead
 from advisor.core.report.missing import missing_numbers
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.core.report.result import MeasuredResult, PilotResult
@@ -74,6 +74,8 @@ def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
     outdated = [option.name for option in shortlist if option.outdated]
     if outdated and (result["untested"] in outdated or not any(option.measured for option in shortlist)):
         return f"Pilot {listed(outdated)} again: nothing has measured the present design."
+    if ahead := outdated_and_ahead(comparison):
+        return f"Pilot {listed(ahead)} again: on the shares of the earlier design, that would be the better choice."
     if result["untested"]:
         return f"Pilot {result['untested']} too: its typed numbers are a hope, and they are beating a measurement."
     if result["more_cases"] and _grading_lacks_a_rate(comparison):
@@ -86,8 +88,6 @@ def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
         return f"Bring the pilot up to {FEWEST_CASES} cases: a hand-off share from {fewest} is too loose to decide on."
     if result["against"] is None or (comparison.best != BY_HAND and not comparison.roles[comparison.best].confirmed):
         return None
-    if outdated:  # more of the same cases can't speak for a rival that nothing has measured
-        return f"Before you decide, pilot {listed(outdated)} again, or change the design back."
     return "Decide now: more cases would cost more than they could save."
 
 

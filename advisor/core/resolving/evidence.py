@@ -36,9 +36,7 @@ def _measured(document: Document, option: Option, key: str) -> Num:
         return None
     means = option.piloted.means
     if key == "handoff_share":
-        note = (
-            "It is the pilot's, and is used in place of a typed share, a log's failures and capped runs."
-        )
+        note = "It is the pilot's, and is used in place of a typed share, a log's failures and capped runs."
         return named(means["handed"], "Handed off, by the pilot", "share", note)
     if key == "error_share":
         return error_share(means)
