@@ -1,10 +1,12 @@
 """Document to assessment: every option priced, with the result and its workings."""
 
+import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Any
 
+from advisor.core.analysis.step_gains import step_gains
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.prices import LongContext, Model
@@ -12,6 +14,7 @@ from advisor.core.document.schema import Document
 from advisor.core.figure import Figure, workings
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.questions.verdict import verdict
+from advisor.core.report.board import board_result
 from advisor.core.report.calendar import crossovers
 from advisor.core.report.cautions import cautions
 from advisor.core.report.exploration import explored
@@ -37,8 +40,10 @@ class Assessment:
         figures: dict[str, Figure] = {}
         comparison = Comparison.of(traced(self.document))
         today_result(comparison, figures)
+        board_result(comparison, figures)
         for position, (priced, entry) in enumerate(zip(comparison.options, self.result["options"], strict=True)):
-            option_result(comparison, priced, figures)
+            gains = [math.nan if (gain := step.get("gain")) is None else gain for step in entry["steps"]]
+            option_result(comparison, priced, figures, gains)
             if "to_win" in entry and (share := entry["to_win"]["handoff_share"]) is not None:
                 key = InputPath.option(entry["name"]) / "to_win" / "handoff_share"
                 figures[str(key)] = to_win_figure(comparison, position, share)
@@ -73,7 +78,10 @@ def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bo
     With `time_is_up`, those stop once it is true, and the result says what was left out.
     """
     comparison, task = Comparison.of(document), document.task
-    options = [option_result(comparison, priced, None) for priced in comparison.options]
+    options = [
+        option_result(comparison, priced, None, step_gains(comparison, position) if priced.option.is_pipeline else [])
+        for position, priced in enumerate(comparison.options)
+    ]
     for position, entry in enumerate(options):
         if position != comparison.best:
             entry["to_win"] = to_win(comparison, position)
@@ -85,7 +93,7 @@ def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bo
         "per_month": float(task.per_month),
         "life_months": float(task.life_months),
         "horizon_months": _horizon(task.life_months, options, changes_of_lead),
-        "verdict": verdict(document.answers),
+        "verdict": verdict(document.answers, {row.name: row.needs for row in document.board}),
         "today": today_result(comparison, None),
         "best": comparison.name(comparison.best),
         "warnings": cautions(comparison, options),
@@ -98,6 +106,8 @@ def assess(document: Document, explore: bool = True, time_is_up: Callable[[], bo
         "discount_rate": float(task.discount_rate),
     }
     findings = with_calendars(findings, comparison, None)
+    if document.board:
+        findings["board"] = board_result(comparison, None)
     if document.pilot:
         findings["pilot"] = pilot_result(comparison, document.pilot)
     if explore:

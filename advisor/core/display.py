@@ -107,3 +107,9 @@ def show(value: float | None, unit: str, currency: str = "USD", digits: int = 3)
 
 def listed(words: list[str], joiner: str = "and") -> str:
     return f"{', '.join(words[:-1])} {joiner} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def counted(count: int) -> str:
+    """A small count in words, for a sentence."""
+    words = ("none", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+    return words[count] if count < len(words) else f"{count:,}"

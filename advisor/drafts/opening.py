@@ -51,7 +51,7 @@ def opened(original: Draft) -> Draft:
                 marks.state(found.table, key, found.table[key], "" if origin == TYPED else origin.mark)
             else:
                 marks.leave_to_us(found.table, key)
-        for rule in rules_of(type(table)):
+        for rule in rules_of(type(table), bool(document.board)):
             if rule.key not in found.table and rule.key not in table.left_to_us:
                 marks.keep_at_its_default(found.table, rule.key)
         attach(draft, found)
@@ -83,7 +83,7 @@ def frozen(draft: Draft) -> Draft:
 
 def _keep_the_marks_that_a_file_needs(stored: Draft, table: InputTable, document: Document, has_guesses: bool) -> None:
     """Only where the file would otherwise open differently."""
-    for rule in rules_of(type(table)):
+    for rule in rules_of(type(table), bool(document.board)):
         is_kept_at_default = rule.key not in stored and rule.key not in table.left_to_us
         if is_kept_at_default and not (rule.needs_guesses and has_guesses):
             marks.leave_to_us(stored, rule.key)

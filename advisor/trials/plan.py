@@ -199,6 +199,8 @@ def _planned_steps(option: Option, cases_are_checks: bool) -> list[PlannedStep]:
 def _cannot_run(plan: TrialPlan, option: Option, steps: list[PlannedStep]) -> str:
     if option.is_quote:
         return "it is a vendor's quote"
+    if option.is_pipeline:
+        return "a trial measures a whole task, and each step of a pipeline is a task of its own"
     if not any(step.calls_a_model for step in option.steps):
         return "a trial can't run a script"
     if any(step.is_fallback and not step.calls_a_model for step in option.steps):

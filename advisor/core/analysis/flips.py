@@ -14,6 +14,7 @@ from advisor.core.document.design import rests_on
 from advisor.core.document.schema import FEES
 from advisor.core.document.shortlist import DECIDING, with_those_they_follow
 from advisor.core.document.stated_numbers import Stated, stated_numbers
+from advisor.core.document.steps import OF_A_ROW
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.resolving.resolve import as_typed
@@ -86,7 +87,8 @@ def _once_typed(comparison: Comparison, stated: Stated) -> Comparison:
 
 
 def _is_metered(stated: Stated) -> bool:
-    return stated.path[0] == "models" or "steps" in stated.path[2:3] or stated.input.unit in ("tokens", "count")
+    is_of_a_step = "steps" in stated.path[2:3] and stated.path[-1] not in OF_A_ROW
+    return stated.path[0] == "models" or is_of_a_step or stated.input.unit in ("tokens", "count")
 
 
 def bears_on_the_choice(comparison: Comparison, stated: Stated) -> bool:

@@ -14,7 +14,7 @@ NEAR = 0.2  # of a typed number
 _TRIED = 1 + NEAR * np.array([-1, 1, -2, 2, -3, 3, -4, 4]) / 4  # nearest first
 _OFTEN_WRONG = (
     *("per_month", "minutes_by_hand", "handoff_minutes", "review_minutes", "build_hours", "handoff_share"),
-    *("error_share", "error_share_by_hand"),
+    *("error_share", "error_share_by_hand", "minutes"),
 )
 MOST_TRIED = 100  # numbers
 

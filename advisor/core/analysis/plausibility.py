@@ -11,6 +11,7 @@ _REACH = {
     "builder_rate": 2,
     "dollar_rate": 1.5,
     "minutes_by_hand": 3,
+    "minutes": 3,
     "handoff_minutes": 3,
     "life_months": 4,
     "build_hours": 8,

@@ -17,7 +17,7 @@ from advisor.core.document.pilot import Design
 from advisor.core.document.prices import RATE_KEYS, Model
 from advisor.core.document.schema import Document, Option, Path, Task
 from advisor.core.document.shapes import STEP_CLASSES, Orchestrator, Routing, Sectioning
-from advisor.core.document.steps import SIZE_KEYS, Sizes, Step
+from advisor.core.document.steps import OF_A_ROW, SIZE_KEYS, Sizes, Step
 from advisor.core.document.typed_numbers import Range
 from advisor.core.questions.wording import SHAPE_WORDS
 
@@ -25,7 +25,15 @@ Source = Literal["upload", "trial"]
 
 # A new input of a step or a model joins the design, unless it is listed here.
 _OUTCOMES = {"catch_share", "false_flag_share", "hidden_share", "hidden_catch_share", "pass_share", "rescues"}
-_NOT_OF_A_STEP = _OUTCOMES | {"model", "router_model", "tool_cost", "guessed_turns", "branch_seconds"}
+_NOT_OF_A_STEP = _OUTCOMES | {
+    *OF_A_ROW,
+    "does",
+    "model",
+    "router_model",
+    "tool_cost",
+    "guessed_turns",
+    "branch_seconds",
+}
 _LIMITS = {"cache_minimum", "context_window", "requests_per_minute", "tokens_per_minute"}
 _NOT_OF_A_MODEL = {*RATE_KEYS, *_LIMITS, "catalogue", "discount", "first_token_seconds", "tokens_per_second"}
 # These forecast what a run takes. An upload is known only by them, where a trial has its prompts, and a log its calls.

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-_NAMED_TABLES = ("options", "models")
+_NAMED_TABLES = ("options", "models", "board")
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,10 @@ class InputPath:
     @classmethod
     def model(cls, name: str) -> Self:
         return cls(("models", name))
+
+    @classmethod
+    def row(cls, name: str) -> Self:
+        return cls(("board", name))
 
     @classmethod
     def parse(cls, text: str, names: Iterable[str] = ()) -> Self:

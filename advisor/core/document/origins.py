@@ -10,15 +10,18 @@ from advisor.core.document.inputs import Input, Table
 from advisor.core.figure import Num
 
 Kind = Literal[
-    "typed", "default", "guess", "taken", "copied", "house", "track_record", "catalogue", "measured", "pilot"
+    "typed", "default", "guess", "taken", "copied", "carried", "house", "track_record", "catalogue", "measured", "pilot"
 ]
 _MARK = Input(
-    "Origin", "choice", choices=("typed", "default", "guess", "taken", "copied", "house", "track_record", "measured")
+    "Origin",
+    "choice",
+    choices=("typed", "default", "guess", "taken", "copied", "carried", "house", "track_record", "measured"),
 )
 _RETYPED = "retyped"
 _WORDS = {
     "taken": "taken from {}",
     "copied": "copied from {}",
+    "carried": "given for another shape: {}",
     "house": "house default",
     "track_record": "by the track record",
     "measured": "measured from {}",

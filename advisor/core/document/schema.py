@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar, Self
 from babel.numbers import is_currency
 from pydantic import Field, PlainValidator, ValidationError, field_validator, model_validator
 
+from advisor.core.document.board import CATCH_RATES, Row, check_the_rows, check_the_steps
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
 from advisor.core.document.kinds import KINDS, WORDS_A_PAGE
@@ -16,11 +17,11 @@ from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.prices import Listing, Model
 from advisor.core.document.runs import Runs
 from advisor.core.document.shapes import STEP_CLASSES, AnyStep
-from advisor.core.document.steps import Sizes
+from advisor.core.document.steps import Sizes, Step
 from advisor.core.document.trial import Trial
 from advisor.core.document.typed_numbers import LEAST_GROWTH, each_end, quoted
 from advisor.core.figure import Num
-from advisor.core.questions.rule import ANSWERS, QUESTIONS
+from advisor.core.questions.rule import ANSWERS, QUESTIONS, Walk, walk
 
 FORMAT = 1
 MAX_OPTIONS, MAX_STEPS, MAX_MODELS = 200, 30, 50
@@ -34,6 +35,13 @@ Path = tuple[str | int, ...]
 NAME = Input("Name", "text", positive=True)
 ANSWER = Input("Answer", "choice", choices=ANSWERS)
 NOTE = Input("Note", "prose")
+_NOT_WITH_A_BOARD = {
+    "minutes_by_hand": "whose rows have the minutes. Remove it",
+    "today": "whose rows are steps that people do today. Remove one of them",
+    "exchanges": "whose rows each run once. Remove it",
+    "flaw_share": "whose steps have shares of errors in place of catch rates. Remove it",
+}
+_NOT_OF_A_PIPELINE = ("handoff_share", "handoff_minutes", "error_share", "like", "handoff_overrun", *CATCH_RATES)
 _OVERRUN = Input("", "number", "Your own estimate is multiplied by it.", high=1e6, fixed=True, quiet=True)
 
 
@@ -192,6 +200,11 @@ class Option(InputTable):
         return bool(self.reference) and not self.running
 
     @property
+    def is_pipeline(self) -> bool:
+        """Each of its steps does one row of the board. Any other option takes the whole job."""
+        return bool(self.steps) and self.steps[0].does is not None
+
+    @property
     def has_overruns(self) -> bool:
         return self.states("build_overrun") or self.states("handoff_overrun")
 
@@ -243,7 +256,7 @@ class Option(InputTable):
     @property
     def is_quote(self) -> bool:
         """A vendor's quote has fees, and no steps but scripts, which state its wait."""
-        return self.has_fees and set(self.shapes) <= {"script"}
+        return self.has_fees and set(self.shapes) <= {"script"} and not self.is_pipeline
 
 
 class Document(Table):
@@ -257,12 +270,30 @@ class Document(Table):
     notes: dict[str, Annotated[str, NOTE]] = {}
     start: Start = Field(default_factory=Start)
     task: Task = Field(default_factory=Task)
+    board: list[Row] = Field([], max_length=1000)  # see check_the_rows, which names the row
     models: dict[str, Model] = Field({}, max_length=MAX_MODELS)
     options: list[Option] = Field([], max_length=MAX_OPTIONS)
     pilot: Pilot | None = None
     trial: Trial | None = None
 
     is_fixed: ClassVar[bool] = False  # no key of a file: see `resolve.fixed`
+
+    @property
+    def walk(self) -> Walk:
+        return walk(self.answers, [row.needs for row in self.board])
+
+    def row_named(self, name: str | None) -> Row | None:
+        return next((row for row in self.board if row.name == name), None)
+
+    def is_beyond(self, step: Step) -> bool:
+        """Whether it is a script, on a row that needs more than code."""
+        row = None if step.calls_a_model else self.row_named(step.does)
+        return row is not None and row.needs not in ("code", None)
+
+    def rules_out(self, option: Option) -> bool:
+        if option.is_pipeline:
+            return any(map(self.is_beyond, option.steps))
+        return not option.is_quote and self.walk.rules_out(option.shapes)
 
     def lender_of(self, option: Option) -> Option | None:
         """The option that this one is like."""
@@ -306,6 +337,25 @@ class Document(Table):
         return self
 
     @model_validator(mode="after")
+    def _fits_its_board(self) -> Self:
+        check_the_rows(self.board)
+        for key, cause in _NOT_WITH_A_BOARD.items() if self.board else ():
+            if self.task.is_new if key == "today" else self.task.states(key):
+                raise Misfit(f"can't stand beside a board, {cause}", "task", key)
+        for index, option in enumerate(self.options):
+            try:
+                check_the_steps(option.steps, self.board)
+            except Misfit as misfit:
+                raise Misfit(str(misfit), "options", index, *misfit.path) from None
+            for key in _NOT_OF_A_PIPELINE if option.is_pipeline else ():
+                if option.states(key):
+                    cause = (
+                        f"Its steps, such as the one that does {quoted(option.steps[0].does)}, have their own numbers"
+                    )
+                    raise Misfit(f"can't be set on a pipeline. {cause}", "options", index, key)
+        return self
+
+    @model_validator(mode="after")
     def _one_is_running_at_most(self) -> Self:
         running = [index for index, option in enumerate(self.options) if option.running]
         if len(running) > 1:
@@ -331,6 +381,8 @@ def _cannot_follow(option: Option, by_name: dict[str, Option]) -> str | None:
         return "which is this option itself"
     if source.like is not None:
         return f"which is itself like {quoted(source.like)}. Name an option that has numbers of its own"
+    if source.is_pipeline:
+        return "which is a pipeline, whose numbers are those of its steps. State this option's own"
     if not source.steps or not option.steps:
         return "but both options must have steps, and a vendor's quote has none"
     return None
@@ -444,6 +496,9 @@ def _problem(given: dict[str, Any], found: Any) -> Problem:
             "model_attributes_type": "must be a table of keys and values",
         }.get(kind, f"is not valid: {found['msg']}")
     shown = list(path)
-    if len(path) > 1 and path[0] == "options" and isinstance(option := given["options"][path[1]], dict):
-        shown[1] = option["name"] if isinstance(option.get("name"), str) and option["name"].strip() else path[1]
+    if len(path) > 1 and path[0] in ("options", "board") and isinstance(table := given[path[0]][path[1]], dict):
+        shown[1] = table["name"] if isinstance(table.get("name"), str) and table["name"].strip() else path[1]
+        step = table["steps"][path[3]] if len(path) > 4 and path[2] == "steps" else None
+        if isinstance(step, dict) and isinstance(step.get("does"), str) and quoted(step["does"]) not in cause:
+            cause = f"{cause.rstrip('.')}. That is the step that does {quoted(step['does'])}"
     return Problem(path, ".".join(str(part)[:80] for part in shown), cause)

@@ -10,8 +10,8 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.origins import STARTING
 from advisor.core.document.schema import CHARGES, FEES, MINIMUMS, Document, Option
 from advisor.core.document.stated_numbers import input_tables
+from advisor.core.document.steps import Step
 from advisor.core.figure import raw
-from advisor.core.questions.rule import walk
 
 Deciding = Literal["fee_per_task", "build_hours", "handoff_share", "rescues", "error_share", "catch_share"]
 DECIDING: tuple[Deciding, ...] = ("build_hours", "handoff_share")  # our guess at either must never pick the winner
@@ -43,6 +43,10 @@ def roles_of(document: Document) -> list[Role]:
     for option, is_a_reference in zip(document.options, references, strict=True):
         lacks_a_fee = option.has_fees and not _has_a_price(option)
         unconfirmed: list[Deciding] = ["fee_per_task"] if lacks_a_fee else []
+        if option.is_pipeline:
+            unconfirmed += dict.fromkeys(key for _, key in unconfirmed_steps(option, answered))
+            roles.append(Role(is_a_reference, tuple(unconfirmed), False))
+            continue
         unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key)]
         if guessed_fallback(option) is not None and not option.piloted:
             unconfirmed.append("rescues")
@@ -51,6 +55,21 @@ def roles_of(document: Document) -> list[Role]:
         unconfirmed += [key for key in answered if key not in unconfirmed and _leaves_blank(option, key)]
         roles.append(Role(is_a_reference, tuple(unconfirmed), lacks_a_fee and option.is_quote))
     return roles
+
+
+def unconfirmed_steps(option: Option, answered: list[Deciding]) -> list[tuple[int, Deciding]]:
+    """Of a pipeline: each step's position, with a number that the team has yet to give it."""
+
+    def lacks(step: Step, key: Deciding) -> bool:
+        if key == "error_share":
+            return key in answered and step.calls_a_model and not step.states(key)
+        if key == "build_hours" and option.running:
+            return False
+        value = getattr(step, key)
+        return not step.origin(key).is_the_teams or (isinstance(value, CountedShare) and value.whole < FEWEST_CASES)
+
+    keys: tuple[Deciding, ...] = (*DECIDING, "error_share")
+    return [(at, key) for at, step in enumerate(option.steps) for key in keys if lacks(step, key)]
 
 
 def _is_a_reference(option: Option, verdicts_own: set[str]) -> bool:
@@ -91,7 +110,7 @@ def _gives(option: Option, key: Deciding) -> bool:
     if key == "catch_share":
         checks = (step.states("catch_share") or step.states("false_flag_share") for step in option.steps)
         return bool(option.measured) or option.checks_for_flaws or any(checks)
-    return option.states(key)
+    return option.states(key) or any(step.states(key) for step in option.steps)
 
 
 def _leaves_blank(option: Option, key: Deciding) -> bool:
@@ -129,7 +148,7 @@ def has_shapes(option: Option, shapes: list[str]) -> bool:
 
 
 def _verdicts_own(document: Document) -> set[str]:
-    shapes = walk(document.answers).shapes
+    shapes = document.walk.shapes
     fitting = [option for option in document.options if shapes and has_shapes(option, shapes)]
     return {option.name for option in [option for option in fitting if option.shapes == shapes] or fitting}
 

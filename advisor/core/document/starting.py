@@ -10,6 +10,7 @@ LIFE_MONTHS = 12
 HOURS_A_MONTH = 160  # of one person
 CONTRACT_MONTHS = 1  # the least that it takes to go live with a vendor
 HANDOFF_SHARE = 0.1
+JOINING_HOURS = 8  # of a pipeline, besides its steps'
 UPKEEP_SHARE_A_YEAR = 0.1  # of the build's cost
 UPKEEP_SHARE_A_MONTH = UPKEEP_SHARE_A_YEAR / 12
 MAX_WORKERS = 4

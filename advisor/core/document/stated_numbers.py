@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from advisor.core.document.board import in_quotes
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Table, inputs_of
 from advisor.core.document.origins import STARTING, InputTable, Origin
@@ -13,6 +14,8 @@ from advisor.core.document.schema import Document, Path
 
 def input_tables(document: Document) -> Iterator[tuple[Path, InputPath, InputTable]]:
     """Each with its path, by positions and as people read it. A table comes before those within it."""
+    for index, row in enumerate(document.board):
+        yield ("board", index), InputPath.row(row.name), row
     yield ("task",), InputPath.task(), document.task
     yield ("start",), InputPath(("start",)), document.start
     if document.pilot:
@@ -79,9 +82,15 @@ def stated_numbers(document: Document) -> Iterator[Stated]:
 
 
 def _owner(document: Document, path: Path) -> str:
+    if path[0] == "board":
+        return in_quotes(document.board[int(path[1])].name)
     if path[0] != "options":
         return f"model {path[1]}" if path[0] == "models" else ""
-    parts = [document.options[int(path[1])].name]
+    option = document.options[int(path[1])]
+    if option.is_pipeline and len(path) > 3:
+        step = f"{in_quotes(str(option.steps[int(path[3])].does))} in {option.name}"
+        return f"{step}, route {int(path[5]) + 1}" if len(path) > 5 else step
+    parts = [option.name]
     for end in range(3, len(path), 2):  # its step, and then its route
         if len(table_at(document, path[:end])) > 1:
             parts.append(f"{str(path[end - 1])[:-1]} {int(path[end]) + 1}")

@@ -67,6 +67,7 @@ class Sizes(InputTable):
 
 
 SIZE_KEYS = frozenset(inputs_of(Sizes))
+OF_A_ROW = ("build_hours", "handoff_share", "handoff_minutes", "error_share")  # a step's keys, in a pipeline
 
 
 @dataclass(frozen=True)
@@ -100,6 +101,14 @@ class Step(Sizes):
         Num, Input("Misses that it rescues", "share", "Makes it a fallback, run only on what would go to a person.")
     ] = None
     prompts: dict[str, Annotated[str, PROMPT]] = {}  # for a trial, in place of its own
+    # These are for a step of a pipeline, which does one row of the board.
+    does: Annotated[str | None, Input("Its row", "text", positive=True)] = None
+    build_hours: Annotated[Num, Input("Build", "hours", quiet=True)] = 0
+    handoff_share: Annotated[Num, Input("Handed to a person", "share", "Of the times that it runs.", quiet=True)] = 0
+    handoff_minutes: Annotated[
+        Num, Input("Minutes for a hand-off", "minutes", "A person must first pick the case up. As its row, unless set.")
+    ] = None
+    error_share: Annotated[Num, Input("Wrong results", "share", "Of those that it finishes.", quiet=True)] = 0
 
     @property
     def is_fallback(self) -> bool:

@@ -9,13 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from advisor.core.document.board import Row
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import TODAY, Document, Option, Path, Task
 from advisor.core.document.shortlist import Role, roles_of
-from advisor.core.document.steps import SIZE_KEYS
-from advisor.core.figure import raw
+from advisor.core.document.steps import OF_A_ROW, SIZE_KEYS
+from advisor.core.figure import Num, raw
 from advisor.core.pricing.cash_flow import CashFlow
-from advisor.core.pricing.money import TIE, Money, option_costs, without_a_system
+from advisor.core.pricing.money import TIE, Money, ending_of, option_costs, without_a_system
 from advisor.core.pricing.months import Horizon
 from advisor.core.pricing.run import Run, price_run, rates_of
 from advisor.core.pricing.ties import Cost, best_among
@@ -47,20 +48,25 @@ class Backdrop:
     horizon: Horizon
     baseline: Money
     today: CashFlow  # of having no system
+    board: Sequence[Row]
 
     @classmethod
-    def of(cls, task: Task, running: tuple[Option, Run] | None) -> "Backdrop":
-        horizon, money = Horizon.of(task), option_costs(task, *running, None) if running else None
+    def of(cls, document: Document, running: tuple[Option, Run] | None) -> "Backdrop":
+        task, board = document.task, document.board
+        horizon = Horizon.of(task)
+        money = option_costs(task, *running, ending_of(task, board, *running), None) if running else None
         if money is None or np.isnan(raw(money.total)).any():  # no winner is named while it has no price
             by_hand = without_a_system(task)
-            return cls(task, horizon, by_hand, CashFlow(horizon, by_hand))
-        return cls(task, horizon, money, CashFlow(horizon, without_a_system(task, money), money))
+            return cls(task, horizon, by_hand, CashFlow(horizon, by_hand), board)
+        return cls(task, horizon, money, CashFlow(horizon, without_a_system(task, money), money), board)
 
-    def priced(self, option: Option, run: Run) -> Priced:
+    def priced(self, option: Option, run: Run, automated: Mapping[str, Num] | None = None) -> Priced:
+        """`automated` leaves out steps of a pipeline: see `rows_done`."""
+        ending = ending_of(self.task, self.board, option, run, automated)
         if option.running:
-            money = option_costs(self.task, option, run, None)
+            money = option_costs(self.task, option, run, ending, None)
             return Priced(option, run, money, CashFlow(self.horizon, money))
-        money = option_costs(self.task, option, run, self.baseline)
+        money = option_costs(self.task, option, run, ending, self.baseline)
         timing = (option.build_months, option.rollout_months)
         return Priced(
             option, run, money, CashFlow(self.horizon, money, self.baseline, *timing, not option.is_set_aside)
@@ -84,7 +90,7 @@ class Comparison:
             (option, known_runs.get(position) or price_run(document, option, rates))
             for position, option in enumerate(document.options)
         ]
-        backdrop = Backdrop.of(document.task, next((pair for pair in runs if pair[0].running), None))
+        backdrop = Backdrop.of(document, next((pair for pair in runs if pair[0].running), None))
         contenders = [position for position, role in enumerate(roles) if role.may_compete]
         return cls(document, rates, backdrop, [backdrop.priced(*pair) for pair in runs], contenders, roles)
 
@@ -169,8 +175,9 @@ class Comparison:
         changes_prices = "dollar_rate" in task_keys or any(path[0] == "models" for path in changed)
         rates = rates_of(document) if changes_prices else self.rates
         edited, reruns = {int(path[1]) for path in changed if path[0] == "options"}, self._rerun_by(changed)
+        changes_the_board = any(path[0] == "board" for path in changed)
         changes_options_alone = not changes_prices and not task_keys & _CHANGES_EVERY_RUN
-        moves_the_backdrop = bool(task_keys) or self.baseline in edited | reruns
+        moves_the_backdrop = bool(task_keys) or changes_the_board or self.baseline in edited | reruns
         touched = set(range(len(self.options))) if moves_the_backdrop else edited | reruns
 
         @cache
@@ -183,7 +190,7 @@ class Comparison:
         backdrop = self.backdrop
         if moves_the_backdrop:
             running = None if self.baseline == BY_HAND else (document.options[self.baseline], run_of(self.baseline))
-            backdrop = Backdrop.of(document.task, running)
+            backdrop = Backdrop.of(document, running)
 
         def repriced(position: int) -> Priced:
             if position not in touched:
@@ -199,7 +206,8 @@ class Comparison:
         options = self.document.options
         if any(path[0] == "task" and path[1] in _CHANGES_EVERY_RUN for path in paths):
             return set(range(len(options)))
-        reruns = {int(path[1]) for path in paths if path[0] == "options" and path[2] in _OF_A_RUN}
+        metered = (path for path in paths if path[0] == "options" and path[-1] not in OF_A_ROW)
+        reruns = {int(path[1]) for path in metered if path[2] in _OF_A_RUN}
         handoffs = {int(path[1]) for path in paths if path[0] == "options" and path[2] == "handoff_share"}
         reruns |= {position for position in handoffs if options[position].has_fallback}
         if models := {path[1] for path in paths if path[0] == "models"}:

@@ -1,14 +1,17 @@
 """A month at today's volume, fully rolled out: of an option, and of having no system."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
+from advisor.core.document.board import Row, minutes_for_people
 from advisor.core.document.schema import Option, Task
 from advisor.core.figure import Figure, Num, derived, larger, named, raw
 from advisor.core.pricing.fees import Fees
 from advisor.core.pricing.later_prices import LaterCost, mean_over_life
-from advisor.core.pricing.outcomes import outcomes
+from advisor.core.pricing.outcomes import Outcomes, outcomes
+from advisor.core.pricing.pipeline import pipeline_outcomes, rows_done, share_of_the_job
 from advisor.core.pricing.run import Run
 
 TIE = 1e-12  # sums that differ by less than this share differ only by rounding
@@ -89,16 +92,39 @@ def _unused(task: Task, hours: Num, baseline: Money | None) -> Num:
     return (1 - task.freed_time_used) * freed * task.hourly_rate
 
 
-def handoff_minutes(task: Task, option: Option) -> Num:
-    return task.minutes_by_hand if option.handoff_minutes is None else option.handoff_minutes
+def handoff_minutes(task: Task, option: Option, board: Sequence[Row] = ()) -> Num:
+    """Of an option that takes the whole job."""
+    if option.handoff_minutes is not None:
+        return option.handoff_minutes
+    return task.minutes_by_hand - minutes_for_people(board) if board else task.minutes_by_hand
 
 
-def option_costs(task: Task, option: Option, run: Run, baseline: Money | None) -> Money:
+def _whole_job(task: Task, board: Sequence[Row], option: Option, run: Run) -> tuple[Outcomes, Num]:
+    """With people's minutes for one task. On a board, they still do the rows that need a person."""
+    shares = outcomes(task, option, run.gates)
+    reviewing = (1 - shares.handed) * option.review_share * option.review_minutes
+    minutes = shares.to_people * handoff_minutes(task, option, board) + reviewing
+    if not board:
+        return shares, minutes
+    theirs = minutes_for_people(board)
+    to_people = share_of_the_job(task, theirs + shares.handed * (task.minutes_by_hand - theirs))
+    all_wrong = shares.wrong + to_people * task.error_share_by_hand
+    return replace(shares, to_people=to_people, all_wrong=all_wrong, good=1 - all_wrong), theirs + minutes
+
+
+def ending_of(
+    task: Task, board: Sequence[Row], option: Option, run: Run, automated: Mapping[str, Num] | None = None
+) -> tuple[Outcomes, Num]:
+    """How its tasks end, and people's minutes for one. `automated` is as for `rows_done`."""
+    if option.is_pipeline:
+        return pipeline_outcomes(task, option, rows_done(board, option, run, automated))
+    return _whole_job(task, board, option, run)
+
+
+def option_costs(task: Task, option: Option, run: Run, ending: tuple[Outcomes, Num], baseline: Money | None) -> Money:
     """`baseline` is None for the option that runs today."""
-    shares, volume = outcomes(task, option, run.gates), task.per_month
+    (shares, minutes), volume = ending, task.per_month
     handed, good = shares.handed, shares.good
-    reviewing = (1 - handed) * option.review_share * option.review_minutes
-    minutes = shares.to_people * handoff_minutes(task, option) + reviewing
     hours = named(volume * minutes / 60, "People's hours a month", "hours")
     each_lost = (1 - good) * worth_of_a_result(task) if task.is_new else 0
     each_unused = _unused(task, minutes / 60, baseline)

@@ -8,6 +8,9 @@ FIRST_QUESTION = "steps_knowable"
 COST_QUESTION = "unbounded_cost_accepted"
 RUNNING_ORDER = ("routing", "chaining", "sectioning", "voting", "evaluator")
 MODEL_LED = ("orchestrator", "agent")
+PERSON, OPEN = "person", "open"
+PICKERS = {"code": "script", "judgment": "single_call", OPEN: None, PERSON: PERSON}  # by what a board's row needs
+NEEDS = tuple(PICKERS)
 
 
 @dataclass(frozen=True)
@@ -41,11 +44,15 @@ class Walk:
     unsure: list[str]
     next_question: str | None
     shapes: list[str] | None
+    pickers: tuple[str | None, ...] = ()  # for each row of a board. None while its question is open
 
     def rules_out(self, shapes: Sequence[str]) -> bool:
         """Whether these answers say that an option made of such steps can't do the task."""
         if any(shape in MODEL_LED for shape in shapes):
             return False
+        if self.pickers:
+            is_open = any(picker in MODEL_LED for picker in self.pickers)
+            return is_open or (set(shapes) == {"script"} and "single_call" in self.pickers)
         if self.taken.get("needs_judgment") == "yes" and set(shapes) == {"script"}:
             return True
         if self.taken.get("one_call_enough") == "no" and not set(self.shapes or ()) <= set(shapes):
@@ -53,9 +60,20 @@ class Walk:
         return self.taken.get("one_more_branch") == "no"
 
 
-def walk(answers: Mapping[str, str]) -> Walk:
+def walk(answers: Mapping[str, str], board: Sequence[str | None] = ()) -> Walk:
+    """`board` has what each row needs. With one, only an open row raises any question."""
+    if not board:
+        return _walk_from(FIRST_QUESTION, answers)
+    path = _walk_from("needs_to_act", answers) if OPEN in board else Walk({}, [], None, [])
+    for_open_rows = path.shapes[0] if path.shapes else None
+    pickers = tuple(for_open_rows if needs == OPEN else PICKERS[needs] if needs else None for needs in board)
+    shapes = [picker for picker in dict.fromkeys(pickers) if picker and picker != PERSON]
+    return Walk(path.taken, path.unsure, path.next_question, None if None in pickers else shapes, pickers)
+
+
+def _walk_from(first: str, answers: Mapping[str, str]) -> Walk:
     taken: dict[str, str] = {}
-    at: str | None = FIRST_QUESTION
+    at: str | None = first
     while at in QUESTIONS and at in answers:
         question = QUESTIONS[at]
         taken[at] = question.unsure_counts_as if answers[at] == "unsure" else answers[at]

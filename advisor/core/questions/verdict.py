@@ -1,12 +1,13 @@
 """A verdict in words: its reason, why each other shape lost, what is unsure, and the safeguards that it obliges."""
 
 from collections.abc import Callable, Mapping
-from typing import Annotated
+from typing import Annotated, NotRequired
 
 from pydantic import AfterValidator
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
-from advisor.core.questions.rule import COST_QUESTION, MODEL_LED, QUESTIONS, Walk, walk
+from advisor.core.display import counted
+from advisor.core.questions.rule import COST_QUESTION, MODEL_LED, PERSON, QUESTIONS, Walk, walk
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS, shapes_name
 
 
@@ -40,6 +41,11 @@ class Doubt(TypedDict):
     measure: str
 
 
+class RowVerdict(TypedDict):
+    name: str
+    shape: Annotated[str, known_word(lambda word: word in (*SHAPE_WORDS, PERSON), "shape")] | None  # None while open
+
+
 class Verdict(Outcome):
     provisional: bool
     name: str | None
@@ -48,12 +54,15 @@ class Verdict(Outcome):
     lost: dict[Shape, str]
     unsure: list[Doubt]
     safeguards: list[str]
+    steps: NotRequired[list[RowVerdict]]  # with a board
 
 
-def verdict(answers: Mapping[str, str]) -> Verdict:
-    path = walk(answers)
+def verdict(answers: Mapping[str, str], board: Mapping[str, str | None] | None = None) -> Verdict:
+    """`board` has what each row needs, by its name."""
+    needs = list((board or {}).values())
+    path = walk(answers, needs)
     shapes = path.shapes or []
-    return {
+    found: Verdict = {
         "shapes": path.shapes,
         "next_question": path.next_question,
         "provisional": bool(path.unsure),
@@ -62,10 +71,29 @@ def verdict(answers: Mapping[str, str]) -> Verdict:
             _meaning(path, key) for key, said in path.taken.items() if said == "yes" or not QUESTIONS[key].adds
         ],
         "advice": _advice(path),
-        "lost": {shape: _why_lost(path, shape) for shape in SHAPE_WORDS if shapes and shape not in shapes},
-        "unsure": [_doubt(answers, path, key) for key in path.unsure],
+        "lost": {
+            shape: _why_lost(path, shape) for shape in SHAPE_WORDS if shapes and shape not in shapes and not board
+        },
+        "unsure": [_doubt(answers, needs, path, key) for key in path.unsure],
         "safeguards": [safeguard for shape in shapes for safeguard in SHAPE_WORDS[shape].safeguards],
     }
+    if not board:
+        return found
+    steps: list[RowVerdict] = [{"name": name, "shape": shape} for name, shape in zip(board, path.pickers, strict=True)]
+    return {**found, "name": None if path.shapes is None else _name_of_a_board(path), "steps": steps}
+
+
+def _name_of_a_board(path: Walk) -> str:
+    rows = len(path.pickers)
+    led = [picker for picker in path.pickers if picker in MODEL_LED]
+    if not path.shapes:
+        return "A job for people"
+    if not led:
+        return "A workflow" if "single_call" in path.shapes else "A workflow of scripts"
+    leader = "an agent" if led[0] == "agent" else "a capped orchestrator"
+    if len(led) == rows:
+        return f"{leader.capitalize()} in every step" if rows > 1 else leader.capitalize()
+    return f"A workflow with {leader} in {counted(len(led))} {'step' if len(led) == 1 else 'steps'} of {counted(rows)}"
 
 
 def _meaning(path: Walk, key: str) -> str:
@@ -99,11 +127,14 @@ def _why_lost(path: Walk, shape: str) -> str:
     return _meaning(path, own[0] if own else "one_call_enough")
 
 
-def _doubt(answers: Mapping[str, str], path: Walk, key: str) -> Doubt:
+def _doubt(answers: Mapping[str, str], needs: list[str | None], path: Walk, key: str) -> Doubt:
     other = "no" if path.taken[key] == "yes" else "yes"
-    otherwise = walk({**answers, key: other})
+    otherwise = walk({**answers, key: other}, needs)
     if otherwise.shapes:
-        gives = f"A {other} would give: {shapes_name(otherwise.shapes).lower()}."
+        name = _name_of_a_board(otherwise) if needs else shapes_name(otherwise.shapes)
+        gives = f"A {other} would give: {name.lower()}."
+    elif otherwise.next_question is None:
+        gives = "A row of the board is still open."
     else:
         gives = f"A {other} would lead on to “{QUESTION_WORDS[str(otherwise.next_question)].text}”"
     return {

@@ -2,6 +2,7 @@
 
 from advisor.core.analysis.error_cost import deciding_error_cost
 from advisor.core.display import listed, money, percent
+from advisor.core.document.board import in_quotes
 from advisor.core.document.schema import FEES
 from advisor.core.document.shapes import Evaluator
 from advisor.core.document.shortlist import roles_of
@@ -15,7 +16,7 @@ def raised_by_our_guess(comparison: Comparison, position: int) -> list[str]:
     priced, task = comparison.options[position], comparison.document.task
     loops = [step for step in priced.option.steps if isinstance(step, Evaluator) and not step.is_fallback]
     guessed = next((step for step in loops if not step.states("pass_share")), None)
-    if guessed is None or priced.option.piloted or not task.per_month:
+    if guessed is None or priced.option.piloted or priced.option.is_pipeline or not task.per_month:
         return []
     stated, in_all = percent(priced.option.handoff_share), percent(priced.money.handoff_share)
     if stated == in_all or priced.money.handoff_share < priced.option.handoff_share:
@@ -58,6 +59,8 @@ def counted_as_free(comparison: Comparison) -> list[str]:
     for priced in field:
         if priced.option.handoff_minutes == 0 and priced.money.handoff_share:
             free.append(f"the hand-offs from {priced.option.name}")
+        steps = [in_quotes(str(step.does)) for step in priced.option.steps if step.handoff_minutes == 0]
+        free += [f"the hand-offs from {listed(steps)}"] if steps else []
         if priced.option.has_fees and not any(getattr(priced.option, key) for key in FEES):
             free.append(f"using {priced.option.name}")
     return [f"At your figure of 0, this counts as free: {listed(free)}."] if free else []
@@ -73,4 +76,5 @@ def _wins_by_a_blank(comparison: Comparison, error_cost: float, winner: int) -> 
 
 def _anyone_errs(comparison: Comparison) -> bool:
     task, options = comparison.document.task, [comparison.options[at].option for at in comparison.field]
-    return bool(task.error_share_by_hand or task.flaw_share or any(option.error_share for option in options))
+    tables = [table for option in options for table in (option, *option.steps)]
+    return bool(task.error_share_by_hand or task.flaw_share or any(table.error_share for table in tables))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from advisor.core.display import listed, money, number, percent
+from advisor.core.document.board import in_quotes
 from advisor.core.document.calls import OpenLoop, Replay
 from advisor.core.document.measured import cost_basis
 from advisor.core.document.schema import Document
@@ -81,12 +82,17 @@ def _about_the_winner(comparison: Comparison, options: list[OptionResult]) -> It
         return
     best, entry = comparison.options[comparison.best], options[comparison.best]
     name = best.option.name
-    if entry["ruled_out"] and not best.option.piloted:
+    for step in filter(comparison.document.is_beyond, best.option.steps):
+        yield (
+            f"{in_quotes(str(step.does))} needs more than code. {name} is best on your word that a script can do "
+            f"{percent(1 - step.handoff_share)} of it."
+        )
+    if entry["ruled_out"] and not (best.option.piloted or best.option.is_pipeline):
         share = percent(1 - best.option.handoff_share)
         yield (
             f"Your answers ruled out {name} for the whole task. It is best on your word that it can do {share} of it."
         )
-    if not best.option.states("handoff_share"):
+    if not (best.option.states("handoff_share") or best.option.is_pipeline):
         yield f"{name} states no hand-off share (handoff_share), so it is priced as if it could do every task."
     if comparison.document.task.wait_limit_seconds is not None and _states_no_time(best):
         yield (

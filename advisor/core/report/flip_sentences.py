@@ -71,6 +71,7 @@ _CLAUSES_OF_THE_START = {
     "false_flag_share": "one call flags {amount} of sound tasks",
     "missed_by_hand_share": "people miss {amount} of the flaws",
 }
+_CLAUSES_OF_A_ROW = {"minutes": "{owner} takes {amount} by hand", "share": "{amount} of tasks need {owner}"}
 _CLAUSES_OF_A_WHOLE_CHECK = {
     "catch_share": "{owner} catches {amount} of the flaws",
     "false_flag_share": "{owner} flags {amount} of sound tasks",
@@ -134,6 +135,8 @@ def _clause(stated: Stated, amount: str, is_new: bool, winner: str) -> str:
     key, owner = str(stated.path[-1]), _owner(stated)
     if stated.path[0] == "start":
         return _CLAUSES_OF_THE_START[key].format(amount=amount)
+    if stated.path[0] == "board":
+        return _CLAUSES_OF_A_ROW[key].format(owner=owner, amount=amount)
     clause = "{owner} leaves {amount} unfinished" if key == "handoff_share" and is_new else _CLAUSES.get(key)
     if len(stated.path) == 3:
         clause = _CLAUSES_OF_A_WHOLE_CHECK.get(key, clause)

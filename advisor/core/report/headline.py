@@ -6,22 +6,30 @@ A starting guess must never pick the winner, so an option is named only once its
 import math
 
 from advisor.core.display import listed
+from advisor.core.document.board import in_quotes
 from advisor.core.document.counted_share import FEWEST_CASES
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.origins import STARTING
 from advisor.core.document.schema import TODAY
-from advisor.core.document.shortlist import cases_behind_handoffs, guessed_fallback, has_shapes
+from advisor.core.document.shortlist import (
+    answered_by,
+    cases_behind_handoffs,
+    guessed_fallback,
+    has_shapes,
+    unconfirmed_steps,
+)
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report import assumptions, break_even, notes
 from advisor.core.report.batches import out_of_date
-from advisor.core.report.leaning import leaning
+from advisor.core.report.board import board_advice
+from advisor.core.report.leaning import Leaning, leaning
 from advisor.core.report.missing import blanks_that_could_decide, costs_nothing_today, missing_numbers
 from advisor.core.report.objections import exclusions
 from advisor.core.report.options import cost_per_good_result
 from advisor.core.report.reading import is_new
 from advisor.core.report.recommendation import recommendation, spending, why_not_the_verdict
-from advisor.core.report.result import Findings, Headline, OptionResult, Wanted
+from advisor.core.report.result import BoardAdvice, Findings, Headline, OptionResult, Wanted
 
 _UNCONFIRMED_WORDS = {
     "fee_per_task": "fee",
@@ -40,14 +48,15 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
     standing_in = _standing_in(comparison)
     blanks = [] if missing else blanks_that_could_decide(comparison)
     is_settled = not (missing or blanks or standing_in) and bool(comparison.candidates)
+    of_the_board = None if missing else _of_the_board(comparison, result)
     leans = leaning(comparison, result) if is_settled else None
+    if is_settled and leans is None and of_the_board and of_the_board["wins_once_trimmed"]:
+        leans = Leaning([])
     subject = best if is_settled else _most_promising(comparison, own)
     entry = None if subject == BY_HAND else options[subject]
 
     shapes = verdict["shapes"] or []
-    differs = (
-        is_settled and bool(shapes) and (best == BY_HAND or not has_shapes(comparison.options[best].option, shapes))
-    )
+    differs = is_settled and bool(shapes) and (best == BY_HAND or not _is_as_the_verdict(comparison, best, shapes))
     told: Headline = {
         "fits": _fits(result),
         "verdict_option": None if own is None else options[own]["name"],
@@ -69,7 +78,12 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         "likeliest_flip": notes.likeliest_flip(result) if is_settled else None,
         "pays": "",
     }
-    if is_settled:
+    if of_the_board:
+        told["board"] = of_the_board
+    if verdict["shapes"] == [] and not comparison.candidates:
+        told["winner"], told["recommendation"] = TODAY, "Leave the job with people: every step of it needs a person."
+        told["to_fill_in"] = []
+    elif is_settled:
         told["recommendation"] = recommendation(result, leans is not None)
         told["notes"] += notes.close_call(result) + (leans.notes if leans else [])
         told["notes"] += notes.helped_by_the_margin(result) + notes.crossover(result)
@@ -91,17 +105,38 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
             told["break_even_value"], told["notes"] = break_even.value(entry, result["currency"])
     else:
         told["recommendation"] = _asking_to_confirm(comparison, standing_in)
-        if entry:
+        if entry and not comparison.options[subject].option.is_pipeline:
             told["break_even_hours"], told["notes"] = break_even.build_hours(comparison, result, subject)
     told["notes"][:0] = [out_of_date(options[at]) for at in comparison.candidates if "outdated" in options[at]]
     if entry and not missing:
         told["notes"] += notes.many_people(entry)
-    told["pays"] = " ".join(filter(None, [told["recommendation"], told["spending"], told["why"], *told["notes"]]))
+    steps = of_the_board["sentence"] if of_the_board and is_settled else ""
+    told["pays"] = " ".join(
+        filter(None, [told["recommendation"], steps, told["spending"], told["why"], *told["notes"]])
+    )
     return told
+
+
+def _of_the_board(comparison: Comparison, result: Findings) -> BoardAdvice | None:
+    """Of the best pipeline on the shortlist."""
+    pipelines = [at for at in comparison.candidates if comparison.options[at].option.is_pipeline]
+    priced = [at for at in pipelines if not comparison.options[at].run.is_excluded]
+    if not priced:
+        return None
+    best = min(priced, key=lambda at: (at != comparison.best, at not in comparison.field, comparison.cost(at).lifetime))
+    return board_advice(comparison, result, best)
+
+
+def _is_as_the_verdict(comparison: Comparison, position: int, shapes: list[str]) -> bool:
+    """A board's verdict is a pipeline, whichever steps the team has kept."""
+    option = comparison.options[position].option
+    return option.is_pipeline if comparison.document.board else has_shapes(option, shapes)
 
 
 def _fits(result: Findings) -> str:
     verdict = result["verdict"]
+    if verdict["shapes"] == []:
+        return "Every step needs a person."
     if not verdict["shapes"]:
         return "The questions aren't finished, so no shape is known to fit."
     return f"{verdict['name']} fits{', provisionally' if verdict['provisional'] else ''}."
@@ -124,7 +159,7 @@ def verdict_option(comparison: Comparison, result: Findings) -> int | None:
             entry["lifetime"] or 0,
         )
 
-    fitting = (at for at in comparison.candidates if has_shapes(comparison.options[at].option, shapes))
+    fitting = (at for at in comparison.candidates if _is_as_the_verdict(comparison, at, shapes))
     return min(fitting, key=rank, default=None)
 
 
@@ -159,6 +194,8 @@ def _most_promising(comparison: Comparison, own: int | None) -> int:
 
 def _wanted_of(comparison: Comparison, entry: OptionResult, position: int) -> list[Wanted]:
     name, document = entry["name"], comparison.document
+    if document.options[position].is_pipeline:
+        return _wanted_of_the_steps(comparison, position)
     paths = {"rescues": guessed_fallback(document.options[position])}
     for at, step in enumerate(document.options[position].steps):
         if step.origin("catch_share") is STARTING:
@@ -172,11 +209,28 @@ def _wanted_of(comparison: Comparison, entry: OptionResult, position: int) -> li
     ]
 
 
+def _wanted_of_the_steps(comparison: Comparison, position: int) -> list[Wanted]:
+    document, option = comparison.document, comparison.document.options[position]
+    answered = answered_by(document, [document.options[at] for at in comparison.candidates])
+    path = InputPath.option(option.name)
+    wanted: list[Wanted] = [
+        {
+            "input": str(path / "steps" / at / key),
+            "words": f"the {_UNCONFIRMED_WORDS[key]} of {in_quotes(str(option.steps[at].does))}",
+        }
+        for at, key in unconfirmed_steps(option, answered)
+    ]
+    if "fee_per_task" in comparison.roles[position].unconfirmed:
+        wanted.append({"input": str(path / "fee_per_task"), "words": f"the fee of {option.name}"})
+    return wanted
+
+
 def _lacking(comparison: Comparison, position: int) -> str:
     words = dict(_UNCONFIRMED_WORDS)
     if (cases := cases_behind_handoffs(comparison.document.options[position])) is not None:
         words["handoff_share"] += f" (from {FEWEST_CASES} cases or more, not {cases})"
-    return listed([words[key] for key in comparison.roles[position].unconfirmed])
+    lacking = listed([words[key] for key in comparison.roles[position].unconfirmed])
+    return f"{lacking} for each step" if comparison.document.options[position].is_pipeline else lacking
 
 
 def _left_out(comparison: Comparison, position: int) -> str:

@@ -15,6 +15,7 @@ SURE_ENOUGH = 0.8  # of the draws
 _WORDS = {
     "per_month": "the volume",
     "minutes_by_hand": "the time by hand",
+    "minutes": "the time that {} takes by hand",
     "error_share_by_hand": "people's share of errors",
     "handoff_minutes": "the time for a hand-off from {}",
     "review_minutes": "the time to review a result of {}",
@@ -78,7 +79,8 @@ def _on_a_typed_number(comparison: Comparison, result: Findings, miss: NearMiss)
     words = _WORDS[key].format(stated.owner)
     tried, typed = (show(value, stated.input.unit) for value in (miss.value, stated.value))
     rival = name_in_a_sentence(result, comparison.name(miss.best))
-    ask = "Measure that in a pilot." if key in _A_PILOT_MEASURES else "Check that number."
+    is_of_a_step = stated.path[2:3] == ("steps",)  # which no pilot of the whole task can measure
+    ask = "Measure that in a pilot." if key in _A_PILOT_MEASURES and not is_of_a_step else "Check that number."
     return Leaning(
         [f"It only leans: were {words} {tried} and not {typed}, {rival} would win. {ask}"],
         {"input": stated.key, "words": words},

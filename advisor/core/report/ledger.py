@@ -4,6 +4,7 @@ import math
 
 from advisor.core.figure import Figure, Num, known, named
 
+Figures = dict[str, Figure] | None
 _LABELS = {
     "cost": "Mean cost of a run",
     "model": "Model bill a month",

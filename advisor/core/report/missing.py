@@ -1,11 +1,11 @@
 """The numbers that an answer needs and the team has yet to give."""
 
+from advisor.core.document.board import in_quotes
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import Document, Option, Task
 from advisor.core.document.shortlist import answered_by, has_guesses
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import without_a_system
-from advisor.core.questions.rule import walk
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.core.report.result import Wanted
 
@@ -52,8 +52,18 @@ def missing_numbers(document: Document) -> list[Wanted]:
     tables = {key: table for table, key in VOTING_INPUTS}
     paths += [InputPath((tables[key], key)) for key in missing_for_voting(document)]
     wanted: list[Wanted] = [{"input": str(path), "words": _WORDS[str(path.parts[-1])]} for path in paths]
+    wanted += _missing_on_the_board(document)
     if failures_would_be_free(document) and InputPath.task() / "error_cost" not in paths:
         wanted.append({"input": "task.error_cost", "words": "what a wrong result costs, since the pilot has some"})
+    return wanted
+
+
+def _missing_on_the_board(document: Document) -> list[Wanted]:
+    """The first of each kind is enough to ask for."""
+    wanted: list[Wanted] = []
+    for key, words in (("needs", "what {} needs"), ("minutes", "how long {} takes by hand")):
+        if row := next((row for row in document.board if not row.states(key)), None):
+            wanted.append({"input": str(InputPath.row(row.name) / key), "words": words.format(in_quotes(row.name))})
     return wanted
 
 
@@ -66,7 +76,7 @@ def blanks_that_could_decide(comparison: Comparison) -> list[Wanted]:
     def want(path: InputPath, words: str) -> None:
         wanted.append({"input": str(path), "words": words})
 
-    if document.reopened and (question := walk(document.answers).next_question):
+    if document.reopened and (question := document.walk.next_question):
         want(InputPath(("answers", question)), f"the answer to “{QUESTION_WORDS[question].text}”")
     hours = [comparison.today.hours, *(priced.money.hours for priced in shortlist)]
     if any(each > 0 for each in hours) and not task.states("hourly_rate"):
@@ -94,7 +104,8 @@ def _running_on_guessed_errors(candidates: list[Option]) -> Option | None:
     if running is None or running.piloted or not running.is_guess("error_share"):
         return None
     others = (option for option in candidates if option is not running)
-    return running if any(option.origin("error_share").is_the_teams for option in others) else None
+    tables = (table for option in others for table in (option, *option.steps))
+    return running if any(table.origin("error_share").is_the_teams for table in tables) else None
 
 
 def _peoples_errors_could_decide(comparison: Comparison) -> bool:
@@ -119,12 +130,17 @@ def costs_nothing_today(document: Document) -> bool:
     """A task that takes people no time is most likely one that nobody does."""
     task = document.task
     takes_no_time = task.states("minutes_by_hand") and not task.minutes_by_hand
-    return takes_no_time and not task.is_new and task.per_month > 0 and not without_a_system(task).total
+    return (
+        takes_no_time
+        and not (task.is_new or document.board)
+        and task.per_month > 0
+        and not without_a_system(task).total
+    )
 
 
 def missing_for_voting(document: Document) -> list[str]:
     """What a voting verdict still has to be told. A file that states its own check rates isn't asked."""
-    if "voting" not in (walk(document.answers).shapes or []) or not has_guesses(document):
+    if "voting" not in (document.walk.shapes or []) or not has_guesses(document):
         return []
     voters = [step for option in document.options for step in option.steps if step.shape == "voting"]
     elsewhere = {key for key in ("catch_share", "false_flag_share") if any(step.states(key) for step in voters)}

@@ -4,16 +4,16 @@ import math
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY, Task
-from advisor.core.figure import Figure, Num, derived, known, named, raw
+from advisor.core.figure import Num, derived, known, named, raw
 from advisor.core.pricing.cash_flow import CashFlow
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.later_prices import changes_within_life, mean_over_life
 from advisor.core.pricing.money import saving, worth_of_a_result
 from advisor.core.pricing.ties import best_among
-from advisor.core.questions.rule import walk
 from advisor.core.report.batches import outdated_result
+from advisor.core.report.board import with_their_rows
 from advisor.core.report.calendar import calendar_result
-from advisor.core.report.ledger import Ledger
+from advisor.core.report.ledger import Figures, Ledger
 from advisor.core.report.pilot import measured_result
 from advisor.core.report.result import (
     Baseline,
@@ -28,8 +28,6 @@ from advisor.core.report.result import (
 )
 from advisor.core.report.run_result import peak_loads, run_result, step_result
 from advisor.core.resolving.like import hours_ratio, taken_keys
-
-Figures = dict[str, Figure] | None
 
 
 def today_result(comparison: Comparison, figures: Figures) -> TodayResult:
@@ -100,7 +98,8 @@ def close_call(comparison: Comparison) -> CloseCall | None:
     }
 
 
-def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> OptionResult:
+def option_result(comparison: Comparison, priced: Priced, figures: Figures, gains: list[float]) -> OptionResult:
+    """`gains` are those of a pipeline's steps."""
     document, option, money = comparison.document, priced.option, priced.money
     position = next(at for at, other in enumerate(document.options) if other.name == option.name)
     task, role = document.task, comparison.roles[position]
@@ -125,7 +124,7 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
         "rate_limits": peak_loads(comparison, priced, ledger),
         "shapes": option.shapes,
         "quote": option.is_quote,
-        "ruled_out": not option.is_quote and walk(document.answers).rules_out(option.shapes),
+        "ruled_out": document.rules_out(option),
         "confirmed": role.confirmed,
         "bounded": priced.run.bounded,
         "reference": role.reference,
@@ -144,6 +143,8 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures) -> O
             {"day": change.day, "cost": ledger.put(f"price_changes.{at}.cost", change.cost)}
             for at, change in enumerate(changes)
         ]
+    if option.is_pipeline:
+        entry["steps"] = with_their_rows(comparison, priced, entry["steps"], gains, ledger)
     if option.measured:
         entry["measured"] = measured_result(option)
     if option.outdated:

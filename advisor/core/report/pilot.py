@@ -31,7 +31,8 @@ def measured_result(option: Option) -> MeasuredResult:
 
 def pilot_result(comparison: Comparison, pilot: Pilot) -> PilotResult:
     best = comparison.best
-    is_untested = best != BY_HAND and not comparison.options[best].option.measured
+    chosen = None if best == BY_HAND else comparison.options[best].option
+    is_untested = chosen is not None and not chosen.measured
     return {
         **pilot_summary(pilot.cases),
         "note": " ".join(dict.fromkeys(_notes_in_use(pilot))),
@@ -76,6 +77,8 @@ def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
         return f"Pilot {listed(outdated)} again: nothing has measured the present design."
     if ahead := outdated_and_ahead(comparison):
         return f"Pilot {listed(ahead)} again: on the shares of the earlier design, that would be the better choice."
+    if result["untested"] and comparison.options[comparison.best].option.is_pipeline:
+        return f"Count the shares of the steps of {result['untested']}: typed numbers are beating a measurement."
     if result["untested"]:
         return f"Pilot {result['untested']} too: its typed numbers are a hope, and they are beating a measurement."
     if result["more_cases"] and _grading_lacks_a_rate(comparison):
@@ -129,7 +132,10 @@ def advice_figures(traced: Comparison, result: PilotResult) -> dict[str, Figure]
 
 def pilot_cautions(comparison: Comparison, pilot: Pilot) -> Iterator[str]:
     options = [comparison.options[position].option for position in comparison.candidates]
-    if not any(option.measured or option.outdated for option in options):
+    pipelines = [option.name for option in options if option.is_pipeline]
+    if pipelines:
+        yield f"A pilot measures a whole task, so it passes over {listed(pipelines)}. Count each step's shares instead."
+    elif not any(option.measured or option.outdated for option in options):
         names = listed([name for name in pilot.cases.options if name][:5]) or "an option"
         yield f"The pilot measured {names}, and nothing on the shortlist goes by that name, so it changes no advice."
     for option in options:

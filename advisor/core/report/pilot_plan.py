@@ -75,7 +75,7 @@ def _worth_testing(comparison: Comparison, result: Result) -> list[int]:
         position
         for position, priced in enumerate(comparison.options)
         if (comparison.roles[position].may_compete or (priced.option.steps and priced.option.shapes in otherwise))
-        and not (priced.run.is_excluded or priced.option.running)
+        and not (priced.run.is_excluded or priced.option.running or priced.option.is_pipeline)
     ]
 
 

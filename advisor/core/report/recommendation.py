@@ -110,7 +110,10 @@ def spending(result: Findings, entry: OptionResult, grows: bool) -> str | None:
 
 def why_not_the_verdict(result: Findings, comparison: Comparison, position: int | None) -> str:
     """One line, for when the money names another option than the answers do."""
-    points = f"Your answers point to {result['verdict']['name']}"
+    name = str(result["verdict"]["name"])
+    points = (
+        f"Your board points to {name[0].lower()}{name[1:]}" if "board" in result else f"Your answers point to {name}"
+    )
     if position is None:
         return f"{points}, which isn't on the shortlist."
     own = result["options"][position]

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field
 from typing_extensions import TypedDict  # pydantic needs this one before Python 3.12
 
 from advisor.core.document.shortlist import Deciding
+from advisor.core.questions.rule import NEEDS
 from advisor.core.questions.verdict import Shape, Verdict, known_word
 from advisor.core.questions.wording import EXCLUSION_WORDS
 
@@ -61,6 +62,12 @@ class Monthly(TypedDict):
     model_range: NotRequired[Interval]  # explored
 
 
+class StepMonth(TypedDict):
+    model: Amount
+    hours_freed: Amount
+    cost: Amount  # its model bill, the time that people still spend on its row, and the errors of both
+
+
 class StepResult(TypedDict):
     """Each share is there only when it applies to the step."""
 
@@ -71,6 +78,32 @@ class StepResult(TypedDict):
     flagged_share: NotRequired[Amount]
     reached_share: NotRequired[Amount]  # the tasks that a fallback is billed on
     measured_runs: NotRequired[int]
+    does: NotRequired[str]  # in a pipeline, as are all below
+    ruled_out: NotRequired[bool]
+    build_hours: NotRequired[Number]
+    handed_share: NotRequired[Amount]  # of the times that it runs, with its capped runs
+    monthly: NotRequired[StepMonth]
+    gain: NotRequired[Amount]  # over the life. Below 0, its row is better left to people
+
+
+class BoardRow(TypedDict):
+    name: str
+    needs: Annotated[str, known_word(NEEDS.__contains__, "need")] | None
+    share: Number
+    minutes: Amount  # None until it is given
+    hours: Amount  # this and the next are of a month by hand
+    monthly: Amount
+
+
+class BoardAdvice(TypedDict):
+    """Of the most promising pipeline. Its sentences are empty unless some of it is worth building."""
+
+    option: str
+    sentence: str
+    leave: list[str]  # the rows whose steps cost more than they save
+    order: list[str]  # the others, by gain for each hour of build
+    first: str  # what to build first, in words
+    wins_once_trimmed: bool  # it is not the best, and would be without the steps to leave
 
 
 class PeakLoad(TypedDict):
@@ -377,6 +410,7 @@ class Headline(TypedDict):
     to_settle: NotRequired[Wanted | None]  # method 3: the number that it leans because of
     sureness: NotRequired[str | None]  # None unless explored
     likeliest_flip: NotRequired[FlipResult | None]  # None unless explored
+    board: NotRequired[BoardAdvice]
 
 
 class Findings(TypedDict):
@@ -400,6 +434,7 @@ class Findings(TypedDict):
     crossovers: NotRequired[list[Crossover]]  # method 3
     discount_rate: NotRequired[Number]  # method 3
     pilot: NotRequired[PilotResult]  # when the decision has one
+    board: NotRequired[list[BoardRow]]  # likewise
     has_ranges: NotRequired[bool]  # explored
     chance_cheapest: NotRequired[Number]  # explored, with a margin: how often `best` would win without one
     flips: NotRequired[list[FlipResult]]  # explored
@@ -432,8 +467,8 @@ def has_a_shortlist(result: Result) -> bool:
     where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "outdated", "price_changes"}
     of_an_option = OptionResult.__optional_keys__ - where_they_apply - {"gain_without_growth"}
     return (
-        is_whole(result, set(Result.__optional_keys__) - {"pilot", "chance_cheapest"})
-        and is_whole(result["headline"], set(Headline.__optional_keys__) - {"worth_checking"})
+        is_whole(result, set(Result.__optional_keys__) - {"pilot", "board", "chance_cheapest"})
+        and is_whole(result["headline"], set(Headline.__optional_keys__) - {"worth_checking", "board"})
         and is_whole(result["today"], set(TodayResult.__optional_keys__))
         and all(
             is_whole(entry, set(of_an_option) - ({"calendar"} if entry.get("reference") else set()))

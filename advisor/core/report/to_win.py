@@ -3,7 +3,7 @@
 import math
 
 from advisor.core.analysis.to_win import handoff_to_win
-from advisor.core.display import percent, rounded
+from advisor.core.display import about, percent, rounded, show
 from advisor.core.document.schema import Option, Task
 from advisor.core.figure import Figure, derived
 from advisor.core.pricing.comparison import BY_HAND, Comparison
@@ -11,6 +11,8 @@ from advisor.core.report.result import ToWin
 
 
 def to_win(comparison: Comparison, position: int) -> ToWin:
+    if comparison.options[position].option.is_pipeline:
+        return {"handoff_share": None, "sentence": _of_a_pipeline(comparison, position)}
     share = handoff_to_win(comparison, position)
     return {"handoff_share": share, "sentence": _sentence(comparison, position, share)}
 
@@ -24,6 +26,17 @@ def to_win_figure(traced: Comparison, position: int, share: float) -> Figure:
         "held. The first line below is its own lifetime cost as it stands, and the second is the one to beat."
     )
     return derived(share, "Hand-off share that would win", "share", note, own.flow.lifetime, to_beat)
+
+
+def _of_a_pipeline(comparison: Comparison, position: int) -> str:
+    """It has no one share of hand-offs to vary."""
+    name, task = comparison.name(position), comparison.document.task
+    dearer = comparison.cost(position).lifetime - comparison.cost(comparison.best).lifetime
+    if math.isnan(dearer):
+        return f"{name} has no price yet."
+    gap = f"{about(abs(dearer), task.currency)} {'more' if dearer > 0 else 'less'}"
+    best = "doing it by hand" if comparison.best == BY_HAND else comparison.name(comparison.best)
+    return f"{name} would cost about {gap} than {best} over {show(task.life_months, 'months')}."
 
 
 def _sentence(comparison: Comparison, position: int, share: float | None) -> str:
@@ -43,7 +56,7 @@ def _sentence(comparison: Comparison, position: int, share: float | None) -> str
     sentence = f"{name} earns its place only if it {own}"
     if share == 1:
         sentence = f"{name} would earn its place even if it {_hands_off(f'100% {counted}', priced.option, task)}"
-    if best == BY_HAND:
+    if best == BY_HAND or comparison.options[best].option.is_pipeline:
         return f"{sentence}."
     winner = comparison.options[best].option
     return f"{sentence}, where {winner.name} {_hands_off(percent(winner.handoff_share), winner, task)}."

@@ -42,6 +42,8 @@ def _uses(document: Document, pilot: Pilot, batch: Batch) -> tuple[Use, ...]:
         path: Path = ("pilot", "results") if position is None else ("pilot", "batches", position, "results")
         raise _refusal(path, error) from None
 
+    matches = {theirs: ours for theirs, ours in matches.items() if not options[ours].is_pipeline}
+
     def changes(name: str) -> list[str]:
         if name not in matches or name not in batch.designs:
             return []

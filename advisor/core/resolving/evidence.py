@@ -9,6 +9,7 @@ from advisor.core.document.schema import Document, Option
 from advisor.core.document.typed_numbers import each_end
 from advisor.core.figure import Num, named, raw, where
 from advisor.core.pricing.run import rates_of
+from advisor.core.resolving.board_guesses import whole_build
 
 OVERRUNS = {"build_hours": "build_overrun", "handoff_share": "handoff_overrun"}  # an estimate's key, and its factor's
 _PILOT = Origin("pilot", words="in the pilot")
@@ -17,6 +18,9 @@ _PILOT = Origin("pilot", words="in the pilot")
 def in_place_of(document: Document, option: Option, key: str, own: Resolved) -> Resolved | None:
     if (measured := _measured(document, option, key)) is not None:
         return Resolved(measured, _PILOT)
+    if key == "build_hours" and option.is_pipeline:
+        whole = whole_build(option, own.value)
+        return _scaled(option, key, whole.value) if option.states(OVERRUNS[key]) else whole
     if key not in OVERRUNS or not option.states(OVERRUNS[key]):
         return None
     # In a draw a count is an array like any other, so it is told by not having been scaled before.
@@ -28,7 +32,7 @@ def can_be_scaled(option: Option, key: str) -> bool:
     """Only the team's own estimate is. What was counted or measured, or runs today, is no estimate."""
     value, origin = option.own(key)
     is_measured = isinstance(value, CountedShare) or option.origin(key).kind == "pilot"
-    return origin.kind in ("typed", "copied") and not is_measured and not option.running
+    return origin.kind in ("typed", "copied") and not (is_measured or option.running or option.is_pipeline)
 
 
 def _measured(document: Document, option: Option, key: str) -> Num:

@@ -6,7 +6,7 @@ A rule gives None where it has nothing to say. The numbers that it follows may b
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -15,11 +15,10 @@ from advisor.core.display import percent, rounded
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import HIGHEST
-from advisor.core.document.kinds import CACHE_READ_SHARE, KINDS, USUAL_KIND, Kind
-from advisor.core.document.measured import error_share
-from advisor.core.document.origins import STARTING, InputTable, Origin, Resolved
+from advisor.core.document.kinds import CACHE_READ_SHARE, USUAL_KIND
+from advisor.core.document.origins import InputTable, Origin, Resolved
 from advisor.core.document.prices import Model
-from advisor.core.document.schema import Document, Option, Start, Task
+from advisor.core.document.schema import Option, Start, Task
 from advisor.core.document.shapes import Agent, Orchestrator, Sectioning, Voting
 from advisor.core.document.starting import (
     BUILDER_RATE,
@@ -27,6 +26,7 @@ from advisor.core.document.starting import (
     FIRST_PRICES,
     HANDOFF_SHARE,
     HOURS_A_MONTH,
+    JOINING_HOURS,
     LIFE_MONTHS,
     MAX_WORKERS,
     RUNAWAY_TURNS,
@@ -38,83 +38,14 @@ from advisor.core.document.steps import CheckingStep, Step
 from advisor.core.document.typed_numbers import each_end
 from advisor.core.figure import Num, known, larger, named, raw, smaller, where
 from advisor.core.pricing.run import price_run, rates_of
-from advisor.core.questions.rule import Walk, walk
+from advisor.core.resolving import board_guesses
+from advisor.core.resolving.places import Place, guess, to_places
 
 EVERYTHING = "*"
 
 
-@dataclass
-class Review:
-    """The document as far as it has been resolved, and what several rules need to know of it."""
-
-    document: Document
-
-    @cached_property
-    def answers(self) -> Walk:
-        return walk(self.document.answers)
-
-    @cached_property
-    def kind(self) -> Kind | None:
-        return KINDS.get(self.document.start.kind or "")
-
-    @cached_property
-    def lenders(self) -> set[str | None]:
-        """The names of the options that another is like."""
-        return {option.like for option in self.document.options}
-
-    @cached_property
-    def typed_error_shares(self) -> list[Num]:
-        shares = (option.own("error_share") for option in self.shortlist if not _has_measured_errors(option))
-        return [share.value for share in shares if share.origin.is_the_teams]
-
-    @cached_property
-    def measured_error_shares(self) -> list[Num]:
-        shares = [error_share(option.piloted.means) for option in self.shortlist if option.piloted]
-        shares += [option.error_share for option in self.shortlist if option.origin("error_share") is STARTING]
-        return [_to_places(share, 4) for share in shares]
-
-    @cached_property
-    def with_a_rollout(self) -> list[Option]:
-        return [option for option in self.shortlist if option.origin("rollout_months").is_stored]
-
-    @property
-    def shortlist(self) -> list[Option]:
-        return [option for option in self.document.options if not option.is_set_aside]
-
-
-@dataclass(frozen=True)
-class Place:
-    """The input that a rule is asked about."""
-
-    review: Review
-    table: Any
-    key: str
-    steps: list[Step]  # for a step: all those of its option
-    position: int  # and its place among them
-
-    @property
-    def task(self) -> Task:
-        return self.review.document.task
-
-    @property
-    def start(self) -> Start:
-        return self.review.document.start
-
-
-def _has_measured_errors(option: Option) -> bool:
-    return bool(option.piloted) or option.origin("error_share") is STARTING
-
-
-def _guess(value: Num, words: str = "", note: str = "", asked_as: str = "") -> Resolved:
-    return Resolved(value, Origin("guess", words=words, note=note, asked_as=asked_as))
-
-
 def _always(value: Any) -> Callable[[Place], Resolved]:
-    return lambda place: _guess(value)
-
-
-def _to_places(value: Num, places: int) -> Num:
-    return np.round(value, places) if np.ndim(value) else round(float(value), places)
+    return lambda place: guess(value)
 
 
 # The task
@@ -122,7 +53,7 @@ def _to_places(value: Num, places: int) -> Num:
 
 def _builder_rate(place: Place) -> Resolved:
     rate = BUILDER_RATE * place.task.dollar_rate
-    return _guess(rate if np.ndim(rate) else rounded(rate, 2), note=f"{BUILDER_RATE} US dollars an hour.")
+    return guess(rate if np.ndim(rate) else rounded(rate, 2), note=f"{BUILDER_RATE} US dollars an hour.")
 
 
 def _size_for_the_kind(place: Place) -> Resolved | None:
@@ -131,22 +62,26 @@ def _size_for_the_kind(place: Place) -> Resolved | None:
         return None
     usual = kind or USUAL_KIND
     asked_as = "reads" if words is not None and place.key in usual.sizes_read else ""
-    return _guess(usual.size(place.key, words), "for this kind of work" if kind else "", asked_as=asked_as)
+    return guess(usual.size(place.key, words), "for this kind of work" if kind else "", asked_as=asked_as)
 
 
 def _exchanges(place: Place) -> Resolved | None:
     kind = place.review.kind
-    return _guess(kind.exchanges, "for this kind of work") if kind and kind.exchanges > 1 else None
+    return (
+        guess(kind.exchanges, "for this kind of work")
+        if kind and kind.exchanges > 1 and not place.review.document.board
+        else None
+    )
 
 
 def _typical_turns(place: Place) -> Resolved | None:
     kind = place.review.kind
-    return _guess(kind.typical_turns, "for this kind of work") if kind else None
+    return guess(kind.typical_turns, "for this kind of work") if kind else None
 
 
 def _errors_by_hand(place: Place) -> Resolved | None:
     missed = place.start.missed_by_hand_share
-    if missed is None:
+    if missed is None or place.review.document.board:
         return None
     share = named(place.task.flaw_share * missed, "Errors by hand", "share")
     return Resolved(share, Origin("taken", words="the flaws that people miss", asked_as="missed_by_hand_share"))
@@ -156,14 +91,14 @@ def _errors_by_hand(place: Place) -> Resolved | None:
 
 
 def _price(place: Place) -> Resolved | None:
-    return None if place.table.catalogue else _guess(FIRST_PRICES[place.key])
+    return None if place.table.catalogue else guess(FIRST_PRICES[place.key])
 
 
 def _cache_read_price(place: Place) -> Resolved | None:
     model, kind = place.table, place.review.kind
     if model.catalogue or model.input is None or kind is None or kind.cache_hit is None:
         return None
-    return _guess(_to_places(model.input * CACHE_READ_SHARE, 8), "a tenth of the input price")
+    return guess(to_places(model.input * CACHE_READ_SHARE, 8), "a tenth of the input price")
 
 
 # A step
@@ -172,9 +107,9 @@ def _cache_read_price(place: Place) -> Resolved | None:
 def _note_for_the_next_step(place: Place) -> Resolved | None:
     """Of an option's calls, only the last step's write the whole answer."""
     calling = [at for at, step in enumerate(place.steps) if step.calls_a_model and not step.is_fallback]
-    if place.position not in calling[:-1] or getattr(place.table, "runs", None):
+    if place.position not in calling[:-1] or place.table.does or getattr(place.table, "runs", None):
         return None
-    return _guess(_to_places(place.task.note_tokens, 0), note="It passes a note to the next step.")
+    return guess(to_places(place.task.note_tokens, 0), note="It passes a note to the next step.")
 
 
 def _cache_hit(place: Place) -> Resolved | None:
@@ -182,9 +117,9 @@ def _cache_hit(place: Place) -> Resolved | None:
     if getattr(step, "runs", None):  # the log has its own
         return None
     if kind and kind.cache_hit is not None and isinstance(step, Agent | Orchestrator):
-        return _guess(kind.cache_hit)
+        return guess(kind.cache_hit)
     # Warm starts count only while caching is on, and a shape that never repeats a call isn't asked for its hits.
-    return _guess(step.warm_share, note="As many as the warm starts.") if step.states("warm_share") else None
+    return guess(step.warm_share, note="As many as the warm starts.") if step.states("warm_share") else None
 
 
 def checking_step(steps: list[Step]) -> int | None:
@@ -196,7 +131,7 @@ def checking_step(steps: list[Step]) -> int | None:
 
 def _check_rate(place: Place) -> Resolved | None:
     rate = getattr(place.start, place.key)
-    if rate is None or place.position != checking_step(place.steps):
+    if rate is None or place.table.does or place.position != checking_step(place.steps):
         return None
     return Resolved(rate, Origin("taken", words="as given for every check", asked_as=place.key))
 
@@ -204,9 +139,9 @@ def _check_rate(place: Place) -> Resolved | None:
 def _worker_turns(place: Place) -> Resolved:
     """On a task that must act, the workers share out the turns that an agent would take."""
     if place.review.answers.taken.get("needs_to_act") != "yes":
-        return _guess(1)
+        return guess(1)
     turns = math.ceil(place.start.typical_turns / place.table.workers.percentile(0.5))
-    return _guess(turns, note="The typical turns, shared out among the workers.", asked_as="typical_turns")
+    return guess(turns, note="The typical turns, shared out among the workers.", asked_as="typical_turns")
 
 
 def _usual_turns(place: Place) -> Counts:
@@ -219,11 +154,11 @@ def _usual_turns(place: Place) -> Counts:
 
 
 def _turns(place: Place) -> Resolved | None:
-    return None if place.table.runs else _guess(_usual_turns(place), asked_as="typical_turns")
+    return None if place.table.runs else guess(_usual_turns(place), asked_as="typical_turns")
 
 
 def _turns_beside_a_log(place: Place) -> Resolved | None:
-    return _guess(_usual_turns(place)) if place.table.runs else None
+    return guess(_usual_turns(place)) if place.table.runs else None
 
 
 def _turn_cap(place: Place) -> Resolved:
@@ -232,7 +167,7 @@ def _turn_cap(place: Place) -> Resolved:
     turns = (agent.guessed_turns if agent.runs else None) or agent.turns
     p95 = turns.stated.get("p95", turns.percentile(0.95))
     cap = max(RUNAWAY_TURNS, math.ceil(round(3 * p95, 6)), int(agent.runs.turns.max()) if agent.runs else 0)
-    return _guess(min(cap, counts.MOST), note=f"{RUNAWAY_TURNS} turns, or three times the p95 if that is more.")
+    return guess(min(cap, counts.MOST), note=f"{RUNAWAY_TURNS} turns, or three times the p95 if that is more.")
 
 
 def _size_of_a_turn(place: Place) -> Resolved | None:
@@ -246,7 +181,7 @@ def _size_of_a_turn(place: Place) -> Resolved | None:
     else:
         needed, note = sizes.answer_tokens / turns, "The answer, written over a typical run."
     usual = getattr(place.task, place.key)
-    return _guess(where(needed > usual, np.ceil(needed), usual), note=note) if np.any(needed > usual) else None
+    return guess(where(needed > usual, np.ceil(needed), usual), note=note) if np.any(needed > usual) else None
 
 
 # An option
@@ -262,17 +197,30 @@ def _added_fallbacks(place: Place) -> tuple[Option | None, list[str]]:
     return base if added else None, added
 
 
+def _pipeline_to_match(place: Place) -> Option | None:
+    """Our guesses for an option that takes the whole job must not flatter it beside the team's own pipeline."""
+    option = place.table
+    return None if option.like or option.is_quote else board_guesses.leading_pipeline(place.review.document)
+
+
 def _build_hours(place: Place) -> Resolved | None:
     option, (base, added) = place.table, _added_fallbacks(place)
     if option.running:
         return None
+    if option.is_pipeline:
+        return guess(JOINING_HOURS, note="To join the steps.")
+    if pipeline := _pipeline_to_match(place):
+        hours = np.maximum(pipeline.build_hours, starting_hours(option.shapes))
+        return guess(
+            to_places(hours, 2), f"as {pipeline.name}", "It has the same systems to reach, and the same tests."
+        )
     if base and base.running:
-        return _guess(fallback_hours(added), note="What the fallback adds to the system that runs today.")
+        return guess(fallback_hours(added), note="What the fallback adds to the system that runs today.")
     if base:
         hours = base.build_hours if base.states("build_hours") else starting_hours(base.shapes)
-        in_all = each_end(hours, lambda end: _to_places(np.minimum(end + fallback_hours(added), HIGHEST["hours"]), 2))
-        return _guess(in_all, note=f"The build of {base.name}, and {fallback_hours(added)} hours for the fallback.")
-    return None if option.like else _guess(starting_hours(option.shapes), note="A prototype of these shapes.")
+        in_all = each_end(hours, lambda end: to_places(np.minimum(end + fallback_hours(added), HIGHEST["hours"]), 2))
+        return guess(in_all, note=f"The build of {base.name}, and {fallback_hours(added)} hours for the fallback.")
+    return None if option.like else guess(starting_hours(option.shapes), note="A prototype of these shapes.")
 
 
 def usual_months(option: Option) -> Num:
@@ -315,7 +263,7 @@ def _as_a_candidate_of_our_own(place: Place) -> Resolved | None:
         return None
     stating = (option for option in place.review.shortlist if option.origin(place.key).is_the_teams)
     other = next((option for option in stating if not option.is_quote), None)
-    return _guess(getattr(other, place.key), f"as {other.name}") if other else None
+    return guess(getattr(other, place.key), f"as {other.name}") if other else None
 
 
 def _review_catch_share(place: Place) -> Resolved | None:
@@ -327,23 +275,25 @@ def _review_catch_share(place: Place) -> Resolved | None:
     if not is_known or not option.states("review_share") or (lender and lender.states("review_catch_share")):
         return None
     missed = task.error_share_by_hand / where(task.flaw_share > 0, task.flaw_share, 1)
-    return _guess(_to_places(np.maximum(1 - missed, 0), 4), "as people do by hand")
+    return guess(to_places(np.maximum(1 - missed, 0), 4), "as people do by hand")
 
 
 def _handoff_share(place: Place) -> Resolved | None:
     option, review = place.table, place.review
-    if option.like and (option.is_set_aside or option.based_on):
+    if option.is_pipeline or (option.like and (option.is_set_aside or option.based_on)):
         return None
     # Others take a reference's share as their own, so it must not say that they can do nothing.
     is_a_lender = option.is_set_aside and option.name in review.lenders
     may_do_nothing = not (option.is_quote or option.running or is_a_lender)
     if may_do_nothing and review.answers.rules_out(option.shapes):
-        return _guess(1, note="The answers rule it out.")
+        return guess(1, note="The answers rule it out.")
     if option.like:
         return None
+    if pipeline := _pipeline_to_match(place):
+        return guess(board_guesses.on_some_step(pipeline, "handoff_share"), f"as often as {pipeline.name} at some step")
     if review.kind and review.kind.finished_rightly:
-        return _guess(review.kind.handoff_share, f"benchmark agents finish {percent(review.kind.finished_rightly)}")
-    return _guess(HANDOFF_SHARE)
+        return guess(review.kind.handoff_share, f"benchmark agents finish {percent(review.kind.finished_rightly)}")
+    return guess(HANDOFF_SHARE)
 
 
 def _upkeep(place: Place) -> Resolved | None:
@@ -352,31 +302,36 @@ def _upkeep(place: Place) -> Resolved | None:
     if lender and not (lender.is_guess("upkeep_per_month") and option.origin("build_hours").is_the_teams):
         return None
     hours = option.build_hours if option.states("build_hours") else starting_hours(option.shapes)
+    pipeline = _pipeline_to_match(place) if option.is_set_aside else None
+    if pipeline and pipeline.origin("upkeep_per_month").is_the_teams and np.all(pipeline.build_hours):
+        upkeep = np.minimum(pipeline.upkeep_per_month * hours / pipeline.build_hours, HIGHEST["money"])
+        return guess(to_places(upkeep, 2), f"in proportion to {pipeline.name}")
     upkeep, note = hours * place.task.builder_rate * UPKEEP_SHARE_A_MONTH, "A tenth of the build's cost a year"
     if (base := _added_fallbacks(place)[0]) and base.running:  # its build is only what it adds
         upkeep, note = upkeep + base.upkeep_per_month, f"{note}, on top of the upkeep of {base.name}"
-    return _guess(_to_places(np.minimum(upkeep, HIGHEST["money"]), 2), note=f"{note}.")
+    return guess(to_places(np.minimum(upkeep, HIGHEST["money"]), 2), note=f"{note}.")
 
 
 def _error_share(place: Place) -> Resolved | None:
     """While errors cost something, an option that states none must not count as perfect beside one that owns up."""
     option, review, task = place.table, place.review, place.task
-    if option.like or not (np.any(task.error_cost) or task.is_new):
+    if option.like or option.is_pipeline or not (np.any(task.error_cost) or task.is_new):
         return None
     others = review.typed_error_shares + ([] if option.piloted else review.measured_error_shares)
+    others += [board_guesses.on_some_step(other, "error_share") for other in review.shortlist if other.is_pipeline]
     # With flaws, people's errors are flaws that they miss, which each option's own check prices.
     shares = [*others, where(task.flaw_share > 0, 0, task.error_share_by_hand)]
     worst = reduce(np.maximum, shares) if any(np.ndim(share) for share in shares) else max(shares)
     if not np.any(worst):
-        return _guess(worst)
-    return _guess(worst, "as people" if worst is shares[-1] else "as the others")
+        return guess(worst)
+    return guess(worst, "as people" if worst is shares[-1] else "as the others")
 
 
 def _run_cost(place: Place) -> Resolved | None:
     """An option that runs another's steps must bear what those are known to cost."""
     document = place.review.document
     base = document.base_of(place.table)
-    if base is None or base.run_cost is None:
+    if base is None or base.run_cost is None or place.table.is_pipeline:
         return None
     rates = rates_of(document)
     own, theirs = (price_run(document, option, rates) for option in (place.table, base))
@@ -385,9 +340,7 @@ def _run_cost(place: Place) -> Resolved | None:
         if known(cost) is None:
             return None
         cost = rounded(cost, 7)
-    return _guess(
-        cost, note=f"Its steps' cost, corrected as much as the known cost of {base.name} corrects that one's."
-    )
+    return guess(cost, note=f"Its steps' cost, corrected as much as the known cost of {base.name} corrects that one's.")
 
 
 @dataclass(frozen=True)
@@ -401,14 +354,24 @@ class Rule:
     # It can come into play as other numbers move, which it must never do in a file that was written by hand.
     needs_guesses: bool = False
     is_a_default: bool = False  # of the method itself, so it holds in a file as on a page
+    needs_a_board: bool = False
 
 
 _KIND_SIZES = tuple(USUAL_KIND.sizes)
 _OF_PEOPLES_WORK = ("handoff_minutes", "review_share", "review_minutes")
+_OF_ERRORS = ("error_cost", "error_share_by_hand", "minutes_by_hand")
 _OF_A_TURN = ("turns", "context_tokens", "answer_tokens")
 
 # In the order in which they are resolved.
 RULES = (
+    Rule(
+        Task,
+        "minutes_by_hand",
+        board_guesses.minutes_by_hand,
+        ("minutes", "share"),
+        is_a_default=True,
+        needs_a_board=True,
+    ),
     Rule(Task, "builder_rate", _builder_rate, ("dollar_rate",)),
     Rule(Task, "life_months", _always(LIFE_MONTHS)),
     *(Rule(Task, key, _size_for_the_kind, ("reads",)) for key in _KIND_SIZES),
@@ -418,6 +381,10 @@ RULES = (
     Rule(Model, "input", _price),
     Rule(Model, "output", _price),
     Rule(Model, "cache_read", _cache_read_price, ("input",)),
+    Rule(Step, "share", board_guesses.share_of_its_row, is_a_default=True, needs_a_board=True),
+    Rule(Step, "build_hours", board_guesses.hours_of_a_step, needs_a_board=True),
+    Rule(Step, "handoff_share", board_guesses.handoffs_of_a_step, needs_a_board=True),
+    Rule(Step, "error_share", board_guesses.errors_of_a_step, _OF_ERRORS, needs_guesses=True, needs_a_board=True),
     Rule(Step, "answer_tokens", _note_for_the_next_step, ("note_tokens",)),
     Rule(Step, "cache_hit", _cache_hit, ("warm_share",)),
     Rule(CheckingStep, "catch_share", _check_rate, repeats="catch_share"),

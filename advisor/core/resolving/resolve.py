@@ -18,9 +18,11 @@ from advisor.core.document.schema import Document, Option, Path, Sources, refuse
 from advisor.core.document.stated_numbers import input_tables, table_at, with_value
 from advisor.core.document.typed_numbers import Range
 from advisor.core.resolving.batches import measure_options, with_starting_values
+from advisor.core.resolving.board_guesses import leading_pipeline
 from advisor.core.resolving.evidence import in_place_of
-from advisor.core.resolving.guesses import EVERYTHING, RULES, Place, Review, Rule
+from advisor.core.resolving.guesses import EVERYTHING, RULES, Rule
 from advisor.core.resolving.like import taken
+from advisor.core.resolving.places import Place, Review
 
 # Whether an input is left to our rule. It is asked once, when the document is parsed.
 IsLeftToUs = Callable[[Place, Rule], bool]
@@ -66,7 +68,9 @@ def with_guesses_held(document: Document, change: Callable[[Document], Document]
     for path, _, table in input_tables(document):
         if not table.left_to_us:
             continue
-        ongoing = [rule.key for rule in rules_of(table.__class__) if rule.is_a_default or rule.repeats]
+        ongoing = [
+            rule.key for rule in rules_of(table.__class__, bool(document.board)) if rule.is_a_default or rule.repeats
+        ]
         for key in [key for key in table.left_to_us if table.is_guess(key)]:
             table = table.holding(key, table.own(key).value)
         table = copy.copy(table)
@@ -140,7 +144,7 @@ def _resolved(
     paths = paths or chain(_before_the_options(document), _options_in_order(document))
     for path in () if document.is_fixed else paths:
         table = before = table_at(review.document, path)
-        rules = _rules_for(table.__class__, changed_keys)
+        rules = _rules_for(table.__class__, bool(document.board), changed_keys)
         steps, position = (document.options[int(path[1])].steps, int(path[3])) if rules and len(path) == 4 else ([], 0)
         for rule in rules:
             if is_left_to_us:
@@ -170,7 +174,7 @@ def _opened(place: Place, rule: Rule, is_left_to_us: IsLeftToUs) -> InputTable:
 def _may_follow(table: InputTable, key: str) -> bool:
     if key in table.left_to_us:
         return True
-    return isinstance(table, Option) and bool(table.like or table.measured or table.has_overruns)
+    return isinstance(table, Option) and bool(table.like or table.measured or table.has_overruns or table.is_pipeline)
 
 
 def _resolved_input(place: Place, rule: Rule) -> InputTable:
@@ -201,21 +205,21 @@ def _is_unchanged(new: Resolved, old: Resolved) -> bool:
 
 
 @cache
-def rules_of(kind: type[InputTable]) -> tuple[Rule, ...]:
-    return tuple(rule for rule in RULES if issubclass(kind, rule.table))
+def rules_of(kind: type[InputTable], has_a_board: bool = False) -> tuple[Rule, ...]:
+    return tuple(rule for rule in RULES if issubclass(kind, rule.table) and (has_a_board or not rule.needs_a_board))
 
 
 @lru_cache(maxsize=1024)
-def _rules_for(kind: type[InputTable], changed_keys: frozenset[str] | None) -> tuple[Rule, ...]:
+def _rules_for(kind: type[InputTable], has_a_board: bool, changed_keys: frozenset[str] | None) -> tuple[Rule, ...]:
     """Those of a table that could give another value. A flip asks hundreds of times."""
     if changed_keys is None:
-        return rules_of(kind)
+        return rules_of(kind, has_a_board)
     moving, due = {EVERYTHING, *changed_keys}, []
     for rule in RULES:
-        if not moving.isdisjoint((rule.key, *rule.follows)):
+        if not moving.isdisjoint((rule.key, *rule.follows)) and (has_a_board or not rule.needs_a_board):
             moving.add(rule.key)
             due.append(rule)
-    return tuple(rule for rule in rules_of(kind) if rule in due)
+    return tuple(rule for rule in rules_of(kind, has_a_board) if rule in due)
 
 
 def _before_the_options(document: Document) -> Iterator[Path]:
@@ -233,6 +237,7 @@ def _options_in_order(document: Document) -> Iterator[Path]:
         if option is not None and (index := positions.pop(id(option), None)) is not None:
             yield from after_those_it_reads(document.lender_of(option))
             yield from after_those_it_reads(document.base_of(option))
+            yield from after_those_it_reads(leading_pipeline(document) if document.board else None)
             yield ("options", index)
 
     for option in document.options:

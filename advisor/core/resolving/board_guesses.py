@@ -1,0 +1,67 @@
+"""What follows from a board, and our guesses for the steps of a pipeline and for its rivals. `guesses` lists them."""
+
+import math
+from functools import reduce
+
+import numpy as np
+
+from advisor.core.document import board
+from advisor.core.document.origins import Origin, Resolved
+from advisor.core.document.schema import Document, Option
+from advisor.core.document.starting import HANDOFF_SHARE, starting_hours
+from advisor.core.document.steps import Step
+from advisor.core.figure import Num, named, total
+from advisor.core.resolving.places import Place, guess, to_places
+
+
+def minutes_by_hand(place: Place) -> Resolved:
+    return Resolved(board.minutes_by_hand(place.review.document.board), Origin("taken", words="the sum of the board"))
+
+
+def share_of_its_row(place: Place) -> Resolved | None:
+    row = place.review.document.row_named(place.table.does)
+    return Resolved(row.share, Origin("taken", words="as its row")) if row and row.states("share") else None
+
+
+def hours_of_a_step(place: Place) -> Resolved | None:
+    step = place.table
+    return guess(starting_hours([step.shape]), note="A prototype of this shape.") if step.does else None
+
+
+def handoffs_of_a_step(place: Place) -> Resolved | None:
+    if not place.table.does:
+        return None
+    if place.review.document.is_beyond(place.table):
+        return guess(1, note="Its row needs more than code.")
+    return guess(HANDOFF_SHARE)
+
+
+def errors_of_a_step(place: Place) -> Resolved | None:
+    """People's errors go by the minutes, so a step that is as good as they are has its row's part of those."""
+    step, task, review = place.table, place.task, place.review
+    row = review.document.row_named(step.does)
+    if row is None or not step.calls_a_model or not np.any(task.error_cost):
+        return None
+    part = row.minutes / np.where(task.minutes_by_hand > 0, task.minutes_by_hand, math.inf)
+    of_the_job = reduce(np.maximum, review.typed_error_shares, task.error_share_by_hand)
+    typed = [other.error_share for other in place.steps if other.origin("error_share").is_the_teams]
+    worst = to_places(reduce(np.maximum, typed, np.minimum(of_the_job * part, 1)), 4)
+    return guess(worst, "as the other steps" if typed else "its part of the job's errors")
+
+
+def whole_build(option: Option, joining: Num) -> Resolved:
+    hours = named(total([joining, *(step.build_hours for step in option.steps)]), "Build, with its steps'", "hours")
+    return Resolved(hours, Origin("taken", words="with its steps"))
+
+
+def leading_pipeline(document: Document) -> Option | None:
+    return next((option for option in document.options if option.is_pipeline and not option.is_set_aside), None)
+
+
+def on_some_step(option: Option, key: str) -> Num:
+    """The share of tasks on which any step hands off, or is wrong, before any cap."""
+
+    def share(step: Step) -> Num:
+        return step.share * getattr(step, key) * (1 - step.handoff_share if key == "error_share" else 1)
+
+    return to_places(1 - math.prod(1 - share(step) for step in option.steps), 4)
