@@ -14,6 +14,9 @@ def add_mapping_flags(parser: argparse.ArgumentParser, vocabulary: Vocabulary) -
         "--unit": ("OURS=UNIT", f"a column's unit, such as {units}"),
         "--outcome": ("WORD=MEANING", f"what a word in the outcome column means: {', '.join(vocabulary.meanings)}"),
     }
+    if vocabulary.differences:
+        meanings = ", ".join(vocabulary.differences)
+        pairs["--differ"] = ("COLUMN=MEANING", f"what rows that differ in a column, or in 'files', are: {meanings}")
     for flag, (metavar, words) in pairs.items():
         group.add_argument(flag, action="append", default=[], type=_pair, metavar=metavar, help=words)
     group.add_argument("--records", default="", metavar="PATH", help="the dotted path of a JSON file's list of records")
@@ -24,7 +27,9 @@ def mapping_from_flags(arguments: argparse.Namespace, vocabulary: Vocabulary) ->
     """Raises FileError."""
     outcomes = dict(pair.rsplit("=", 1) for pair in arguments.outcome)  # a word may have an equals sign of its own
     columns, units = (dict(pair.split("=", 1) for pair in pairs) for pairs in (arguments.column, arguments.unit))
-    return vocabulary.checked(FileMapping(columns, units, outcomes, arguments.records, arguments.dollar_rate))
+    differences = dict(pair.rsplit("=", 1) for pair in getattr(arguments, "differ", []))
+    said = FileMapping(columns, units, outcomes, arguments.records, arguments.dollar_rate, differences=differences)
+    return vocabulary.checked(said)
 
 
 def _pair(text: str) -> str:

@@ -18,6 +18,7 @@ _FLAGS = {
     "columns": ("--column", "NAME"),
     "units": ("--unit", "UNIT"),
     "outcomes": ("--outcome", "MEANING"),
+    "differences": ("--differ", "MEANING"),
     "records": ("--records", "PATH"),
 }
 
@@ -31,6 +32,7 @@ class FileMapping:
     outcomes: dict[str, str] = field(default_factory=dict)  # a word in the outcome column, to what it means
     records: str = ""  # the dotted path of the list of records, in a JSON file
     dollar_rate: float | None = None  # what a dollar is worth in the cost's currency, as in a decision's `[task]`
+    differences: dict[str, str] = field(default_factory=dict)  # a pilot's header, to what rows that differ in it are
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Reading:
     first_rows: list[dict[str, str]] = field(default_factory=list)  # as they were understood, by our columns
     record_lists: tuple[str, ...] = ()  # the paths that `records` could be
     known_as: str = ""  # the tool whose signature the file has, when its own reader read it
+    also_used: tuple[str, ...] = ()  # headers that were read, though the mapping's columns don't name them
 
 
 class Unsettled(FileError):
@@ -68,6 +71,7 @@ class Vocabulary:
     columns: dict[str, str]
     units: dict[str, dict[str, str]] = field(default_factory=dict)  # by our column
     meanings: dict[str, str] = field(default_factory=dict)  # of a word in the outcome column
+    differences: dict[str, str] = field(default_factory=dict)  # what rows that differ in a column can be
 
     def checked(self, mapping: FileMapping) -> FileMapping:
         """With its units and meanings spelled as they are here. Raises FileError."""
@@ -81,6 +85,8 @@ class Vocabulary:
         outcomes = {word: _one_of(said, self.meanings, "a meaning") for word, said in mapping.outcomes.items()}
         if mapping.dollar_rate is not None and not 1e-6 <= mapping.dollar_rate <= 1e9:
             raise FileError("The dollar rate must be a number above 0: how much of the currency one US dollar buys.")
+        for said in mapping.differences.values():
+            _one_of(said, self.differences, "what rows that differ can be", exactly=True)
         return replace(mapping, units=units, outcomes=outcomes)
 
 

@@ -18,10 +18,12 @@ _SEARCHED, _MOST_LISTS, _DEEPEST_LIST = 200, 20, 6
 Record = tuple[int, dict[str, Any], dict[str, str]]  # its line, itself, and the cells from outside it
 
 
-def as_sheet(contents: Sheet | Values, mapping: FileMapping, fits: IsHeader = lambda _: False) -> Sheet:
+def as_sheet(
+    contents: Sheet | Values, mapping: FileMapping, fits: IsHeader = lambda _: False, least_rows: int = 1
+) -> Sheet:
     """Whatever `opened` gave, as a table of paths. Raises Unsettled when the records could be several lists.
 
-    `fits` says whether a header has what its reader needs, which picks among the lists.
+    `fits` says whether a header has what its reader needs, which picks among the lists of `least_rows` or more.
     """
     if isinstance(contents, Sheet):
         return with_inner_paths(contents, list(mapping.columns.values()))
@@ -42,7 +44,8 @@ def as_sheet(contents: Sheet | Values, mapping: FileMapping, fits: IsHeader = la
         likely = [chosen] if next(_records(first, chosen, []), None) else []
         asks = f"It has no records at '{mapping.records[:80]}'. Which list holds them?"
     else:
-        fitting = [path for path in lists if fits(sheet_of(path, first[:_SEARCHED]).header)]
+        sheets = (sheet_of(path, first[:_SEARCHED]) for path in lists)
+        fitting = [each.records for each in sheets if fits(each.header) and len(each.first_rows()) >= least_rows]
         likely, asks = _likely(lists, fitting, is_one_object=len(first) == 1), "Which list holds its records?"
     if len(likely) == 1:
         return sheet_of(likely[0], chain(first, items))

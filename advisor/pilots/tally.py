@@ -6,7 +6,7 @@ import numpy as np
 
 from advisor.core.document.pilot_rows import Outcome, PilotRows
 
-_WORDS = {
+OUTCOME_WORDS = {
     Outcome.RIGHT: "right",
     Outcome.WRONG: "wrong",
     Outcome.HANDED: "handed",
@@ -42,7 +42,7 @@ def tally(rows: PilotRows) -> Tally:
     for position, name in enumerate(rows.names):
         own = rows.option == position
         counts = np.bincount(outcome[own], minlength=len(Outcome))
-        told = ", ".join(f"{counts[code]:,} {words}" for code, words in _WORDS.items() if counts[code])
+        told = ", ".join(f"{counts[code]:,} {words}" for code, words in OUTCOME_WORDS.items() if counts[code])
         stated = [key for key, column in rows.measures.items() if key != "score" and np.isfinite(column[own]).any()]
         options.append(Found(name, len(np.unique(rows.case[own])), told, [key.replace("_", " ") for key in stated]))
     return Tally(len(np.unique(rows.case)), options)

@@ -5,14 +5,15 @@ import math
 import pytest
 
 from advisor.core.document.typed_numbers import read_ends
-from advisor.pilots import cells
+from advisor.files.mapping import Unsettled
+from advisor.pilots import amounts, read_pasted
 from advisor.runlogs import values
 
 READERS = {
     "a page": lambda text: read_ends(text, "tokens")[0],
     "a log's count": values.count,
     "a log's cost": values.stated_cost,
-    "a pilot's cost": lambda text: cells.amount(text, "run_money"),
+    "a pilot's cost": lambda text: amounts.cost(text),
 }
 
 
@@ -30,7 +31,7 @@ def test_unsound_digits_are_read_nowhere(text):
     with pytest.raises(ValueError, match=r"is not a number|is above the limit"):
         values.count(text)
     with pytest.raises(ValueError, match=r"can't be read|too long|not one amount"):
-        cells.amount(text, "run_money")
+        amounts.cost(text)
     assert math.isnan(values.stated_cost(text))
 
 
@@ -42,6 +43,6 @@ def test_a_lone_mark_before_three_digits_in_a_log(text, count, cost):
 
 
 def test_a_pilots_seconds_with_a_decimal_comma_are_never_taken_for_thousands():
-    assert [cells.amount(text, "seconds") for text in ("12.345", "12,34", "1,200.5")] == [12.345, 12.34, 1200.5]
-    with pytest.raises(ValueError, match="ambiguous"):
-        cells.amount("12,345", "seconds")
+    assert [amounts.seconds(text) for text in ("12.345", "12,34", "1,200.5")] == [12.345, 12.34, 1200.5]
+    with pytest.raises(Unsettled, match="a fraction or thousands"):
+        read_pasted("case;outcome;seconds\n1;right;12,345\n")

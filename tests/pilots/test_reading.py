@@ -11,6 +11,7 @@ from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.exports.pilot_sheets import sheet_as_csv, sheet_as_workbook
 from advisor.files.errors import FileError
+from advisor.files.mapping import FileMapping
 from advisor.pilots import gathering, read_pasted, read_pilot
 
 LONG = "case,option,outcome\n1,A,right\n1,B,wrong\n2,A,handed\n2,B,right\n3,A,right\n3,B,right\n"
@@ -58,7 +59,9 @@ def test_an_exact_repeat_counts_once_and_only_with_a_try_column():
 
 
 def test_every_row_that_is_left_out_is_listed_and_blanks_that_swell_the_handed_are_warned_of():
-    results = read_pasted("case,outcome\n1,handed\n2,\n3,maybe\n,right\n5,right\n6,\n")
+    results = read_pasted(
+        "case,outcome\n1,handed\n2,\n3,maybe\n,right\n5,right\n6,\n", FileMapping(outcomes={"Maybe": "left-out"})
+    )
     assert [row.line for row in results.skipped] == [3, 4, 5, 7]
     assert results.ungraded == 2
     assert "50% of the graded rows, but 25% of all" in results.warnings[0]
@@ -91,7 +94,7 @@ def test_only_numbers_and_names_are_kept_and_they_come_back_whole():
         ("case,option,outcome\n1,A,right\n2,,right\n", "some name none"),
         ("case,flawed,flagged\n1,yes,no\n1,no,no\n", "both flawed and sound"),
         ("case,option,outcome\n" + "".join(f"1,{n},right\n" for n in range(51)), "more than 50 options"),
-        ('{"hello": 1}', "no known format"),
+        ('{"hello": "there"}', "no column of outcomes"),
     ],
 )
 def test_a_table_that_cannot_be_used_is_refused_with_the_cause(cells, cause):
