@@ -140,7 +140,8 @@ CRISPY_ALLOWED_TEMPLATE_PACKS = CRISPY_TEMPLATE_PACK = "bootstrap5"
 LANGUAGE_CODE = "en-gb"
 TIME_ZONE = os.environ.get("ADVISOR_TIME_ZONE") or "UTC"
 
-# A log's numbers wait here between its preview and the team's yes.
+# Files wait here between their upload and the team's yes. The cache holds how far each has been read.
+UPLOADS_DIR = DATA_DIR / PREVIEWS_FOLDER / "uploads"
 CACHES = {
     "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
     "previews": {

@@ -57,6 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
         from advisor.accounts.models import Account
         from advisor.server.assets import collect_assets
         from advisor.server.workers import background_workers
+        from advisor.services import uploads
 
         if not (settings.ADVISOR_URL or arguments.host == "localhost" or is_loopback(arguments.host)):
             raise CommandError(f"To listen on {arguments.host}, set ADVISOR_URL to the address that people will open.")
@@ -65,6 +66,7 @@ def run(arguments: argparse.Namespace) -> int:
         upgrade_database()
         collect_assets()
         caches["previews"].clear()
+        uploads.sweep(everything=True)
         needs_account = settings.ADVISOR_URL and not Account.objects.exists()
         connection.close()
 

@@ -19,38 +19,13 @@ from advisor.drafts.pilots import NEW
 from advisor.forms.layout import laid_out, pair
 from advisor.forms.live import LiveForm, grid
 from advisor.forms.merging import MergingForm, Premise
-from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
 from advisor.models import Decision
 from advisor.models.stored_numbers import NO_RESULTS_YET, stored_or_awaited_pilot
 from advisor.pilots import Results
 from advisor.services.pilots import PILOT_CHANGED, Intake, results_of
 
-MOST_PASTED = 1_000_000  # characters
 LEAVE_OUT = "none"
-
-
-class ResultsForm(forms.Form):
-    chosen_files = forms.Field(widget=FilesInput({"class": "form-control"}), required=False)
-    pasted = forms.CharField(
-        label="Or paste cells from a spreadsheet, with their header",
-        widget=forms.Textarea({"rows": 4, "spellcheck": "false"}),
-        required=False,
-        strip=False,
-        max_length=MOST_PASTED,
-        error_messages={"max_length": "That is too much to paste. Save it as a file, and choose that."},
-    )
-    helper = laid_out("pasted")
-
-    def __init__(self, data: Any = None, files: Any = None) -> None:
-        super().__init__(data, files, auto_id="%s")
-        self.fields["files"] = self.fields.pop("chosen_files")  # a form has an attribute of that name
-
-    def clean(self) -> dict[str, Any]:
-        told = self.cleaned_data
-        if not self.errors and bool(told["files"]) == bool(told["pasted"].strip()):
-            raise forms.ValidationError("Choose files or paste cells: one of the two.")
-        return told
 
 
 class IntakeForm(MergingForm):

@@ -13,10 +13,10 @@ from advisor.core.document.trial import PROMPT, Trial
 from advisor.core.document.typed_numbers import spell
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import KEY, Draft
+from advisor.forms.importing import FilesInput
 from advisor.forms.layout import Fold, laid_out, pair
 from advisor.forms.merging import MergingForm, Premise
 from advisor.forms.pilots import MOST_PASTED
-from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
 from advisor.services.pilots import PILOT_CHANGED
 from advisor.services.trial_setup import stated, step_table

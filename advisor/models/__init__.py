@@ -1,6 +1,7 @@
 from advisor.models.actuals import Actual, ActualChange
 from advisor.models.decisions import Decision, Edit
 from advisor.models.house import HouseDefaults
+from advisor.models.mappings import RememberedMapping
 from advisor.models.months import CalendarStep, Outturn
 from advisor.models.records import Record, Revision, ShareLink
 from advisor.models.rooms import Ballot, Guest, Room, Round

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from advisor.core.display import show
 from advisor.core.document.pilot_rows import Outcome, PilotRows
 
 OUTCOME_WORDS = {
@@ -17,6 +18,12 @@ OUTCOME_WORDS = {
     Outcome.SOUND_FLAGGED: "sound and flagged",
     Outcome.SOUND_PASSED: "sound and passed",
 }
+_MEANS = {  # each measure's unit, and its words
+    "input_tokens": ("number", "{} tokens in"),
+    "output_tokens": ("number", "{} out"),
+    "cost": ("run_money", "{}"),
+    "seconds": ("seconds", "{}"),
+}
 
 
 @dataclass(frozen=True)
@@ -24,7 +31,7 @@ class Found:
     name: str
     cases: int
     rows: str  # such as "38 right, 12 handed"
-    measures: list[str]
+    means: list[str]  # for a run, such as "$0.02"
 
 
 @dataclass(frozen=True)
@@ -43,6 +50,15 @@ def tally(rows: PilotRows) -> Tally:
         own = rows.option == position
         counts = np.bincount(outcome[own], minlength=len(Outcome))
         told = ", ".join(f"{counts[code]:,} {words}" for code, words in OUTCOME_WORDS.items() if counts[code])
-        stated = [key for key, column in rows.measures.items() if key != "score" and np.isfinite(column[own]).any()]
-        options.append(Found(name, len(np.unique(rows.case[own])), told, [key.replace("_", " ") for key in stated]))
+        means = [_mean(rows, key, own) for key in _MEANS if np.isfinite(rows.measure(key)[own]).any()]
+        options.append(Found(name, len(np.unique(rows.case[own])), told, means))
     return Tally(len(np.unique(rows.case)), options)
+
+
+def _mean(rows: PilotRows, key: str, own: np.ndarray) -> str:
+    """Cases count, not rows, as they will once the results are in use."""
+    column, (unit, words) = rows.measure(key), _MEANS[key]
+    stated = own & np.isfinite(column)
+    _, case = np.unique(rows.case[stated], return_inverse=True)
+    mean = float((np.bincount(case, column[stated]) / np.bincount(case)).mean())
+    return words.format(show(round(mean) if unit == "number" else mean, unit, "USD"))

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from advisor.views import actuals, amending, decision_log, house, memo, price_shock, records, run_logs, shared
+from advisor.views import actuals, amending, decision_log, house, importing, memo, price_shock, records, shared
 
 one_record = [
     path("", records.record, name="record"),
@@ -14,7 +14,7 @@ one_record = [
     path("share/", records.share, name="share"),
     path("export/<slug:kind>/", records.export, name="export"),
     path("actuals/", actuals.actuals, name="actuals"),
-    path("actuals/log/", run_logs.import_actual_log, name="import_actual_log"),
+    path("actuals/log/", importing.import_actual_log, name="import_actual_log"),
 ]
 
 urlpatterns = [

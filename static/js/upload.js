@@ -9,9 +9,13 @@
       zone.classList.toggle("over", name === "dragover");
       if (name !== "drop" || !event.dataTransfer.files.length) return;
       upload.elements.files.files = event.dataTransfer.files;
+      upload.elements.pasted.value = "";
       upload.requestSubmit();
     });
   }
+  // Whichever came last, files or pasted cells, takes the place of the other.
+  upload.elements.files.addEventListener("input", () => (upload.elements.pasted.value = ""));
+  upload.elements.pasted.addEventListener("input", () => (upload.elements.files.value = ""));
   const reading = upload.querySelector(".reading");
-  if (reading) setInterval(() => upload.matches(".htmx-request") && htmx.trigger(reading, "poll"), 500);
+  setInterval(() => upload.matches(".htmx-request") && htmx.trigger(reading, "poll"), 500);
 })();
