@@ -137,7 +137,7 @@ class MappingForm(forms.Form):
         changes, titles = self.changes(), {_as_sent(title): title for title in self.reading.samples}
         if "records" in changes:
             return FileMapping(records=changes["records"])
-        parts = {part: dict(getattr(said, part)) for part in _PREFIXES}
+        parts: dict[str, Any] = {part: dict(getattr(said, part)) for part in _PREFIXES}
         parts["units"] = {ours: unit for ours, unit in said.units.items() if f"columns.{ours}" not in changes}
         for setting, value in changes.items():
             part, _, key = setting.partition(".")

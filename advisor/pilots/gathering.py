@@ -13,7 +13,7 @@ from advisor.files.mapping import Reading
 from advisor.pilots.case_ids import Case, numbered
 from advisor.pilots.table import Source
 from advisor.pilots.vocabulary import TOKENS
-from advisor.runlogs.count_rules import Counts, make_inclusive
+from advisor.runlogs.count_rules import TOTAL_UNCLEAR, Counts, hides_no_reasoning, make_inclusive
 from advisor.runlogs.log import Notes, Skipped
 
 Measures = dict[str, np.ndarray]
@@ -108,17 +108,18 @@ class Gathering:
         stated = {key: column(key) for key in TOKENS}
         inputs, outputs, read, written, reasoning, total = (np.nan_to_num(stated[key]).astype(int) for key in TOKENS)
         counts = Counts(inputs, outputs, read, written, np.zeros_like(inputs), reasoning, total)
-        adjusted = make_inclusive(counts, column("habits").astype(int))
+        is_unclear = np.logical_or(inputs == 0, [hides_no_reasoning(found.option) for found in graded])
+        adjusted = make_inclusive(counts, column("habits").astype(int) | np.where(is_unclear, TOTAL_UNCLEAR, 0))
         if adjusted.cache_added.any():
             self.notes.warnings.append("The cached tokens stand beside the input, so they were added to it.")
-        unseen = np.where(inputs > 0, np.maximum(total - inputs - outputs, 0), 0)
-        if unseen.any():
-            outputs += unseen
-            stated["output_tokens"][unseen > 0] = 0
+        if hidden := int(adjusted.hidden.sum()):
+            stated["output_tokens"][adjusted.hidden > 0] = 0
             self.notes.warnings.append(
-                f"The totals hold {int(unseen.sum()):,} tokens beyond the input and output. They were counted as "
-                "output, as reasoning is billed."
+                f"The totals hold {hidden:,} tokens beyond the input and output. They were counted as output, as "
+                "reasoning is billed."
             )
+        if unexplained := int(adjusted.gap[inputs > 0].clip(0).sum()):
+            self.notes.warnings.append(f"The totals hold {unexplained:,} tokens that no column explains, or prices.")
         if total.any() and not inputs.any():
             self.notes.warnings.append("Only total tokens are stated. Input and output differ in price, so none count.")
         for key, counted in zip(TOKENS, (inputs, outputs, read), strict=False):

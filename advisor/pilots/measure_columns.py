@@ -6,11 +6,12 @@ from collections.abc import Callable
 
 from advisor.files.currencies import currencies_in
 from advisor.files.errors import FileError
+from advisor.files.mapping import Question
 from advisor.pilots import amounts, columns
 from advisor.pilots.layout import Layout, named
-from advisor.pilots.vocabulary import CENTS, DECIMAL_MARKS, TOKENS, VOCABULARY
+from advisor.pilots.vocabulary import DECIMAL_MARKS, TOKENS, VOCABULARY
 from advisor.runlogs import columns as log_columns
-from advisor.runlogs import values
+from advisor.runlogs import cost_columns, values
 
 Read = Callable[[str], float]  # a cell. It gives NaN for a blank, and raises ValueError
 
@@ -73,8 +74,7 @@ def _take_one(layout: Layout, ours: str, titles: list[str]) -> None:
 def _find_counts(layout: Layout) -> None:
     titles_of: dict[str, list[str]] = {}
     for title in _of_a_run(layout):
-        roles = log_columns.recognise([title], {}) or log_columns.recognise([columns.leaf(title)], {})
-        ours = next(iter(roles), "")
+        ours = next(iter(log_columns.recognise([title], {})), "")
         if ours in (*TOKENS, "turns") and _readable(layout, title, count):
             titles_of.setdefault(ours, []).append(title)
     # A column called "input" or "output" more often holds the case itself, which may be a number too.
@@ -153,38 +153,33 @@ def _find_time_unit(layout: Layout) -> None:
 
 
 def _find_currency(layout: Layout) -> None:
-    title = layout.title("cost")
-    stated = [
-        cell for other in layout.unused() if columns.says(other, "currency") for cell in layout.table.columns[other]
-    ]
-    marks = currencies_in([title, *set(layout.column("cost")), *set(stated)])
-    if len(marks) > 1:
-        marks.discard(("USD",) if marks & {("CAD",), ("AUD",), ("NZD",), ("SGD",), ("HKD",), ("MXN",)} else ())
-    possible = [code for code in next(iter(marks), ("USD",)) if all(code in mark for mark in marks)]
-    if not possible:
+    title, costs = layout.title("cost"), list(set(layout.column("cost")))
+    named_beside = [other for other in layout.unused() if columns.says(other, "currency")]
+    layout.also_used += named_beside
+    marked = costs + [cell for other in named_beside for cell in set(layout.table.columns[other])]
+    marks = currencies_in(marked)
+    others = marks - {("USD",)} if all(mark[0].endswith("D") for mark in marks) else marks
+    if others and not set.intersection(*map(set, others)):
         raise FileError(f"has costs in several currencies in {named([title])}. Convert them to one, or take no cost.")
-    unit = layout.said.units.get("cost") or (CENTS if columns.says(title, "cents?") and possible == ["USD"] else "")
-    # A remembered currency must not overrule the signs in today's cells.
-    signs = currencies_in(set(layout.column("cost"))) - {("USD",)}
-    if any(unit not in sign for sign in signs) or (
-        unit in ("EUR", "GBP", "JPY") and "$" in "".join(layout.column("cost"))
-    ):
-        unit = ""
-    if not unit and len(possible) > 1:
-        layout.ask("units.cost", f"Which currency is {named([title])} in?", possible)
-        return
-    unit = layout.found.units["cost"] = unit or possible[0]
-    if unit not in ("USD", CENTS) and layout.said.dollar_rate is None:
-        layout.ask("dollar_rate", f"{named([title])} is in {unit}. How many {unit} does one US dollar buy?")
+    unit = layout.said.units.get("cost", "")
+    # A remembered currency must not overrule the signs in today's cells. A bare $ is any country's dollar.
+    if not unit or any(unit not in mark and not (mark == ("USD",) and unit.endswith("D")) for mark in marks):
+        shown = cost_columns.unit_of(title, marked)
+        if isinstance(shown, Question):
+            layout.questions.append(shown)
+            return
+        unit = shown
+    layout.found.units["cost"] = unit
+    layout.questions += cost_columns.rate_question(unit, layout.said.dollar_rate)
 
 
 def readers(layout: Layout) -> dict[str, Read]:
     """For each measure that the table has, what turns its cell into tokens, dollars or seconds."""
     found: dict[str, Read] = {key: count for key in (*TOKENS, "turns") if layout.title(key)}
     if layout.title("cost") and (currency := layout.found.units.get("cost")):
-        rate = {"USD": 1, CENTS: 100}.get(currency) or layout.said.dollar_rate or 1
+        each = cost_columns.dollars_each(currency, layout.said.dollar_rate)
         cost_mark = _decimal_mark(layout, "cost")
-        found["cost"] = lambda cell: sum(amounts.cost(part, cost_mark) for part in cell.split(" + ")) / rate
+        found["cost"] = lambda cell: sum(amounts.cost(part, cost_mark) for part in cell.split(" + ")) * each
     if layout.title("seconds") and (unit := layout.found.units.get("seconds")):
         time_mark = _decimal_mark(layout, "seconds")
         found["seconds"] = lambda cell: amounts.seconds(cell, unit, time_mark)

@@ -26,7 +26,8 @@ from advisor.pilots.outcome_columns import find_outcomes
 from advisor.pilots.rows import RowReader
 from advisor.pilots.table import Table, table_of, told_apart
 from advisor.pilots.tally import OUTCOME_WORDS
-from advisor.pilots.vocabulary import CENTS, EACH_COLUMN, FILES, TOKENS, VOCABULARY
+from advisor.pilots.vocabulary import EACH_COLUMN, FILES, TOKENS, VOCABULARY
+from advisor.runlogs.columns import CENTS
 from advisor.runlogs.log import Notes
 
 MAX_FILES = 100

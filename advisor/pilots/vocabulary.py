@@ -2,13 +2,13 @@
 
 from advisor.files.currencies import CURRENCIES
 from advisor.files.mapping import Vocabulary
+from advisor.runlogs.columns import CENTS
 
 EACH_COLUMN = "each-column"  # as the outcome: every column of outcomes is an option
 FILES = "files"  # among the differences: the files themselves
 LEFT_OUT = "left-out"
 HIGHER, LOWER = "higher-is-better", "lower-is-better"
 DECIMAL_MARKS = {"decimal-point": ".", "decimal-comma": ","}
-CENTS = "cents"
 TOKENS = ("input_tokens", "output_tokens", "cached_tokens", "cache_write_tokens", "reasoning_tokens", "total_tokens")
 
 VOCABULARY = Vocabulary(

@@ -43,6 +43,9 @@ class Preview(Generic[Found]):
     questions: list[Question] = field(default_factory=list)
     error: str = ""
 
+    def to_be_read(self, said: FileMapping, is_remembered: bool) -> "Preview[Found]":
+        return Preview(self.names, self.headers, said, is_remembered)
+
 
 class ImportPage(ABC, Generic[Found]):
     kind: ClassVar[str]  # under which its mappings are remembered
@@ -97,12 +100,12 @@ class ImportPage(ABC, Generic[Found]):
             return redirect(self.back)
         preview: Preview[Found] = upload.preview(token)
         if "afresh" in self.posted:
-            return self._show_anew(upload, Preview(preview.names, preview.headers, FileMapping()))
+            return self._show_anew(upload, preview.to_be_read(FileMapping(), is_remembered=False))
         form = self._mapping_form(self.posted, preview)
         if form is None or not form.is_valid():
             return self._show(token, preview, mapping_form=form) | {"is_changing": True}
         if changes := form.changes():
-            unread = Preview(preview.names, preview.headers, form.said_after(preview.said), preview.is_remembered)
+            unread = preview.to_be_read(form.said_after(preview.said), preview.is_remembered)
             is_changing = any(form.settings[name] in changes for name in form.others)
             notice = READ_AGAIN if "use" in self.posted else ""
             return self._show_anew(upload, unread, preview) | {"is_changing": is_changing, "notice": notice}
@@ -134,7 +137,7 @@ class ImportPage(ABC, Generic[Found]):
                 upload.delete()
                 return {"error": f"{error} Nothing has changed."}
             # What the team said may be the cause, so they can take it back.
-            reading = before and before.reading and _as_said(before.reading, unread.said)
+            reading = _as_said(before.reading, unread.said) if before and before.reading else None
             preview = replace(unread, reading=reading, error=str(error))
         finally:
             caches["previews"].delete(f"progress-{self.progress_token}")
@@ -183,7 +186,7 @@ class ImportPage(ABC, Generic[Found]):
         if preview.found is not None:
             form = self.use_form(None, preview.found)
             if before and before.found is not None and self.asks_the_same(before.found, preview.found):
-                form.initial |= {name: self.posted[name] for name in form.fields if name in self.posted}
+                form.initial.update({name: self.posted[name] for name in form.fields if name in self.posted})
             unlisted = preview.found.skipped_count - len(preview.found.skipped)
             shown |= self.totals(preview.found) | {"use_form": form, "totals": self.template, "unlisted": unlisted}
         return shown

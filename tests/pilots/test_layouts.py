@@ -159,7 +159,7 @@ def test_another_currency_needs_its_rate(titles, cells):
 
 
 def test_a_sign_of_two_currencies_is_asked_about_and_a_mixture_is_refused():
-    assert asked(csv("case,outcome,cost", "1,right,¥3")) == {"units.cost": ("JPY", "CNY")}
+    assert asked(csv("case,outcome,cost", "1,right,¥3")) == {"units.cost": ("CNY", "JPY")}
     assert asked(csv("case,outcome,cost", "1,right,€3"), units={"cost": "USD"}) == {"dollar_rate": ()}
     with pytest.raises(FileError, match="several currencies"):
         read(csv("case,outcome,cost", "1,right,€3", "2,right,$3"))
