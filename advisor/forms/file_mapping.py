@@ -2,11 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import Div
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
 from advisor.core.document.inputs import inputs_of
@@ -15,14 +19,24 @@ from advisor.files.mapping import FileMapping, Question, Reading, Vocabulary
 from advisor.files.records import TOP_LEVEL
 from advisor.forms.layout import laid_out
 from advisor.forms.typed_field import TypedField
-from advisor.pilots.vocabulary import EACH_COLUMN, FILES
+from advisor.pilots.vocabulary import EACH_COLUMN, FILES, HIGHER
 
 NONE = "(none)"  # as a column. A blank is a question that isn't answered yet
+ITS_OWN = "(its own)"  # whatever a tool's own reader takes
 _PREFIXES = {"columns": "column", "units": "unit", "outcomes": "outcome", "differences": "differ"}
 _SPECIAL = {NONE: "None", EACH_COLUMN: "Each column is an option"}
 _UNIT_LABELS = {"outcome": "Which way the grades run", "numbers": "How numbers are written"}
 _MOST_RADIO_BUTTONS = 6
 _MOST_WORDS = 30
+
+
+class LongSelect(forms.Select):
+    """Django renders a template for each option, which takes seconds when 20 lists each have a file's every path."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        parts = ((choice, " selected" if choice == value else "", label) for choice, label in self.choices)
+        options = format_html_join("", '<option value="{}"{}>{}</option>', parts)
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(self.attrs | (attrs or {})), options)
 
 
 class MappingForm(forms.Form):
@@ -41,32 +55,35 @@ class MappingForm(forms.Form):
         self.settings: dict[str, str] = {}  # each field's, as a Question names it
         self.asked = [self._add(question.setting, question) for question in questions]
         self.others = [self._add(setting) for setting in self._in_force() if setting not in self.settings.values()]
+        if vocabulary.differences:
+            choices = {"": "None"} | self._titles
+            label = "A further column that sets options apart"
+            self.fields["apart"] = forms.ChoiceField(label=label, choices=choices, required=False, widget=LongSelect)
         self.questions_helper = laid_out(*self.asked)
 
     @property
     def helper(self) -> FormHelper:
-        return laid_out(Div(*self.others, css_class="fields mapping"))
+        return laid_out(Div(*(name for name in self.fields if name not in self.asked), css_class="fields mapping"))
 
     def _in_force(self) -> list[str]:
-        """The columns in use come first, each with its unit."""
+        """Each column has its unit beside it, and keeps its place as choices change."""
         mapping, settings = self.reading.mapping, []
         if len(self.reading.record_lists) > 1:
             settings.append("records")
         for ours in self.vocabulary.columns:
-            if mapping.columns.get(ours):
-                settings.append(f"columns.{ours}")
-                settings += [f"units.{ours}"] if ours in mapping.units else []
+            settings.append(f"columns.{ours}")
+            settings += [f"units.{ours}"] if ours in mapping.units else []
         settings += [f"units.{ours}" for ours in mapping.units]
         settings += ["dollar_rate"] if mapping.dollar_rate else []
         settings += [f"outcomes.{word}" for word in list(mapping.outcomes)[:_MOST_WORDS]]
         settings += [f"differences.{title}" for title in mapping.differences]
-        return list(dict.fromkeys(settings + [f"columns.{ours}" for ours in self.vocabulary.columns]))
+        return list(dict.fromkeys(settings))
 
     def _value(self, setting: str) -> Any:
         part, _, key = setting.partition(".")
         value = getattr(self.reading.mapping, part)
         if part == "columns":
-            return _as_sent(value.get(key) or NONE)
+            return ITS_OWN if self.reading.known_as and key not in value else _as_sent(value.get(key) or NONE)
         return value.get(key, "") if key else value
 
     def _add(self, setting: str, question: Question | None = None) -> str:
@@ -91,21 +108,26 @@ class MappingForm(forms.Form):
     def _choice_field(self, setting: str, question: Question | None) -> forms.Field:
         labels, value = self._choices(setting), self._value(setting)
         if not question:
-            return forms.ChoiceField(choices={value: value or "Not said"} | labels, initial=value, required=False)
+            its_label = f"As {self.reading.known_as} has it" if value == ITS_OWN else value or "Not said"
+            choices = {value: its_label} | labels
+            return forms.ChoiceField(choices=choices, initial=value, required=False, widget=LongSelect)
         offered = [_as_sent(choice or NONE) for choice in question.choices]
         likely = {choice: labels.get(choice, _SPECIAL.get(choice, choice)) for choice in offered}
         if setting.startswith("columns.") or len(likely) > _MOST_RADIO_BUTTONS:
             others = {choice: label for choice, label in labels.items() if choice not in likely}
-            choices = {"": "Choose one…", **likely, **({"Others": others} if others else {})}
-            return forms.ChoiceField(choices=choices, required=False)
+            grouped = {"": "Choose one…", **likely, **({"Others": others} if others else {})}
+            return forms.ChoiceField(choices=grouped, required=False)
         return forms.ChoiceField(choices=likely, widget=forms.RadioSelect, required=False)
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        return {_as_sent(title): _with_samples(title, cells) for title, cells in self.reading.samples.items()}
 
     def _choices(self, setting: str) -> dict[str, str]:
         part, _, key = setting.partition(".")
         if part == "columns":
             special = (NONE, EACH_COLUMN) if key == "outcome" else (NONE,)
-            titles = {_as_sent(title): _with_samples(title, cells) for title, cells in self.reading.samples.items()}
-            return {choice: _SPECIAL[choice] for choice in special} | titles
+            return {choice: _SPECIAL[choice] for choice in special} | self._titles
         if part == "records":
             return {path: "The file's own lines" if path == TOP_LEVEL else path for path in self.reading.record_lists}
         if part == "differences":
@@ -129,8 +151,9 @@ class MappingForm(forms.Form):
     def changes(self) -> dict[str, Any]:
         """Of a form that is validated: each setting that was answered, or is no longer what is in force."""
         sent = {name: value for name, value in self.cleaned_data.items() if value not in ("", None)}
+        apart = {f"differences.{sent.pop('apart')}": "options"} if "apart" in sent else {}
         changed = (name for name in sent if name in self.asked or sent[name] != self._value(self.settings[name]))
-        return {self.settings[name]: sent[name] for name in changed}
+        return {self.settings[name]: sent[name] for name in changed} | apart
 
     def said_after(self, said: FileMapping) -> FileMapping:
         """What was said of one column is dropped when another takes its place."""
@@ -158,7 +181,7 @@ class MappingForm(forms.Form):
             value = self._value(setting)
             if setting == "dollar_rate":
                 told.append((self.label_of(setting), f"{value:g}"))
-            elif value and not setting.startswith(("columns.", "outcomes.")) and value != TOP_LEVEL:
+            elif value and not setting.startswith(("columns.", "outcomes.")) and value not in (TOP_LEVEL, HIGHER):
                 told.append((self.label_of(setting), self._choices(setting).get(value, value)))
         return told
 

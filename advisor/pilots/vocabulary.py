@@ -32,7 +32,7 @@ VOCABULARY = Vocabulary(
         "flagged": "Was flagged, for a check",
     },
     units={
-        "outcome": {HIGHER: "Higher is better, and yes is a pass", LOWER: "Lower is better, and yes is a failure"},
+        "outcome": {HIGHER: "Higher is better", LOWER: "Lower is better, and yes is a failure"},
         "seconds": {"s": "Seconds", "ms": "Milliseconds", "min": "Minutes", "us": "Microseconds", "ns": "Nanoseconds"},
         "cost": CURRENCIES | {CENTS: "US cents"},
         "numbers": {"decimal-point": "1,234 is over a thousand", "decimal-comma": "1,234 is a little over one"},

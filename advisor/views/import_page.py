@@ -106,7 +106,7 @@ class ImportPage(ABC, Generic[Found]):
             return self._show(token, preview, mapping_form=form) | {"is_changing": True}
         if changes := form.changes():
             unread = preview.to_be_read(form.said_after(preview.said), preview.is_remembered)
-            is_changing = any(form.settings[name] in changes for name in form.others)
+            is_changing = bool(changes.keys() - {question.setting for question in preview.questions})
             notice = READ_AGAIN if "use" in self.posted else ""
             return self._show_anew(upload, unread, preview) | {"is_changing": is_changing, "notice": notice}
         if "use" in self.posted and preview.found is not None:

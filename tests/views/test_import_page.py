@@ -124,6 +124,11 @@ def test_a_rate_starts_from_the_decisions_own_and_answers_of_one_upload_are_aske
     assert measured(leads)["dollars"] == pytest.approx(0.5)
 
 
+def test_any_column_can_set_options_apart(bring):
+    page = bring("case,team,outcome\n1,north,right\n2,south,wrong\n3,south,right\n")
+    assert "south 2 1 right, 1 wrong" in press(page, "again", apart="team").text
+
+
 def test_a_choice_that_cannot_work_can_be_taken_back(bring):
     page = bring("case,option,outcome,request\n" + "".join(f"{n},Single call,right,Ask {n}\n" for n in range(60)))
     refused = press(page, "again", column_option="request")
