@@ -19,41 +19,16 @@ from advisor.forms.batches import Placing, failures_field, pass_mark_field
 from advisor.forms.layout import laid_out, pair
 from advisor.forms.live import LiveForm, grid
 from advisor.forms.merging import MergingForm, Premise
-from advisor.forms.run_logs import FilesInput
 from advisor.forms.typed_field import TypedField
 from advisor.models import Decision
 from advisor.pilots import Results
 from advisor.services.pilots import DESIGN_CHANGED, PILOT_CHANGED, Intake, batches_of, designs_stamp, stamp_of
 
-MOST_PASTED = 1_000_000  # characters
 LEAVE_OUT = "none"
 _AS_THEY_STAND = (
     '<p class="muted">The results are taken to be of each option as it stands now, with its steps, models, caps and '
     "sizes. If you change those later, the pilot will say that it is out of date.</p>"
 )
-
-
-class ResultsForm(forms.Form):
-    chosen_files = forms.Field(widget=FilesInput({"class": "form-control"}), required=False)
-    pasted = forms.CharField(
-        label="Or paste cells from a spreadsheet, with their header",
-        widget=forms.Textarea({"rows": 4, "spellcheck": "false"}),
-        required=False,
-        strip=False,
-        max_length=MOST_PASTED,
-        error_messages={"max_length": "That is too much to paste. Save it as a file, and choose that."},
-    )
-    helper = laid_out("pasted")
-
-    def __init__(self, data: Any = None, files: Any = None) -> None:
-        super().__init__(data, files, auto_id="%s")
-        self.fields["files"] = self.fields.pop("chosen_files")  # a form has an attribute of that name
-
-    def clean(self) -> dict[str, Any]:
-        told = self.cleaned_data
-        if not self.errors and bool(told["files"]) == bool(told["pasted"].strip()):
-            raise forms.ValidationError("Choose files or paste cells: one of the two.")
-        return told
 
 
 class IntakeForm(MergingForm):

@@ -199,7 +199,7 @@ def test_a_logs_failures_are_shown_asked_about_and_priced(failures, shares, revi
 
 def test_a_logs_failures_can_be_priced_later_and_the_typical_turns_return_without_it(reviewed, visit):
     reviewed(*AGENT, typical_turns="12")
-    page, step = import_a_log_of_failures(visit, ""), named("Agent")["steps"][0]["_key"]
+    page, step = import_a_log_of_failures(visit, "keep"), named("Agent")["steps"][0]["_key"]
     assert "priced as if 90% do" in page.text
     assert page.send(do=f"handed_off:{step}").value("handoff_share") == "83"
     visit("option", latest().pk, named("Agent")["_key"]).send(do=f"forget_log:{step}")
