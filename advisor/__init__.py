@@ -6,15 +6,17 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from advisor.core.assess import assess
     from advisor.drafts.decision_file import load_decision
+    from advisor.files.mapping import FileMapping
     from advisor.runlogs import read_logs
 
-__all__ = ["assess", "load_decision", "read_logs"]
+__all__ = ["FileMapping", "assess", "load_decision", "read_logs"]
 
 # Each is loaded at its first use, so that `advisor --help` needn't wait for NumPy.
 _HOMES = {
     "assess": "advisor.core.assess",
     "load_decision": "advisor.drafts.decision_file",
     "read_logs": "advisor.runlogs",
+    "FileMapping": "advisor.files.mapping",
 }
 
 

@@ -5,6 +5,7 @@ import json
 import re
 import tomllib
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +19,7 @@ from advisor.core.resolving.resolve import parse
 from advisor.files.encoding import encoding_of
 from advisor.files.errors import FileError
 from advisor.files.json_values import depth
+from advisor.files.mapping import in_a_decision_file, mapping_from_data
 
 MAX_BYTES = 128 * 2**20  # with logged runs inline
 MAX_TYPED_BYTES = 2 * 2**20  # without them
@@ -108,18 +110,18 @@ def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Docume
     Pass `given` when the file has been loaded already. Raises FileError or DocumentError.
     """
     given = loads(read_bytes(path)) if given is None else given
-    logs: dict[str, Any] = {}
+    logs: dict[tuple[str, str], Any] = {}
     warnings: list[str] = []
 
-    def runs(name: str) -> Runs:
-        from advisor.runlogs import read_logs  # slow to load, and most documents never need it
+    def runs(mapping: dict[str, Any], name: str) -> Runs:
+        from advisor.runlogs import VOCABULARY, read_logs  # slow to load, and most documents never need it
 
-        if name not in logs:
+        if (key := (name, repr(mapping))) not in logs:
             try:
-                logs[name] = read_logs([path.parent / name])
+                logs[key] = read_logs([path.parent / name], mapping=mapping_from_data(mapping, VOCABULARY))
             except FileError as error:
-                raise ValueError(f"names a log that can't be read. {error}") from None
-        return logs[name].runs
+                raise ValueError(f"names a log that can't be read. {in_a_decision_file(error)}") from None
+        return logs[key].runs
 
     def pilot(name: str) -> PilotRows:
         from advisor.pilots import read_pilot
@@ -131,5 +133,8 @@ def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Docume
         warnings.extend(results.warnings)
         return results.rows
 
-    document = parse(given, Sources(catalogue.listing, runs, pilot=pilot))
+    def sources(mapping: dict[str, Any]) -> Sources:
+        return Sources(catalogue.listing, partial(runs, mapping), pilot=pilot, mapped=sources)
+
+    document = parse(given, sources({}))
     return given, document, [*(warning for log in logs.values() for warning in log.warnings), *warnings]

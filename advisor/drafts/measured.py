@@ -33,6 +33,8 @@ def write_measured(draft: Draft, chosen: str, measured: dict[Path, Any], keep_lo
             use_log(draft, found, keep_log(value))
             if (*path[:2], "run_cost") not in measured:
                 marks.keep_at_its_default(tables[path[:2]].table, "run_cost")  # the log is the newer measure
+        elif value is None:
+            marks.leave_to_us(found.table, key)
         elif isinstance(value, bool):
             found.table[key] = value
         else:

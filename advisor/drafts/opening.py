@@ -13,6 +13,7 @@ from advisor.core.document.starting import HANDOFF_SHARE
 from advisor.core.document.stated_numbers import table_at
 from advisor.core.resolving.resolve import rules_of
 from advisor.drafts import lenders, marks, page_state
+from advisor.drafts.copied_shares import say_what_copies_meant
 from advisor.drafts.draft import (
     OPEN_TO_GUESSES,
     Draft,
@@ -62,7 +63,7 @@ def opened(original: Draft) -> Draft:
 
 def frozen(draft: Draft) -> Draft:
     """The decision document. Logs and a pilot are still only named."""
-    given = without_keys(draft)
+    given = say_what_copies_meant(without_keys(draft))
     if not is_open_to_guesses(draft):
         return given
     document, unconfirmed = resolved(draft), []

@@ -15,6 +15,7 @@ from advisor.core.document.steps import Step
 from advisor.core.document.typed_numbers import Range, spell
 from advisor.core.resolving.like import TAKEN
 from advisor.drafts import additions, first_options, lenders, marks, page_state, shortlist
+from advisor.drafts.copied_shares import is_copied, say_what_copies_meant
 from advisor.drafts.draft import (
     KEY,
     Draft,
@@ -25,7 +26,6 @@ from advisor.drafts.draft import (
 )
 from advisor.drafts.field_text import from_text
 from advisor.drafts.lenders import hand_rows_to
-from advisor.drafts.resolved import resolved_option
 
 QUOTE, RUNNING = "quote", "running"
 
@@ -200,6 +200,8 @@ def remove_model(draft: Draft, model: DraftTable) -> None:
 def use_log(draft: Draft, step: DraftTable, stored: str) -> None:
     """Price an agent step from a log. Its turns stay, as the team's guess to show beside it."""
     _edited(draft, step)
+    _drop_copied_shares(draft, step)
+    step.table.pop("mapping", None)
     if "runs" not in step.table:
         if marks.origin_of(step.table, "turns").kind == "default":
             marks.state(step.table, "turns", Agent.model_fields["turns"].default.percentile(0.5), "default")
@@ -211,6 +213,8 @@ def use_log(draft: Draft, step: DraftTable, stored: str) -> None:
 
 
 def forget_log(draft: Draft, step: DraftTable) -> None:
+    say_of_failures(draft, step, None)
+    step.table.pop("mapping", None)
     if step.table.pop("runs", None):
         _move(step.table, "guessed_turns", "turns")
 
@@ -221,18 +225,25 @@ def _move(table: Draft, old: str, new: str) -> None:
     marks.leave_to_us(table, old)
 
 
-def write_failures(draft: Draft, step: DraftTable, succeeded: float, go_out_wrong: bool) -> None:
-    """Price the failures of a step's log, so that the share of tasks that end well is the log's."""
-    option, mark = draft["options"][step.path[1]], "measured from the log"
-    if "rescues" in step.table:
-        if go_out_wrong:
-            raise ValueError("A fallback has no share of errors of its own. Raise the option's errors instead.")
-        marks.state(step.table, "rescues", round(succeeded, 4), mark)
+def say_of_failures(draft: Draft, step: DraftTable, failures: str | None) -> None:
+    """What becomes of the runs that the step's log shows to fail. With None, the option's own shares are used."""
+    _drop_copied_shares(draft, step)
+    if failures is None:
+        marks.leave_to_us(step.table, "failures")
         return
-    # A share of the other kind that the team typed stays, and explains that much of the failures.
-    key, other = ("error_share", "handoff_share") if go_out_wrong else ("handoff_share", "error_share")
-    if not marks.is_own(option, other):
-        marks.state(option, other, 0, mark)
-    left = 1 - getattr(resolved_option(draft, option), other)
-    marks.state(option, key, round(max(1 - succeeded / left, 0), 4) if left else 0, mark)
-    option["reference"] = False
+    if "rescues" in step.table and failures == "wrong":
+        raise ValueError("A fallback has no share of errors of its own. Raise the option's errors instead.")
+    marks.state(step.table, "failures", failures)
+    draft["options"][step.path[1]]["reference"] = False
+
+
+def _drop_copied_shares(draft: Draft, step: DraftTable) -> None:
+    """A stored decision may hold a copy of its log's share, which must not outlive that log. What it meant is kept."""
+    option = draft["options"][step.path[1]]
+    table, keys = (step.table, ["rescues"]) if "rescues" in step.table else (option, ["handoff_share", "error_share"])
+    say_what_copies_meant(draft)
+    for key in [key for key in keys if is_copied(table, key)]:
+        if key == "rescues":  # it is this share that makes a step a fallback
+            marks.state(table, key, additions.RESCUES, "guess")
+        else:
+            marks.leave_to_us(table, key)

@@ -13,6 +13,7 @@ from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import NO_SOURCES, Document, Option, Sources
 from advisor.core.resolving.resolve import parse
+from advisor.drafts.copied_shares import say_what_copies_meant
 from advisor.drafts.draft import Draft, is_open_to_guesses, without_keys
 
 
@@ -34,7 +35,7 @@ def find_stored_numbers_with(runs: Callable[[str], Runs], pilot: Callable[[str],
 
 
 def parse_with(draft: Draft, sources: Sources) -> Document:
-    return parse(without_keys(draft), sources, is_a_draft=is_open_to_guesses(draft))
+    return parse(say_what_copies_meant(without_keys(draft)), sources, is_a_draft=is_open_to_guesses(draft))
 
 
 def resolved(draft: Draft) -> Document:

@@ -17,7 +17,7 @@ from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.drafts.inputs import handoff_label
 from advisor.drafts.marks import origin_of
 
-_CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it"}
+_CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it", "handed": "handed off"}
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,20 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
                 origin = origin_of(found.table, key)
                 is_guess = found.path_of(key) in guessed and origin.kind != "taken"
                 words = "our default" if origin.kind == "default" else origin.words
+                if _is_left_to_a_log(found.table, key, is_own=origin.is_the_teams and not is_guess):
+                    is_guess, words = False, "not in use: its log measured this"
                 yield StatedInput(owner, option, label, text, is_guess, key, words)
         if found.kind is Pilot:
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
+
+
+def _is_left_to_a_log(table: Draft, key: str, is_own: bool) -> bool:
+    steps = [table] if key == "rescues" else [step for step in table.get("steps") or () if "rescues" not in step]
+    said = {step.get("failures") for step in steps if isinstance(step.get("runs"), dict) and "success" in step["runs"]}
+    meaning = {"handoff_share": "handed", "rescues": "handed", "error_share": "wrong"}.get(key)
+    return meaning is not None and (meaning in said or (not is_own and any(said)))
 
 
 def _owner(given: Draft, found: DraftTable) -> str:

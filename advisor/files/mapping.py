@@ -124,13 +124,25 @@ def unsettled(questions: list[Question], reading: Reading) -> Unsettled:
     return Unsettled(" ".join([opening, *asked]), questions, reading)
 
 
-def _flag_for(question: Question) -> str:
+def in_a_decision_file(error: FileError) -> str:
+    """The error's message, with the keys of a `mapping` in place of flags."""
+    message = str(error)
+    for question in error.questions if isinstance(error, Unsettled) else ():
+        message = message.replace(_flag_for(question), _flag_for(question, as_a_key=True))
+    return message
+
+
+def _flag_for(question: Question, as_a_key: bool = False) -> str:
     part, _, key = question.setting.partition(".")
     flag, answer = _FLAGS.get(part, ("--" + part.replace("_", "-"), "VALUE" if question.choices else "NUMBER"))
     words = f"{flag} {shlex.quote(f'{key}={answer}') if key else answer}"
+    if as_a_key:
+        dotted = f"{part}.{key if key.isidentifier() else json.dumps(key, ensure_ascii=False)}" if key else part
+        words = f"mapping.{dotted} = {answer if answer == 'NUMBER' else json.dumps(answer)}"
     # A header may be a row of data, which no message holds.
     choices = [choice for choice in question.choices if re.fullmatch(r"[^\s@]{1,80}( [^\s@]{1,20}){0,4}", choice)]
+    or_none = ", or nothing for none" if "" in question.choices else ""
     if not choices:
-        return words
+        return f"{words}{or_none}"
     more = ", …" if len(choices) > MOST_CHOICES else ""
-    return f"{words}, where {answer} is one of: {', '.join(choices[:MOST_CHOICES])}{more}"
+    return f"{words}, where {answer} is one of: {', '.join(choices[:MOST_CHOICES])}{more}{or_none}"

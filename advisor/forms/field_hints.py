@@ -75,6 +75,8 @@ class FieldHints:
             in_use, why = getattr(shown.resolved, shown.key), shown.resolved.origin(shown.key)
             if why.kind == "pilot":
                 return f"not in use: the pilot measured {show(in_use, shown.input.unit, shown.currency)}"
+            if why.kind == "measured":
+                return f"not in use: the log measured {show(in_use, shown.input.unit)}"
             return f"{why.words}: {show(in_use, shown.input.unit)}"
         if origin.words or not origin.is_stored:
             return origin.words

@@ -103,7 +103,8 @@ class TableRuns:
         if "run" in columns:
             run = columns["run"]
             if "turn" in columns and order is not None and (share := _share_of_repeats(run, order)):
-                if self.run_question and share > MANY_REPEATS and share > 2 * _share_of_repeats(run, inputs):
+                copies = _share_of_repeats(run, (order.astype(np.int64) * 1_000_003 + inputs) % 2**32)
+                if self.run_question and share - copies > MANY_REPEATS:
                     self.notes.questions.append(self.run_question)
                 self._warn("some rows share a run and a turn. They are all counted, so check for repeated rows")
             if "turn" not in columns and len(run) > 1 and np.bincount(run).max() == 1:

@@ -10,11 +10,12 @@ from advisor.services.actuals import enter_actuals
 from advisor.services.editing import change_draft
 
 HANDED_OFF, GO_OUT_WRONG = "handed_off", "go_out_wrong"
-FAILURES = (HANDED_OFF, GO_OUT_WRONG)  # what becomes of the runs that a log shows to fail
+FAILURES = {HANDED_OFF: "handed", GO_OUT_WRONG: "wrong"}  # a button's word for a log's failures, to a step's
 
 
 def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str, failures: str = "") -> None:
-    """`failures` is one of FAILURES, or empty to leave the option's shares as they are.
+    """`failures` is one of FAILURES, or empty to use the option's own shares. With no failures to ask about, the
+    earlier answer stands.
 
     Raises TableRemoved or ValueError, and then the draft is unchanged.
     """
@@ -23,8 +24,8 @@ def use_log_for_step(decision: Decision, step_key: str, runs: Runs, actor: str, 
     def edit(draft: Draft) -> None:
         step = require_table(draft, step_key, Agent)
         operations.use_log(draft, step, stored)
-        if failures in FAILURES and runs.success_share is not None:
-            operations.write_failures(draft, step, runs.success_share, go_out_wrong=failures == GO_OUT_WRONG)
+        if runs.success_share not in (None, 1):
+            operations.say_of_failures(draft, step, FAILURES.get(failures))
 
     change_draft(decision, "Importing a log", actor, edit)
 
@@ -37,7 +38,7 @@ def price_failures(decision: Decision, step_key: str, failures: str, actor: str)
         succeeded = stored_runs(step.table["runs"]).success_share if "runs" in step.table else None
         if succeeded is None:
             raise ValueError("That step has no log that says which runs succeeded.")
-        operations.write_failures(draft, step, succeeded, go_out_wrong=failures == GO_OUT_WRONG)
+        operations.say_of_failures(draft, step, FAILURES[failures])
 
     change_draft(decision, "Pricing the log's failures", actor, edit)
 

@@ -82,12 +82,12 @@ def _explanations(assessment: Assessment, draft: Draft, option: DraftTable) -> d
 
 
 def _logged_outcomes(assessment: Assessment, draft: Draft, option: DraftTable) -> list[dict[str, Any]]:
-    """Each step whose log says that some runs failed."""
+    """Each step whose log says that some runs failed, until the team says what becomes of them."""
     steps = assessment.document.options[int(option.path[1])].steps
     return [
         {"key": table.key, "succeeded": step.runs.success_share, "is_fallback": step.is_fallback}
         for table, step in zip(tables_of_kind(draft, Step, within=option), steps, strict=True)
-        if isinstance(step, Agent) and step.runs and step.runs.success_share not in (None, 1)
+        if isinstance(step, Agent) and step.runs and step.runs.success_share not in (None, 1) and not step.failures
     ]
 
 

@@ -80,7 +80,7 @@ def _where_caps_decide(comparison: Comparison) -> dict[str, float]:
     for each in comparison.options:
         option, gates = each.option, [gate for gate in each.run.gates if gate.rescues is None]
         share = 1 - raw(finished_share(0, gates))
-        if option.handoff_includes_caps and not option.piloted and share > raw(option.handoff_share) + 0.0005:
+        if option.caps_are_inside and not option.piloted and share > raw(option.handoff_share) + 0.0005:
             capped[option.name] = float(share)
     return capped
 

@@ -29,7 +29,11 @@ def demanding():
     given["models"]["none"] = {}
     capped = {"shape": "agent", "share": 0.4, "turns": [3, 30], "max_turns": 9}
     fallbacks = [{"shape": "script", "rescues": 0.3}, capped | {"rescues": 0.6}]
+    log = {"turns": [1, 1, 2, 2, 2], "success": [1, 0, 1, 0, 0], "input_tokens": [900] * 8, "output_tokens": [50] * 8}
+    logged = {"shape": "agent", "runs": log, "max_turns": 1, "failures": "handed"}
     given["options"] += [
+        {"name": "Logged", "handoff_includes_caps": True, "steps": [logged, logged | {"rescues": 0.5}]},
+        {"name": "Logged errors", "steps": [logged | {"failures": "wrong"}]},
         {"name": "=SUM(A1)", "fee_per_task": 0.99, "fee_minimum": 1000, "handoff_minutes": 9} | extras,
         {"name": "Capped", "steps": [capped], "build_hours": 80, "handoff_share": 0.2, "upkeep_per_month": 9} | extras,
         {"name": "Two fallbacks", "like": "Capped", "steps": [capped, *fallbacks]},

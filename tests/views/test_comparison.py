@@ -6,9 +6,13 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from advisor.core.assess import assess
+from advisor.drafts import marks
 from advisor.examples import example
 from advisor.models import Decision
+from advisor.runlogs import read_logs
 from advisor.services.decisions import begin_decision
+from advisor.services.editing import change_draft
+from advisor.services.run_logs import use_log_for_step
 from tests.helpers import CASES
 from tests.pages import Page
 
@@ -194,14 +198,45 @@ def import_a_log_of_failures(visit, failures):
 def test_a_logs_failures_are_shown_asked_about_and_priced(failures, shares, reviewed, visit):
     reviewed(*AGENT)
     assert "priced as if" not in import_a_log_of_failures(visit, failures).text
-    assert (named("Agent")["handoff_share"], named("Agent")["error_share"]) == shares
+    assert logged_shares() == pytest.approx(shares)
+
+
+def logged_shares():
+    agent = next(option for option in latest().parsed().options if option.name == "Agent")
+    return agent.handoff_share, agent.error_share
+
+
+def test_the_share_that_failed_goes_with_its_log(reviewed, visit):
+    reviewed(*AGENT)
+    before, step = logged_shares(), named("Agent")["steps"][0]["_key"]
+    import_a_log_of_failures(visit, "handed_off")
+    flawless = read_logs([SimpleUploadedFile("log.csv", b"run_id,input_tokens,output_tokens,success\n1,9,5,yes\n")])
+    use_log_for_step(latest(), step, flawless.runs, "Ann")
+    assert logged_shares() == (0, 0)
+    visit("option", latest().pk, named("Agent")["_key"]).send(do=f"forget_log:{step}")
+    assert logged_shares() == before
+
+
+def test_a_share_that_an_older_draft_copied_from_its_log_goes_with_it_too(reviewed, visit):
+    reviewed(*AGENT)
+    before, step = logged_shares(), named("Agent")["steps"][0]["_key"]
+    import_a_log_of_failures(visit, "")
+
+    def copy_the_share(draft):
+        agent = next(option for option in draft["options"] if option["name"] == "Agent")
+        marks.state(agent, "handoff_share", 0.83, "measured from the log")
+
+    change_draft(latest(), "Importing a log", "Ann", copy_the_share)
+    assert latest().portable()["options"][0]["steps"][0]["failures"] == "handed"
+    visit("option", latest().pk, named("Agent")["_key"]).send(do=f"forget_log:{step}")
+    assert logged_shares() == before
 
 
 def test_a_logs_failures_can_be_priced_later_and_the_typical_turns_return_without_it(reviewed, visit):
     reviewed(*AGENT, typical_turns="12")
     page, step = import_a_log_of_failures(visit, ""), named("Agent")["steps"][0]["_key"]
     assert "priced as if 90% do" in page.text
-    assert page.send(do=f"handed_off:{step}").value("handoff_share") == "83"
+    assert "the log measured 83%" in page.send(do=f"handed_off:{step}").text
     visit("option", latest().pk, named("Agent")["_key"]).send(do=f"forget_log:{step}")
     visit("compare", latest().pk).send(typical_turns="20")
     assert latest().portable()["options"][0]["steps"][0]["turns"] == {"median": 20, "p95": 44}

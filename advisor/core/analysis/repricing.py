@@ -61,6 +61,9 @@ def repriced(course: Course, measured: Measured, values: Values) -> tuple[Compar
         own = ("options", chosen, "handoff_share")
         if option.handoff_includes_caps:
             values["options", chosen, "handoff_includes_caps"] = False
+        for at, logged in enumerate(option.steps):
+            if logged.logged_failures == "handed" and not logged.is_fallback:  # the real months are the newer measure
+                values["options", chosen, "steps", at, "failures"] = None
         ends = []
         for share in (0, 1):
             values[own] = share

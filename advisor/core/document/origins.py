@@ -50,6 +50,7 @@ class Origin:
         return cls(kind, is_stored=True, words=_WORDS.get(kind, "").format(source or "another option"), source=source)
 
 
+LOGGED = Origin("measured", words="in the log")
 TYPED, HELD_GUESS = Origin("typed", is_stored=True), Origin("guess", is_stored=True)
 DEFAULT, CATALOGUE = Origin("default"), Origin("catalogue")
 

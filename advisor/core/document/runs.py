@@ -54,11 +54,17 @@ class Runs:
         """The share of the input that was read from the cache."""
         return float(self.cache_read_tokens.sum() / max(self.input_tokens.sum(), 1))
 
-    @property
+    @cached_property
     def success_share(self) -> float | None:
         """Of the runs that state how they ended. None when none does."""
         stated = np.zeros(0) if self.success is None else self.success[self.success != 2]
         return float(stated.mean()) if len(stated) else None
+
+    @cached_property
+    def chances_of_success(self) -> NDArray[np.float64]:
+        """For each run. One that doesn't say how it ended has the chance of those that do."""
+        stated = np.full(len(self.turns), 2) if self.success is None else self.success
+        return np.where(stated == 2, 1.0 if self.success_share is None else self.success_share, stated)
 
     @cached_property
     def sample(self) -> "Runs":

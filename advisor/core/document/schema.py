@@ -223,6 +223,13 @@ class Option(InputTable):
         return self.states("catch_share") or self.states("false_flag_share")
 
     @property
+    def caps_are_inside(self) -> bool:
+        """Whether the hand-off share in use was given with the capped runs in it. A log's are counted run by run."""
+        return self.handoff_includes_caps and not any(
+            step.logged_failures == "handed" and not step.is_fallback for step in self.steps
+        )
+
+    @property
     def has_fallback(self) -> bool:
         return any(step.is_fallback for step in self.steps)
 
@@ -356,6 +363,7 @@ class Sources:
     runs: Callable[[str], Runs]
     currency: str = "USD"
     pilot: Callable[[str], PilotRows] = _no_pilots
+    mapped: Callable[[dict[str, Any]], "Sources"] | None = None  # the same, reading files by a table's `mapping`
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from advisor.core.document import counts
 from advisor.core.document.calls import Check, OpenLoop, Plan, Replay, Stage, Workflow
 from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import Input, Misfit
+from advisor.core.document.mapped_files import WrittenMapping, sources_for
 from advisor.core.document.runs import Runs
 from advisor.core.document.steps import CheckingStep, FieldGroups, Sizes, Step
 from advisor.core.figure import Num, derived, named, raw, where
@@ -288,6 +289,11 @@ class Agent(Step):
     max_turns: Annotated[Num, Input("Turn cap", "count", "A person finishes a run that hits a cap.", low=1)] = None
     max_spend: Annotated[Num, Input("Spend cap", "run_money", "For one run.", positive=True)] = None
     keep_reasoning: KeepReasoning = True
+    failures: Annotated[
+        str | None,
+        Input("Runs that failed in the log", "choice", "Their share follows the log.", choices=("handed", "wrong")),
+    ] = None
+    mapping: WrittenMapping | None = None  # before `runs`, which is read by it
     runs: Runs | None = None
     guessed_turns: Annotated[
         Counts | None, Input("Turns as guessed", "counts", "Shown beside a log, and never priced.", low=1, fixed=True)
@@ -300,13 +306,26 @@ class Agent(Step):
             return Runs.from_inline(given)
         if not isinstance(given, str) or not info.context:
             raise ValueError("must be the name of a log, or a table of its numbers")
-        return info.context.runs(given)
+        return sources_for(info).runs(given)
 
     @model_validator(mode="after")
     def _turns_or_runs(self) -> Self:
         if self.runs and self.states("turns"):
             raise Misfit("can't stand beside runs, since the log has the turns. Remove one of them", "turns")
+        if self.runs and self.is_fallback and self.failures == "wrong":
+            raise Misfit("can't be wrong in a fallback, which has no share of errors of its own", "failures")
         return self
+
+    @property
+    def logged_failures(self) -> str | None:
+        return self.failures if self.failures and self.runs and self.runs.success_share is not None else None
+
+    @property
+    def failed_share(self) -> Num:
+        """Of its logged runs, whatever the caps."""
+        assert self.runs and self.runs.success_share is not None
+        note = "Of the logged runs that say how they ended."
+        return derived(round(1 - self.runs.success_share, 15), "Runs that failed", "share", note, self.turns.figure)
 
     def plan(self, sizes: Sizes) -> Plan:
         if self.runs:
@@ -322,7 +341,7 @@ class Agent(Step):
             unused = ["turns", "keep_reasoning"]
             del usual.folded["Caching"], usual.folded["Token sizes"]
         else:
-            unused = ["guessed_turns"]
+            unused = ["guessed_turns", "failures"]
         return FieldGroups([key for key in usual.main if key not in unused], usual.folded)
 
 

@@ -98,7 +98,7 @@ def _leaves_blank(option: Option, key: Deciding) -> bool:
 
 def guessed_fallback(option: Option) -> InputPath | None:
     """The path of a share of rescues that is still our guess. It sets the hand-offs as much as `handoff_share` does."""
-    guessed = (position for position, step in enumerate(option.steps) if step.is_guess("rescues"))
+    guessed = (position for position, step in enumerate(option.steps) if step.origin("rescues").kind == "guess")
     return next((InputPath.option(option.name) / "steps" / position / "rescues" for position in guessed), None)
 
 

@@ -106,6 +106,11 @@ class Step(Sizes):
         return self.rescues is not None
 
     @property
+    def logged_failures(self) -> str | None:
+        """What becomes of the runs that its log shows to fail. None unless both the log and the team say."""
+        return None
+
+    @property
     def runs_once(self) -> bool:
         """However many exchanges a conversation has. A log holds whole conversations already."""
         return self.is_fallback or getattr(self, "runs", None) is not None

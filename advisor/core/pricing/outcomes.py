@@ -64,7 +64,7 @@ def outcomes(task: Task, option: Option, gates: Sequence[Gate]) -> Outcomes:
         gates = ()
     elif option.checks_for_flaws:
         gates = [*gates, Gate(1, None, Check(option.catch_share, option.false_flag_share))]
-    finished = finished_share(option.handoff_share, gates, option.handoff_includes_caps)
+    finished = finished_share(option.handoff_share, gates, option.caps_are_inside)
     flaws_passing: Num = 1
     sound_passing: Num = 1
     for gate in gates:

@@ -13,7 +13,7 @@ from advisor.core.document.measured import checked_step, cost_basis, cost_of_tok
 from advisor.core.document.prices import Model, Rates
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.steps import Step
-from advisor.core.figure import Num, named, raw, total
+from advisor.core.figure import Num, named, raw, total, where
 from advisor.core.pricing.distributions import p95_wait_exceeds
 from advisor.core.pricing.later_prices import LaterCost, days_of_change, models_on, moved_with
 from advisor.core.pricing.meter import Bill, Cache, Terms, meter
@@ -52,7 +52,19 @@ class PricedStep:
     def gates(self) -> list[Gate]:
         """A cap can end any exchange, but a check counts once."""
         caps = [Gate(self.step.share, bill.capped_share, None) for bill in self.earlier]
-        return [*caps, Gate(self.step.share, self.bill.capped_share, self.check, self.step.rescues)]
+        return [*caps, Gate(self.step.share, self._lost_to_caps, self.check, self.step.rescues)]
+
+    @property
+    def _lost_to_caps(self) -> Num:
+        """Where a log's failures are handed off already, a cap can take only the runs that succeeded."""
+        step: Any = self.step
+        if step.logged_failures != "handed":
+            return self.bill.capped_share
+        cut: Num = self.bill.cut_successes  # type: ignore[attr-defined]
+        if step.is_fallback or not step.states("share"):
+            return cut
+        left = 1 - step.share * step.failed_share
+        return cut * (1 - step.failed_share) / where(raw(left) > 0, left, 1)
 
 
 @dataclass(frozen=True)
@@ -171,7 +183,7 @@ def _priced_steps(
     for position, step in enumerate(option.steps):
         if step.is_fallback:
             gates = [gate for done in steps for gate in done.gates]
-            reaching = 1 - finished_share(_before_fallbacks(option), gates, option.handoff_includes_caps)
+            reaching = 1 - finished_share(_before_fallbacks(option), gates, option.caps_are_inside)
             steps.append(price_step(document, step, rates, reaching))
         elif earlier and earlier.steps[position].step is step:
             steps.append(earlier.steps[position])

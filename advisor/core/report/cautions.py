@@ -99,7 +99,7 @@ def _about_logged_failures(priced: Priced) -> Iterator[str]:
     option = priced.option
     for step in priced.run.steps:
         succeeded = step.plan.runs.success_share if isinstance(step.plan, Replay) else None
-        if succeeded is None:
+        if succeeded is None or step.step.logged_failures:
             continue
         assumed = step.step.rescues if step.step.is_fallback else (1 - option.handoff_share) * (1 - option.error_share)
         if succeeded < assumed - NOTABLE_GAP and not step.step.states("share"):

@@ -424,14 +424,15 @@ RULES = (
     Rule(Agent, "max_turns", _turn_cap, ("turns",)),
     Rule(Agent, "tool_result_tokens", _size_of_a_turn, _OF_A_TURN, needs_guesses=True),
     Rule(Agent, "note_tokens", _size_of_a_turn, _OF_A_TURN, needs_guesses=True),
+    Rule(Agent, "rescues", lambda place: None, is_a_default=True),  # we have no guess, but a log may measure it
     Rule(Option, "build_hours", _build_hours, ("build_overrun",)),
-    Rule(Option, "handoff_share", _handoff_share, ("measured", "handoff_overrun")),
+    Rule(Option, "handoff_share", _handoff_share, ("measured", "handoff_overrun", "share")),
     Rule(Option, "upkeep_per_month", _upkeep, ("build_hours", "builder_rate")),
     Rule(
         Option,
         "error_share",
         _error_share,
-        ("error_cost", "error_share_by_hand", "flaw_share", "measured"),
+        ("error_cost", "error_share_by_hand", "flaw_share", "measured", "share", "max_turns", "max_spend"),
         needs_guesses=True,
     ),
     *(Rule(Option, key, _as_a_candidate_of_our_own, needs_guesses=True) for key in _OF_PEOPLES_WORK),

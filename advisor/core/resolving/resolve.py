@@ -19,6 +19,7 @@ from advisor.core.document.typed_numbers import Range
 from advisor.core.resolving.evidence import in_place_of
 from advisor.core.resolving.guesses import EVERYTHING, RULES, Place, Review, Rule
 from advisor.core.resolving.like import taken
+from advisor.core.resolving.logged_failures import from_logs, has_logged_failures
 
 # Whether an input is left to our rule. It is asked once, when the document is parsed.
 IsLeftToUs = Callable[[Place, Rule], bool]
@@ -157,7 +158,7 @@ def _opened(place: Place, rule: Rule, is_left_to_us: IsLeftToUs) -> InputTable:
 
 
 def _may_follow(table: InputTable, key: str) -> bool:
-    if key in table.left_to_us:
+    if key in table.left_to_us or has_logged_failures(table):
         return True
     return isinstance(table, Option) and bool(table.like or table.measured or table.has_overruns)
 
@@ -175,6 +176,7 @@ def _resolved_input(place: Place, rule: Rule) -> InputTable:
         elif own.origin not in (DEFAULT, CATALOGUE):
             own = Resolved(type(table).model_fields[key].default, DEFAULT)
     in_use = in_place_of(document, table, key, own) if isinstance(table, Option) else None
+    in_use = from_logs(document, table, key, own) or in_use
     is_as_before = _is_unchanged(own, before) and (
         in_use is None or _is_unchanged(in_use, Resolved(getattr(table, key), table.origin(key)))
     )

@@ -106,12 +106,12 @@ def _computed_values(task: Task, priced: Priced, entry: OptionResult) -> dict[st
 
 
 def _finished(option: Option, gates: Sequence[Gate]) -> float:
-    return finished_share(option.handoff_share, gates, option.handoff_includes_caps)
+    return finished_share(option.handoff_share, gates, option.caps_are_inside)
 
 
 def _inputs(task: Task, option: Option) -> Cells:
     cells = {key: Cell(getattr(option, key), look="input") for key in lines.OPTION_INPUTS}
-    cells["handoff_includes_caps"] = Cell(int(option.handoff_includes_caps), look="input")
+    cells["handoff_includes_caps"] = Cell(int(option.caps_are_inside), look="input")
     cells["known_cost"] = Cell("" if option.run_cost is None else option.run_cost, look="input")
     if option.handoff_minutes is None:
         by_hand = Cell(handoff_minutes(task, option), "minutes_by_hand")
@@ -171,7 +171,7 @@ def _with_fallbacks(priced: Priced, values: dict[str, Value]) -> Cells:
             "left": Cell(known(1 - _finished(priced.option, gates_before)), left),
             "share": Cell(step.step.share, look="input"),
             "rescues": Cell(step.step.rescues, look="input"),
-            "capped": Cell(known(step.bill.capped_share or 0), look="fixed"),
+            "capped": Cell(known(step.gates[-1].capped_share or 0), look="fixed"),
             "cost": Cell(known(_cost_of(step)), look="fixed"),
         }
         cells |= {lines.fallback_key(number, what): cell for what, cell in own.items()}

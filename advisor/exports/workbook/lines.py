@@ -47,7 +47,7 @@ KNOWN_COST = Line("Known cost of a run, if there is one", "run_money")
 # Priced call by call, which no formula can do. A conversation's are over all its exchanges.
 FIXED = {
     "run_cost": Line("Mean cost of a run, from its steps", "run_money"),
-    "uncapped": Line("Runs that hit no cap", "share"),
+    "uncapped": Line("Runs that hit no cap, of those that a log doesn't hand off as failed", "share"),
     "flaws_passing": Line("Flaws that pass its steps' checks", "share"),
     "sound_passing": Line("Sound tasks that pass its steps' checks", "share"),
 }

@@ -20,7 +20,7 @@ _BARE = {
 _PERIOD = {"num_model_requests", "uncached_input_tokens"}
 _WHOLE_RUN = {"total", "totals", "summary", "result", "run", "run_end", "run_summary", "run_total"}
 _ENVELOPE = frozenset({"response", "body", "message", "metadata"})
-_COSTS = ("cost_usd", "costUSD", "total_cost", "cost")
+_COSTS = ("cost_usd", "costUSD", "cost", "total_cost")
 
 
 def is_plain_usage(entry: Entry) -> bool:

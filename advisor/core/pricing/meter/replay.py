@@ -89,6 +89,11 @@ class Cut:
         found[: len(totals)] = totals / len(runs.turns)
         return found
 
+    def successes(self) -> Any:
+        """The share of the runs that succeed and are not cut, under a turn cap of 0, 1, 2…"""
+        runs = self.runs
+        return np.cumsum(np.bincount(runs.turns, runs.chances_of_success * (self.kept == runs.turns))) / len(runs.turns)
+
 
 @lru_cache(maxsize=16)
 def _kept_by_window(runs: Runs, window: float) -> Any:
@@ -185,6 +190,23 @@ class ReplayBill(Bill):
     def kept(self) -> Any:
         """The turns that each run gets. Not for draws."""
         return np.minimum(self.cuts[0].kept, self.cap)
+
+    @cached_property
+    def _finished_well(self) -> Any:
+        return np.stack([cut.successes() for cut in self.cuts])[self.group, self.cap] * self.known
+
+    @cached_property
+    def cut_successes(self) -> Num:
+        """Of the runs that succeeded, those that a cap cuts."""
+        succeeded = self.plan.runs.chances_of_success.mean()
+        share = np.round(np.maximum(1 - self._finished_well / succeeded, 0), 12) if succeeded else 0.0
+        note = "Counted run by run. A run that failed is handed off already, whether a cap cuts it or not."
+        return derived(share, "Successful runs that a cap cuts", "share", note, self.plan.figure, *self.caps)
+
+    @cached_property
+    def failed_of_finished(self) -> Any:
+        finished = 1 - raw(self.capped_share)
+        return np.round(np.clip(finished - self._finished_well, 0, 1) / np.maximum(finished, 1e-12), 12)
 
     def chances(self) -> Any:
         return np.full((len(self.plan.runs.turns), 1), 1 / len(self.plan.runs.turns))

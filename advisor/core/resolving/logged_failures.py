@@ -1,0 +1,42 @@
+"""The shares that a step's log sets, once the team has said what becomes of its failures. None of them is stored."""
+
+from dataclasses import replace
+from typing import Any
+
+from advisor.core.document.origins import LOGGED, InputTable, Resolved
+from advisor.core.document.schema import Document, Option
+from advisor.core.document.shapes import Agent
+from advisor.core.figure import Num, derived, named
+from advisor.core.pricing.run import price_step, rates_of
+
+_MEANING_OF = {"handoff_share": "handed", "error_share": "wrong"}
+_IN_PLACE = "It is the log's, and is used in place of any that was typed or guessed."
+
+
+def has_logged_failures(table: InputTable) -> bool:
+    if isinstance(table, Option):
+        return any(step.logged_failures for step in table.steps)
+    return isinstance(table, Agent) and table.logged_failures is not None
+
+
+def from_logs(document: Document, table: InputTable, key: str, own: Resolved) -> Resolved | None:
+    if isinstance(table, Agent) and key == "rescues" and table.is_fallback and table.logged_failures:
+        return Resolved(named(1 - table.failed_share, "Misses that it rescues", "share", _IN_PLACE), LOGGED)
+    if not isinstance(table, Option) or key not in _MEANING_OF or table.piloted:
+        return None
+    logged = [step for step in table.steps if isinstance(step, Agent) and step.logged_failures and not step.is_fallback]
+    steps = [step for step in logged if step.logged_failures == _MEANING_OF[key]]
+    if not steps:  # the log shows every failure, so a guess at those of the other kind would count some twice
+        return Resolved(0.0, replace(LOGGED, note=_IN_PLACE)) if logged and not own.origin.is_the_teams else None
+    spared: Num = 1
+    for step in steps:
+        spared = spared * (1 - step.share * (step.failed_share if key == "handoff_share" else _wrong(document, step)))
+    label = "Handed to a person, by the log" if key == "handoff_share" else "Wrong results, by the log"
+    return Resolved(named(1 - spared, label, "share", _IN_PLACE), LOGGED)
+
+
+def _wrong(document: Document, step: Agent) -> Num:
+    """Of the runs that no cap cuts, since a person finishes the others."""
+    bill: Any = price_step(document, step, rates_of(document)).bill
+    note = "Of the logged runs that no cap cuts, those that failed."
+    return derived(bill.failed_of_finished, "Finished runs that failed", "share", note, bill.plan.figure, *bill.caps)

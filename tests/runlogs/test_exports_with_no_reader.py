@@ -1,0 +1,69 @@
+"""Traces in the layouts of Braintrust and MLflow, with made-up numbers. Each comes in as a table of paths."""
+
+import json
+
+import pytest
+
+from advisor.files.mapping import FileMapping, Unsettled
+from tests.runlogs.writers import as_csv
+
+RUNS = [[(1200, 80, 0, 0), (1900, 60, 1024, 0)], [(700, 40, 0, 0)]]
+
+
+def braintrust():
+    """An event for each span, the latest first. A wrapper around a call repeats its counts."""
+    events = []
+    for run, calls in enumerate(RUNS):
+        root = {"root_span_id": f"root-{run}", "log_id": "g", "tags": None, "context": {"caller_lineno": 4}}
+        events.append(root | {"span_id": f"root-{run}", "span_parents": None, "input": "Where is my order?"})
+        for turn, (taken, given, read, _) in enumerate(calls):
+            metrics = {"prompt_tokens": float(taken), "completion_tokens": float(given), "tokens": taken + given}
+            metrics |= {"prompt_cached_tokens": read, "time_to_first_token": 0.4, "start": 1780000000.5 + turn}
+            call = root | {"created": f"2026-05-28T10:0{run}:1{turn}Z", "metadata": {"model": "gpt-4o"}}
+            call |= {"metrics": metrics, "span_attributes": {"type": "llm"}, "output": {"success": True}}
+            events.append(call | {"span_id": f"outer-{run}{turn}", "span_parents": [f"root-{run}"]})
+            events.append(call | {"span_id": f"inner-{run}{turn}", "span_parents": [f"outer-{run}{turn}"]})
+    return events[::-1]
+
+
+def in_cells(rows):
+    return as_csv([{key: json.dumps(v) if isinstance(v, dict | list) else v for key, v in row.items()} for row in rows])
+
+
+@pytest.mark.parametrize("saved", [list, json.dumps, lambda rows: [{"events": rows, "cursor": None}], in_cells])
+def test_braintrust(saved, read, calls):
+    log = read(saved(braintrust()))
+    assert calls(log) == RUNS[::-1]
+    assert (log.runs.models, log.runs.success, log.reading.known_as) == (("gpt-4o",), None, "")
+
+
+def mlflow():
+    """A trace has its total beside its spans, and every attribute is JSON in a string."""
+
+    def usage(taken, given):
+        return json.dumps({"input_tokens": taken, "output_tokens": given, "total_tokens": taken + given})
+
+    traces = []
+    for run, calls in enumerate(RUNS):
+        span = {"trace_id": f"dHI{run}", "status": {"code": "STATUS_CODE_OK"}, "events": []}
+        spans = [span | {"span_id": "cm9", "parent_span_id": None, "name": "agent"}]
+        spans[0] |= {"start_time_unix_nano": 178 * 10**16, "attributes": {"mlflow.spanType": '"AGENT"'}}
+        for turn, (taken, given, *_) in enumerate(calls, 1):
+            attributes = {"mlflow.spanType": '"CHAT_MODEL"', "mlflow.llm.model": '"gpt-4o"'}
+            spans.append(span | {"span_id": f"c3A{turn}", "parent_span_id": "cm9", "name": f"Completions_{turn}"})
+            spans[-1]["start_time_unix_nano"] = 178 * 10**16 + turn * 10**9
+            spans[-1]["attributes"] = attributes | {"mlflow.chat.tokenUsage": usage(taken, given)}
+        total = usage(sum(call[0] for call in calls), sum(call[1] for call in calls))
+        info = {"trace_id": f"tr-{run}", "state": "OK", "trace_metadata": {"mlflow.trace.tokenUsage": total}}
+        traces.append({"info": info, "data": {"spans": spans}})
+    return traces
+
+
+@pytest.mark.parametrize("saved", [list, lambda traces: json.dumps(traces, indent=2)])
+def test_mlflow(saved, read, calls):
+    with pytest.raises(Unsettled) as refusal:
+        read(saved(mlflow()))
+    assert [(each.setting, each.choices) for each in refusal.value.questions] == [("records", (".", "data.spans"))]
+    log = read(saved(mlflow()), mapping=FileMapping(records="data.spans"))
+    assert calls(log) == [[(taken, given, 0, 0) for taken, given, *_ in run] for run in RUNS]
+    assert log.runs.models == ("gpt-4o",)
