@@ -25,11 +25,13 @@ def as_sheet(
     *,
     prefer_top: bool = True,
     only_a_glance: bool = False,
+    least_rows: int = 1,
 ) -> Sheet:
     """Whatever `opened` gave, as a table of paths. Raises Unsettled when the records could be several lists.
 
     `fits` says whether a header has what its reader needs, which picks among the lists. Without `prefer_top`, a line
-    that fits is not taken over a list in it that fits too, as a run's totals do beside its calls.
+    that fits is not taken over a list in it that fits too, as a run's totals do beside its calls. A list of fewer
+    than `least_rows` doesn't fit, since one object with a grade is more likely a summary.
     """
     if isinstance(contents, Sheet):
         return with_inner_paths(contents, list(mapping.columns.values()))
@@ -58,6 +60,7 @@ def as_sheet(
         asks = f"It has no records at '{mapping.records[:80]}'. Which list holds them?"
     else:
         fitting = [path for path in lists if fits(own_header(path))]
+        fitting = [path for path in fitting if len(list(islice(_records(first, path, []), least_rows))) == least_rows]
         if prefer_top and TOP_LEVEL in fitting and len(first) > 1:
             fitting = [TOP_LEVEL]
         likely, asks = (

@@ -1,10 +1,12 @@
 from django.urls import include, path
 
 from advisor.views import (
+    batches,
     compare,
     decisions,
     explore,
     home,
+    importing,
     model_prices,
     options,
     pilot_plan,
@@ -33,11 +35,12 @@ one_decision = [
     path("options/", options.add_option, name="add_option"),
     path("options/<slug:key>/", options.option, name="option"),
     path("options/<slug:key>/models/", side_by_side.side_by_side, name="side_by_side"),
-    path("steps/<slug:key>/log/", run_logs.import_log, name="import_log"),
+    path("steps/<slug:key>/log/", importing.import_log, name="import_log"),
     path("explore/", explore.explore, name="explore"),
     path("pilot/", pilots.pilot, name="pilot"),
     path("pilot/plan/", pilot_plan.plan_pilot, name="plan_pilot"),
-    path("pilot/bring/", pilots.bring_pilot, name="bring_pilot"),
+    path("pilot/bring/", importing.bring_pilot, name="bring_pilot"),
+    path("pilot/batches/<slug:key>/", batches.batch, name="batch"),
     path("pilot/change/", pilots.change_pilot, name="change_pilot"),
     path("working/", workings.working, name="working"),
     path("present/<slug:name>/", slides.slide, name="slide"),
@@ -57,5 +60,5 @@ urlpatterns = [
     path("tokens/", token_estimate.estimate, name="estimate"),
     path("vendor/", run_logs.vendor, name="vendor"),
     path("vendor/runs.csv", run_logs.template, name="runs_template"),
-    path("imports/<slug:token>/progress/", run_logs.progress, name="import_progress"),
+    path("imports/<slug:token>/progress/", importing.progress, name="import_progress"),
 ]

@@ -80,7 +80,7 @@ def test_every_page_meets_wcag_and_fits_its_width(theme, width, new_page, addres
     type_in(page, "Tasks a month", "lots")
     found += problems(page, theme)
     page.goto(next(address for address in addresses if address.endswith("/log/")))
-    for content, words in (("a,b\nx,y\n", "Which column"), ("input,output\n5,5\nx,5\n", "Use these runs")):
+    for content, words in (("a,b\nx,y\n", "Read it that way"), ("input,output\n5,5\nx,5\n", "Use these runs")):
         (log := tmp_path / f"{words}.csv").write_text(content)
         field(page, "Drop files here").set_input_files(log)
         expect(page.locator("#preview")).to_contain_text(words)

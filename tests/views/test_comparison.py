@@ -234,7 +234,7 @@ def test_a_share_that_an_older_draft_copied_from_its_log_goes_with_it_too(review
 
 def test_a_logs_failures_can_be_priced_later_and_the_typical_turns_return_without_it(reviewed, visit):
     reviewed(*AGENT, typical_turns="12")
-    page, step = import_a_log_of_failures(visit, ""), named("Agent")["steps"][0]["_key"]
+    page, step = import_a_log_of_failures(visit, "keep"), named("Agent")["steps"][0]["_key"]
     assert "priced as if 90% do" in page.text
     assert "the log measured 83%" in page.send(do=f"handed_off:{step}").text
     visit("option", latest().pk, named("Agent")["_key"]).send(do=f"forget_log:{step}")

@@ -6,8 +6,9 @@ from advisor.core.analysis.near_misses import NearMiss, best_with_instant_builds
 from advisor.core.display import percent, show
 from advisor.core.document.input_path import InputPath
 from advisor.core.pricing.comparison import Comparison
+from advisor.core.report.batches import outdated_and_ahead
 from advisor.core.report.notes import chances, doubts
-from advisor.core.report.reading import name_in_a_sentence
+from advisor.core.report.reading import has_a_pilot, name_in_a_sentence
 from advisor.core.report.result import Findings, Wanted
 
 SURE_ENOUGH = 0.8  # of the draws
@@ -38,7 +39,8 @@ def leaning(comparison: Comparison, result: Findings) -> Leaning | None:
         of_one_number = _on_a_typed_number(comparison, result, miss)
     if unsure:
         return Leaning(unsure, of_one_number.to_settle if of_one_number else None)
-    if of_one_number is None and "pilot" in result and result["pilot"].get("more_cases"):
+    wants_more_cases = "pilot" in result and result["pilot"].get("more_cases")
+    if of_one_number is None and (wants_more_cases or outdated_and_ahead(comparison)):
         return Leaning([])
     return of_one_number
 
@@ -54,7 +56,7 @@ def _across_the_draws(result: Findings) -> list[str]:
         f"{lead}: across {doubts(result)} it is best {percent(own, 2)} of the time, against "
         f"{percent(others[rival], 2)} for {name_in_a_sentence(result, rival)}."
     )
-    return [told if "pilot" in result else f"{told} Narrow the ranges before you commit."]
+    return [told if has_a_pilot(result) else f"{told} Narrow the ranges before you commit."]
 
 
 def _on_our_build_months(comparison: Comparison, result: Findings, otherwise: int) -> Leaning:
