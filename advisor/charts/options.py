@@ -2,11 +2,14 @@
 
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.questions.wording import NOT_BUILT_NAME, SHAPE_WORDS
+from advisor.core.report.reading import is_pipeline
 from advisor.core.report.result import OptionResult
 
 
 def leading_shape(entry: OptionResult) -> str:
-    """An option takes the colour of its most elaborate shape."""
+    """An option takes the colour of its most elaborate shape. A pipeline has several, so it has its own."""
+    if is_pipeline(entry):
+        return "pipeline"
     return "quote" if entry["quote"] else max(entry["shapes"], key=list(SHAPE_WORDS).index)
 
 

@@ -11,7 +11,7 @@ from advisor.core.document.shapes import Agent
 from advisor.core.document.shortlist import roles_of
 from advisor.core.document.starting import RUNAWAY_TURNS
 from advisor.core.document.stated_numbers import with_value
-from advisor.core.figure import Figure, Num, known, named, raw
+from advisor.core.figure import Figure, Num, known, named, raw, total
 from advisor.core.pricing.run import price_run, rates_of
 from advisor.core.resolving.resolve import fixed
 from advisor.core.resolving.tracing import traced
@@ -97,4 +97,6 @@ def _tasks_that_reach(document: Document, position: int, at: int) -> tuple[Num, 
     document = traced(document)
     option = document.options[position]
     share, volume = price_run(document, option, rates_of(document)).steps[at].share, document.task.per_month
+    if option.is_pipeline:  # a task may meet an agent in several rows
+        share = total(step.share for step in option.steps if isinstance(step, Agent))
     return volume if raw(share) == 1 else named(volume * share, "Tasks a month that reach the agent", "number"), share

@@ -53,7 +53,7 @@ def fallback_base(draft: Draft) -> Draft | None:
         option
         for option in candidates(draft)
         if option.get("steps")
-        and not lenders.is_quote(option)
+        and not (lenders.is_quote(option) or lenders.is_pipeline(option))
         and all("rescues" not in step for step in option["steps"])
     ]
     lender = lenders.best_lender(draft)

@@ -11,6 +11,7 @@ from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
 from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
 from advisor.drafts.draft import Draft
+from advisor.drafts.lenders import is_pipeline
 from advisor.drafts.price_words import in_and_out
 from advisor.drafts.stated_inputs import stated_inputs
 
@@ -43,7 +44,9 @@ def document_changes(before: Draft, after: Draft) -> list[Change]:
         steps = {
             option["name"]: [step["shape"] for step in option.get("steps", [])] for option in given.get("options", [])
         }
-        return {f"Option {name}": shapes_name(shapes) or "A quote" for name, shapes in steps.items()}
+        pipelines = {option["name"] for option in given.get("options", []) if is_pipeline(option)}
+        told = {name: "A pipeline" if name in pipelines else shapes_name(shapes) for name, shapes in steps.items()}
+        return {f"Option {name}": words or "A quote" for name, words in told.items()}
 
     def inputs(given: Draft) -> dict[str, str]:
         texts = {}

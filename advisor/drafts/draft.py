@@ -8,12 +8,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from advisor.core.document.board import Row
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Table
 from advisor.core.document.pilot import Batch, Pilot
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import Document, Option, Path, Start, Task
 from advisor.core.document.shapes import STEP_CLASSES, Route
+from advisor.core.questions.rule import Walk, walk
 
 KEY = "_key"
 SHELF = "_shelf"  # see marks.py
@@ -35,7 +37,7 @@ class DraftTable:
     def path_of(self, key: str) -> str:
         """One of its inputs, as `guesses` names it."""
         parts = ("options", self.option_name, *self.path[2:]) if self.path[:1] == ("options",) else self.path
-        return str(InputPath(parts) / key)
+        return str((InputPath.row(self.table["name"]) if self.kind is Row else InputPath(parts)) / key)
 
     def is_within(self, other: "DraftTable") -> bool:
         return self.path[: len(other.path)] == other.path
@@ -53,6 +55,8 @@ def draft_tables(draft: Draft) -> Iterator[DraftTable]:
     yield DraftTable("decision", Document, draft, ())
     yield DraftTable("task", Task, draft.get("task", {}), ("task",))
     yield DraftTable("start", Start, draft.get("start", {}), ("start",))
+    for position, row in enumerate(draft.get("board", [])):
+        yield DraftTable(row.get(KEY), Row, row, ("board", position))
     if "pilot" in draft:
         yield DraftTable("pilot", Pilot, draft["pilot"], ("pilot",))
         for position, batch in enumerate(draft["pilot"].get("batches") or []):
@@ -89,6 +93,11 @@ def require_table(draft: Draft, key: str, kind: type[Table] = Table) -> DraftTab
     if found is None or not issubclass(found.kind, kind):
         raise TableRemoved
     return found
+
+
+def walk_of(draft: Draft, **other_answers: str) -> Walk:
+    """Where its answers lead. With a board, that asks only about the open rows."""
+    return walk(draft.get("answers", {}) | other_answers, [row.get("needs") for row in draft.get("board", [])])
 
 
 def is_open_to_guesses(draft: Draft) -> bool:

@@ -6,10 +6,10 @@ from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import FORMAT, MAX_OPTIONS
 from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.document.starting import TIE_MARGIN
-from advisor.core.questions.rule import RUNNING_ORDER, walk
+from advisor.core.questions.rule import RUNNING_ORDER
 from advisor.core.questions.wording import QUOTE_NAME, shapes_name
 from advisor.drafts import lenders, marks, quotes
-from advisor.drafts.draft import OPEN_TO_GUESSES, Draft, add_keys, draft_tables, without_keys
+from advisor.drafts.draft import OPEN_TO_GUESSES, Draft, add_keys, draft_tables, walk_of, without_keys
 
 
 def new_review(title: str) -> Draft:
@@ -99,7 +99,9 @@ def add_quote(draft: Draft) -> Draft:
 
 
 def missing_shapes(draft: Draft) -> list[str]:
-    """Those that no option to build has as its only step."""
+    """Those that no option to build has as its only step. A board has other references."""
+    if draft.get("board"):
+        return []
     to_build = [
         option for option in draft.get("options", []) if not lenders.is_quote(option) and not option.get("running")
     ]
@@ -116,7 +118,7 @@ def add_missing_shapes(draft: Draft) -> None:
 
 def fill_if_empty(draft: Draft) -> None:
     """One candidate for the verdict, and a reference for every other shape."""
-    if not draft.get("options"):
-        verdict = walk(draft.get("answers", {})).shapes
+    if not draft.get("options") and not draft.get("board"):
+        verdict = walk_of(draft).shapes
         add_option(draft, verdict or ["single_call"])  # every other shape has to beat a single call
         add_missing_shapes(draft)

@@ -5,25 +5,34 @@ from functools import cached_property
 from typing import Any
 
 from advisor.core.display import rounded
+from advisor.core.document.board import Row
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.kinds import KINDS, Kind
 from advisor.core.document.origins import DEFAULT, RETYPED, STARTING, InputTable, Resolved
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import FEES, DocumentError, Option, Path, Start, Task, stated_currency
+from advisor.core.document.shapes import STEP_CLASSES
 from advisor.core.document.stated_numbers import table_at
 from advisor.core.document.typed_numbers import Range, each_end
 from advisor.core.report.missing import REQUIRED
 from advisor.core.resolving.like import SCALED
-from advisor.drafts import additions, lenders, marks, page_state, quotes, shortlist, side_effects
+from advisor.drafts import additions, board, lenders, marks, page_state, pipelines, quotes, shortlist, side_effects
 from advisor.drafts.draft import Draft, DraftTable, attach, draft_tables, require_table
 from advisor.drafts.field_text import as_stored, from_text, to_text
 from advisor.drafts.resolved import resolved
 
-_NEVER_ASSUMED = (*REQUIRED, "builder_rate", "build_hours", "handoff_share")  # a silent 0 here could pick the winner
+_NEVER_ASSUMED = (
+    *REQUIRED,
+    "builder_rate",
+    "build_hours",
+    "handoff_share",
+    "minutes",
+)  # a silent 0 here could pick the winner
 _MEASURED = ("handoff_share", "error_share", "catch_share", "false_flag_share")  # by a pilot
 _BLANK_MEANS_NONE = ("max_turns", "max_workers", "cache_hit")  # any other blank goes back to our guess
 # Questions that only the pages ask. A document answers each with other keys.
 WHO, EARNS, CHARGES_FOR, READS_ALL = "who", "earns", "charges", "reads_all"
+PICKER = "picker"
 _WORTH_KEYS = {"each_result": "value_per_task", "subscription": "revenue_per_month"}
 
 
@@ -254,11 +263,39 @@ class ReadsAll(DraftInput):
             marks.state(option, "review_share", 0)
 
 
+class RowName(DraftInput):
+    def write(self, value: Any) -> None:
+        board.rename_row(self.draft, self.owner.table, value)
+
+
+class RowNeeds(DraftInput):
+    def write(self, value: Any) -> None:
+        board.say_what_it_needs(self.draft, self.owner.table, self.input.check(value) if value else None)
+
+
+class Picker(DraftInput):
+    """The shape of a pipeline's step."""
+
+    input = Input("Picker", "choice", choices=tuple(STEP_CLASSES))
+
+    @property
+    def default(self) -> str:
+        return str(self.owner.table["shape"])
+
+    def write(self, value: Any) -> None:
+        if value and "does" in self.owner.table:
+            shortlist.shortlist(self.draft, self.draft["options"][self.owner.path[1]])
+            pipelines.change_picker(self.draft, self.owner.table, self.input.check(value))
+
+
 _SPECIAL: dict[tuple[type, str], type[DraftInput]] = {
     (Start, WHO): WhoDoesIt,
     (Task, EARNS): HowItEarns,
     (Option, CHARGES_FOR): HowItCharges,
     (Option, READS_ALL): ReadsAll,
+    (Row, "name"): RowName,
+    (Row, "needs"): RowNeeds,
+    **{(kind, PICKER): Picker for kind in STEP_CLASSES.values()},
     **{(Option, key): Fee for key in FEES},
 }
 
@@ -305,7 +342,7 @@ def _turn_of(edited: DraftInput) -> tuple[bool, bool, str]:
 
     A way of charging or earning goes after, to put aside what was typed for the old way.
     """
-    goes_last = edited.key in ("reference", "name", CHARGES_FOR, EARNS, READS_ALL)
+    goes_last = edited.key in ("reference", "name", CHARGES_FOR, EARNS, READS_ALL, PICKER)
     return edited.key not in ("catalogue", "currency"), goes_last, edited.name
 
 

@@ -8,11 +8,11 @@ from collections.abc import Iterable
 from advisor.core.document.origins import Resolved
 from advisor.core.document.schema import FEES
 from advisor.core.document.shortlist import DECIDING
-from advisor.core.questions.rule import Walk, walk
+from advisor.core.questions.rule import Walk
 from advisor.core.resolving.like import TAKEN
 from advisor.drafts import marks
 from advisor.drafts.batches import hand_rows_to
-from advisor.drafts.draft import Draft
+from advisor.drafts.draft import Draft, walk_of
 from advisor.drafts.field_text import as_stored
 from advisor.drafts.resolved import resolved, resolved_option
 
@@ -24,7 +24,11 @@ def shapes_of(option: Draft) -> list[str]:
 
 
 def is_quote(option: Draft) -> bool:
-    return any(fee in option for fee in FEES) and set(shapes_of(option)) <= {"script"}
+    return any(fee in option for fee in FEES) and set(shapes_of(option)) <= {"script"} and not is_pipeline(option)
+
+
+def is_pipeline(option: Draft) -> bool:
+    return any("does" in step for step in option.get("steps", []))
 
 
 def is_reference(option: Draft) -> bool:
@@ -32,7 +36,7 @@ def is_reference(option: Draft) -> bool:
 
 
 def is_ruled_out(option: Draft, answers: Walk) -> bool:
-    return not is_quote(option) and answers.rules_out(shapes_of(option))
+    return not (is_quote(option) or is_pipeline(option)) and answers.rules_out(shapes_of(option))
 
 
 def lasting_id(option: Draft) -> str:
@@ -49,12 +53,12 @@ def followers_of(draft: Draft, lender: Draft) -> list[Draft]:
 
 
 def can_lend(option: Draft) -> bool:
-    return bool(option.get("steps")) and "like" not in option and not is_quote(option)
+    return bool(option.get("steps")) and "like" not in option and not (is_quote(option) or is_pipeline(option))
 
 
 def best_lender(draft: Draft, but: Draft | None = None) -> Draft | None:
     """The option that a new one should be like: the one in which the team's numbers are most likely to be."""
-    answers = walk(draft.get("answers", {}))
+    answers = walk_of(draft)
 
     def rank(option: Draft) -> tuple[bool, ...]:
         has_numbers = any(marks.is_own(option, key) for key in DECIDING)

@@ -2,10 +2,10 @@
 
 from advisor.core.document.schema import MAX_OPTIONS
 from advisor.core.document.shortlist import DECIDING
-from advisor.core.questions.rule import Walk, walk
+from advisor.core.questions.rule import Walk
 from advisor.core.resolving.like import TAKEN
-from advisor.drafts import first_options, lenders, marks, page_state
-from advisor.drafts.draft import KEY, Draft, add_keys
+from advisor.drafts import first_options, lenders, marks, page_state, pipelines
+from advisor.drafts.draft import KEY, Draft, add_keys, walk_of
 from advisor.drafts.lenders import is_reference, is_ruled_out, shapes_of
 from advisor.drafts.marks import is_own
 
@@ -32,11 +32,12 @@ def shortlist(draft: Draft, option: Draft) -> None:
     """Make a reference a candidate. One that the answers rule out does nothing until it is given its hand-offs."""
     if not is_reference(option):
         return
-    if is_ruled_out(option, walk(draft["answers"])):
+    if is_ruled_out(option, walk_of(draft)):
         lenders.hand_over(draft, option)  # its share is now that of a part of the task, which no other should take
         if not marks.is_shelved(option, _FOR_THE_WHOLE_TASK):
             marks.shelve(option, _FOR_THE_WHOLE_TASK, ["handoff_share"])
             marks.unshelve(option, _WHILE_RULED_OUT)
+    pipelines.stop_following(option)
     option["reference"] = False
     first_options.guess_the_builders_rate(draft)
     _note_ruled_out(draft, option, False)
@@ -44,7 +45,7 @@ def shortlist(draft: Draft, option: Draft) -> None:
 
 def shortlist_as_edited(draft: Draft, option: Draft) -> None:
     """An edit shortlists an option, unless that would put aside the hand-off share that the team typed for it."""
-    if not (is_ruled_out(option, walk(draft["answers"])) and is_own(option, "handoff_share")):
+    if not (is_ruled_out(option, walk_of(draft)) and is_own(option, "handoff_share")):
         shortlist(draft, option)
 
 
@@ -58,7 +59,7 @@ def set_aside(draft: Draft, option: Draft) -> None:
 
 def follow_the_answers(draft: Draft, before: Walk) -> None:
     """After an answer. The team's numbers stay, and nothing that the answer rules out can go on winning."""
-    after = walk(draft["answers"])
+    after = walk_of(draft)
     former = before.shapes or page_state.recall(draft, "last_verdict")
     page_state.remember(draft, "last_verdict", None if after.shapes else former)
     if former and not after.shapes:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from advisor.core.display import number, show
+from advisor.core.document.board import Row, in_quotes
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.pilot import Batch, Pilot
@@ -17,7 +18,7 @@ from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.drafts.inputs import handoff_label
 from advisor.drafts.marks import origin_of
 
-_CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it"}
+_CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it", "handed": "handed off"}
 
 
 @dataclass(frozen=True)
@@ -49,24 +50,37 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
             continue
         option, owner = found.option_name, _owner(given, found)
         for key, described in inputs_of(found.kind).items():
-            is_option_name = found.kind is Option and key == "name"
-            if found.table.get(key) is not None and not is_option_name:
+            names_its_owner = key == "does" or (found.kind in (Option, Row) and key == "name")
+            if found.table.get(key) is not None and not names_its_owner:
                 text = _in_words(described, found.table[key], currency)
                 label = handoff_label(given) if key == "handoff_share" else described.label
                 origin = origin_of(found.table, key)
                 is_guess = found.path_of(key) in guessed and origin.kind != "taken"
                 words = "our default" if origin.kind == "default" else origin.words
+                if _is_left_to_a_log(found.table, key, is_own=origin.is_the_teams and not is_guess):
+                    is_guess, words = False, "not in use: its log measured this"
                 yield StatedInput(owner, option, label, text, is_guess, key, words)
+        if "does" in found.table:
+            yield StatedInput(owner, option, "Picker", SHAPE_WORDS[found.table["shape"]].name, False, "shape")
         if issubclass(found.kind, Batch) and found.table.get("results"):
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
 
 
+def _is_left_to_a_log(table: Draft, key: str, is_own: bool) -> bool:
+    steps = [table] if key == "rescues" else [step for step in table.get("steps") or () if "rescues" not in step]
+    said = {step.get("failures") for step in steps if isinstance(step.get("runs"), dict) and "success" in step["runs"]}
+    meaning = {"handoff_share": "handed", "rescues": "handed", "error_share": "wrong"}.get(key)
+    return meaning is not None and (meaning in said or (not is_own and any(said)))
+
+
 def _owner(given: Draft, found: DraftTable) -> str:
     path, option = found.path, found.option_name
     if path[:1] == ("models",):
         return f"model {path[1]}"
+    if found.kind is Row:
+        return in_quotes(found.table["name"])
     if found.kind is Pilot:
         return "the pilot"
     if found.kind is Batch:
@@ -75,7 +89,9 @@ def _owner(given: Draft, found: DraftTable) -> str:
         return option
     steps, position = given["options"][path[1]]["steps"], int(path[3])
     parts = [option]
-    if len(steps) > 1:
+    if does := steps[position].get("does"):
+        parts.append(in_quotes(does))
+    elif len(steps) > 1:
         parts.append(f"step {position + 1}: {SHAPE_WORDS[steps[position]['shape']].name.lower()}")
     if found.kind is Route:
         parts.append(f"route {int(path[-1]) + 1}")

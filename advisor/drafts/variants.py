@@ -1,9 +1,10 @@
 """Variants of a draft that are priced and never saved."""
 
 from advisor.core.document.shapes import STEP_CLASSES, Agent
-from advisor.drafts import batches, lenders, marks
+from advisor.core.questions.rule import OPEN
+from advisor.drafts import batches, lenders, marks, pipelines
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
-from advisor.drafts.first_options import add_missing_shapes, add_option, missing_shapes
+from advisor.drafts.first_options import add_missing_shapes, add_option, add_step, missing_shapes, new_option
 from advisor.drafts.opening import frozen, opened
 from advisor.drafts.resolved import resolved
 from advisor.drafts.side_effects import discount_that_carries
@@ -13,12 +14,29 @@ _NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_mini
 
 def with_an_agent(draft: Draft) -> Draft:
     """The draft, if it has an agent. Or else a variant whose only option is a guessed agent with no cap."""
-    if tables_of_kind(draft, Agent):
+    if tables_of_kind(draft, Agent) and not draft.get("board"):
         return draft
-    variant: Draft = opened(draft) | {"options": []}
+    variant: Draft = opened(draft)
+    if open_rows := [row for row in draft.get("board", []) if row.get("needs") == OPEN]:
+        return _with_agents_in(variant, open_rows)
+    variant["options"] = []
     (step,) = add_option(variant, ["agent"])["steps"]
     marks.keep_at_its_default(step, "max_turns")
     return variant
+
+
+def _with_agents_in(variant: Draft, rows: list[Draft]) -> Draft:
+    """The bill to accept is that of the open rows alone: of the team's agents there, or else of ones with no cap."""
+    candidate, option = pipelines.leading(variant), new_option(variant, "An agent")
+    for row in rows:
+        own = pipelines.step_for(candidate, row) if candidate else None
+        if own and own["shape"] == "agent":
+            option.setdefault("steps", []).append(own)
+        else:
+            step = add_step(variant, option, "agent", last=True)
+            step["does"] = row["name"]
+            marks.keep_at_its_default(step, "max_turns")
+    return variant | {"options": [option]}
 
 
 def with_every_shape(draft: Draft) -> Draft:

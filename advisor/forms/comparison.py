@@ -16,7 +16,9 @@ from advisor.core.report.result import OptionResult
 from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, tables_of_kind
 from advisor.drafts.inputs import CHARGES_FOR, READS_ALL, handoff_label, is_new
+from advisor.drafts.lenders import is_pipeline
 from advisor.drafts.pilots import piloted_options
+from advisor.forms.board import StepLine, step_lines
 from advisor.forms.start import TaskNumbers
 from advisor.models import Decision
 from advisor.services.live_edits import Edits
@@ -29,6 +31,10 @@ class Column:
     option: DraftTable
     entry: OptionResult
     bill_is_accepted: bool  # by a yes to the cost question
+
+    @property
+    def is_pipeline(self) -> bool:
+        return is_pipeline(self.option.table)
 
     @property
     def asks_for_acceptance(self) -> bool:
@@ -59,12 +65,14 @@ class ComparisonForm(TaskNumbers):
     def __init__(self, decision: Decision, edits: Edits, columns: list[Column], capped: dict[str, float]) -> None:
         self.columns = columns
         self.rows: list[Row] = []
+        self.pipelines: list[tuple[Column, list[StepLine]]] = []
         super().__init__(decision, edits)
         for column in columns:
             self.say_if_caps_decide(column.option, capped)
 
     def layout(self) -> list[Any]:
         sections = self.task_sections()
+        self.pipelines = [(one, step_lines(self, one.option)) for one in self.columns if one.is_pipeline]
         self.add_the_rows_of_quotes()
         self.add_the_deciding_rows()
         self.add_the_rows_of_quality(asks_for_errors_by_hand=not self.is_voting and not is_new(self.draft))
@@ -98,13 +106,18 @@ class ComparisonForm(TaskNumbers):
             is_known = is_our_system or self.input(column.option, "run_cost").own.origin.is_the_teams
             return column.option if is_known or self.is_on_the_page(column.option, "run_cost") else ""
 
-        self.add_row("build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option)
+        joining = "for a pipeline, only what joins its steps" if self.pipelines else ""
+        self.add_row(
+            "build_hours", "Build", lambda column: "spent" if column.entry["running"] else column.option, joining
+        )
         self.add_row("handoff_share", handoff_label(self.draft), self.unless_measured("handed"))
         self.add_row("build_months", "Months until it is live", unless_it_runs)
         if self.any_has("rollout_months"):
             self.add_row("rollout_months", "Months of rollout", unless_it_runs)
         if self.any_has("handoff_minutes"):
-            self.add_row("handoff_minutes", "Minutes for a hand-off")
+            self.add_row(
+                "handoff_minutes", "Minutes for a hand-off", lambda column: "" if column.is_pipeline else column.option
+            )
         self.add_row("pass_share", "Drafts that pass a round", self.its_evaluator, "the cap adds to the row above")
         self.add_row("rescues", "Misses that it rescues", self.its_fallback)
         self.add_row("run_cost", "Known cost of a run", if_its_cost_is_known)
@@ -135,7 +148,7 @@ class ComparisonForm(TaskNumbers):
         return any(key in option.table or self.is_on_the_page(option, key) for option in options)
 
     def unless_piloted(self, column: Column) -> DraftTable | str:
-        return "" if column.entry["name"] in piloted_options(self.draft) else column.option
+        return "" if column.is_pipeline or column.entry["name"] in piloted_options(self.draft) else column.option
 
     def unless_its_steps_check(self, column: Column) -> DraftTable | str:
         if "measured" in column.entry:
@@ -148,6 +161,8 @@ class ComparisonForm(TaskNumbers):
         piloted = piloted_options(self.draft)
 
         def owner(column: Column) -> DraftTable | str:
+            if column.is_pipeline:
+                return "by its steps"
             if (cases := piloted.get(column.entry["name"])) is None:
                 return column.option
             measured = column.entry["measured"]
@@ -169,13 +184,13 @@ class ComparisonForm(TaskNumbers):
 
     def its_evaluator(self, column: Column) -> DraftTable | str:
         """Our default adds to the hand-offs that the team typed, so it must be in sight."""
-        if column.entry["name"] in piloted_options(self.draft):
+        if column.is_pipeline or column.entry["name"] in piloted_options(self.draft):
             return ""
         return next(iter(tables_of_kind(self.draft, Evaluator, within=column.option)), "")
 
     def its_agent(self, column: Column) -> DraftTable | str:
         """Unless its turns follow the typical ones beside the grid, or come from a log."""
-        for step in tables_of_kind(self.draft, Agent, within=column.option):
+        for step in () if column.is_pipeline else tables_of_kind(self.draft, Agent, within=column.option):
             if "runs" not in step.table and not self.input(step, "turns").is_guess:
                 return step
         return ""

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from advisor.core.display import number, rounded, show
+from advisor.core.document.board import Row
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.counts import Counts
 from advisor.core.document.kinds import USUAL_KIND, WORDS_A_PAGE
@@ -14,8 +15,8 @@ from advisor.core.document.shortlist import DECIDING
 from advisor.core.document.stated_numbers import table_at
 from advisor.core.document.steps import SIZE_KEYS
 from advisor.core.document.typed_numbers import Range
-from advisor.core.questions.rule import walk
 from advisor.core.report.missing import REQUIRED, VOTING_INPUTS
+from advisor.drafts.draft import walk_of
 from advisor.drafts.field_text import as_stored, to_text
 from advisor.drafts.inputs import DraftInput, Fee, is_new, kind_of
 from advisor.drafts.resolved import resolved
@@ -45,8 +46,10 @@ class FieldHints:
             return ""
         if isinstance(shown, Fee) and shown.is_awaited:
             return "no fee yet"
-        if shown.key == "seats":
+        if shown.key in ("seats", "minutes"):
             return ""
+        if shown.key == "handoff_minutes" and (row := _row_done_by(shown)):
+            return number(row.minutes)
         if shown.key == "build_months" and not shown.own.origin.is_stored:
             return number(rounded(shown.own.value, 2))
         if shown.taken is not None:
@@ -55,7 +58,7 @@ class FieldHints:
             return "dropped"
         if shown.key == "reads":
             return _usual_reading(shown)
-        if (shown.owner.key, shown.key) in VOTING_INPUTS and "voting" in (walk(shown.draft["answers"]).shapes or ()):
+        if (shown.owner.key, shown.key) in VOTING_INPUTS and "voting" in (walk_of(shown.draft).shapes or ()):
             return ""
         value = shown.default if shown.own.origin.is_stored else shown.own.value
         if shown.key in SIZE_KEYS and shown.owner.kind is not Task and shown.resolved and not shown.is_guess:
@@ -75,6 +78,8 @@ class FieldHints:
             in_use, why = getattr(shown.resolved, shown.key), shown.resolved.origin(shown.key)
             if why.kind == "pilot":
                 return f"not in use: the pilot measured {show(in_use, shown.input.unit, shown.currency)}"
+            if why.kind == "measured":
+                return f"not in use: the log measured {show(in_use, shown.input.unit)}"
             return f"{why.words}: {show(in_use, shown.input.unit)}"
         if origin.words or not origin.is_stored:
             return origin.words
@@ -87,9 +92,19 @@ class FieldHints:
     def can_be_confirmed(self) -> bool:
         """A build or a hand-off share that is taken from another option is unconfirmed too."""
         shown = self.draft_input
-        if shown.resolved is None or shown.key in shown.resolved.displaced:
-            return shown.is_a_starting_value
-        return shown.is_guess or (shown.key in DECIDING and shown.own.origin.kind == "taken")
+        if shown.resolved is None:
+            return False
+        if shown.key in shown.resolved.displaced:  # the hours that join a pipeline's steps are still in use
+            return shown.is_a_starting_value or (shown.is_guess and shown.resolved.origin(shown.key).kind == "taken")
+        return (
+            shown.is_guess
+            or shown.own.origin.kind == "carried"
+            or (shown.key in DECIDING and shown.own.origin.kind == "taken")
+        )
+
+
+def _row_done_by(shown: DraftInput) -> Row | None:
+    return resolved(shown.draft).row_named(shown.owner.table.get("does")) if shown.resolved else None
 
 
 def _usual_reading(shown: DraftInput) -> str:

@@ -8,7 +8,8 @@ from django.utils.text import Truncator
 from advisor.core.display import symbol
 from advisor.core.document.kinds import KINDS
 from advisor.core.document.steps import SIZE_KEYS
-from advisor.drafts.inputs import CHARGES_FOR, EARNS, WHO, DraftInput
+from advisor.core.questions.wording import NEEDS_WORDS, SHAPE_WORDS
+from advisor.drafts.inputs import CHARGES_FOR, EARNS, PICKER, WHO, DraftInput
 from advisor.forms.conflicts import Conflict
 from advisor.forms.field_hints import FieldHints
 from advisor.services.live_edits import Edits
@@ -121,6 +122,10 @@ class InputState(FieldState):
             return "ticked" if text else "not ticked"
         if self.draft_input.key == "kind" and text in KINDS:
             return KINDS[text].name
+        if self.draft_input.key == "needs" and text in NEEDS_WORDS:
+            return NEEDS_WORDS[text].name
+        if self.draft_input.key == PICKER and text in SHAPE_WORDS:
+            return SHAPE_WORDS[text].name
         return CHOICE_WORDS.get(text, text) if self.draft_input.input.choices else text
 
     @property

@@ -12,10 +12,11 @@ from django.http import QueryDict
 from advisor import catalogue
 from advisor.core.display import percent
 from advisor.core.document.kinds import KINDS
+from advisor.core.questions.wording import NEEDS_WORDS, SHAPE_WORDS
 from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, require_table
 from advisor.drafts.house import usual_models
-from advisor.drafts.inputs import CHARGES_FOR, DraftInput, draft_input
+from advisor.drafts.inputs import CHARGES_FOR, PICKER, DraftInput, draft_input
 from advisor.drafts.lenders import can_lend
 from advisor.forms.conflicts import BURST, WAS, with_the_choice_made
 from advisor.forms.field_state import CHOICE_WORDS, InputState
@@ -156,6 +157,13 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
     if shown.key == "like":
         others = [option for option in shown.draft["options"] if option is not shown.owner.table]
         return [("", "No other"), *_with_stored((other["name"] for other in others if can_lend(other)), shown)]
+    if shown.key == "failures" and "shape" in shown.owner.table:
+        meanings = ["handed"] if "rescues" in shown.owner.table else shown.input.choices
+        return [("", "Not counted: our own shares stand"), *((each, CHOICE_WORDS[each]) for each in meanings)]
+    if shown.key == "needs":
+        return [("", "Choose one…"), *((needs, words.name) for needs, words in NEEDS_WORDS.items())]
+    if shown.key == PICKER:
+        return [(shape, words.name) for shape, words in SHAPE_WORDS.items()]
     if shown.key == "kind":
         return [("", "Choose one…"), *((key, kind.name) for key, kind in KINDS.items())]
     if shown.key == CHARGES_FOR and not shown.owner.table.get("steps"):

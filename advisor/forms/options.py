@@ -4,15 +4,17 @@ from typing import Any
 
 from django import forms
 
+from advisor.core.document.board import CATCH_RATES
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.measured import cost_basis
 from advisor.core.document.shapes import STEP_CLASSES, Route
-from advisor.core.document.steps import Sizes, Step
+from advisor.core.document.steps import OF_A_ROW, Sizes, Step
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.resolving.evidence import OVERRUNS
 from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, tables_of_kind
 from advisor.drafts.inputs import READS_ALL, is_new
+from advisor.drafts.lenders import is_pipeline
 from advisor.drafts.operations import QUOTE
 from advisor.drafts.resolved import resolved
 from advisor.forms.layout import Fold
@@ -28,6 +30,7 @@ _ROLE = ["reference", "running", "like"]
 _BILL = ["run_cost", "ceiling_accepted_by", "handoff_includes_caps"]
 _OTHERS = [READS_ALL, "error_share", "review_share", "review_minutes", "review_catch_share"]
 _AS_A_CHECK = ["catch_share", "false_flag_share"]
+_OF_ITS_STEPS = ("handoff_share", "handoff_minutes", "error_share", "like", READS_ALL)  # in a pipeline
 _REPEATING = ("evaluator", "orchestrator", "agent")  # one run sends the same instructions more than once
 
 
@@ -55,12 +58,18 @@ class OptionForm(LiveForm):
         option = self.option
         main = [key for key in _MAIN if not (option.table.get("running") and key in _OF_A_BUILD)]
         main += [key for key in OVERRUNS.values() if key in option.table or self.is_on_the_page(option, key)]
+        is_a_pipeline = is_pipeline(option.table)
+
+        def own(keys: list[str]) -> list[str]:
+            return [key for key in keys if not (is_a_pipeline and key in _OF_ITS_STEPS)]
+
         name, quote = self.inputs(option, ["name"]), self.quote(option)
-        parts: list[Any] = [grid(*name, *(quote if self.has_fees else []), *self.inputs(option, main))]
-        parts += [
-            self.fold("Errors and review", option, _OTHERS),
-            self.fold("As one more check", option, _AS_A_CHECK),
-        ]
+        parts: list[Any] = [grid(*name, *(quote if self.has_fees else []), *self.inputs(option, own(main)))]
+        parts.append(self.fold("Errors and review", option, own(_OTHERS)))
+        if is_a_pipeline:
+            self.reword(f"{option.key}-build_hours", "Joining its steps")
+        else:
+            parts.append(self.fold("As one more check", option, _AS_A_CHECK))
         if is_new(self.draft):
             self.reword(f"{option.key}-handoff_share", "Left unfinished")
             self.reword(f"{option.key}-handoff_minutes", help_text="Only if a person finishes those.")
@@ -69,7 +78,7 @@ class OptionForm(LiveForm):
             parts.append(self.fold("Further fees", option, [key for key in quotes.TERMS if key not in shown]))
         else:
             parts.append(Fold("A vendor's fees", grid(*quote), is_open=self.has_trouble(quote)))
-        parts += [self.fold("Its bill", option, _BILL), self.fold("Its place on the shortlist", option, _ROLE)]
+        parts += [self.fold("Its bill", option, _BILL), self.fold("Its place on the shortlist", option, own(_ROLE))]
         steps = tables_of_kind(self.draft, Step, within=option)
         return parts + [self.step(step, number, len(steps) == 1) for number, step in enumerate(steps, start=1)]
 
@@ -81,16 +90,23 @@ class OptionForm(LiveForm):
         folded = dict(groups.folded)
         if "Caching" in folded and not self.asks_for_cache_hits(step):
             folded["Caching"] = ["warm_share"]
-        if number > 1 or "rescues" in step.table:
+        main, does = groups.main, step.table.get("does")
+        if does:  # its row has its share, and it checks for no flaws
+            main = [*OF_A_ROW, *(key for key in main if key not in CATCH_RATES)]
+            folded = {
+                title: [key for key in keys if key not in (*CATCH_RATES, "share")] for title, keys in folded.items()
+            }
+            folded = {title: keys for title, keys in folded.items() if keys}
+        elif number > 1 or "rescues" in step.table:
             folded = {"As a fallback": ["rescues"]} | folded
-        parts: list[Any] = [self.main_inputs(step, groups.main)]
+        parts: list[Any] = [self.main_inputs(step, main)]
         if "routes" in kind.model_fields:
             parts.append(self.routes(step))
         parts += [self.fold(title, step, keys) for title, keys in folded.items()]
         if folded.get("Caching") == ["warm_share"]:
             hint = "It saves only when a run finds its instructions still cached. Blank is no caching."
             self.reword(f"{step.key}-warm_share", help_text=hint)
-        is_vendors = self.has_fees and is_alone and not kind.calls_a_model
+        is_vendors = self.has_fees and is_alone and not (kind.calls_a_model or does)
         return Section(
             "option/_step.html",
             *parts,
@@ -98,6 +114,7 @@ class OptionForm(LiveForm):
             key=step.key,
             shape=shape,
             title="The vendor's wait" if is_vendors else SHAPE_WORDS[shape].name,
+            does=does,
             number=number,
             is_alone=is_alone,
             is_vendors=is_vendors,

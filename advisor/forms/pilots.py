@@ -62,6 +62,7 @@ class IntakeForm(MergingForm):
 
     def _add_target(self, position: int, name: str) -> str:
         options = sorted(self.draft.get("options", []), key=lenders.is_reference)
+        options = [option for option in options if not lenders.is_pipeline(option)]  # a pilot measures a whole task
         candidates = [option for option in options if not lenders.is_reference(option)]
         matching = [option for option in options if loosely(option["name"]) == loosely(name)]
         likely = matching if name else candidates if len(candidates) == 1 else []

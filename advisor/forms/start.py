@@ -5,15 +5,15 @@ from typing import Any
 from crispy_forms.layout import Div
 
 from advisor.core.display import percent
+from advisor.core.document.board import Row, in_quotes
 from advisor.core.document.kinds import USUAL_KIND
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Agent, Orchestrator, Voting
 from advisor.core.document.starting import HANDOFF_SHARE, starting_hours
 from advisor.core.document.steps import Step
-from advisor.core.questions.rule import walk
 from advisor.drafts import lenders, quotes
-from advisor.drafts.draft import DraftTable, tables_of_kind
+from advisor.drafts.draft import DraftTable, tables_of_kind, walk_of
 from advisor.drafts.inputs import EARNS, READS_ALL, WHO, DraftInput, handoff_label, is_new, kind_of, worth_key
 from advisor.drafts.pilots import piloted_options
 from advisor.forms.live import LiveForm, Section, grid
@@ -26,7 +26,11 @@ class TaskNumbers(LiveForm):
 
     @property
     def is_voting(self) -> bool:
-        return "voting" in (walk(self.draft["answers"]).shapes or [])
+        return "voting" in (walk_of(self.draft).shapes or [])
+
+    @property
+    def has_a_board(self) -> bool:
+        return bool(self.draft.get("board"))
 
     def task_sections(self) -> list[Section]:
         sections = [self.the_work(), self.today(), self.the_model()]
@@ -74,6 +78,8 @@ class TaskNumbers(LiveForm):
             names += self.inputs("task", [EARNS, worth_key(self.draft)], brief=True)
             uses_people = any({"review_share", "handoff_minutes"} & option.table.keys() for option in self.candidates)
             names += self.inputs("task", ["hourly_rate"] if uses_people else [], brief=True)
+        elif self.has_a_board:
+            names += self.inputs("task", ["hourly_rate"], brief=True)
         else:
             names += self.inputs("task", ["minutes_by_hand", "hourly_rate"], brief=True)
         if not self.is_voting:  # a vote's own part asks
@@ -119,16 +125,22 @@ class StartForm(TaskNumbers):
 
     def layout(self) -> list[Any]:
         parts = self.task_sections()
-        parts += [self.running(option) for option in self.candidates if option.table.get("running")]
+        parts += [
+            self.running(option)
+            for option in self.candidates
+            if option.table.get("running") and not lenders.is_pipeline(option.table)
+        ]
         to_build = [option for option in self.candidates if not option.table.get("running")]
 
         def rank(option: DraftTable) -> tuple[bool, bool]:
             # The option stays while it is typed in, even if that makes another the winner.
             return not self.is_on_the_page(option, "build_hours"), option.table["name"] != self.subject
 
-        if to_build:
+        if self.has_a_board:  # the comparison has a line for each step
+            parts.append(self.part("Building", self.inputs("task", ["builder_rate", "life_months"], brief=True)))
+        elif to_build:
             parts.append(self.building(min(to_build, key=rank)))
-        if self.asked and self.asked.name not in self.fields:
+        if self.asked and self.asked.name not in self.fields and "does" not in self.asked.owner.table:
             parts.append(self.one_more(self.asked))
         return parts
 
@@ -136,6 +148,7 @@ class StartForm(TaskNumbers):
         """What the headline asks for, where no other part has a field for it."""
         names = self.inputs(asked.owner, [asked.key])
         owner = f"model {asked.owner.path[1]}" if asked.owner.kind is Model else asked.owner.option_name
+        owner = in_quotes(asked.owner.table["name"]) if asked.owner.kind is Row else owner
         return self.part(f"One more, for {owner}" if owner else "One more", names, is_the_teams=True)
 
     @property

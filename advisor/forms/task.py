@@ -17,7 +17,13 @@ class TaskForm(LiveForm):
         if is_new(self.draft):  # nobody does it by hand
             basics.remove("minutes_by_hand")
             errors.remove("error_share_by_hand")
-        conversation = self.inputs("task", ["exchanges"]) + self.inputs("start", ["typical_turns", "exact_turns"])
+        has_a_board = bool(self.draft.get("board"))
+        if has_a_board:  # its rows have the minutes, and each runs once
+            basics.remove("minutes_by_hand")
+            errors.remove("flaw_share")
+        conversation = self.inputs("task", [] if has_a_board else ["exchanges"]) + self.inputs(
+            "start", ["typical_turns", "exact_turns"]
+        )
         sizes = self.fold("Token sizes", "task", inputs_of(Sizes))
         if kind := kind_of(self.draft):
             sizes.fields.insert(0, Section("compare/_basis.html", kind=kind))
@@ -27,7 +33,11 @@ class TaskForm(LiveForm):
                 *self.inputs("task", [*basics, "growth", "growth_per", "builder_rate", "life_months", "counted_as"]),
             ),
             self.fold("For finance", "task", ["discount_rate", "freed_time_used"]),
-            self.fold("If nobody does it today", "task", ["today", EARNS, worth_key(self.draft)]),
+            *(
+                []
+                if has_a_board
+                else [self.fold("If nobody does it today", "task", ["today", EARNS, worth_key(self.draft)])]
+            ),
             self.fold("Errors and flaws", "task", errors),
             sizes,
             Fold("Turns and conversations", grid(*conversation), is_open=self.has_trouble(conversation)),

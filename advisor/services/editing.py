@@ -8,6 +8,7 @@ from advisor.core.document.schema import DocumentError
 from advisor.core.document.workload import MAX_WORKLOAD, refuse_if_too_large, workload
 from advisor.drafts.draft import Draft, add_keys
 from advisor.drafts.opening import make_unestimated_shapes_follow, opened
+from advisor.drafts.pipelines import keep_the_references_in_step
 from advisor.drafts.resolved import resolved
 from advisor.drafts.shortlist import lead_with_the_teams_numbers
 from advisor.models.decisions import Decision, check_draft
@@ -43,6 +44,7 @@ def ready_to_edit(draft: Draft) -> Draft:
 
 def follow_the_edit(draft: Draft, before: Draft) -> None:
     """Check an edited draft, and make it ready to save. Raises DocumentError, also when it has grown too large."""
+    keep_the_references_in_step(draft)
     document = check_draft(draft)
     add_keys(draft)
     lead_with_the_teams_numbers(draft)

@@ -33,26 +33,26 @@ STEP_CHANGES: dict[str, tuple[str, type[Table], Callable[..., None]]] = {
 
 def add_option(decision: Decision, shape: str, actor: str) -> str:
     """Returns the new option's key."""
-    return _change(decision, "Adding an option", actor, lambda draft: operations.add_option(draft, shape))
+    return change(decision, "Adding an option", actor, lambda draft: operations.add_option(draft, shape))
 
 
 def shortlist_shape(decision: Decision, shape: str, actor: str) -> str:
     """Returns the option's key."""
-    return _change(decision, _SHORTLISTING, actor, lambda draft: operations.shortlist_shape(draft, shape))
+    return change(decision, _SHORTLISTING, actor, lambda draft: operations.shortlist_shape(draft, shape))
 
 
 def shortlist(decision: Decision, key: str, actor: str) -> None:
-    _change_table(decision, _SHORTLISTING, actor, key, Option, lambda draft, found: roles.shortlist(draft, found.table))
+    change_table(decision, _SHORTLISTING, actor, key, Option, lambda draft, found: roles.shortlist(draft, found.table))
 
 
 def set_aside(decision: Decision, key: str, actor: str) -> None:
     label = "Setting an option aside"
-    _change_table(decision, label, actor, key, Option, lambda draft, found: roles.set_aside(draft, found.table))
+    change_table(decision, label, actor, key, Option, lambda draft, found: roles.set_aside(draft, found.table))
 
 
 def bring_back(decision: Decision, key: str, handles: str, actor: str) -> None:
     """An option that the answers rule out. `handles` is the percentage of tasks that it can do, as typed."""
-    _change_table(decision, "Bringing it back", actor, key, Option, partial(operations.bring_back, handles=handles))
+    change_table(decision, "Bringing it back", actor, key, Option, partial(operations.bring_back, handles=handles))
 
 
 def dismiss_notices(decision: Decision, actor: str) -> None:
@@ -61,30 +61,30 @@ def dismiss_notices(decision: Decision, actor: str) -> None:
 
 def copy_option(decision: Decision, key: str, actor: str) -> str:
     """Returns the copy's key."""
-    return _change_table(decision, "Copying an option", actor, key, Option, operations.copy_option)
+    return change_table(decision, "Copying an option", actor, key, Option, operations.copy_option)
 
 
 def remove_option(decision: Decision, key: str, actor: str) -> None:
-    _change_table(decision, "Removing an option", actor, key, Option, operations.remove)
+    change_table(decision, "Removing an option", actor, key, Option, operations.remove)
 
 
 def add_step(decision: Decision, key: str, shape: str, actor: str) -> None:
-    _change_table(decision, "Adding a step", actor, key, Option, partial(operations.add_step, shape=shape))
+    change_table(decision, "Adding a step", actor, key, Option, partial(operations.add_step, shape=shape))
 
 
 def change_step(decision: Decision, verb: str, key: str, actor: str) -> None:
     """`verb` is one of STEP_CHANGES."""
     label, kind, operation = STEP_CHANGES[verb]
-    _change_table(decision, label, actor, key, kind, operation)
+    change_table(decision, label, actor, key, kind, operation)
 
 
-def _change_table(
+def change_table(
     decision: Decision, label: str, actor: str, key: str, kind: type[Table], operation: Callable[[Draft, DraftTable], T]
 ) -> T:
-    return _change(decision, label, actor, lambda draft: operation(draft, require_table(draft, key, kind)))
+    return change(decision, label, actor, lambda draft: operation(draft, require_table(draft, key, kind)))
 
 
-def _change(decision: Decision, label: str, actor: str, edit: Callable[[Draft], T]) -> T:
+def change(decision: Decision, label: str, actor: str, edit: Callable[[Draft], T]) -> T:
     try:
         return change_draft(decision, label, actor, edit)
     except DocumentError as error:
@@ -97,6 +97,8 @@ def _in_words(problem: Problem, draft: Draft) -> str:
     """A page offers only what can be done, so most of these come of a colleague's change to the same option."""
     if problem.path == ("options",):
         return f"The {problem}"
+    if problem.path[0] == "board":
+        return f"The row {problem.key.removeprefix('board.').removesuffix('.name')} {problem.cause.rstrip('.')}."
     option = draft["options"][problem.path[1]]["name"] if problem.key.endswith(".steps") else ""
     if option and problem.cause.startswith("is missing"):
         return f"It is now the only step of {option}, which needs one. Remove the option instead."

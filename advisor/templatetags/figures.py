@@ -13,12 +13,13 @@ from advisor.charts.diagrams import diagram_of
 from advisor.core import display
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
-from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS
+from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS, picker_name
 from advisor.core.report.ladder import Rung
 from advisor.core.report.notes import HOURS_A_PERSON
 from advisor.core.report.objections import objections
 from advisor.core.report.reading import (
     has_rivals,
+    is_pipeline,
     is_worth_a_pilot,
     lacks_a_fee,
     lifetime_ends,
@@ -34,6 +35,9 @@ register = template.Library()
 register.filter("leading_shape", option_colour)  # `entry|leading_shape:result` is the class of its colour
 register.filter("exclusion", lambda cause: EXCLUSION_WORDS[cause])
 register.filter("shape_name", lambda shape: SHAPE_WORDS[shape].name)
+register.filter("picker_name", picker_name)
+register.filter("is_pipeline", is_pipeline)
+register.filter("item", lambda items, position: items[position])
 register.filter("diagram", diagram_of)
 register.filter("price", price_words)
 register.filter("price_remarks", price_remarks)
@@ -98,6 +102,11 @@ def step_share(context: Context, entry: OptionResult, position: int, key: str) -
     """A share in the result of one of an option's steps, as a link to its working."""
     share = entry["steps"][position][key]  # type: ignore[literal-required]
     return linked(context, share, "share", InputPath.option(entry["name"]) / "steps" / position / key)
+
+
+@register.simple_tag(takes_context=True)
+def step_gain(context: Context, entry: OptionResult, position: int) -> str:
+    return figure(context, dict(entry), f"steps.{position}.gain")
 
 
 @register.simple_tag(takes_context=True)

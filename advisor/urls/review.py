@@ -2,6 +2,7 @@ from django.urls import include, path
 
 from advisor.views import (
     batches,
+    board,
     compare,
     decisions,
     explore,
@@ -29,6 +30,7 @@ one_decision = [
     path("answers/", questions.answers, name="answers"),
     path("verdict/", questions.verdict, name="verdict"),
     path("compare/", compare.compare, name="compare"),
+    path("board/", board.board, name="board"),
     path("task/", task.task, name="task"),
     path("models/", model_prices.models, name="models"),
     path("models/<slug:key>/pick/", model_prices.pick_model, name="pick_model"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from django.urls import reverse
 
+from advisor.core.document.board import Row
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.prices import Model
 from advisor.core.document.schema import Option
@@ -50,6 +51,10 @@ def next_ask(decision: Decision, result: Result) -> Ask | None:
 
 
 def _page_of(field: DraftInput, pk: int) -> str:
+    if field.owner.kind is Row:
+        return reverse("board", args=[pk])
+    if "does" in field.owner.table:
+        return reverse("compare", args=[pk])
     if field.owner.option_name:
         return reverse("option", args=[pk, field.draft["options"][field.owner.path[1]][KEY]])
     if field.owner.kind is Model:

@@ -17,7 +17,7 @@ from advisor.forms.comparison import ComparisonForm
 from advisor.forms.start import StartForm
 from advisor.models import Decision
 from advisor.models.portfolio import track_record
-from advisor.services import restructuring
+from advisor.services import board, restructuring
 from advisor.services.house import apply_track_record
 from advisor.views.follow_ups import DRAWS, LADDER, one_follow_up_at_a_time, part_asked_for
 from advisor.views.ladder import ladder_context
@@ -30,6 +30,9 @@ from advisor.views.results import summary, summary_and_charts
 @one_follow_up_at_a_time
 def compare(request: HttpRequest, pk: int) -> HttpResponse:
     page = LivePage(request, decision_or_404(pk))
+    draft = page.decision.draft
+    if draft.get("board") and not draft.get("options") and request.method == "GET":
+        return redirect("verdict", pk)  # which leads on to whatever is still open
     page.save(also=fill_if_empty)
     if "do" in request.POST and page.edits.all_saved:
         return restructure(request, page.decision)
@@ -87,7 +90,7 @@ def _the_ladder_alone(page: LivePage) -> HttpResponse:
     if "result" not in context:
         return HttpResponse()
     context |= ladder_context(page.decision.draft) | {"is_new": is_new(context["result"])}
-    return render(page.request, "compare/_ladder.html", context | {"decision": page.decision, "oob": True})
+    return render(page.request, context["ladder_template"], context | {"decision": page.decision, "oob": True})
 
 
 def respond_with_the_grid(page: LivePage, template: str, fragment: str, context: dict[str, Any]) -> HttpResponse:
@@ -120,6 +123,9 @@ def restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
             restructuring.set_aside(decision, named, actor)
         elif verb == "bring_back":
             restructuring.bring_back(decision, named, request.POST.get("handles", ""), actor)
+        elif verb in ("leave", "automate"):
+            option, _, row = named.partition(":")
+            (board.leave_to_people if verb == "leave" else board.bring_back)(decision, option, row, actor)
         elif verb == "track_record":
             messages.info(request, apply_track_record(decision, named, actor))
         elif verb == "dismiss":

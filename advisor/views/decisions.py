@@ -6,8 +6,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from advisor.accounts.access import Role, actor_name, requires
-from advisor.core.questions.rule import walk
 from advisor.drafts.decision_file import dumps
+from advisor.drafts.draft import walk_of
 from advisor.exports.file_names import slug
 from advisor.models import Decision
 from advisor.services import decisions, history
@@ -23,7 +23,7 @@ def decision(request: HttpRequest, pk: int) -> HttpResponse:
     draft = decision_or_404(pk).draft
     if draft.get("options") and "per_month" in draft.get("task", {}):
         return redirect("compare", pk)
-    question = walk(draft["answers"]).next_question
+    question = walk_of(draft).next_question
     return redirect(in_flow(request, "question", pk, question) if question else in_flow(request, "verdict", pk))
 
 

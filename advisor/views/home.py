@@ -48,4 +48,5 @@ def _begin(request: HttpRequest) -> HttpResponse:
         return redirect(opened)
     if posted.get("example") in EXAMPLES:
         return redirect(begin_example(posted["example"], actor))
-    return redirect(start_review(NewReviewForm(posted).typed("title"), actor))
+    decision = start_review(NewReviewForm(posted).typed("title"), actor)
+    return redirect("board", decision.pk) if "several" in posted else redirect(decision)

@@ -7,8 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
-from advisor.core.questions.rule import QUESTIONS, walk
+from advisor.core.questions.rule import QUESTIONS
 from advisor.core.report.unsure_answers import offers_to_settle
+from advisor.drafts.draft import walk_of
 from advisor.forms.pilots import PilotSettingsForm
 from advisor.services import pilots
 from advisor.services.answering import answer_question
@@ -48,7 +49,7 @@ def change_pilot(request: HttpRequest, pk: int) -> HttpResponse:
             shown = {"answer": "unsure", "note": ""}
             if answer_question(decision, question, actor, answer=answer, note="", shown=shown):
                 raise NotSaved("Someone has answered that question already, so it is as they left it.")
-            opened = walk(decision.draft["answers"]).next_question
+            opened = walk_of(decision.draft).next_question
             return redirect("question", pk, opened) if opened else redirect("decision", pk)
         if "remove" in request.POST:
             pilots.remove_pilot(decision, request.POST["remove"], actor)

@@ -6,13 +6,17 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from advisor.accounts.access import Role, actor_name, requires
+from advisor.charts.flow import flow_of_the_verdict
 from advisor.charts.tree import decision_tree
 from advisor.core.document.schema import Document, DocumentError
 from advisor.core.figure import workings
 from advisor.core.open_bill import OpenBill, open_bill
-from advisor.core.questions.rule import COST_QUESTION, QUESTIONS, walk
+from advisor.core.questions.rule import COST_QUESTION, OPEN, QUESTIONS, Walk
 from advisor.core.questions.verdict import verdict as verdict_of
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
+from advisor.drafts.draft import walk_of
+from advisor.drafts.inputs import is_new
+from advisor.drafts.resolved import resolved
 from advisor.drafts.variants import with_an_agent
 from advisor.forms.main_numbers import AgentBillForm
 from advisor.forms.questions import TEXTS, AnswerForm, read_question
@@ -47,7 +51,7 @@ def question(request: HttpRequest, pk: int, key: str) -> HttpResponse:
         return _question_page(page, key, form, ended_in="question")
     if "answer" not in sent.typed:
         return redirect(request.get_full_path())
-    following = _question_after(decision.draft["answers"], key, is_repeated, presenting="present" in request.GET)
+    following = _question_after(walk_of(decision.draft), key, is_repeated, presenting="present" in request.GET)
     return redirect(in_flow(request, "question", pk, following) if following else in_flow(request, "verdict", pk))
 
 
@@ -73,9 +77,8 @@ def _question_page(page: LivePage, key: str, answer_form: AnswerForm, ended_in: 
     return page.respond("questions/cost.html", "questions/_bill.html", context | bill_context(decision), forms)
 
 
-def _question_after(answers: dict[str, str], key: str, is_repeated: bool, presenting: bool) -> str | None:
+def _question_after(path: Walk, key: str, is_repeated: bool, presenting: bool) -> str | None:
     """Ask only what is newly needed. In a presentation, and on the way forward after Back, go one at a time."""
-    path = walk(answers)
     asked = [*path.taken, path.next_question]
     in_order = key in path.taken and (presenting or (is_repeated and path.next_question))
     return asked[asked.index(key) + 1] if in_order else path.next_question
@@ -83,7 +86,7 @@ def _question_after(answers: dict[str, str], key: str, is_repeated: bool, presen
 
 def _path(request: HttpRequest, decision: Decision, current: str = "") -> dict[str, Any]:
     draft = decision.draft
-    path = walk(draft["answers"])
+    path = walk_of(draft)
     keys = list(dict.fromkeys([*path.taken, *filter(None, [path.next_question])]))
     steps = [
         {
@@ -97,7 +100,15 @@ def _path(request: HttpRequest, decision: Decision, current: str = "") -> dict[s
     ]
     position = keys.index(current) if current in keys else 0
     previous = steps[position - 1] if position else None
-    return {"steps": steps, "previous": previous, "complete": path.shapes is not None}
+    open_rows = [row["name"] for row in draft.get("board", []) if row.get("needs") == OPEN]
+    can_be_drawn = "yes" in map(path.taken.get, ("steps_knowable", "one_more_branch"))
+    return {
+        "open_rows": open_rows,
+        "offers_the_board": can_be_drawn and not is_new(draft),
+        "steps": steps,
+        "previous": previous,
+        "complete": path.shapes is not None,
+    }
 
 
 def _open_bill(decision: Decision) -> tuple[OpenBill, Document]:
@@ -132,6 +143,8 @@ def bill_working(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.VIEWER)
 def answers(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
+    if decision.draft.get("board") and not walk_of(decision.draft).taken:
+        return redirect("board", pk)
     context = {"decision": decision, "stage": "questions", **_path(request, decision)}
     return render(request, "questions/answers.html", context)
 
@@ -139,9 +152,16 @@ def answers(request: HttpRequest, pk: int) -> HttpResponse:
 @requires(Role.VIEWER)
 def verdict(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
-    found = verdict_of(decision.draft["answers"])
+    board = {row["name"]: row.get("needs") for row in decision.draft.get("board", [])}
+    found = verdict_of(decision.draft["answers"], board)
+    if None in board.values():
+        return redirect(in_flow(request, "board", pk))
     if found["next_question"]:
         return redirect(in_flow(request, "question", pk, found["next_question"]))
+    if board:
+        drawn = {"decision": decision, "stage": "verdict", "verdict": found}
+        drawn["flow"] = flow_of_the_verdict(resolved(decision.draft))
+        return render(request, "board/verdict.html", drawn | _path(request, decision))
     shapes = [(shape, SHAPE_WORDS[shape]) for shape in found["shapes"] or []]
     context = {"decision": decision, "stage": "verdict", "verdict": found, "shapes": shapes}
     context["tree"] = decision_tree(decision.draft["answers"], lambda key: in_flow(request, "question", pk, key))

@@ -14,6 +14,7 @@ from advisor.core.figure import raw
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.pricing.outcomes import finished_share
 from advisor.core.questions.rule import COST_QUESTION
+from advisor.core.report.board import MOST_NAMED
 from advisor.core.report.missing import missing_numbers
 from advisor.core.report.reading import candidates, is_new, lacks_a_fee, stops_of_its_own, today_name
 from advisor.core.report.result import Result, option_named
@@ -70,10 +71,21 @@ def summary(decision: Decision, explore: bool, with_references: bool = True) -> 
         running = option_named(context["result"], context["result"]["baseline"]["name"])
         if running and lacks_a_fee(running):  # every saving would be against something that looks free
             context["missing"].append(f"the fee of {running['name']}")
+        context["to_leave"] = _steps_to_leave(decision.draft, context["result"])
         context |= _outdated(decision, context["result"])
         context["grows"] = bool(context["assessment"].document.task.growth)
         context["changes"] = _what_if_changes(decision, context["result"], with_references)
     return context
+
+
+def _steps_to_leave(draft: Draft, result: Result) -> list[tuple[str, str]]:
+    """Each row that the headline would leave with people: its name, and the keys of its pipeline and of itself."""
+    advice = result["headline"].get("board")
+    if not advice or not advice["sentence"]:
+        return []
+    option = next(option for option in draft["options"] if option["name"] == advice["option"])
+    keys = {row["name"]: row[KEY] for row in draft["board"]}
+    return [(name, f"{option[KEY]}:{keys[name]}") for name in advice["leave"][:MOST_NAMED]]
 
 
 def _outdated(decision: Decision, result: Result) -> dict[str, Any]:
@@ -91,7 +103,11 @@ def _where_caps_decide(comparison: Comparison) -> dict[str, float]:
     for each in comparison.options:
         option, gates = each.option, [gate for gate in each.run.gates if gate.rescues is None]
         share = 1 - raw(finished_share(0, gates))
-        if option.handoff_includes_caps and not option.piloted and share > raw(option.handoff_share) + 0.0005:
+        if (
+            option.caps_are_inside
+            and not (option.piloted or option.is_pipeline)
+            and share > raw(option.handoff_share) + 0.0005
+        ):
             capped[option.name] = float(share)
     return capped
 
@@ -122,7 +138,7 @@ def _shortlist(decision: Decision, result: Result) -> dict[str, Any]:
         "has_unused": any(entry["monthly"]["unused"] for entry in entries),
         "has_errors": any(entry["monthly"]["errors"] for entry in entries),
         "has_stops": any(map(stops_of_its_own, entries)),
-        "has_an_agent": any(entry["shapes"] == ["agent"] for entry in entries),
+        "has_an_agent": any(column.entry["shapes"] == ["agent"] and not column.is_pipeline for column in columns),
         "has_a_build": any(not entry["running"] for entry in entries),
     }
 

@@ -40,7 +40,7 @@ def click(page, role, name):
 def start_review(page, title, keys):
     page.goto("/")
     field(page, "What is the task?").fill(title)
-    click(page, "button", "Start a review")
+    click(page, "button", "It is one step")
     press(page, *keys)
 
 

@@ -58,6 +58,7 @@ class Origin:
         return cls(kind, is_stored=True, words=_WORDS.get(kind, "").format(source or "another option"), source=source)
 
 
+LOGGED = Origin("measured", words="in the log")
 TYPED, HELD_GUESS = Origin("typed", is_stored=True), Origin("guess", is_stored=True)
 DEFAULT, CATALOGUE = Origin("default"), Origin("catalogue")
 # A share that a pilot measured on an earlier design is in use until the team types one, which is then marked so.

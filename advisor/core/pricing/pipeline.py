@@ -48,8 +48,8 @@ def rows_done(
             done.append(RowDone(row, None, 0, 0))
             continue
         step, priced = steps[row.name]
-        gate = Gate(1, priced.bill.capped_share, None)
-        handed = 1 - finished_share(step.handoff_share, [gate], option.handoff_includes_caps)
+        caps_are_inside = option.handoff_includes_caps and step.logged_failures != "handed"
+        handed = 1 - finished_share(step.handoff_share, [Gate(1, priced.gates[-1].capped_share, None)], caps_are_inside)
         handed = named(handed, f"Handed off at {in_quotes(row.name)}", "share")
         done.append(RowDone(row, step, (automated or {}).get(row.name, 1), handed))
     return done

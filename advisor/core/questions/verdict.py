@@ -25,6 +25,9 @@ def known_word(is_known: Callable[[str], bool], what: str) -> AfterValidator:
 Shape = Annotated[str, known_word(SHAPE_WORDS.__contains__, "shape")]
 
 
+_EACH_TO_ITS_PICKER = "Each step goes to the cheapest picker that can do it."
+
+
 class Outcome(TypedDict):
     shapes: list[Shape] | None  # None while a question is open
     next_question: str | None
@@ -80,7 +83,8 @@ def verdict(answers: Mapping[str, str], board: Mapping[str, str | None] | None =
     if not board:
         return found
     steps: list[RowVerdict] = [{"name": name, "shape": shape} for name, shape in zip(board, path.pickers, strict=True)]
-    return {**found, "name": None if path.shapes is None else _name_of_a_board(path), "steps": steps}
+    found["name"] = None if path.shapes is None else _name_of_a_board(path)
+    return {**found, "steps": steps, "reasons": [_EACH_TO_ITS_PICKER, *found["reasons"]]}
 
 
 def _name_of_a_board(path: Walk) -> str:

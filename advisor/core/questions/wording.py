@@ -329,3 +329,31 @@ VENDOR_SAFEGUARDS = (
     "Try it on your own cases before you sign.",
     "Agree in writing what counts as a finished task, and what it may do without a person.",
 )
+
+
+@dataclass(frozen=True)
+class NeedsWords:
+    """One answer to what a row of a board needs."""
+
+    name: str
+    asks: str
+    example: str
+
+
+NEEDS_WORDS = {
+    "code": NeedsWords(
+        "Only code", "The input is structured, and the output is fixed.", "looking up an order by its number."
+    ),
+    "judgment": NeedsWords("Judgment on text", "Someone must read or write, and then it is done.", "sorting an email."),
+    "open": NeedsWords(
+        "Open-ended digging",
+        "Each move depends on the last result, in a way that you can't list.",
+        "finding out why two amounts differ.",
+    ),
+    "person": NeedsWords("A person", "A person must do it, whatever a model could.", "approving a refund."),
+}
+
+
+def picker_name(shape: str) -> str:
+    """Of a shape, or of a person."""
+    return SHAPE_WORDS[shape].name if shape in SHAPE_WORDS else "Person"

@@ -76,5 +76,5 @@ def _wins_by_a_blank(comparison: Comparison, error_cost: float, winner: int) -> 
 
 def _anyone_errs(comparison: Comparison) -> bool:
     task, options = comparison.document.task, [comparison.options[at].option for at in comparison.field]
-    tables = [table for option in options for table in (option, *option.steps)]
-    return bool(task.error_share_by_hand or task.flaw_share or any(table.error_share for table in tables))
+    errs = any(option.error_share or any(step.error_share for step in option.steps) for option in options)
+    return bool(task.error_share_by_hand or task.flaw_share or errs)

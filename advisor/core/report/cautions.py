@@ -106,10 +106,11 @@ def _about_logged_failures(priced: Priced) -> Iterator[str]:
     option = priced.option
     for step in priced.run.steps:
         succeeded = step.plan.runs.success_share if isinstance(step.plan, Replay) else None
-        if succeeded is None:
+        if succeeded is None or step.step.logged_failures:
             continue
-        assumed = step.step.rescues if step.step.is_fallback else (1 - option.handoff_share) * (1 - option.error_share)
-        if succeeded < assumed - NOTABLE_GAP and not step.step.states("share"):
+        whose = step.step if option.is_pipeline else option
+        assumed = step.step.rescues if step.step.is_fallback else (1 - whose.handoff_share) * (1 - whose.error_share)
+        if succeeded < assumed - NOTABLE_GAP and (option.is_pipeline or not step.step.states("share")):
             yield (
                 f"Only {percent(succeeded, 2)} of the runs in the log of {option.name} succeeded, but it is priced as "
                 f"if {percent(assumed, 2)} do. Are its failures handed to a person, or do they go out wrong?"

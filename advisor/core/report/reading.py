@@ -82,6 +82,8 @@ def is_worth_a_pilot(result: Findings) -> bool:
     best = option_named(result, result["best"]) or result["today"]
     is_in_doubt = result.get("has_ranges") and (best.get("chance_best") or 0) < 0.95
     has_guesses = not all(entry["confirmed"] for entry in candidates(result))
+    if any(map(is_pipeline, candidates(result))):
+        return False  # a pilot measures a whole task
     return not has_a_pilot(result) and bool(result["verdict"]["provisional"] or is_in_doubt or has_guesses)
 
 
@@ -111,8 +113,12 @@ def lifetime_ends(figures: OptionResult | TodayResult, result: Findings) -> Inte
     return cast(OptionResult, figures).get("lifetime_earned_range")
 
 
+def is_pipeline(entry: OptionResult) -> bool:
+    return any("does" in step for step in entry["steps"])
+
+
 def stops_of_its_own(entry: OptionResult) -> bool:
     """Whether a cap or a check hands off further tasks, on top of the share that the team stated."""
     is_piloted = "measured" in entry and not entry["measured"]["is_check"]
     stops = (step.get("capped_share") or step.get("flagged_share") for step in entry["steps"])
-    return not is_piloted and any(share and share >= 0.0005 for share in stops)
+    return not (is_piloted or is_pipeline(entry)) and any(share and share >= 0.0005 for share in stops)

@@ -359,7 +359,7 @@ class Rule:
 
 _KIND_SIZES = tuple(USUAL_KIND.sizes)
 _OF_PEOPLES_WORK = ("handoff_minutes", "review_share", "review_minutes")
-_OF_ERRORS = ("error_cost", "error_share_by_hand", "minutes_by_hand")
+_OF_ERRORS = ("error_cost", "error_share_by_hand", "minutes_by_hand", "max_turns", "max_spend")
 _OF_A_TURN = ("turns", "context_tokens", "answer_tokens")
 
 # In the order in which they are resolved.
@@ -384,7 +384,6 @@ RULES = (
     Rule(Step, "share", board_guesses.share_of_its_row, is_a_default=True, needs_a_board=True),
     Rule(Step, "build_hours", board_guesses.hours_of_a_step, needs_a_board=True),
     Rule(Step, "handoff_share", board_guesses.handoffs_of_a_step, needs_a_board=True),
-    Rule(Step, "error_share", board_guesses.errors_of_a_step, _OF_ERRORS, needs_guesses=True, needs_a_board=True),
     Rule(Step, "answer_tokens", _note_for_the_next_step, ("note_tokens",)),
     Rule(Step, "cache_hit", _cache_hit, ("warm_share",)),
     Rule(CheckingStep, "catch_share", _check_rate, repeats="catch_share"),
@@ -397,14 +396,16 @@ RULES = (
     Rule(Agent, "max_turns", _turn_cap, ("turns",)),
     Rule(Agent, "tool_result_tokens", _size_of_a_turn, _OF_A_TURN, needs_guesses=True),
     Rule(Agent, "note_tokens", _size_of_a_turn, _OF_A_TURN, needs_guesses=True),
+    Rule(Agent, "rescues", lambda place: None, is_a_default=True),  # we have no guess, but a log may measure it
+    Rule(Step, "error_share", board_guesses.errors_of_a_step, _OF_ERRORS, needs_guesses=True, needs_a_board=True),
     Rule(Option, "build_hours", _build_hours, ("build_overrun",)),
-    Rule(Option, "handoff_share", _handoff_share, ("measured", "handoff_overrun")),
+    Rule(Option, "handoff_share", _handoff_share, ("measured", "handoff_overrun", "share")),
     Rule(Option, "upkeep_per_month", _upkeep, ("build_hours", "builder_rate")),
     Rule(
         Option,
         "error_share",
         _error_share,
-        ("error_cost", "error_share_by_hand", "flaw_share", "measured"),
+        ("error_cost", "error_share_by_hand", "flaw_share", "measured", "share", "max_turns", "max_spend"),
         needs_guesses=True,
     ),
     *(Rule(Option, key, _as_a_candidate_of_our_own, needs_guesses=True) for key in _OF_PEOPLES_WORK),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from advisor.core.questions.rule import walk
+from advisor.drafts.draft import walk_of
 from advisor.models import Room, Round
 from advisor.services.room import topics
 from advisor.services.room.polls import last_estimates
@@ -21,7 +21,7 @@ class Agenda:
 def agenda_of(room: Room) -> Agenda:
     """Next comes an open question, then each number in turn, then the option that is best. Nothing follows that."""
     draft, heard = room.decision.draft, last_estimates(room)
-    path, asked = walk(draft["answers"]), set(room.rounds.values_list("kind", "topic"))
+    path, asked = walk_of(draft), set(room.rounds.values_list("kind", "topic"))
     questions = [topics.question(key) for key in (*path.taken, path.next_question) if key]
     estimates, choices = topics.estimates(draft), topics.choices(draft)
     groups: Groups = {

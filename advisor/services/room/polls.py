@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from advisor.core.questions.rule import ANSWERS, QUESTIONS, RUNNING_ORDER, walk
 from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
-from advisor.drafts.draft import Draft
+from advisor.drafts.draft import Draft, walk_of
 from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Room, Round
 from advisor.records.data import Objection, Poll
@@ -63,7 +63,7 @@ def polls_to_record(decision: Decision, earlier: Sequence[Poll]) -> list[Poll]:
 
 def _outcome(draft: Draft, asking: Round, poll: Poll) -> str:
     if asking.kind == Round.Kind.QUESTION:
-        is_taken = asking.topic in walk(draft["answers"]).taken
+        is_taken = asking.topic in walk_of(draft).taken
         return f"The review took: {draft['answers'][asking.topic]}." if is_taken else "The verdict doesn't rest on it."
     used = inputs_named(draft, [asking.topic]).get(asking.topic) if asking.kind == Round.Kind.ESTIMATE else None
     if used is None:

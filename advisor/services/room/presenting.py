@@ -7,7 +7,8 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from advisor.core.questions.rule import ANSWERS, walk
+from advisor.core.questions.rule import ANSWERS
+from advisor.drafts.draft import walk_of
 from advisor.models import Ballot, Decision, Room, Round
 from advisor.services.answering import WHO, answer_question
 from advisor.services.live_edits import LiveFields, save_edits
@@ -115,7 +116,7 @@ def set_answer(room: Room, stage: int, actor: str, answer: str, was: str, accept
         raise NotSaved(str(error)) from None
     if conflicts:
         raise NotSaved("Someone has changed this answer since the page was shown. Look again, then set it.")
-    path = walk(decision.draft["answers"])
+    path = walk_of(decision.draft)
     in_order = [*path.taken, path.next_question]
     following = in_order[in_order.index(key) + 1] if key in path.taken else path.next_question
     if following:
