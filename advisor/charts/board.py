@@ -96,5 +96,5 @@ def _ways_chart(result: Result) -> Chart:
     costs, inks = [way[1] for way in ways], [way[2] for way in ways]
     traces = [_bars(costs, [height + 0.2 for height in range(len(ways))], inks, 0.35)]
     figure = {"data": traces, "layout": _arranged(result, labels, len(ways), 44, f"Over {life}")}
-    lead = "All costs, with the build. Shorter is better."
+    lead = "All costs, with the build. Scripts alone, and a workflow alone, leave the other steps to people."
     return Chart("board-ways", "The same job, built each way", figure, ["Way", f"Cost over {life}", "Note"], rows, lead)

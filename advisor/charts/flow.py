@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from advisor.core.display import percent, show
+from advisor.core.display import number, percent
 from advisor.core.document.schema import Document
 from advisor.core.questions.rule import PERSON
 from advisor.core.questions.wording import picker_name
@@ -19,12 +19,15 @@ class Box:
 
     @property
     def picker(self) -> str:
-        return picker_name(self.shape) if self.shape else "Not answered yet"
+        return picker_name(self.shape) if self.shape else "Not settled"
 
     @property
     def amount(self) -> str:
-        of_tasks = "Every task" if self.share == 1 else f"{percent(self.share)} of tasks"
-        return of_tasks if self.minutes is None else f"{of_tasks}, {show(self.minutes, 'minutes')} by hand"
+        return "Every task" if self.share == 1 else f"{percent(self.share)} of tasks"
+
+    @property
+    def time(self) -> str:
+        return "" if self.minutes is None else f"{number(self.minutes)} min by hand"
 
 
 def flow_of_the_verdict(document: Document) -> list[Box]:

@@ -7,8 +7,8 @@ from advisor.core.report.result import OptionResult
 
 
 def leading_shape(entry: OptionResult) -> str:
-    """An option takes the colour of its most elaborate shape. A pipeline has several, so it has its own."""
-    if is_pipeline(entry):
+    """An option takes the colour of its most elaborate shape. The team's pipeline has one of its own."""
+    if is_pipeline(entry) and not entry.get("reference"):
         return "pipeline"
     return "quote" if entry["quote"] else max(entry["shapes"], key=list(SHAPE_WORDS).index)
 

@@ -14,7 +14,7 @@ from advisor.drafts.draft import KEY, SHELF, Draft, add_keys, draft_tables, walk
 NAME, AGENT_NAME = "Pipeline", "One agent for everything"
 # The references that are the candidate with fewer steps: each one's id, and its name.
 _SCRIPTS, _WORKFLOW = "scripts-alone", "without-open-steps"
-_FEWER_STEPS = {_SCRIPTS: "Scripts alone", _WORKFLOW: "Workflow, with the open steps left to people"}
+_FEWER_STEPS = {_SCRIPTS: "Scripts alone", _WORKFLOW: "Workflow alone"}
 _OF_THE_WHOLE = ("build_hours", "review_share", "review_minutes", "review_catch_share", "handoff_includes_caps")
 _PARKED, _PICKERS = "pipelines_without_steps", "pickers"
 

@@ -44,7 +44,7 @@ def roles_of(document: Document) -> list[Role]:
         lacks_a_fee = option.has_fees and not _has_a_price(option)
         unconfirmed: list[Deciding] = ["fee_per_task"] if lacks_a_fee else []
         if option.is_pipeline:
-            unconfirmed += dict.fromkeys(key for _, key in unconfirmed_steps(option, answered))
+            unconfirmed += dict.fromkeys(key for _, key in unconfirmed_steps(document, option))
             roles.append(Role(is_a_reference, tuple(unconfirmed), False))
             continue
         unconfirmed += [key for key in DECIDING if _is_unconfirmed(document, option, key)]
@@ -57,12 +57,17 @@ def roles_of(document: Document) -> list[Role]:
     return roles
 
 
-def unconfirmed_steps(option: Option, answered: list[Deciding]) -> list[tuple[int, Deciding]]:
+def unconfirmed_steps(document: Document, option: Option) -> list[tuple[int, Deciding]]:
     """Of a pipeline: each step's position, with a number that the team has yet to give it."""
+    shortlist = (other for other in document.options if not other.is_set_aside)
+    tables = (table for other in shortlist for table in (other, *other.steps))
+    errors_are_given = np.any(raw(document.task.error_cost)) and any(
+        table.origin("error_share").is_the_teams for table in tables
+    )
 
     def lacks(step: Step, key: Deciding) -> bool:
-        if key == "error_share":
-            return key in answered and step.calls_a_model and not step.states(key)
+        if key == "error_share":  # neither a blank nor our guess may beat an answer
+            return bool(errors_are_given) and step.calls_a_model and not step.origin(key).is_the_teams
         if key == "build_hours" and option.running:
             return False
         value = getattr(step, key)

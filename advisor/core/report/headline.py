@@ -12,7 +12,6 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.origins import STARTING
 from advisor.core.document.schema import TODAY
 from advisor.core.document.shortlist import (
-    answered_by,
     cases_behind_handoffs,
     guessed_fallback,
     has_shapes,
@@ -211,14 +210,13 @@ def _wanted_of(comparison: Comparison, entry: OptionResult, position: int) -> li
 
 def _wanted_of_the_steps(comparison: Comparison, position: int) -> list[Wanted]:
     document, option = comparison.document, comparison.document.options[position]
-    answered = answered_by(document, [document.options[at] for at in comparison.candidates])
     path = InputPath.option(option.name)
     wanted: list[Wanted] = [
         {
             "input": str(path / "steps" / at / key),
             "words": f"the {_UNCONFIRMED_WORDS[key]} of {in_quotes(str(option.steps[at].does))}",
         }
-        for at, key in unconfirmed_steps(option, answered)
+        for at, key in unconfirmed_steps(document, option)
     ]
     if "fee_per_task" in comparison.roles[position].unconfirmed:
         wanted.append({"input": str(path / "fee_per_task"), "words": f"the fee of {option.name}"})

@@ -1,7 +1,6 @@
 """What follows from a board, and our guesses for the steps of a pipeline and for its rivals. `guesses` lists them."""
 
 import math
-from functools import reduce
 
 import numpy as np
 
@@ -43,10 +42,8 @@ def errors_of_a_step(place: Place) -> Resolved | None:
     if row is None or not step.calls_a_model or not np.any(task.error_cost):
         return None
     part = row.minutes / np.where(task.minutes_by_hand > 0, task.minutes_by_hand, math.inf)
-    of_the_job = reduce(np.maximum, review.typed_error_shares, task.error_share_by_hand)
-    typed = [other.error_share for other in place.steps if other.origin("error_share").is_the_teams]
-    worst = to_places(reduce(np.maximum, typed, np.minimum(of_the_job * part, 1)), 4)
-    return guess(worst, "as the other steps" if typed else "its part of the job's errors")
+    share = to_places(np.minimum(task.error_share_by_hand * part, 1), 4)
+    return guess(share, note="As people do: its row's part of their errors, by the minutes.")
 
 
 def whole_build(option: Option, joining: Num) -> Resolved:
