@@ -32,7 +32,15 @@ def _make_room_for_a_board(draft: Draft) -> None:
     if put_aside := [key for key in ("exchanges", "flaw_share") if marks.is_own(task, key)]:
         labels = " and ".join(f"“{inputs_of(type(resolved_task))[key].label}”" for key in put_aside)
         page_state.add_notice(draft, f"A board doesn't use {labels}. What you typed is kept for a review without one.")
-    marks.shelve(task, _WITHOUT_A_BOARD, _NOT_WITH_A_BOARD)
+    page_state.remember(
+        draft, _WITHOUT_A_BOARD, {key: task[key] for key in _NOT_WITH_A_BOARD if marks.is_own(task, key)}
+    )
+    for key in _NOT_WITH_A_BOARD:
+        marks.leave_to_us(task, key)
+    _drop_our_options(draft)
+
+
+def _drop_our_options(draft: Draft) -> None:
     kept = [option for option in draft.get("options", []) if _is_the_teams(draft, option)]
     lent_by = {option.get("like") for option in kept}
     draft["options"] = [option for option in draft.get("options", []) if option in kept or option["name"] in lent_by]
@@ -84,5 +92,6 @@ def remove_row(draft: Draft, row: Draft) -> None:
     pipelines.follow_the_board(draft, before)
     if not draft["board"]:
         del draft["board"]
-        marks.unshelve(draft["task"], _WITHOUT_A_BOARD)
-        draft["options"] = [option for option in draft.get("options", []) if _is_the_teams(draft, option)]
+        draft.setdefault("task", {}).update(page_state.recall(draft, _WITHOUT_A_BOARD, {}))
+        page_state.remember(draft, _WITHOUT_A_BOARD, None)
+        _drop_our_options(draft)

@@ -53,7 +53,7 @@ def follow_the_board(draft: Draft, before: dict[str, str]) -> None:
         was, now = before.get(row[KEY]), after.get(row[KEY])
         if now is not None and now != was:
             _give_it_to(draft, row, was, now)
-    if path.shapes and leading(draft) is None:
+    if draft["board"] and path.shapes and leading(draft) is None:
         start(draft)
     if path.next_question and draft.get("options"):
         draft["reopened"] = True

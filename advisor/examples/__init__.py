@@ -6,6 +6,7 @@ from typing import Any
 
 EXAMPLES = {
     "leads": ("Replying to leads", "A workflow. The steps can be drawn, so one call does it.", "single_call"),
+    "claims": ("Handling warranty claims", "A job of six steps. One needs an agent, and one won't pay.", "chaining"),
     "crm": ("Copying a form into a CRM", "A script. Nothing needs judgment.", "script"),
     "payments": ("Payments that match no invoice", "An agent fits, and doesn't pay.", "agent"),
     "code-check": ("Checking a code change", "Sectioning and voting, for one costly call.", "voting"),

@@ -115,6 +115,11 @@ def _blame(
     """Put the problem beside a field, and name the edits that have to wait for it."""
     table_path = problem.path[:-1]
     of_that_input = [one for one in edited if one.path == problem.path]
+    if not of_that_input and problem.path[-1] == "name":  # of two tables with one name, the later is the one refused
+        namesakes = [one for one in edited if one.key == "name" and one.path[0] == problem.path[0]]
+        if namesakes:
+            errors[namesakes[-1].name] = _sentence(f"{namesakes[-1].input.label} {problem.cause}")
+            return [namesakes[-1].name]
     in_that_table = [one for one in edited if one.path[: len(table_path)] == table_path]
     at_fault = of_that_input or in_that_table or edited
     if own := next((one for one in shown.values() if one.path == problem.path), None):

@@ -43,7 +43,7 @@ RULES = {
     **dict.fromkeys(["add_option", "copy_decision", "archive_decision", "undo", "redo", "what_if"], EDITORS),
     **dict.fromkeys(["amend", "supersede", "share", "import_log", "import_actual_log", "import_progress"], EDITORS),
     "restore_record": EDITORS,
-    **dict.fromkeys(["pilot", "plan_pilot", "batch"], TEAM),
+    **dict.fromkeys(["pilot", "plan_pilot", "batch", "board"], TEAM),
     **dict.fromkeys(["bring_pilot", "change_pilot"], EDITORS),
     **dict.fromkeys(["set_up_trial", "start_trial", "trial", "trial_case", "trial_answers"], TEAM),
     "grade_trial": EDITORS,
