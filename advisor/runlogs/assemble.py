@@ -10,6 +10,7 @@ from advisor.files.errors import FileError
 from advisor.runlogs.values import NOT_STATED
 
 MOST_MODELS = 20
+FEW_ZEROS = 0.01  # of the runs. So few may really have been free, and hardly move the mean
 
 
 def too_many_calls() -> FileError:
@@ -91,3 +92,20 @@ def look_alike(first: Runs, second: Runs) -> bool:
 
     fewer, more = sorted((marks(first), marks(second)), key=len)
     return bool(np.isin(fewer, more).mean() > 0.5)
+
+
+def with_tokens(runs: Runs, warnings: list[str]) -> Runs:
+    """A run of nothing but zeros was not measured, and would be priced as free."""
+    has_tokens = np.logical_or(
+        *(np.maximum.reduceat(side, runs.starts) for side in (runs.input_tokens, runs.output_tokens))
+    )
+    if not has_tokens.any():
+        raise FileError("recorded no tokens: every count is 0, so its runs can't be priced. Log each call's usage.")
+    if has_tokens.mean() >= 1 - FEW_ZEROS:
+        return runs
+    failed = 0 if runs.success is None else np.count_nonzero(runs.success[~has_tokens] == 0)
+    warnings.append(
+        f"No tokens were recorded for {np.count_nonzero(~has_tokens):,} of {len(has_tokens):,} runs, which are left "
+        "out so as not to be priced as free." + (f" Of those, {failed:,} failed." if failed else "")
+    )
+    return runs.only(has_tokens)

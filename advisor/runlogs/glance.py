@@ -1,6 +1,5 @@
 """A look at a file's start: what it holds, and whether a tool's reader or the table's should have it."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -13,6 +12,7 @@ from advisor.files.records import TOP_LEVEL, as_sheet
 from advisor.files.tables import Row, Sheet
 from advisor.runlogs import columns, formats
 from advisor.runlogs.entry import NO_CALL
+from advisor.runlogs.export import rows_as_objects
 from advisor.runlogs.formats import providers
 from advisor.runlogs.formats.pages import Pages
 from advisor.runlogs.formats.sessions import Sessions
@@ -36,9 +36,7 @@ def fits(mapping: FileMapping, header: Row) -> bool:
     return len(columns.named_positions(header, named)) == len(named) and columns.has_counts(header, named)
 
 
-def glance_at(
-    contents: Sheet | Values, mapping: FileMapping, as_objects: Callable[[Sheet], Values]
-) -> tuple[Glance, Sheet | Values]:
+def glance_at(contents: Sheet | Values, mapping: FileMapping) -> tuple[Glance, Sheet | Values]:
     """Also gives the contents back, from their start."""
     start: Sheet | Values
     if isinstance(contents, Sheet):
@@ -46,13 +44,14 @@ def glance_at(
             return Glance(is_a_table=True), contents
         rows = contents.first_rows()[:ROWS]
         start, again = (Sheet(contents.header, iter([(range(len(rows)), rows)])) for _ in range(2))
-        first = list(as_objects(again))
+        first = list(rows_as_objects(again, lambda line, cause: None))
     else:
         first = list(islice(contents, ROWS))
         start, contents = iter(first), chain(first, contents)
 
     readers = formats.Readers(Pages(), Sessions())
     entries = list(islice((entry for _, value in first for entry in readers.entries(value)), ROWS))
+    entries += readers.finish()
     tools = [entry.format for entry in entries if entry is not NO_CALL and not providers.is_plain_usage(entry)]
     tool = tools[0] if tools and any(entry.tokens for entry in entries) else ""
     named = {ours: theirs for ours, theirs in mapping.columns.items() if theirs}
@@ -79,4 +78,6 @@ def _says_more(layout: Layout) -> bool:
     if any(question.setting in settings for question in layout.questions) or layout.unit != "USD":
         return True
     used = layout.in_force()
+    if "run_id" not in used and ("turn" in used or layout.mapping.columns.get("run_id") == ""):
+        return True
     return any(ours in used and not providers.reads(used[ours]) for ours in _BESIDE_THE_USAGE)

@@ -56,6 +56,11 @@ class Layout:
     def in_force(self) -> dict[str, str]:
         return {ours: self.header[self.at[ours]] for ours in COLUMNS if ours in self.at}
 
+    def has_counts(self) -> bool:
+        """Whether any column could be the input, and has something in it."""
+        named = [at for ours, at in self.at.items() if ours == "input_tokens"]
+        return any(self._has_numbers(at) for at in named or self.candidates.get("input_tokens", []))
+
     def cells(self, at: int) -> list[str]:
         return [row[at].strip() if at < len(row) else "" for row in self.rows]
 
@@ -203,10 +208,10 @@ class Layout:
             self._choose("success", [at for at in loose if at not in self.named.values() and self._has_outcomes(at)])
             if self.at.get("success", -1) == self.at.get("status"):
                 del self.at["status"]
-        if self._is_open("response_id") and "id" in self.header:
-            ids = self.filled(self.header.index("id"))
-            if ids and all(map(_RESPONSE_ID.match, ids)):
-                self.at["response_id"] = self.header.index("id")
+        for at, name in enumerate(self.header):
+            if name in ("id", "message.id", "response.id") and self._is_open("response_id"):
+                ids = self.filled(at)
+                self.at |= {"response_id": at} if ids and all(map(_RESPONSE_ID.match, ids)) else {}
         for one, needs in (("span_id", "parent_id"), ("parent_id", "span_id"), ("currency", "cost")):
             if needs not in self.at and one not in self.named:
                 self.at.pop(one, None)

@@ -1,7 +1,10 @@
 """The words in which a log says how its runs ended."""
 
+import re
 from collections.abc import Mapping
+from functools import lru_cache
 
+from advisor.core.document.typed_numbers import normalised
 from advisor.files.mapping import Question
 from advisor.runlogs.values import NOT_STATED, is_blank
 
@@ -9,14 +12,18 @@ MEANINGS = {"succeeded": "The run succeeded", "failed": "The run failed", "unkno
 SHOWN = ("failed", "succeeded", None)  # by a run's code
 MOST_WORDS, LONGEST_WORD = 20, 60  # more is free text or a score, and no set of outcomes
 
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _CODES = {"failed": 0, "succeeded": 1, "unknown": NOT_STATED}
 _SUCCEEDED = "1 1.0 1,0 true t yes y ok pass passed success successful succeeded resolved solved correct"
 _FAILED = "0 0.0 0,0 false f no n fail failed failure error unsuccessful unresolved unsolved incorrect"
 USUAL = dict.fromkeys(_SUCCEEDED.split(), "succeeded") | dict.fromkeys(_FAILED.split(), "failed")
 
 
+@lru_cache(maxsize=256)  # a log of traces asks for every row
 def word_of(cell: str) -> str:
-    return "" if is_blank(cell) else " ".join(cell.lower().split())
+    """Without its case, its full stop, or anything that a terminal would obey."""
+    word = " ".join(normalised(_COLOUR.sub("", cell[:1000])).split()).removesuffix(".")
+    return "" if is_blank(word) else "".join(filter(str.isprintable, word))
 
 
 class Outcomes:

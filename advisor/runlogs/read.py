@@ -1,12 +1,11 @@
 """Hand each file to its tool's reader, or else read it as a table, and join what is found."""
 
-import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, combinations
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 import numpy as np
 
@@ -18,24 +17,22 @@ from advisor.files.opening import Values, named_file, opened
 from advisor.files.paths import with_inner_paths
 from advisor.files.records import as_sheet
 from advisor.files.tables import Row, Sheet
-from advisor.runlogs import columns, cost_columns, formats
-from advisor.runlogs.assemble import joined, look_alike
+from advisor.runlogs import columns, cost_columns
+from advisor.runlogs.assemble import joined, look_alike, with_tokens
 from advisor.runlogs.call_table import CallTableReader
-from advisor.runlogs.entry import NO_CALL, Entry
+from advisor.runlogs.entry import Entry
+from advisor.runlogs.export import Export, is_a_header, rows_as_objects
 from advisor.runlogs.formats.pages import Pages
 from advisor.runlogs.formats.sessions import Sessions
-from advisor.runlogs.glance import Glance, fits, glance_at
+from advisor.runlogs.glance import fits, glance_at
 from advisor.runlogs.layout import Layout
 from advisor.runlogs.log import Log, Notes
 from advisor.runlogs.outcomes import Outcomes
-from advisor.runlogs.totals_rows import SUMS_UP, is_summary_label
 from advisor.runlogs.traces import Traces
 from advisor.runlogs.values import NOT_STATED
 
 MAX_FILES = 1000
 MOST_REMARKS = 5
-FEW_ZEROS = 0.01  # of the runs. So few may really have been free, and hardly move the mean
-PATIENCE = 10_000  # rows with no counts, before a file is taken to be in no tool's format
 UNKNOWN = (
     "is in no known format. A log can be any table or JSON with token counts, or the export of a tracing, evaluation "
     "or coding tool that the manual lists."
@@ -79,71 +76,61 @@ class LogReader:
         self.pages, self.sessions = Pages(), Sessions()
         self.seen = Reading({}, FileMapping())  # of all the files so far
         self.unfound = {ours: theirs for ours, theirs in mapping.columns.items() if theirs}
-        self.put_off: list[Question] = []  # about a tool's file with no counts, which may be one part of an export
+        self.put_off: Unsettled | None = None  # about a tool's file with no counts, in case no other has any
+        self.has_counts = False  # whether the latest table has any
         # A form sends a blank for every column of a tool's export, and those say nothing.
         is_blank_form = mapping.columns.get("input_tokens") == ""
         self.unwanted = [key for key in ("cost", "success") if mapping.columns.get(key) == "" and not is_blank_form]
 
     def add(self, name: str, file: IO[bytes], progress: Callable[[float], None]) -> None:
-        with opened(file, self._is_header, partial(self.notes.skip, name), progress) as contents:
-            glance, contents = glance_at(contents, self.mapping, self._rows_as_objects)
+        noted: set[int] = set()
+
+        def skip(line: int, cause: str) -> None:
+            if line not in noted:  # the file may be read twice
+                noted.add(line)
+                self.notes.skip(name, line, cause)
+
+        export = Export(self.pages, self.sessions)
+        with opened(file, self._is_header, skip, progress) as contents:
+            glance, contents = glance_at(contents, self.mapping)
             if glance.is_a_table:
-                self._add_table(name, contents, glance)
+                self._add_table(name, contents, glance.tool)
                 return
-            uncounted = self._add_export(name, contents, glance)
-        if uncounted is None:
-            return
-        with opened(file, self._is_header, lambda line, cause: None, progress) as contents:
-            try:
-                self._add_table(name, contents, replace(glance, tool=""))
-            except Unsettled as error:
-                if not uncounted or any(each.setting != "columns.input_tokens" for each in error.questions[:1]):
-                    raise
-                self.put_off = error.questions
-                for entry, line in uncounted:
-                    self.traces.add(entry, name, line)
+            values = rows_as_objects(contents, skip) if isinstance(contents, Sheet) else contents
+            entries = export.entries(values)
+            if first := export.first_with_counts(entries):
+                self._see(glance.samples, glance.record_lists, known_as=glance.tool or first.format)
+                self._add_entries(name, chain(export.passed, entries))
+                for line in export.unknown_lines:
+                    skip(line, "it holds no call in a known format")
+                self._pass_on_remarks(name, contents.remarks if isinstance(contents, Sheet) else [])
+                return
+        with opened(file, self._is_header, skip, progress) as contents:
+            self._add_without_a_reader(name, contents, export)
 
     def _is_header(self, row: Row) -> bool:
-        return formats.is_export_header(row) or columns.has_counts(row, self.mapping.columns)
+        return is_a_header(row, self.mapping.columns)
 
-    def _add_export(self, name: str, contents: Sheet | Values, glance: Glance) -> list[tuple[Entry, int]] | None:
-        """If the tools' readers find no count, nothing is added, and the entries that they did find are returned."""
-        values = self._rows_as_objects(contents, name) if isinstance(contents, Sheet) else contents
-        unknown: list[int] = []
-        entries, uncounted = self._entries(values, unknown), []
+    def _add_entries(self, name: str, entries: Iterable[tuple[Entry, int]]) -> None:
         for entry, line in entries:
-            uncounted.append((entry, line))
-            if entry.left_out or any(part is not None for part in entry.input + entry.output):
-                break
-        else:
-            return uncounted
-        self._see(glance.samples, glance.record_lists, known_as=glance.tool or entry.format)
-        for entry, line in chain(uncounted, entries):
             for key in self.unwanted:
                 setattr(entry, key, None)
             self.traces.add(entry, name, line)
-        for line in unknown:
-            self.notes.skip(name, line, "it holds no call in a known format")
-        if isinstance(contents, Sheet):
-            self._pass_on_remarks(name, contents)
-        return None
 
-    def _entries(self, values: Values, unknown: list[int]) -> Iterator[tuple[Entry, int]]:
-        readers, known, line = formats.Readers(self.pages, self.sessions), False, 0
-        for line, value in values:
-            found = False
-            for entry in readers.entries(value):
-                if entry is not NO_CALL:
-                    yield entry, line
-                known = found = True
-            if not found:
-                unknown.append(line)
-            if not known and len(unknown) > PATIENCE:
-                return
-        yield from ((entry, line) for entry in readers.finish())
+    def _add_without_a_reader(self, name: str, contents: Sheet | Values, export: Export) -> None:
+        """No tool's reader found a count. If the file is a tool's all the same, it may be one part of an export."""
+        seen, self.has_counts = self.seen, False
+        try:
+            self._add_table(name, contents)
+        except FileError as error:
+            if not export.is_known or self.has_counts:
+                raise
+            self.seen, self.put_off = seen, error if isinstance(error, Unsettled) else self.put_off
+            self._add_entries(name, export.passed)
 
-    def _add_table(self, name: str, contents: Sheet | Values, glance: Glance) -> None:
+    def _add_table(self, name: str, contents: Sheet | Values, tool: str = "") -> None:
         sheet, layout = self._laid_out(contents)
+        self.has_counts = layout.has_counts()
         for ours in layout.named:
             self.unfound.pop(ours, None)
         if layout.questions:
@@ -159,11 +146,11 @@ class LogReader:
             raise self._unsettled([])
         self.notes.formats[f"{sheet.kind} with a row for each {table.row_is.replace('group', 'run')}"] = None
         self.tables.append((name, runs))
-        if glance.tool:
-            sheet.remarks.append(f"it is read as a plain table, and not by the rules for {glance.tool}")
+        if tool:
+            sheet.remarks.append(f"it is read as a plain table, and not by the rules for {tool}")
         if costs := layout.unread_costs():
             sheet.remarks.append(f"no column is taken as the cost. If {costs[0][:80]!r} is, name it")
-        self._pass_on_remarks(name, sheet)
+        self._pass_on_remarks(name, sheet.remarks)
 
     def _laid_out(self, contents: Sheet | Values) -> tuple[Sheet, Layout]:
         named = list(self.mapping.columns.values())
@@ -186,26 +173,8 @@ class LogReader:
         self._see(start.samples(), sheet.record_lists, FileMapping(layout.in_force(), units, records=sheet.records))
         return sheet, layout
 
-    def _pass_on_remarks(self, name: str, sheet: Sheet) -> None:
-        self.notes.warnings += [f"{name}: {remark}." for remark in sheet.remarks[:MOST_REMARKS]]
-
-    def _rows_as_objects(self, sheet: Sheet, name: str = "") -> Iterator[tuple[int, Any]]:
-        """Without a file's name, the rows that are left out are not noted."""
-        keys, short_line = [formats.key_for(cell) for cell in sheet.header], 0
-        skip = partial(self.notes.skip, name) if name else lambda line, cause: None
-        for line, row in sheet.rows():
-            short_line = line if len(row) < len(keys) else 0
-            titles = sum(formats.key_for(cell) in keys for cell in row[:8] if 0 < len(cell) < 100)
-            if titles > 3 and self._is_header(row):
-                keys, short_line = [formats.key_for(cell) for cell in row], 0  # a second export follows the first
-            elif len(row) > len(keys):
-                skip(line, "it has more cells than the header")
-            elif row and is_summary_label(row[0]) and not any(re.search(r"[^\W\d]", cell) for cell in row[1:]):
-                skip(line, SUMS_UP)
-            elif any(row):
-                yield line, dict.fromkeys(keys, "") | dict(zip(keys, row, strict=False))
-        if short_line and not sheet.ends_cleanly():
-            raise FileError(f"is cut off: it ends in the middle of line {short_line}.")
+    def _pass_on_remarks(self, name: str, remarks: list[str]) -> None:
+        self.notes.warnings += [f"{name}: {remark}." for remark in remarks[:MOST_REMARKS]]
 
     def _see(
         self,
@@ -255,8 +224,10 @@ class LogReader:
             notes.questions += cost_columns.rate_question(
                 self.mapping.units.get("cost", "USD"), self.mapping.dollar_rate
             )
-        if self._questions() or self.unfound or (self.put_off and not parts):
-            raise self._unsettled([] if parts else self.put_off)
+        if self.put_off and not parts:
+            raise self.put_off
+        if self._questions() or self.unfound:
+            raise self._unsettled([])
         if not parts:
             raise FileError(
                 " ".join(["holds no model call with an input and an output count.", *notes.about_skipped()[:3]])
@@ -264,7 +235,7 @@ class LogReader:
         for (name, runs), (other_name, other) in combinations(parts[:30], 2):
             if look_alike(runs, other):
                 notes.warnings.append(f"{name} and {other_name} look like the same runs, and both are counted.")
-        runs = _with_tokens(joined([runs for _, runs in parts]), notes.warnings)
+        runs = with_tokens(joined([runs for _, runs in parts]), notes.warnings)
         if runs.success is not None and 0 < (silent := np.count_nonzero(runs.success == NOT_STATED)) < len(runs.turns):
             notes.warnings.append(
                 f"No outcome is stated for {silent:,} of {len(runs.turns):,} runs. The others give the share."
@@ -274,20 +245,3 @@ class LogReader:
         return Log(
             runs, list(notes.formats), warnings, notes.skipped, notes.causes.total(), notes.money, self._reading()
         )
-
-
-def _with_tokens(runs: Runs, warnings: list[str]) -> Runs:
-    """A run of nothing but zeros was not measured, and would be priced as free."""
-    has_tokens = np.logical_or(
-        *(np.maximum.reduceat(side, runs.starts) for side in (runs.input_tokens, runs.output_tokens))
-    )
-    if not has_tokens.any():
-        raise FileError("recorded no tokens: every count is 0, so its runs can't be priced. Log each call's usage.")
-    if has_tokens.mean() >= 1 - FEW_ZEROS:
-        return runs
-    failed = 0 if runs.success is None else np.count_nonzero(runs.success[~has_tokens] == 0)
-    warnings.append(
-        f"No tokens were recorded for {np.count_nonzero(~has_tokens):,} of {len(has_tokens):,} runs, which are left "
-        "out so as not to be priced as free." + (f" Of those, {failed:,} failed." if failed else "")
-    )
-    return runs.only(has_tokens)

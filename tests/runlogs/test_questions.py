@@ -234,3 +234,22 @@ def test_flags_and_a_decision_file_settle_the_same_questions(tmp_path, capsys):
     with pytest.raises(ValueError, match="Did you mean 'columns'"):
         runs_by({"colums": columns})
     assert runs_by({"columns": columns, "outcomes": {"gave up": "failed"}}).input_tokens.tolist() == [900, 900]
+
+
+@pytest.mark.parametrize(
+    "part",
+    [
+        [{"type": "summary", "summary": "Refunds", "leafUuid": "u"}],
+        [{"traceId": "t", "spanId": "root", "attributes": {"http.status_code": 200}}],
+    ],
+    ids=["a transcript", "spans"],
+)
+def test_a_part_of_an_export_with_no_counts_is_asked_about_only_when_it_is_alone(part, read):
+    assert "columns.input_tokens" in asked(read, part)
+    log = read(part, writers.langsmith([[CALL]]))
+    assert (log.summary()["calls"], log.reading.mapping.columns) == (1, {})
+
+
+@pytest.mark.parametrize("word", ["Pass.", "\x1b[32mpassed\x1b[0m", " OK "])
+def test_an_outcome_may_be_dressed_up(word, read_rows):
+    assert read_rows([{"run_id": "a", "outcome": word}]).runs.success_share == 1
