@@ -1,5 +1,6 @@
 """Find which rows are of one case and of one option, so that no two designs pool and no retry is invented."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
@@ -10,12 +11,13 @@ from advisor.runlogs.columns import squeezed
 
 _OR_A_KIND = {"task", "sample", "test", "example", "item", "ticket"}  # names for a case that a kind of case has too
 _USUAL_TRIES = 10  # at most
+_BEYOND_CHANCE = 5  # cases
 
 
 def find_cases(layout: Layout) -> None:
     if not layout.table.known:
         _find_option(layout)
-        layout.take_by_name("try")
+        _find_try(layout)
     if not layout.is_decided("case"):
         _find_case(layout)
     _find_differences(layout)
@@ -27,12 +29,24 @@ def _find_option(layout: Layout) -> None:
         layout.take("option", titles[0])
 
 
+def _find_try(layout: Layout) -> None:
+    """A trial that is called "short prompt" is an experiment, and not a try."""
+    for title in [] if layout.is_decided("try") else columns.spelled_as("try", layout.unused()):
+        if all(map(_is_a_number_or_a_date, layout.table.filled(title))):
+            layout.take("try", title)
+            return
+
+
+def _is_a_number_or_a_date(cell: str) -> bool:
+    return bool(re.fullmatch(r"(try|trial|attempt|run|epoch|vote|seed|[rt])?[\W_]*\d[\d\W_tz]*", cell.lower()))
+
+
 def _find_case(layout: Layout) -> None:
     table, unused = layout.table, layout.unused()
     titles = [title for title in columns.spelled_as("case", unused) if table.filled(title)]
     if not titles and layout.each_option and next(iter(table.columns)) in unused:
         titles = [next(iter(table.columns))]
-    requests = [title for title in columns.spelled_as("request", unused) if _tries_each(layout, title) >= 2]
+    requests = [title for title in columns.spelled_as("request", unused) if _may_repeat_cases(layout, title)]
     first = titles[0] if titles else ""
     if first and _may_be_a_kind(layout, first, titles[1:]):
         kinds = len(set(table.columns[first]))
@@ -44,6 +58,11 @@ def _find_case(layout: Layout) -> None:
         layout.ask("columns.case", f"{asks} Which column names the case? With none, each row is one.", choices)
     elif first:
         layout.take("case", first)
+
+
+def _may_repeat_cases(layout: Layout, title: str) -> bool:
+    requests = set(layout.table.filled(title))
+    return len(requests) > 1 and not all(map(str.isdigit, requests)) and _tries_each(layout, title) >= 2
 
 
 def _tries_each(layout: Layout, title: str) -> float:
@@ -82,7 +101,7 @@ def _look_at(layout: Layout, title: str) -> bool:
     column = layout.table.columns[title]
     values = Counter(column)
     is_a_setup = columns.names_a_setup(title)
-    if not 1 < len(values) <= MAX_OPTIONS or columns.names_a_measure(title):
+    if not 1 < len(values) <= MAX_OPTIONS:
         return False
     options, cases = _keys(layout, "option", "options"), _keys(layout, "case", "cases")
     if len(set(zip(options, column, strict=True))) == len(set(options)):
@@ -96,10 +115,10 @@ def _look_at(layout: Layout, title: str) -> bool:
     is_planned = bool(repeated) and sum(map(_is_even, repeated)) >= 0.9 * len(repeated)
     if is_planned and is_a_setup:
         layout.found.differences[title] = "options"
-    elif is_planned and _could_be_planned(layout, title, values):
+    elif is_planned and _could_be_planned(layout, title, values, len(repeated)):
         layout.ask(f"differences.{title}", asks, ("options", "cases", "tries"))
         return True
-    elif is_a_setup and _is_unexplained(layout, title, values):
+    elif is_a_setup and _is_unexplained(layout, title, values, repeated):
         layout.ask(f"differences.{title}", asks, ("options", "tries"))
         return True
     return False
@@ -115,19 +134,23 @@ def _is_even(found: list[str]) -> bool:
     return len(counts) > 1 and len(set(counts.values())) == 1
 
 
-def _could_be_planned(layout: Layout, title: str, values: Counter[str]) -> bool:
-    """Grades, notes and times differ from one try to the next as well, but each of their values is rare."""
-    is_a_result = columns.names_a_metric(title) or columns.names_a_note(title) or "" in values
-    is_a_counter = columns.says(title, "run|round|iteration|n|no|date|day") or columns.spelled_as("try", [title])
+def _could_be_planned(layout: Layout, title: str, values: Counter[str], cases_repeated: int) -> bool:
+    """Grades, notes and times differ from one try to the next as well, but evenly only by chance."""
+    is_a_result = columns.names_a_metric(title) or columns.names_a_note(title) or columns.names_a_measure(title)
+    if (is_a_result or "" in values) and cases_repeated < _BEYOND_CHANCE:
+        return False
+    if columns.says(title, "run|round|iteration|n|no|date|day") and all(map(_is_a_number_or_a_date, values)):
+        return False
     each_has = len(layout.table.sources) / len(values)
-    return not (is_a_result or is_a_counter) and each_has >= max(2, len(set(layout.column("case"))) / 2)
+    return each_has >= max(2, len(set(layout.column("case"))) / 2)
 
 
-def _is_unexplained(layout: Layout, title: str, values: Counter[str]) -> bool:
+def _is_unexplained(layout: Layout, title: str, values: Counter[str], repeated: list[list[str]]) -> bool:
     """A setup that varies, though not case by case as in a planned comparison."""
     if columns.says(title, "model|provider") and squeezed(layout.title("option")) in ("option", "optionname"):
-        return False  # one option may route its cases to several models
+        # One option may route its cases to several models, but not most cases to more than one.
+        return sum(len(set(found)) > 1 for found in repeated) * 2 > len(repeated)
     filled = [cell for cell in values if not cells.is_blank(cell)]
-    cases = len(set(layout.column("case"))) if layout.title("case") else len(layout.table.sources)
+    cases = len(set(layout.column("case"))) if layout.title("case") else max(Counter(layout.column("option")).values())
     is_the_request = len(filled) >= cases * 0.75
     return len(filled) > 1 and not is_the_request

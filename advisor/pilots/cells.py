@@ -57,6 +57,7 @@ def is_an_error(cell: str) -> bool:
     return not (is_blank(cell) or flag(cell) is False or word(cell) in ("[]", "{}", "ok"))
 
 
+@lru_cache(maxsize=4096)
 def name(cell: str) -> str:
     """An option's name, as plain text on one line."""
     cell = unicodedata.normalize("NFC", cell[:1000])
@@ -65,6 +66,7 @@ def name(cell: str) -> str:
     return " ".join(plain.split())[:200].strip()
 
 
+@lru_cache(maxsize=4096)
 def case_id(cell: str) -> str:
     """A spreadsheet writes the id 7 as 7.0, or as ="7"."""
-    return re.sub(r"(?<=\d)[.,]0$", "", cell.strip().removeprefix("=").strip("'\""))
+    return re.sub(r"(?<=\d)[.,]0$", "", unicodedata.normalize("NFKC", cell).strip().removeprefix("=").strip("'\""))

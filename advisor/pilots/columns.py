@@ -17,6 +17,7 @@ SPELLINGS = {
     "grade verdict exactmatch",
     "score": "score reward acc accuracy",
     "try": "try trial attempt epoch repeat repetition rep tryno trynumber trialindex trialid vote seed",
+    "handed": "handed handedoff handoff handedover escalated wasescalated isescalated",
     "flawed": "flawed isflawed hasflaw flaw",
     "flagged": "flagged isflagged flag",
     "request": "request question input userinput query inputs",

@@ -17,6 +17,7 @@ from advisor.runlogs.count_rules import TOTAL_UNCLEAR, Counts, hides_no_reasonin
 from advisor.runlogs.log import Notes, Skipped
 
 Measures = dict[str, np.ndarray]
+_FEW_ZEROS = 0.1  # of an option's costs. With more, its tokens are priced in their place
 
 
 @dataclass(slots=True)
@@ -137,6 +138,11 @@ class Gathering:
         no_tokens = (measures["input_tokens"] == 0) & (tokens == 0) & np.logical_not(was_never_sent)
         could_be_free = others_have(measures["cost"]) & (tokens == 0) & np.logical_not(no_tokens)
         no_cost = (measures["cost"] == 0) & np.logical_not(could_be_free)
+        for position in np.unique(option[no_cost]):
+            own = (option == position) & (tokens > 0)
+            # Those may have been rounded down, and then the others are the dearest.
+            if no_cost[own].sum() > _FEW_ZEROS * own.sum():
+                measures["cost"][option == position] = np.nan
         for key in TOKENS[:3]:
             measures[key][no_tokens] = np.nan
         measures["cost"][no_cost] = np.nan

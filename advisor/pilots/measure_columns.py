@@ -32,6 +32,10 @@ def find_measures(layout: Layout) -> None:
         _take_one(layout, "seconds", _times(layout))
     if layout.title("cost"):
         _find_currency(layout)
+    elif not layout.is_decided("cost"):
+        costs = [t for t in layout.unused() if columns.says(t, "costs?") and _readable(layout, t, amounts.cost)]
+        if costs:
+            layout.remarks.append(f"no column was taken as a run's cost. If {named(costs[:1])} is, name it")
     if layout.title("seconds"):
         _find_time_unit(layout)
 

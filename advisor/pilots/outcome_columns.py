@@ -29,6 +29,7 @@ def find_outcomes(layout: Layout) -> None:
         layout.ask("columns.outcome", f"{asks} {WHICH}", layout.unused())
     _find_direction(layout)
     _find_errors(layout)
+    _find_hand_offs(layout)
 
 
 def is_a_check(layout: Layout) -> bool:
@@ -53,10 +54,19 @@ def _holds_a_few_words(table: Table, title: str) -> bool:
     return 0 < len(kinds) <= MOST_UNKNOWN_WORDS and is_known_or_repeats and max(map(len, kinds)) <= 40
 
 
+def _holds_answers(table: Table, title: str) -> bool:
+    """A column called "result" is as often what the option said."""
+    read = [cells.outcome(cell) for cell in table.filled(title)]
+    if squeezed(columns.leaf(title)) != "result" or any(each and each[0] is not Outcome.SCORED for each in read):
+        return False
+    return any(each is None or each[1] > 1 for each in read)
+
+
 def _find_one(layout: Layout) -> None:
     table, unused = layout.table, layout.unused()
     spelled = [*columns.spelled_as("outcome", unused), *columns.spelled_as("score", unused)]
     likely = [title for title in spelled if _holds_outcomes(table, title) or _holds_a_few_words(table, title)]
+    likely = [title for title in likely if not _holds_answers(table, title)] or likely
     likely.sort(key=columns.depth)
     if table.known:  # Inspect's scorers
         spelled = [title for title in unused if title.startswith("scores.")]
@@ -125,11 +135,16 @@ def _are_options(layout: Layout, titles: list[str]) -> bool:
 
 def _take_each(layout: Layout, titles: list[str]) -> None:
     layout.take("outcome", EACH_COLUMN)
-    layout.each_option = titles
+    chosen = set(titles)
     for title in layout.unused()[1:]:
         some = any(cell.isalpha() and cells.outcome(cell) for cell in layout.table.filled(title))
-        if some and not columns.names_a_note(title):
+        if title in chosen or not some or columns.names_a_note(title):
+            continue
+        if _holds_a_few_words(layout.table, title):  # whose meanings will be asked
+            chosen.add(title)
+        else:
             layout.remarks.append(f"the column {cells.name(title)[:40]} is mostly not outcomes, and was not read")
+    layout.each_option = [title for title in layout.table.columns if title in chosen]
 
 
 def _worth(cell: str) -> float:
@@ -197,6 +212,16 @@ def _find_errors(layout: Layout) -> None:
             )
             layout.ask("columns.error", asks, (title, ""))
         if count:
+            return
+
+
+def _find_hand_offs(layout: Layout) -> None:
+    """A column of yes and no that says so beside the grades."""
+    if layout.is_decided("handed") or layout.table.known or layout.each_option or not graded_titles(layout):
+        return
+    for title in columns.spelled_as("handed", layout.unused()):
+        if not columns.depth(title) and all(cells.flag(cell) is not None for cell in layout.table.filled(title)):
+            layout.take("handed", title)
             return
 
 

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from functools import cache
 
 from advisor.core.display import listed
 from advisor.core.document.pilot_rows import Outcome
@@ -21,6 +22,7 @@ _CHECKS = {
     (True, False): Outcome.FLAW_MISSED,
     (True, True): Outcome.FLAW_FLAGGED,
 }
+_OF_WORDS = ("case", "option", "try", "handed", "error", "flawed", "flagged")
 _LONGEST_VARIANT = 40  # characters. A longer one is a prompt's own text, which is not to be kept
 
 
@@ -29,9 +31,9 @@ class RowReader:
 
     def __init__(self, layout: Layout, gathering: Gathering) -> None:
         self.layout, self.table, self.gathering = layout, layout.table, gathering
-        self.cells = {ours: layout.column(ours) for ours in ("case", "option", "try", "error", "flawed", "flagged")}
+        self.cells = {ours: layout.column(ours) for ours in _OF_WORDS}
         self.graded = {title: self.table.columns[title] for title in outcome_columns.graded_titles(layout)}
-        self.readers = measure_columns.readers(layout)
+        self.readers = {key: cache(read) for key, read in measure_columns.readers(layout).items()}
         self.unreadable: Counter[str] = Counter()  # cells of each measure
         self.meanings: dict[str, str] = {}
         self.long_variants: dict[str, int] = {}
@@ -83,7 +85,7 @@ class RowReader:
             whole_row = hash((source.file, *(column[at] for column in self.table.columns.values()))) if attempt else 0
             if is_summary_label(case or first_column[at]) and not self._is_one_grade(first_grades[at]):
                 self.gathering.notes.skip(source.file, source.line, SUMS_UP)
-            elif self.layout.title("case") and not case:
+            elif self.layout.title("case") and self._is_no_id(case, first_grades[at]):
                 self.gathering.notes.skip(source.file, source.line, "it names no case")
             elif whole_row in rows_seen and not self.table.known:
                 self.gathering.notes.skip(source.file, source.line, "it repeats an earlier row exactly")
@@ -94,6 +96,11 @@ class RowReader:
                     rows_seen.add(whole_row)
                     tries_seen.add(identity)
                 yield at
+
+    @staticmethod
+    def _is_no_id(case: str, grade: str) -> bool:
+        """A rule or a code fence in the first column would count as a case that is still to be graded."""
+        return not case or (not grade and (case.startswith("```") or not any(map(str.isalnum, case))))
 
     @staticmethod
     def _is_one_grade(cell: str) -> bool:
@@ -140,6 +147,9 @@ class RowReader:
 
     def _grade(self, found: Try, at: int, title: str) -> str:
         """The cause, when the row has no outcome."""
+        if cells.flag(self.cells["handed"][at]):
+            found.outcome = Outcome.HANDED
+            return ""
         cell = self.graded[title][at] if title else ""
         score = self.graded[self.layout.title("score")][at] if self.layout.title("score") in self.graded else ""
         if cells.is_blank(cell) and self.scores_fill_in:
@@ -192,6 +202,8 @@ class RowReader:
         yield from layout.remarks[:5]
         if not layout.title("case"):
             yield "it has no case column, so each row counts as a case of its own"
+        if len(layout.each_option) > 1 and self.readers:
+            yield f"{named(map(layout.title, self.readers))} can't be of several runs at once, and went unused"
         if self.clashes:
             yield f"{self.clashes:,} rows have the case, option and try of another, and differ. All count"
         grades = (cell for column in self.graded.values() for cell in column)

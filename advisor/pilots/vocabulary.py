@@ -18,6 +18,7 @@ VOCABULARY = Vocabulary(
         "outcome": "Outcome",
         "score": "Score",
         "try": "Try",
+        "handed": "Was handed off",
         "error": "Error that leaves a row out",
         "input_tokens": "Input tokens",
         "output_tokens": "Output tokens",

@@ -16,14 +16,10 @@
   // Whichever came last, files or pasted cells, takes the place of the other.
   upload.elements.files.addEventListener("input", () => (upload.elements.pasted.value = ""));
   upload.elements.pasted.addEventListener("input", () => (upload.elements.files.value = ""));
-  // A new reading replaces the control that asked for it. The focus goes back there, or else to the reading's start.
+  // A new reading replaces the button that asked for it, so the focus goes to the reading's start.
   const preview = document.getElementById("preview");
-  let focused = null;
-  preview.addEventListener("htmx:beforeSwap", () => {
-    focused = preview.contains(document.activeElement) ? document.activeElement.id : null;
-  });
   preview.addEventListener("htmx:afterSettle", () => {
-    if (focused !== null) (document.getElementById(focused) ?? preview).focus();
+    if (document.activeElement === document.body) preview.focus({ preventScroll: true });
   });
   const reading = upload.querySelector(".reading");
   setInterval(() => upload.matches(".htmx-request") && htmx.trigger(reading, "poll"), 500);

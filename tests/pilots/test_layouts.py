@@ -56,6 +56,24 @@ def test_an_unknown_column_that_sets_rows_apart_is_asked_about():
     assert shares(read(text, differences={"flavour": "tries"})) == {"m": (5, 0.5)}
 
 
+@pytest.mark.parametrize(
+    ("title", "values"),
+    [("run", ("base", "tuned")), ("trial", ("short", "long")), ("tools", ("", "search")), ("max_turns", ("5", "20"))],
+)
+def test_a_planned_comparison_is_seen_whatever_its_column_is_called(title, values):
+    assert list(asked(crossed(title, *values))) == [f"differences.{title}"]
+
+
+def test_a_column_of_hand_offs_overrules_the_grade():
+    found = only(read(csv("id,correct,escalated", "1,1,no", "2,1,yes", "3,0,yes", "4,0,no")))
+    assert [found[f"{key}_share"] for key in ("right", "wrong", "handed")] == [0.25, 0.25, 0.5]
+
+
+def test_costs_that_are_mostly_rounded_to_nothing_give_way_to_the_tokens():
+    found = only(read(csv("case,outcome,input_tokens,output_tokens,cost", "1,right,9,1,0.00", "2,right,91,9,0.01")))
+    assert (found["input_tokens"], found["dollars"]) == (50, None)
+
+
 def test_setups_that_ran_on_different_cases_are_asked_about():
     assert "differences.prompt" in asked(csv("id,prompt,pass", *(f"{n},v{n // 5},{n // 5}" for n in range(10))))
 
@@ -69,6 +87,7 @@ def test_setups_that_ran_on_different_cases_are_asked_about():
         csv("task,run,success", *(f"t{n % 12},{n // 12},1" for n in range(36))),
         csv("id,status,correct,score,timestamp", *(f"{n},ok,1,0.9,2026-01-0{n % 9 + 1}" for n in range(12))),
         csv("id,input,output,expected,correct", *(f"{n},{n},{n * n},{n * n},true" for n in range(12))),
+        csv("id,result,correct", *(f"{n},Said {n},yes" for n in range(12))),
         json.dumps({"model": "m", "accuracy": 1, "cost": 9, "results": [{"id": n, "pass": True} for n in range(12)]}),
     ],
 )

@@ -68,8 +68,11 @@ def test_every_row_that_is_left_out_is_listed_and_blanks_that_swell_the_handed_a
     assert not any("commoner" in warning for warning in read_pasted("case,outcome\n1,right\n2,\n").warnings)
 
 
-def test_a_wide_tables_column_of_unknown_words_is_named():
-    assert "the column B is mostly not" in read_pasted("case,A,B\n1,pass,pass\n2,fail,meh\n3,pass,so-so\n").warnings[0]
+def test_a_wide_tables_column_of_unknown_words_is_asked_about_or_named():
+    with pytest.raises(FileError, match="ends in 'meh'"):
+        read_pasted("case,A,B\n1,pass,pass\n2,fail,meh\n3,pass,so-so\n")
+    prose = "case,A,B\n0,pass,pass\n" + "".join(f"{n},pass,It said {n}\n" for n in range(1, 20))
+    assert "the column B is mostly not" in read_pasted(prose).warnings[0]
 
 
 def test_measures_are_read_as_people_write_them_and_a_bad_one_loses_no_outcome():
