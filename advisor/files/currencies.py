@@ -4,13 +4,11 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from babel.numbers import get_currency_name
-
 _USUAL = (
     *("USD", "EUR", "GBP", "JPY", "CNY", "INR", "CAD", "AUD", "CHF", "SEK", "NOK", "DKK", "PLN", "CZK", "BRL", "MXN"),
     *("KRW", "SGD", "HKD", "NZD", "ZAR", "ILS", "TWD"),
 )
-CURRENCIES = {code: f"{code}, {get_currency_name(code, locale='en')}" for code in _USUAL}  # for a form
+CURRENCIES = {code: code for code in _USUAL}  # for a form
 _SIGNS = {
     **{"us$": "USD", "ca$": "CAD", "c$": "CAD", "au$": "AUD", "a$": "AUD", "nz$": "NZD", "hk$": "HKD", "s$": "SGD"},
     **{"r$": "BRL", "mx$": "MXN", "nt$": "TWD", "$": "USD", "€": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW", "₪": "ILS"},

@@ -122,7 +122,7 @@ class CallTableReader:
         """Those with no number where the input should be."""
         at = self.at["input_tokens"]
         try:
-            if "".join(map(itemgetter(at), rows)).isdigit():
+            if "".join(map(itemgetter(at), rows)).encode(errors="replace").isdigit():  # bytes are tested faster
                 return []
         except IndexError:
             pass

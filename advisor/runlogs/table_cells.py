@@ -22,7 +22,7 @@ def counts(cells: Sequence[str], key: str, causes: Causes) -> Any:
     joined = " ".join(cells)
     if joined.isspace() or not joined:
         return np.full(len(cells), BLANK, np.int32)
-    if joined.isascii() and joined.count(" ") == len(cells) - 1 and joined.replace(" ", "").isdigit():
+    if joined.isascii() and len(joined.encode().translate(None, b"0123456789")) == len(cells) - 1:  # only the spaces
         if "" in cells:
             joined = " ".join(cell or str(BLANK) for cell in cells)
         column = np.fromstring(joined, np.int64, sep=" ")
