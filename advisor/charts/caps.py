@@ -29,7 +29,9 @@ def cap_chart(adjustable: AdjustableStep) -> Chart:
     own, caps = getattr(adjustable.step, key), [row["cap"] for row in rows]
     panels = {measure: title for measure, title in _PANEL_TITLES.items() if measure in rows[0]}
     if not _people_finish(adjustable):
-        panels["capped"] = "Runs cut short"
+        panels["capped"] = (
+            "Runs failed or cut short" if adjustable.step.logged_failures == "handed" else "Runs cut short"
+        )
 
     marked: dict[str, float] = {}
     suggestion = {}
@@ -85,6 +87,8 @@ def _caveats(adjustable: AdjustableStep) -> list[str]:
 def _suggestion_in_words(adjustable: AdjustableStep, row: Row) -> str:
     ceiling, share = money(row["ceiling"], adjustable.comparison.document.task.currency), percent(row["capped"])
     cut_short = f"hands {share} of runs to a person" if _people_finish(adjustable) else f"cuts {share} of runs short"
+    if adjustable.step.logged_failures == "handed":
+        cut_short = f"leaves {share} of runs failed or cut short"
     words = (
         f"Suggested: {row['cap']}, the lowest cap whose lifetime cost is within 1% of the best cap's. "
         f"It holds a run to {ceiling} and {cut_short}."

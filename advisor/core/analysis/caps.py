@@ -65,6 +65,8 @@ def _at_cap(adjustable: AdjustableStep, key: str, cap: int) -> dict[str, float]:
         "lifetime": option.flow.lifetime,
         "capped": 1 - math.prod(1 - each.capped_share for each in priced.bills),  # in any of the exchanges
     }
+    if priced.step.logged_failures == "handed":  # those go to a person too, whether the cap cuts them or not
+        row["capped"] = 1 - (1 - adjustable.step.failed_share) * (1 - bill.cut_successes)
     runs = getattr(adjustable.step, "runs", None)
     if runs and runs.success is not None:
         row["lost"] = int(np.count_nonzero((runs.success == 1) & (bill.kept < runs.turns)))

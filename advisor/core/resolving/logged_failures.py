@@ -1,6 +1,5 @@
 """The shares that a step's log sets, once the team has said what becomes of its failures. None of them is stored."""
 
-from dataclasses import replace
 from typing import Any
 
 from advisor.core.document.origins import LOGGED, InputTable, Resolved
@@ -26,12 +25,15 @@ def from_logs(document: Document, table: InputTable, key: str, own: Resolved) ->
         return None
     logged = [step for step in table.steps if isinstance(step, Agent) and step.logged_failures and not step.is_fallback]
     steps = [step for step in logged if step.logged_failures == _MEANING_OF[key]]
-    if not steps:  # the log shows every failure, so a guess at those of the other kind would count some twice
-        return Resolved(0.0, replace(LOGGED, note=_IN_PLACE)) if logged and not own.origin.is_the_teams else None
+    label = "Handed to a person, by the log" if key == "handoff_share" else "Wrong results, by the log"
+    if not steps:
+        if not logged or own.origin.is_the_teams:
+            return None
+        note = "The log shows every run that failed, and those end in the other way."
+        return Resolved(derived(0.0, label, "share", note, logged[0].turns.figure), LOGGED)
     spared: Num = 1
     for step in steps:
         spared = spared * (1 - step.share * (step.failed_share if key == "handoff_share" else _wrong(document, step)))
-    label = "Handed to a person, by the log" if key == "handoff_share" else "Wrong results, by the log"
     return Resolved(named(1 - spared, label, "share", _IN_PLACE), LOGGED)
 
 

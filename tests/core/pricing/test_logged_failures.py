@@ -67,7 +67,7 @@ def test_any_log_under_any_cap_ends_as_its_runs_do(seed):
 
 def test_the_suggested_cap_cuts_the_runs_that_fail_anyway():
     rows, suggested = at_each_cap(AdjustableStep(Comparison.of(parsed(decision())), 0, 0))
-    assert suggested == 3
+    assert (suggested, rows[2]["capped"]) == (3, pytest.approx(0.3))
     assert rows[2]["lifetime"] < rows[-1]["lifetime"]
 
 
@@ -83,6 +83,7 @@ def test_each_cap_is_priced_as_if_it_were_typed(failures):
 @pytest.mark.parametrize("failures", ["handed", "wrong"])
 def test_draws_and_workings_take_the_logs_share(failures):
     given = decision(failures=failures, max_spend="0.2 to 0.6", option={"handoff_share": "0% to 20%"})
+    given["options"].append({"name": "Alike", "like": "Agent", "steps": [{"shape": "single_call"}]})
     assessment = assess(parsed(given))
     assert result(given, explore=True)["options"][0]["run"] == assessment.result["options"][0]["run"]
     assert "used in place of any that was typed" in str(assessment.workings())
