@@ -127,18 +127,18 @@ def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Docume
                 raise ValueError(f"names a log that can't be read. {in_a_decision_file(error)}") from None
         return logs[key].runs
 
-    def pilot(name: str) -> PilotRows:
-        from advisor.pilots import read_pilot
+    def pilot(mapping: dict[str, Any], name: str) -> PilotRows:
+        from advisor.pilots import VOCABULARY, read_pilot
 
         try:
-            results = read_pilot([path.parent / name])
-        except ValueError as error:
-            raise ValueError(f"names results that can't be read. {error}") from None
+            results = read_pilot([path.parent / name], mapping_from_data(mapping, VOCABULARY))
+        except FileError as error:
+            raise ValueError(f"names results that can't be read. {in_a_decision_file(error)}") from None
         warnings.extend(results.warnings)
         return results.rows
 
     def sources(mapping: dict[str, Any]) -> Sources:
-        return Sources(catalogue.listing, partial(runs, mapping), pilot=pilot, mapped=sources)
+        return Sources(catalogue.listing, partial(runs, mapping), pilot=partial(pilot, mapping), mapped=sources)
 
     document = parse(given, sources({}))
     return given, document, [*(warning for log in logs.values() for warning in log.warnings), *warnings]

@@ -310,3 +310,15 @@ def test_the_command_names_the_flag_and_takes_dotted_paths(tmp_path, capsys):
     assert main(["pilot", str(path), *flags.split()]) == 0
     [found] = json.loads(capsys.readouterr().out)["options"]
     assert (found["cases"], found["right_share"], found["seconds"]) == (4, 0.75, 1.5)
+
+
+def test_a_decision_file_holds_the_mapping(tmp_path, capsys):
+    (tmp_path / "pilot.csv").write_text(csv("id,success,correct", "1,1,1", "2,1,0"))
+    start = 'format = 1\n[[options]]\nname = "A"\nsteps = [{ shape = "script" }]\n'
+    pilot = '[pilot]\nresults = "pilot.csv"\nfailures = "handed"\n'
+    (decision := tmp_path / "decision.toml").write_text(start + pilot)
+    assert main(["assess", str(decision), "--json"]) == 2
+    assert 'mapping.columns.outcome = "NAME"' in capsys.readouterr().err
+    decision.write_text(start + pilot + 'mapping.columns.outcome = "correct"\n')
+    assert main(["assess", str(decision), "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["options"][0]["run"]["handoff_share"] == 0.5

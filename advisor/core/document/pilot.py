@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import Field, PlainValidator, ValidationInfo, field_validator, model_validator
 
 from advisor.core.document.inputs import Input, Misfit
+from advisor.core.document.mapped_files import WrittenMapping, sources_for
 from advisor.core.document.origins import InputTable
 from advisor.core.document.pilot_cases import NEEDS_A_PASS_MARK, NO_CASES, OptionCases, PilotCases
 from advisor.core.document.pilot_rows import MAX_ROWS, PilotRows, label_of_a_part
@@ -72,6 +73,7 @@ class Outdated:
 class Batch(InputTable):
     """Results that came together: one upload, or one trial."""
 
+    mapping: WrittenMapping | None = None  # before `results`, which are read by it
     results: PilotRows | None = None  # only `[pilot]` itself can do without
     failures: Annotated[str, Input("A failure is", "choice", choices=("wrong", "handed"))] = "wrong"
     pass_at: Annotated[Num, Input("Least score that is right", "number", fixed=True)] = None
@@ -99,7 +101,7 @@ class Batch(InputTable):
             return PilotRows.from_inline(given)
         if not isinstance(given, str) or not info.context:
             raise ValueError("must be the name of a file of results, or a table of their numbers")
-        return info.context.pilot(given)
+        return sources_for(info).pilot(given)
 
     @model_validator(mode="after")
     def _can_be_graded(self) -> Self:
