@@ -53,11 +53,13 @@ class StepLine:
     step: DraftTable | None
     fields: dict[str, BoundField]
     can_be_automated: bool
+    own_review: int | None  # the decision that reviews it alone
 
 
 def step_lines(form: LiveForm, option: DraftTable) -> list[StepLine]:
     """It adds their fields to the form."""
     steps = {step.table[KEY]: step for step in tables_of_kind(form.draft, Step, within=option)}
+    reviews = dict(form.decision.parts.filter(archived=False).values_list("row_key", "pk"))
     lines = []
     for row, picker in zip(tables_of_kind(form.draft, Row), walk_of(form.draft).pickers, strict=True):
         table = pipelines.step_for(option.table, row.table)
@@ -65,7 +67,7 @@ def step_lines(form: LiveForm, option: DraftTable) -> list[StepLine]:
         keys = [PICKER, *([] if option.table.get("running") else ["build_hours"])]
         keys += ["handoff_share", "handoff_minutes", "error_share"]
         fields = _fields(form, step, keys, row.table["name"]) if step else {}
-        lines.append(StepLine(row, step, fields, picker not in (None, PERSON)))
+        lines.append(StepLine(row, step, fields, picker not in (None, PERSON), reviews.get(row.key)))
     return lines
 
 

@@ -54,6 +54,9 @@ class Decision(models.Model):
     what_if_token = models.CharField(max_length=16, blank=True)  # tells a stale page's what-if from a later one
     archived = models.BooleanField(default=False)
     supersedes = models.ForeignKey("Record", models.PROTECT, null=True, blank=True, related_name="+")  # once saved
+    # The decision whose board it reviews one row of, and that row's key.
+    part_of = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="parts")
+    row_key = models.CharField(max_length=40, blank=True)
     created_by = models.CharField(max_length=200, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
     updated_at = models.DateTimeField(auto_now=True, db_index=True)

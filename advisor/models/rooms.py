@@ -3,6 +3,7 @@
 from django.db import models
 from django.utils import timezone
 
+from advisor.core.questions.rule import ANSWERS, NEEDS
 from advisor.models.decisions import Decision
 
 
@@ -55,6 +56,16 @@ class Round(models.Model):
 
     class Meta:
         ordering = ["pk"]
+
+    @property
+    def is_about_a_row(self) -> bool:
+        """Of a board. The topic is then the name of the field that says what the row needs."""
+        return self.topic.endswith("-needs")
+
+    @property
+    def answers(self) -> tuple[str, ...]:
+        """Those that a question can be given."""
+        return NEEDS if self.is_about_a_row else ANSWERS
 
 
 class Ballot(models.Model):

@@ -71,7 +71,7 @@ class Objection(Data):
     name: Name = ""  # only if its author chose to give it
 
 
-Vote = Literal["yes", "no", "unsure", "agree", "go_along", "object"]
+Vote = Literal["yes", "no", "unsure", "agree", "go_along", "object", "code", "judgment", "open", "person"]
 
 
 class Poll(Data):

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from statistics import median
 
 from advisor.core.display import listed, show
+from advisor.core.questions.wording import NEEDS_WORDS
 from advisor.records.data import Poll
 from advisor.records.sentences import opening, short_name
 
 STANCES = {"agree": "Agree", "go_along": "Go along", "object": "Object"}
 ANSWER_WORDS = {"yes": "Yes", "no": "No", "unsure": "Unsure"} | STANCES
+ANSWER_WORDS |= {needs: words.name for needs, words in NEEDS_WORDS.items()}
 NO_NAME = "A guest"
 _IN_A_MEMO = 350  # characters
 

@@ -8,7 +8,10 @@ from advisor.core.document.schema import Option
 from advisor.drafts import board, pipelines, shortlist
 from advisor.drafts.draft import Draft, require_table
 from advisor.drafts.pasted_rows import read_rows
+from advisor.drafts.step_alone import step_alone
 from advisor.models import Decision
+from advisor.models.decisions import check_draft
+from advisor.services.editing import ready_to_edit
 from advisor.services.restructuring import change, change_table
 
 
@@ -41,6 +44,18 @@ def bring_back(decision: Decision, option_key: str, row_key: str, actor: str) ->
         pipelines.bring_back(draft, *_option_and_row(draft, option_key, row_key))
 
     change(decision, "Bringing a step back", actor, edit)
+
+
+def review_alone(decision: Decision, option_key: str, row_key: str, actor: str) -> Decision:
+    """A linked decision about one row. A row that has one already keeps it."""
+    with decision.locked():
+        if existing := decision.parts.filter(row_key=row_key, archived=False).first():
+            return existing
+        draft = ready_to_edit(decision.draft)
+        option, row = require_table(draft, option_key, Option).table, require_table(draft, row_key, Row).table
+        alone = step_alone(draft, option, row)
+        title = check_draft(alone).title
+        return decision.parts.create(title=title, draft=alone, row_key=row_key, created_by=actor)
 
 
 def _option_and_row(draft: Draft, option_key: str, row_key: str) -> tuple[Draft, Draft]:

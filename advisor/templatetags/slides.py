@@ -32,6 +32,8 @@ def slide_links(decision: Decision, stage: str) -> list[SlideLink]:
         "advice": ("Advice", reverse("slide", args=[pk, "advice"])),
         "record": ("Save", reverse("save_record", args=[pk]) + "?present=1"),
     }
+    if decision.draft.get("board"):
+        slides["questions"] = ("Board", reverse("board", args=[pk]) + "?present=1")
     stages = list(slides)
     links = []
     for position, (title, address) in enumerate(slides.values()):

@@ -20,6 +20,7 @@ from advisor.models import Decision
 from advisor.services import board as service
 from advisor.views.live import ALREADY_REMOVED, LivePage
 from advisor.views.lookups import decision_or_404
+from advisor.views.responses import in_flow
 
 
 @requires(Role.VIEWER)
@@ -35,7 +36,7 @@ def board(request: HttpRequest, pk: int) -> HttpResponse:
             if len(request.POST["steps"]) > MOST_PASTED:
                 raise ValueError(f"That is too much for a board, which has at most {MAX_ROWS} steps.")
             service.add_rows(decision, request.POST["steps"], actor_name(request))
-            return redirect("board", pk)
+            return redirect(in_flow(request, "board", pk))
         except ValueError as error:  # the page is drawn again, with what was pasted
             context = page.context | _context(request, decision) | forms() | {"paste_error": error}
             return render(request, "board/board.html", context | {"fragment": "board/_drawn.html"})
@@ -62,15 +63,17 @@ def _context(request: HttpRequest, decision: Decision) -> dict[str, Any]:
 def _restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
     """A button's value is what to do, and the key of the row. After a move, the focus goes back to that button."""
     verb, _, key = request.POST["do"].partition(":")
+    here = in_flow(request, "board", decision.pk)
+    here_with = f"{here}{'&' if '?' in here else '?'}"
     row, actor = find_table(decision.draft, key), actor_name(request)
     try:
         if verb == "go_on":
-            return redirect("verdict", decision.pk)
+            return redirect(in_flow(request, "verdict", decision.pk))
         if verb in ("up", "down"):
             service.move_row(decision, key, -1 if verb == "up" else 1, actor)
-            return redirect(f"{request.path}?moved={verb}-{key}")
+            return redirect(f"{here_with}moved={verb}-{key}")
         if verb == "remove" and row and row.kind is Row and done_by(decision.draft, row.table):
-            return redirect(f"{request.path}?remove={key}")
+            return redirect(f"{here_with}remove={key}")
         if verb in ("remove", "remove_with_its_steps"):
             service.remove_row(decision, key, actor)
             messages.info(request, "The step is removed. Undo brings it back.")
@@ -78,4 +81,4 @@ def _restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
         messages.error(request, ALREADY_REMOVED)
     except ValueError as error:
         messages.error(request, str(error))
-    return redirect(request.path)
+    return redirect(here)

@@ -126,6 +126,9 @@ def restructure(request: HttpRequest, decision: Decision) -> HttpResponse:
         elif verb in ("leave", "automate"):
             option, _, row = named.partition(":")
             (board.leave_to_people if verb == "leave" else board.bring_back)(decision, option, row, actor)
+        elif verb == "review_alone":
+            option, _, row = named.partition(":")
+            return redirect(board.review_alone(decision, option, row, actor))
         elif verb == "track_record":
             messages.info(request, apply_track_record(decision, named, actor))
         elif verb == "dismiss":

@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from advisor.accounts.access import Role, requires
+from advisor.charts.board import board_charts
 from advisor.drafts.first_options import fill_if_empty
 from advisor.views.compare import main_numbers_form, respond_with_the_grid, restructure
 from advisor.views.live import LivePage
@@ -32,6 +33,8 @@ def slide(request: HttpRequest, pk: int, name: str) -> HttpResponse:
     if name == "advice":
         return render(request, "present/advice.html", context)
     chart = context["charts"][_CHART_SLIDES.index(name)] if "charts" in context else None
+    if name == "cost" and "board" in context.get("result", ()):
+        chart = board_charts(context["result"])[0]
     return render(request, "present/chart.html", context | {"chart": chart})
 
 

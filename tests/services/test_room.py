@@ -131,11 +131,11 @@ def test_a_stale_slide_changes_nothing(room, leads):
 
 def test_each_side_is_told_where_its_answer_leads(room):
     poll = poll_of(asked(room, FIRST, "yes", "no", "no"))
-    yes, no, unsure = sides_of({}, "steps_knowable", poll)
+    yes, no, unsure = sides_of({"answers": {}}, "steps_knowable", poll)
     assert (yes.count, no.count, unsure.count) == (1, 2, 0)
     assert yes.leads_to.startswith("Leads to a script, a single call or a fixed workflow. Next:")
     assert no.leads_to.startswith("Leaves every shape open") and unsure.leads_to.startswith("Counts as yes")
-    assert sides_of({"steps_knowable": "yes"}, "needs_judgment", poll)[1].leads_to == "The verdict: Script."
+    assert sides_of({"answers": {"steps_knowable": "yes"}}, "needs_judgment", poll)[1].leads_to == "The verdict: Script."
 
 
 def winner_at(key, value):

@@ -3,6 +3,8 @@
 import tomllib
 
 import pytest
+from django.test import Client
+from django.urls import reverse
 
 from advisor.core.assess import assess
 from advisor.drafts.draft import KEY
@@ -11,6 +13,9 @@ from advisor.models import Decision
 from advisor.services import history
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
+from advisor.services.room import presenting
+from advisor.services.room.polls import polls_to_record
+from tests.pages import Page
 
 PASTED = "Sort\t1\nLook <b>up</b>\t2\nDig\t15\t20%\nApprove\t2\t10%"
 NEEDS = ("judgment", "code", "open", "person")
@@ -166,7 +171,7 @@ def test_a_review_that_turns_to_a_board_keeps_what_was_typed(visit, page):
     page("compare").send(per_month="400", minutes_by_hand="12", hourly_rate="30", build_hours="70")
     assert "You had 12 minutes by hand" in page().send(steps="Sort, 4").text
     assert [(option["name"], option["build_hours"]) for option in draft()["options"]] == [("Single call", 70)]
-    page().send(do=f"remove:{row(0)}")
+    page().send(**{row(0, "minutes"): "4", "do": f"remove:{row(0)}"})
     assert (draft()["task"]["minutes_by_hand"], draft()["task"]["per_month"]) == (12, 400)
 
 
@@ -191,6 +196,50 @@ def test_an_undo_passes_a_colleagues_edit_of_another_step(priced):
 def test_every_page_of_it_opens(priced, page, visit):
     for name in ("answers", "task", "models", "explore", "pilot", "plan_pilot", "set_up_trial"):
         assert page(name).text
+    for name in ("numbers", "shortlist", "cost", "payback", "advice"):
+        assert "Board Verdict" in visit("slide", Decision.objects.get().pk, name).text
     for option in draft()["options"]:
         assert option["name"] in visit("option", Decision.objects.get().pk, option[KEY]).text
     assert "Lifetime cost with this step left to people" in priced.follow(r"steps\.0\.gain").text
+
+
+def test_a_step_is_reviewed_alone_once_and_the_two_link_to_each_other(priced, page, visit):
+    whole, keys = Decision.objects.get(), f"{draft()['options'][0][KEY]}:{row(2)}"
+    own = result()["options"][0]["steps"][2]
+    stale = page("compare")
+    assert "a step of Billing" in page("compare").send(do=f"review_alone:{keys}").text
+    stale.send(do=f"review_alone:{keys}")
+    alone = whole.parts.get()
+    found = assess(alone.parsed(), explore=False).result
+    entry = found["options"][0]
+    assert (alone.title, found["per_month"], found["verdict"]["shapes"]) == ("Dig", 1000, ["agent"])
+    assert (entry["confirmed"], entry["build"]) == (True, 200_000)
+    assert entry["hours_freed"] == pytest.approx(own["monthly"]["hours_freed"])
+    assert entry["monthly"]["model"] == pytest.approx(own["monthly"]["model"])
+    assert f"/decisions/{alone.pk}/" in visit("compare", whole.pk).links
+
+
+def test_the_room_answers_a_row_blind_and_estimates_a_step(visit, page):
+    visit("home").send(title="Billing", several="").send(steps="Sort, 2\nFile, 1")
+    room = presenting.open_room(Decision.objects.get())
+    phones = [Page.at(Client(), f"{reverse('join_room')}?code={room.code}") for _ in range(2)]
+    phones = [phone.send(name=f"Guest {number}") for number, phone in enumerate(phones)]
+
+    def answered(*answers):
+        for phone, answer in zip(phones, answers, strict=True):
+            Page.at(phone.client, phone.url).send(answer=answer)
+        assert "It goes to" not in page("room").text
+        return page("room").send(do="reveal")
+
+    page("room").send(ask=f"question:{row(0, 'needs')}")
+    revealed = answered("judgment", "open")
+    assert "Judgment on text 1 It goes to a single call" in revealed.text
+    following = revealed.send(answer="judgment")
+    assert "What does “File” need?" in following.text
+    assert "A workflow fits" in answered("code", "code").send(answer="code").text
+    page("compare").send(per_month="2000", hourly_rate="30")
+    page("room").send(ask=f"estimate:{step(0, 'build_hours')}")
+    revealed = answered("1", "9000")
+    assert "The disagreement matters" in revealed.text
+    first = polls_to_record(Decision.objects.get(), [])[0]
+    assert (first.counts["open"], first.outcome) == (1, "The review took: judgment on text.")

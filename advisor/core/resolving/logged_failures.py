@@ -9,6 +9,7 @@ from advisor.core.figure import Num, derived, named
 from advisor.core.pricing.run import price_step, rates_of
 
 _MEANING_OF = {"handoff_share": "handed", "error_share": "wrong"}
+_THE_OTHER_WAY = "The log shows every run that failed, and those end in the other way."
 _IN_PLACE = "It is the log's, and is used in place of any that was typed or guessed."
 
 
@@ -31,8 +32,7 @@ def from_logs(document: Document, table: InputTable, key: str, own: Resolved) ->
     if not steps:
         if not logged or own.origin.is_the_teams:
             return None
-        note = "The log shows every run that failed, and those end in the other way."
-        return Resolved(derived(0.0, label, "share", note, logged[0].turns.figure), LOGGED)
+        return Resolved(derived(0.0, label, "share", _THE_OTHER_WAY, logged[0].turns.figure), LOGGED)
     spared: Num = 1
     for step in steps:
         spared = spared * (1 - step.share * (step.failed_share if key == "handoff_share" else _wrong(document, step)))
@@ -42,7 +42,8 @@ def from_logs(document: Document, table: InputTable, key: str, own: Resolved) ->
 def _of_a_row(document: Document, step: Agent, key: str, own: Resolved) -> Resolved | None:
     """A step of a pipeline has shares of its own."""
     if step.logged_failures != _MEANING_OF[key]:
-        return None if own.origin.is_the_teams else Resolved(0.0, replace(LOGGED, note=_IN_PLACE))
+        none = derived(0.0, "None, by the log", "share", _THE_OTHER_WAY, step.turns.figure)
+        return None if own.origin.is_the_teams else Resolved(none, LOGGED)
     share = step.failed_share if key == "handoff_share" else _wrong(document, step)
     return Resolved(named(share, "Runs that failed, by the log", "share", _IN_PLACE), LOGGED)
 

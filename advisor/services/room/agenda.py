@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from advisor.drafts.draft import walk_of
 from advisor.models import Room, Round
 from advisor.services.room import topics
 from advisor.services.room.polls import last_estimates
@@ -21,16 +20,15 @@ class Agenda:
 def agenda_of(room: Room) -> Agenda:
     """Next comes an open question, then each number in turn, then the option that is best. Nothing follows that."""
     draft, heard = room.decision.draft, last_estimates(room)
-    path, asked = walk_of(draft), set(room.rounds.values_list("kind", "topic"))
-    questions = [topics.question(key) for key in (*path.taken, path.next_question) if key]
+    asked, questions = set(room.rounds.values_list("kind", "topic")), topics.questions(draft)
     estimates, choices = topics.estimates(draft), topics.choices(draft)
     groups: Groups = {
         "Questions": [(topic, None) for topic in questions],
         "Estimates": [(topic, heard.get(topic.key)) for topic in estimates],
         "The final choice": [(topic, None) for topic in choices],
     }
-    if path.next_question:
-        return Agenda(groups, questions[-1])
+    if still_open := topics.first_open(draft):
+        return Agenda(groups, still_open)
     if not asked:  # the presenter answered alone, and the room is to answer afresh
         return Agenda(groups, questions[0])
     if waiting := [topic for topic in estimates if (topic.kind, topic.key) not in asked]:

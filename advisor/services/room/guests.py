@@ -8,7 +8,6 @@ from typing import Any
 from django.core.cache import cache
 from django.utils import timezone
 
-from advisor.core.questions.rule import ANSWERS
 from advisor.drafts.field_text import from_text
 from advisor.models import Guest, Room, Round
 from advisor.records.polls import STANCES
@@ -88,8 +87,8 @@ def cast(guest: Guest, round_id: str, answer: str, objection: str = "", signed: 
 def _read(asking: Round, answer: str, objection: str, signed: bool) -> dict[str, Any]:
     if asking.kind == Round.Kind.ESTIMATE:
         return {"estimate": _one_number(asking, answer)}
-    if answer not in (ANSWERS if asking.kind == Round.Kind.QUESTION else STANCES):
-        raise NotSaved("Choose one of the three answers.")
+    if answer not in (asking.answers if asking.kind == Round.Kind.QUESTION else STANCES):
+        raise NotSaved("Choose one of the answers.")
     if asking.kind == Round.Kind.QUESTION:
         return {"answer": answer}
     objection = _plain(objection, "The objection", limits.LONGEST_OBJECTION)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils import timezone
 
-from advisor.core.questions.rule import ANSWERS, QUESTIONS, RUNNING_ORDER, walk
-from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
+from advisor.core.questions.rule import MODEL_LED, PICKERS, QUESTIONS, RUNNING_ORDER, walk
+from advisor.core.questions.wording import QUESTION_WORDS, picker_name, shapes_name
 from advisor.drafts.draft import Draft, walk_of
 from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Room, Round
 from advisor.records.data import Objection, Poll
-from advisor.records.polls import STANCES
+from advisor.records.polls import ANSWER_WORDS, STANCES
 from advisor.services.room.topics import estimated_input, is_measured
 from advisor.services.room.weighing import weigh
 
@@ -41,7 +41,7 @@ def poll_of(asking: Round) -> Poll | None:
         (each for each in ballots if each.objection), key=lambda one: (one.answer != "object", one.objection)
     )
     objections = [Objection(text=each.objection, name=each.guest.name if each.signed else "") for each in written]
-    answers = ANSWERS if asking.kind == Round.Kind.QUESTION else STANCES
+    answers = asking.answers if asking.kind == Round.Kind.QUESTION else STANCES
     return Poll.model_validate(about | {"counts": {key: counts[key] for key in answers}, "objections": objections})
 
 
@@ -62,6 +62,13 @@ def polls_to_record(decision: Decision, earlier: Sequence[Poll]) -> list[Poll]:
 
 
 def _outcome(draft: Draft, asking: Round, poll: Poll) -> str:
+    if asking.is_about_a_row:
+        row = inputs_named(draft, [asking.topic]).get(asking.topic)
+        return (
+            f"The review took: {ANSWER_WORDS[row.text].lower()}."
+            if row and row.text
+            else "The verdict doesn't rest on it."
+        )
     if asking.kind == Round.Kind.QUESTION:
         is_taken = asking.topic in walk_of(draft).taken
         return f"The review took: {draft['answers'][asking.topic]}." if is_taken else "The verdict doesn't rest on it."
@@ -83,15 +90,33 @@ class Side:
     leads_to: str
 
 
-def sides_of(answers: dict[str, str], key: str, poll: Poll) -> list[Side]:
+def sides_of_a_row(poll: Poll) -> list[Side]:
+    def leads_to(needs: str) -> str:
+        picker = PICKERS[needs]
+        return (
+            f"It goes to a {picker_name(picker).lower()}."
+            if picker
+            else "It goes to an agent, or a capped orchestrator."
+        )
+
+    return [Side(needs, count, leads_to(needs)) for needs, count in poll.in_order]
+
+
+def sides_of(draft: Draft, key: str, poll: Poll) -> list[Side]:
     """Where each answer to a question would lead, with the review's other answers as they stand."""
+    answers = draft["answers"]
 
     def leads_to(answer: str) -> str:
-        path = walk(answers | {key: answer})
+        path = walk_of(draft, **{key: answer})
         if key not in path.taken:
             return "As the other answers stand, the verdict doesn't rest on this question."
         if answer == "unsure":
             return f"Counts as {QUESTIONS[key].unsure_counts_as} for now. {QUESTION_WORDS[key].measure}"
+        if path.pickers:
+            leader = next((picker for picker in path.pickers if picker in MODEL_LED), None)
+            if leader:
+                return f"Each open step goes to: {picker_name(leader).lower()}."
+            return f"Next: “{QUESTION_WORDS[str(path.next_question)].text}”"
         if path.shapes:
             return f"The verdict: {shapes_name(path.shapes)}."
         adds = QUESTIONS[key].adds if answer == "yes" else None

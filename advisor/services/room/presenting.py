@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from django.db import transaction
 from django.utils import timezone
 
-from advisor.core.questions.rule import ANSWERS
-from advisor.drafts.draft import walk_of
+from advisor.core.display import listed
 from advisor.models import Ballot, Decision, Room, Round
 from advisor.services.answering import WHO, answer_question
 from advisor.services.live_edits import LiveFields, save_edits
@@ -106,9 +105,13 @@ def remove_guest(room: Room, guest_id: int) -> bool:
 
 def set_answer(room: Room, stage: int, actor: str, answer: str, was: str, accepted_by: str | None) -> str | None:
     """Answer the present question and ask the next, whose key is returned. `was` is the answer that the page saw."""
-    decision, key = room.decision, _round_at(room, stage, Round.Kind.QUESTION).topic
-    if answer not in ANSWERS:
-        raise NotSaved("The answer must be yes, no or unsure.")
+    decision, asking = room.decision, _round_at(room, stage, Round.Kind.QUESTION)
+    key = asking.topic
+    if answer not in asking.answers:
+        raise NotSaved(f"The answer must be {listed(list(asking.answers), 'or')}.")
+    if asking.is_about_a_row:
+        _type_in(room, key, actor, answer, was)
+        return _ask_after(room, key, stage)
     shown = {"answer": was, "note": ""} | ({} if accepted_by else {WHO: ""})  # a blank changes no note or name
     try:
         conflicts = answer_question(decision, key, actor, answer=answer, note="", accepted_by=accepted_by, shown=shown)
@@ -116,20 +119,29 @@ def set_answer(room: Room, stage: int, actor: str, answer: str, was: str, accept
         raise NotSaved(str(error)) from None
     if conflicts:
         raise NotSaved("Someone has changed this answer since the page was shown. Look again, then set it.")
-    path = walk_of(decision.draft)
-    in_order = [*path.taken, path.next_question]
-    following = in_order[in_order.index(key) + 1] if key in path.taken else path.next_question
+    return _ask_after(room, key, stage)
+
+
+def _ask_after(room: Room, key: str, stage: int) -> str | None:
+    draft = room.decision.draft
+    in_order = topics.questions(draft)
+    keys = [topic.key for topic in in_order]
+    later = in_order[keys.index(key) + 1 :] if key in keys else []
+    following = later[0] if later else topics.first_open(draft)
     if following:
-        ask(room, topics.question(following).name, stage)
-    return following
+        ask(room, following.name, stage)
+    return following.key if following else None
 
 
 def set_estimate(room: Room, stage: int, actor: str, text: str, was: str) -> None:
     """Give the present estimate's input this value, as if it were typed in its field."""
-    name = _round_at(room, stage, Round.Kind.ESTIMATE).topic
+    _type_in(room, _round_at(room, stage, Round.Kind.ESTIMATE).topic, actor, text, was)
+
+
+def _type_in(room: Room, name: str, actor: str, text: str, was: str) -> None:
     # Confirmed too, since the room may arrive at the very number that we guessed.
     edits = save_edits(room.decision, LiveFields({name: text}, {name: was}, confirm=name), actor)
     if edits.errors:
         raise NotSaved(" ".join(edits.errors.values()))
     if not edits.all_saved:
-        raise NotSaved("Someone has changed or removed this number since the page was shown. Look again, then set it.")
+        raise NotSaved("Someone has changed or removed this since the page was shown. Look again, then set it.")

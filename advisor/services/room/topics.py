@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from advisor.core.document.board import Row
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.schema import TODAY, Option, Task
+from advisor.core.document.steps import Step
 from advisor.core.questions.rule import QUESTIONS
 from advisor.core.questions.wording import QUESTION_WORDS
-from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
+from advisor.drafts.draft import Draft, DraftTable, tables_of_kind, walk_of
 from advisor.drafts.inputs import DraftInput, is_new
-from advisor.drafts.lenders import is_reference
+from advisor.drafts.lenders import is_pipeline, is_reference
 from advisor.drafts.pilots import piloted_options
 from advisor.models import Round
 
@@ -29,22 +31,51 @@ def question(key: str) -> Topic:
     return Topic(Round.Kind.QUESTION, key, QUESTION_WORDS[key].short, QUESTION_WORDS[key].text)
 
 
+def questions(draft: Draft) -> list[Topic]:
+    """Those of the path so far, after one for each row of a board."""
+    path = walk_of(draft)
+    rows = [(f"{row.key}-needs", row.table["name"]) for row in tables_of_kind(draft, Row)]
+    about_rows = [Topic(Round.Kind.QUESTION, key, name, f"What does “{name}” need?") for key, name in rows]
+    return about_rows + [question(key) for key in (*path.taken, path.next_question) if key]
+
+
+def first_open(draft: Draft) -> Topic | None:
+    open_rows = {f"{row.key}-needs" for row in tables_of_kind(draft, Row) if "needs" not in row.table}
+    waiting = {*open_rows, walk_of(draft).next_question}
+    return next((topic for topic in questions(draft) if topic.key in waiting), None)
+
+
 def estimates(draft: Draft) -> list[Topic]:
     """Nobody is asked to guess what is spent already, or what a pilot has measured."""
     tasks = draft.get("task", {}).get("counted_as", "tasks")
     found = [("task-per_month", "Volume", f"How many {tasks} are there a month?")]
-    if not is_new(draft):
+    for row in tables_of_kind(draft, Row):
+        name = row.table["name"]
+        found.append(
+            (f"{row.key}-minutes", f"Minutes: {name}", f"How many minutes does “{name}” take by hand, each time?")
+        )
+    if not (is_new(draft) or draft.get("board")):
         found.append(("task-minutes_by_hand", "Minutes by hand", "How many minutes does one take by hand?"))
     piloted, fate = piloted_options(draft), "leave unfinished" if is_new(draft) else "hand to a person"
     for option in _shortlist(draft):
-        name = option.table["name"]
-        if not option.table.get("running"):
-            asked = f"How many hours would {name} take to build?"
-            found.append((f"{option.key}-build_hours", f"Build hours: {name}", asked))
-        if name not in piloted:
-            asked = f"What share of {tasks} would {name} {fate}?"
-            found.append((f"{option.key}-handoff_share", f"Hand-offs: {name}", asked))
+        for key, name in _parts_with_numbers(draft, option):
+            if not option.table.get("running"):
+                asked = f"How many hours would {name} take to build?"
+                found.append((f"{key}-build_hours", f"Build hours: {name}", asked))
+            if name not in piloted:
+                of_what = "the cases that reach it" if key != option.key else tasks
+                found.append(
+                    (f"{key}-handoff_share", f"Hand-offs: {name}", f"What share of {of_what} would {name} {fate}?")
+                )
     return [Topic(Round.Kind.ESTIMATE, *each) for each in found]
+
+
+def _parts_with_numbers(draft: Draft, option: DraftTable) -> list[tuple[str, str]]:
+    """Each one's key and name: a pipeline's steps, or else the option itself."""
+    if not is_pipeline(option.table):
+        return [(option.key, option.table["name"])]
+    steps = tables_of_kind(draft, Step, within=option)
+    return [(step.key, f"“{step.table['does']}” in {option.table['name']}") for step in steps]
 
 
 def choices(draft: Draft) -> list[Topic]:
@@ -55,18 +86,18 @@ def choices(draft: Draft) -> list[Topic]:
 
 
 def named(draft: Draft, name: str) -> Topic | None:
-    every = [*map(question, QUESTIONS), *estimates(draft), *choices(draft)]
+    every = [*map(question, QUESTIONS), *questions(draft), *estimates(draft), *choices(draft)]
     return next((topic for topic in every if topic.name == name), None)
 
 
 def estimated_input(asking: Round) -> Input:
     table, _, key = asking.topic.partition("-")
-    return inputs_of(Task if table == "task" else Option)[key]
+    return inputs_of(Task if table == "task" else Row if key == "minutes" else Option)[key]
 
 
 def is_measured(estimated: DraftInput) -> bool:
     """Whether a pilot has replaced this number since the room was asked."""
-    return estimated.key == "handoff_share" and estimated.owner.table["name"] in piloted_options(estimated.draft)
+    return estimated.key == "handoff_share" and estimated.owner.option_name in piloted_options(estimated.draft)
 
 
 def _shortlist(draft: Draft) -> list[DraftTable]:

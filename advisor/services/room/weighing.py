@@ -14,7 +14,7 @@ from advisor.core.document.shortlist import DECIDING, without_references
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.missing import missing_numbers
 from advisor.deadline import deadline
-from advisor.drafts.draft import Draft, tables_of_kind
+from advisor.drafts.draft import Draft, draft_tables, tables_of_kind
 from advisor.drafts.field_text import as_stored
 from advisor.drafts.inputs import inputs_named, write_inputs
 from advisor.models.decisions import parse_draft
@@ -50,11 +50,13 @@ class _Trials:
         found = inputs_named(self.draft, [name]).get(name)
         if found is None:
             raise _CannotSay("its option has been removed")
-        self.input, self.option = found.input, found.owner.table["name"] if found.owner.kind is Option else None
+        self.input, self.option = found.input, found.owner.option_name or None
         if is_measured(found):
             raise _CannotSay("a pilot's figure is used in their place")
         # An option with a guessed number is left out of the contest, where no estimate of its other one would matter.
-        deciding = inputs_named(self.draft, [f"{found.owner.key}-{key}" for key in DECIDING] if self.option else [])
+        tables = [one for one in draft_tables(self.draft) if self.option and one.option_name == self.option]
+        owners = [one for one in tables if "does" in one.table] or tables[:1]  # a pipeline's numbers are its steps'
+        deciding = inputs_named(self.draft, [f"{owner.key}-{key}" for owner in owners for key in DECIDING])
         self.stand_ins = {
             key: as_stored(one.own.value) for key, one in deciding.items() if not one.own.origin.is_the_teams
         }

@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from advisor.accounts import throttle
 from advisor.accounts.access import Role, requires
 from advisor.core.document.typed_numbers import spell
-from advisor.core.questions.wording import QUESTION_WORDS
+from advisor.core.questions.wording import NEEDS_WORDS, QUESTION_WORDS
 from advisor.forms.room import CodeForm, EstimateForm, NameForm, StanceForm
 from advisor.models import Guest, Round
 from advisor.records import polls
@@ -104,6 +104,8 @@ def _asked(guest: Guest, asking: Round, refused: dict[str, Any]) -> dict[str, An
     context: dict[str, Any] = {"asking": asking, "own": own, "split": poll and polls.split(poll)}
     kept = {"answer": own.answer, "objection": own.objection, "signed": own.signed} if own else {}
     context["own_words"] = own and polls.ANSWER_WORDS.get(own.answer)
+    if asking.is_about_a_row:
+        return context | {"needs_words": NEEDS_WORDS}
     if asking.kind == Round.Kind.QUESTION:
         return context | {"words": QUESTION_WORDS[asking.topic]}
     if asking.kind == Round.Kind.CHOICE:

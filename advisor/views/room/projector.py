@@ -14,7 +14,7 @@ from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.estimates import estimates_chart
 from advisor.core.document.typed_numbers import Range, spell
 from advisor.core.questions.rule import COST_QUESTION
-from advisor.core.questions.wording import QUESTION_WORDS
+from advisor.core.questions.wording import NEEDS_WORDS, QUESTION_WORDS
 from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Room, Round
 from advisor.records import polls
@@ -23,7 +23,7 @@ from advisor.server.guest_listener import guests_origin
 from advisor.services.refusals import NotSaved
 from advisor.services.room import presenting, topics
 from advisor.services.room.agenda import agenda_of
-from advisor.services.room.polls import last_estimates, poll_of, sides_of
+from advisor.services.room.polls import last_estimates, poll_of, sides_of, sides_of_a_row
 from advisor.services.room.weighing import weigh
 from advisor.views.lookups import decision_or_404
 from advisor.views.questions import bill_context
@@ -123,10 +123,19 @@ def _joining(request: HttpRequest, found: Room) -> dict[str, Any]:
 def _round(decision: Decision, asking: Round) -> dict[str, Any]:
     draft, poll = decision.draft, poll_of(asking)
     context: dict[str, Any] = {"poll": poll}
-    if asking.kind == Round.Kind.QUESTION:
+    if asking.is_about_a_row:
+        context["needs_words"] = NEEDS_WORDS
+        if poll:
+            row = inputs_named(draft, [asking.topic]).get(asking.topic)
+            context |= {
+                "sides": sides_of_a_row(poll),
+                "was": row.text if row else "",
+                "is_settled": not row or bool(row.text),
+            }
+    elif asking.kind == Round.Kind.QUESTION:
         context |= {"words": QUESTION_WORDS[asking.topic], "is_about_the_bill": asking.topic == COST_QUESTION}
         if poll:
-            context |= {"sides": sides_of(draft["answers"], asking.topic, poll)}
+            context |= {"sides": sides_of(draft, asking.topic, poll)}
             context |= {"was": draft["answers"].get(asking.topic, ""), "is_settled": asking.topic in draft["answers"]}
         elif asking.topic == COST_QUESTION:
             context |= bill_context(decision)
