@@ -220,7 +220,7 @@ def test_the_share_that_failed_goes_with_its_log(reviewed, visit):
 def test_a_share_that_an_older_draft_copied_from_its_log_goes_with_it_too(reviewed, visit):
     reviewed(*AGENT)
     before, step = logged_shares(), named("Agent")["steps"][0]["_key"]
-    import_a_log_of_failures(visit, "")
+    import_a_log_of_failures(visit, "keep")
 
     def copy_the_share(draft):
         agent = next(option for option in draft["options"] if option["name"] == "Agent")

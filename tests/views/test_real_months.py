@@ -11,6 +11,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from advisor.cli import main
 from advisor.core.analysis.so_far import so_far
+from advisor.core.assess import assess
 from advisor.models import Decision, Record
 from advisor.models.portfolio import outlooks, totals
 from advisor.services.actuals import enter_actuals, say_progress
@@ -311,3 +312,13 @@ def test_the_portfolio_adds_up_the_coming_year_beside_what_happened(started, vis
     [past] = outlook.past
     assert [past[key] for key in ("spent", "forecast_spent", "freed", "forecast_freed")] == approx([40, 25, 20, 22.5])
     assert "$22,800 in cash over the coming twelve months, and free 2,160 hours" in visit("records").text
+
+
+def test_real_hand_offs_take_the_place_of_a_logs_in_the_recheck_and_in_a_successor(started):
+    log = {"turns": [1, 1, 2, 2], "success": [1, 0, 1, 0], "input_tokens": [900] * 6, "output_tokens": [50] * 6}
+    logged = OURS | {"steps": [{"shape": "agent", "runs": log, "max_turns": 1, "failures": "handed"}]}
+    given = decision(logged)
+    record = started(given, live=2, m2={"volume": 1000, "handoffs": 600})
+    assert record.latest().data().results["options"][0]["run"]["handoff_share"] == 0.75
+    successor = assess(start_successor(record, "").decision.parsed())
+    assert successor.result["options"][0]["run"]["handoff_share"] == approx(0.6)
