@@ -12,6 +12,7 @@ from advisor.files.errors import FileError
 COMMANDS = {
     "serve": "run the web app",
     "assess": "price the options in decision files",
+    "cheaper": "list the changes that would make an option cost less",
     "runs": "sum up logs of agent runs",
     "pilot": "sum up the results of a pilot",
     "trial": "run the shortlist on your own cases, under a budget",

@@ -8,9 +8,8 @@ from advisor.charts.chart import Chart
 from advisor.charts.lines import SHARE_AXIS, Series, upright_marks, whole_ticks
 from advisor.charts.style import INK, SURFACE, axis, colour, layout, money_axis
 from advisor.core.analysis.adjustable_step import AdjustableStep
-from advisor.core.analysis.caps import at_each_cap, cap_key
+from advisor.core.analysis.caps import at_each_cap, cap_key, handoffs_are_free
 from advisor.core.display import money, number, percent
-from advisor.core.pricing.money import handoff_minutes
 from advisor.core.pricing.outcomes import drops_tasks
 
 Row = dict[str, float]  # the figures at one cap
@@ -35,7 +34,7 @@ def cap_chart(adjustable: AdjustableStep) -> Chart:
 
     marked: dict[str, float] = {}
     suggestion = {}
-    if _handoffs_are_free(adjustable):
+    if handoffs_are_free(adjustable):
         wanted = "a good result is worth" if _drops_capped_runs(adjustable) else "a hand-off takes"
         lead = f"A capped run costs nothing on these numbers, so no cap is suggested. Say what {wanted}."
     else:
@@ -65,14 +64,6 @@ def _people_finish(adjustable: AdjustableStep) -> bool:
     """Whether a capped run goes straight to a person, and is not dropped or passed to a fallback."""
     later_steps = adjustable.option.steps[adjustable.at + 1 :]
     return not _drops_capped_runs(adjustable) and not any(step.is_fallback for step in later_steps)
-
-
-def _handoffs_are_free(adjustable: AdjustableStep) -> bool:
-    """Then the lowest cap would always look best, though it finishes nothing."""
-    task = adjustable.comparison.document.task
-    if _drops_capped_runs(adjustable):
-        return not (task.per_month and (task.value_per_task or task.revenue_per_month))
-    return bool(task.per_month * task.hourly_rate * handoff_minutes(task, adjustable.option) == 0)
 
 
 def _caveats(adjustable: AdjustableStep) -> list[str]:

@@ -6,8 +6,9 @@ from dataclasses import replace
 from advisor.charts import caps, sections, timeline, turns, votes
 from advisor.charts.chart import Chart
 from advisor.core.analysis.adjustable_step import AdjustableStep
+from advisor.core.analysis.caps import takes_a_cap
 from advisor.core.display import money, number, percent
-from advisor.core.document.calls import OpenLoop, Replay, Workflow
+from advisor.core.document.calls import OpenLoop, Replay
 from advisor.core.document.measured import cost_basis
 from advisor.core.document.shapes import Sectioning, Voting
 from advisor.core.pricing.comparison import Comparison
@@ -17,14 +18,13 @@ def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:
     adjustable, charts = AdjustableStep(comparison, position, at), []
     plan, step, check = adjustable.priced.plan, adjustable.step, adjustable.priced.check
     has_price = not math.isnan(comparison.options[position].flow.lifetime)
-    takes_a_cap = not isinstance(plan, Workflow) or plan.workers is not None
     one_exchange, known_cost = _one_exchange(adjustable), _known_cost(adjustable)
     if isinstance(plan, Replay):
         charts.append(_noting(turns.log_chart(adjustable), known_cost))
     if isinstance(plan, OpenLoop) and has_price:
         charts += [_noting(chart, one_exchange, known_cost) for chart in turns.turn_charts(adjustable)]
     is_piloted = adjustable.option.piloted is not None  # another cap or check is a design that nothing has measured
-    if takes_a_cap and has_price and not is_piloted:
+    if takes_a_cap(adjustable) and has_price and not is_piloted:
         charts.append(_noting(caps.cap_chart(adjustable), _fallback(adjustable)))
     if isinstance(step, Voting) and check and not is_piloted:
         charts.append(votes.voting_chart(adjustable))

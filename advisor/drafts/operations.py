@@ -219,6 +219,8 @@ def use_log(draft: Draft, step: DraftTable, stored: str) -> None:
 def forget_log(draft: Draft, step: DraftTable) -> None:
     say_of_failures(draft, step, None)
     step.table.pop("mapping", None)
+    for key in ("replay_cache_hit", "trim_tokens"):
+        marks.leave_to_us(step.table, key)
     if step.table.pop("runs", None):
         _move(step.table, "guessed_turns", "turns")
 

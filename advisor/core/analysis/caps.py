@@ -10,6 +10,8 @@ from advisor.core.document import counts
 from advisor.core.document.calls import OpenLoop, Workflow
 from advisor.core.pricing.ceiling import known_cost_scale, step_ceiling
 from advisor.core.pricing.meter.loops import Turns, loop_cost
+from advisor.core.pricing.money import handoff_minutes
+from advisor.core.pricing.outcomes import drops_tasks
 
 MOST_CAPS = 60
 
@@ -35,18 +37,45 @@ def cap_key(adjustable: AdjustableStep) -> str:
     return "max_workers" if isinstance(adjustable.priced.plan, Workflow) else "max_turns"
 
 
-def at_each_cap(adjustable: AdjustableStep) -> tuple[list[dict[str, float]], int]:
-    """The step and its option at each cap, and the lowest cap that costs within 1% of the best."""
-    key, step = cap_key(adjustable), adjustable.step
-    if key == "max_workers":
-        longest = max(step.workers.percentile(0.9999), 2)
-        tried = _spaced(longest, 200)
+def takes_a_cap(adjustable: AdjustableStep) -> bool:
+    plan = adjustable.priced.plan
+    return not isinstance(plan, Workflow) or plan.workers is not None
+
+
+def handoffs_are_free(adjustable: AdjustableStep) -> bool:
+    """Then the lowest cap would always look best, though it finishes nothing."""
+    document, step = adjustable.comparison.document, adjustable.step
+    task, row = document.task, document.row_named(step.does)
+    if drops_tasks(task, adjustable.option):
+        return not (task.per_month and (task.value_per_task or task.revenue_per_month))
+    minutes = handoff_minutes(task, adjustable.option, document.board)
+    if row:
+        minutes = row.minutes if step.handoff_minutes is None else step.handoff_minutes
+    return not (task.per_month and task.hourly_rate and minutes)
+
+
+def _longest(adjustable: AdjustableStep) -> int:
+    step = adjustable.step
+    if cap_key(adjustable) == "max_workers":
+        return int(max(step.workers.percentile(0.9999), 2))
+    return min(adjustable.turn_percentile(1 if step.runs else 0.999), counts.MOST)
+
+
+def suggested_cap(adjustable: AdjustableStep) -> int:
+    """The lowest cap that costs within 1% of the best."""
+    if cap_key(adjustable) == "max_workers":
+        tried = _spaced(_longest(adjustable), 200)
         lifetimes = np.array([adjustable.option_with(max_workers=cap).flow.lifetime for cap in tried])
     else:
-        longest = min(adjustable.turn_percentile(1 if step.runs else 0.999), counts.MOST)
         tried = list(range(1, counts.MOST + 1))
         lifetimes = adjustable.option_with(max_turns=np.array(tried)).flow.lifetime
-    suggested = tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH)))]
+    return tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH)))]
+
+
+def at_each_cap(adjustable: AdjustableStep) -> tuple[list[dict[str, float]], int]:
+    """The step and its option at each cap, and the suggested one."""
+    key, step = cap_key(adjustable), adjustable.step
+    longest, suggested = _longest(adjustable), suggested_cap(adjustable)
     own = getattr(step, key)
     own_if_near = [own] if own and own <= 3 * longest + 50 else []
     highest = min(max([longest + 2, *own_if_near]), counts.MOST)

@@ -114,6 +114,7 @@ def caching(comparison: Comparison) -> list[dict[str, Any]]:
             path, runs = ("options", position, "steps", at), getattr(each.step, "runs", None)
             if runs:
                 off[(*path, "runs")] = runs.without_cache()
+                off[(*path, "replay_cache_hit")] = None
                 is_on = True
             elif each.bill.usage:
                 off[(*path, "cache_hit")], trial[(*path, "cache_hit")] = None, TRIAL_CACHE_HIT

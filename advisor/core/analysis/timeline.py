@@ -6,7 +6,7 @@ from itertools import groupby
 import numpy as np
 
 from advisor.core.analysis.adjustable_step import AdjustableStep
-from advisor.core.document.calls import Loop, Replay, Workflow
+from advisor.core.document.calls import Loop, Workflow
 from advisor.core.pricing.percentiles import percentile_index
 
 MOST_SPANS = 120
@@ -36,11 +36,7 @@ def timeline(adjustable: AdjustableStep) -> tuple[list[Span], float, float]:
     if isinstance(plan, Workflow):
         spans, summed = _workflow_spans(adjustable, plan, outcome)
         return spans, wait, summed
-    if isinstance(plan, Replay):
-        first = plan.runs.starts[outcome]
-        turns = bill.rates.seconds(plan.runs.output_tokens[first : first + bill.kept[outcome]]).tolist()
-    else:
-        turns = [bill.turn_seconds] * int(min(bill.needed[outcome], bill.last))
+    turns = bill.turn_times(outcome)
     return _in_a_row("Turns", "Tools", 0, turns, adjustable.step.tool_seconds), wait, sum(turns)
 
 

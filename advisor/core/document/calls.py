@@ -20,6 +20,14 @@ class Call:
 
 
 @dataclass(frozen=True)
+class Compaction:
+    """A transcript that passes `at` tokens is replaced by a summary, which takes a call of its own."""
+
+    at: Num
+    summary: Num
+
+
+@dataclass(frozen=True)
 class Loop:
     """Calls that resend their transcript, so that each takes in `growth` more than the last."""
 
@@ -29,6 +37,7 @@ class Loop:
     first: Num
     growth: Num
     output: Num
+    compaction: Compaction | None = None
 
 
 @dataclass(frozen=True)
@@ -64,6 +73,16 @@ class OpenLoop:
 
 
 @dataclass(frozen=True)
+class Changes:
+    """What a log is priced as if it had done."""
+
+    trim: Num = 0
+    cache_hit: Num = None  # None caches nothing
+    compaction: Compaction | None = None
+    replays: bool = False  # its caching is worked out afresh, in place of the logged counts
+
+
+@dataclass(frozen=True)
 class Replay:
     """Logged runs of a loop."""
 
@@ -72,6 +91,7 @@ class Replay:
     max_turns: Num = None
     max_spend: Num = None
     figure: Num = None  # the log, as an input in a working
+    changes: Changes = Changes()
 
 
 Plan = Workflow | OpenLoop | Replay

@@ -86,7 +86,7 @@ def _of_a_step(document: Document, option: Option, step: Step, source: Source | 
         yield f"max_spend{_IN_DOLLARS}", cap / document.task.dollar_rate
     sizes = document.task.under(step)
     if has_forecasts:
-        yield from _sizes(sizes, _sizes_read(step))
+        yield from _sizes(sizes, sizes_read(step))
     if isinstance(step, Routing):
         yield "routes", len(step.routes)
         for at, route in enumerate(step.routes if has_forecasts else ()):
@@ -125,7 +125,7 @@ def known_only_as(name: str) -> str:
     return f"your model {name}"
 
 
-def _sizes_read(step: Step) -> set[str]:
+def sizes_read(step: Step) -> set[str]:
     if isinstance(step, Orchestrator):
         return _PROMPT | (_LOOP if step.worker_turns > 1 else {"note_tokens"})
     if isinstance(step, Sectioning):

@@ -55,6 +55,20 @@ class Runs:
         return float(self.cache_read_tokens.sum() / max(self.input_tokens.sum(), 1))
 
     @cached_property
+    def cache_hit(self) -> float | None:
+        """Of what each call after a run's first could have read from the one before. None if they read nothing."""
+        is_later = np.ones(len(self.input_tokens), bool)
+        is_later[self.starts] = False
+        read = self.cache_read_tokens[is_later].sum()
+        shared = np.minimum(self.input_tokens, np.roll(self.input_tokens, 1))[is_later].sum()
+        return float(min(read / max(shared, 1), 1)) if read else None
+
+    @property
+    def counts_no_writes(self) -> bool:
+        """Some logs count cache reads and no writes."""
+        return bool(self.cache_read_tokens.any() and not self.cache_write_tokens.any())
+
+    @cached_property
     def success_share(self) -> float | None:
         """Of the runs that state how they ended. None when none does."""
         stated = np.zeros(0) if self.success is None else self.success[self.success != 2]

@@ -5,6 +5,7 @@ A new shape is one `@offered` class here, and one row of `SHAPE_WORDS`.
 
 import math
 from collections.abc import Container
+from dataclasses import replace
 from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar, get_args
@@ -14,7 +15,7 @@ from pydantic import Field, ValidationInfo, field_validator, model_validator
 
 from advisor.core.display import percent
 from advisor.core.document import counts
-from advisor.core.document.calls import Check, OpenLoop, Plan, Replay, Stage, Workflow
+from advisor.core.document.calls import Changes, Check, Compaction, OpenLoop, Plan, Replay, Stage, Workflow
 from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import Input, Misfit
 from advisor.core.document.mapped_files import WrittenMapping, sources_for
@@ -280,6 +281,9 @@ class Orchestrator(Step):
         return low, high
 
 
+_OF_A_LOG = {"replay_cache_hit": "cache_hit", "trim_tokens": "instruction_tokens"}  # and what a typed loop has
+
+
 @offered
 class Agent(Step):
     ends_itself = True
@@ -289,6 +293,16 @@ class Agent(Step):
     max_turns: Annotated[Num, Input("Turn cap", "count", "A person finishes a run that hits a cap.", low=1)] = None
     max_spend: Annotated[Num, Input("Spend cap", "run_money", "For one run.", positive=True)] = None
     keep_reasoning: KeepReasoning = True
+    replay_cache_hit: Annotated[
+        Num, Input("Cache hits, in place of the log's", "share", "Prices the log as if it had been cached so.")
+    ] = None
+    trim_tokens: Annotated[
+        Num, Input("Trimmed from every call", "tokens", "Shorter instructions, or fewer tools.", quiet=True)
+    ] = 0
+    compact_at: Annotated[
+        Num, Input("Summarise above", "tokens", "The size of a call's input.", positive=True, fixed=True)
+    ] = None
+    summary_tokens: Annotated[Num, Input("A summary", "tokens", quiet=True)] = 2000
     failures: Annotated[
         str | None,
         Input("Runs that failed in the log", "choice", "Their share follows the log.", choices=("handed", "wrong")),
@@ -314,6 +328,9 @@ class Agent(Step):
             raise Misfit("can't stand beside runs, since the log has the turns. Remove one of them", "turns")
         if self.runs and self.is_fallback and self.failures == "wrong":
             raise Misfit("can't be wrong in a fallback, which has no share of errors of its own", "failures")
+        for key, instead in _OF_A_LOG.items():
+            if self.states(key) and not self.runs:
+                raise Misfit(f"is for a step that is priced from a log. Without runs, change {instead}", key)
         return self
 
     @property
@@ -327,22 +344,42 @@ class Agent(Step):
         note = "Of the logged runs that say how they ended."
         return derived(round(1 - self.runs.success_share, 15), "Runs that failed", "share", note, self.turns.figure)
 
+    @property
+    def replays(self) -> bool:
+        """Whether a log's caching is worked out afresh."""
+        return self.replay_cache_hit is not None or self.compact_at is not None
+
+    @property
+    def hits_in_a_replay(self) -> Num:
+        """Of a step with a log. None when nothing would be cached."""
+        assert self.runs
+        if self.replay_cache_hit is not None or self.runs.cache_hit is None:
+            return self.replay_cache_hit
+        note = "What the calls after each run's first read from the cache, over what they could have read."
+        return derived(self.runs.cache_hit, "Cache hits in the log", "share", note, self.turns.figure)
+
     def plan(self, sizes: Sizes) -> Plan:
+        compaction = None if self.compact_at is None else Compaction(self.compact_at, self.summary_tokens)
         if self.runs:
-            return Replay(self.model, self.runs, self.max_turns, self.max_spend, self.turns.figure)
+            hits = self.hits_in_a_replay if self.replays else None
+            changes = Changes(self.trim_tokens, hits, compaction, self.replays)
+            return Replay(self.model, self.runs, self.max_turns, self.max_spend, self.turns.figure, changes)
         first = sizes.instruction_tokens + sizes.tool_schema_tokens + sizes.request_tokens
         loop = sizes.loop("Turn", self.model, first, self.keep_reasoning)
-        return OpenLoop(loop, self.turns, self.max_turns, self.max_spend)
+        return OpenLoop(replace(loop, compaction=compaction), self.turns, self.max_turns, self.max_spend)
 
     @classmethod
     def field_groups(cls, stated: Container[str]) -> FieldGroups:
         usual = super().field_groups(stated)
+        summaries = ["compact_at", "summary_tokens"]
         if "runs" in stated:  # the log has the turns, the tokens and the caching
             unused = ["turns", "keep_reasoning"]
             del usual.folded["Caching"], usual.folded["Token sizes"]
+            usual.folded["Replay it with a change"] = [*_OF_A_LOG, *summaries]
         else:
             unused = ["guessed_turns", "failures"]
-        return FieldGroups([key for key in usual.main if key not in unused], usual.folded)
+            usual.folded["Summaries"] = summaries
+        return FieldGroups([key for key in usual.main if key not in (*unused, *_OF_A_LOG, *summaries)], usual.folded)
 
 
 if TYPE_CHECKING:

@@ -145,7 +145,7 @@ def _about_a_step(comparison: Comparison, name: str, priced: PricedStep) -> Iter
         yield f"{name} sets warm_share without cache_hit, so its caching is off."
     if step.cache_hit is None and step.hour_write_share and not isinstance(plan, Replay):
         yield f"{name} sets hour_write_share without cache_hit, so its caching is off."
-    reads_cache = plan.runs.cache_share > 0 if isinstance(plan, Replay) else step.cache_hit is not None
+    reads_cache = priced.bill.terms.cache is not None
     for used in priced.bill.usage if reads_cache else ():
         model = comparison.document.models[used]
         if model.input and model.cache_read is None:
@@ -177,7 +177,7 @@ def log_cautions(comparison: Comparison, name: str, priced: PricedStep, plan: Re
     runs = plan.runs
     if runs.spread:
         yield f"The log of {name} has a row for each run, so its calls are estimated, and so is what a cap saves."
-    if takes_unread_as_written(runs, comparison.rates[plan.model]):
+    if not plan.changes.replays and takes_unread_as_written(runs, comparison.rates[plan.model]):
         yield f"The log of {name} counts cache reads and no writes, so its unread input is priced as written."
     if runs.has_hour_writes and comparison.document.models[plan.model].cache_write_1h is None:
         yield (

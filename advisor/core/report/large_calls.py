@@ -6,6 +6,7 @@ from advisor.core.display import number, rounded
 from advisor.core.document.calls import Loop, OpenLoop, Plan, Replay, Stage
 from advisor.core.document.prices import Model
 from advisor.core.pricing.comparison import Priced
+from advisor.core.pricing.meter.changed_log import calls_of, changed
 
 LARGE_CALL = 100_000  # tokens of input. Most models take this much
 ROOM_FOR_INPUT = 2 / 3  # of a window. Some providers keep about a third of it for the output
@@ -34,7 +35,8 @@ def about_the_window(name: str, model: Model, users: list[Priced]) -> Iterator[s
 def largest_input(plan: Plan, model: str) -> float:
     """Of that model's calls: in the longest twentieth of a loop's runs, in a whole log, or in any stage."""
     if isinstance(plan, Replay):
-        return float(plan.runs.input_tokens.max(initial=0)) if plan.model == model else 0
+        runs = changed(plan.runs, plan.changes, cache_minimum=0)
+        return max(float(each.input_tokens.max()) for each in calls_of(runs)) if plan.model == model else 0
     if isinstance(plan, OpenLoop):
         turns = plan.turns.percentile(0.95)
         return _at_turn(plan.loop, min(turns, plan.max_turns or turns)) if plan.loop.model == model else 0
@@ -51,4 +53,8 @@ def _of_a_stage(stage: Stage, workers: float) -> float:
 
 
 def _at_turn(loop: Loop, turn: float) -> float:
-    return float(loop.first + loop.growth * (turn - 1))
+    """Or the most that it takes in before then, if it summarises."""
+    size = float(loop.first + loop.growth * (turn - 1))
+    if loop.compaction is None:
+        return size
+    return min(size, float(max(loop.compaction.at, loop.first + loop.compaction.summary) + loop.growth))

@@ -17,7 +17,7 @@ def unused_price_parts(document: Document, model: str, users: list[Priced]) -> s
     tier = document.models[model].long_context
     most_input = max((step.bill.usage[model].input_tokens for step in steps), default=0)
     caching = [step.step for step in steps if step.step.cache_hit is not None and not isinstance(step.plan, Replay)]
-    uses_cache = caching or any(runs.cache_read_tokens.any() or runs.cache_write_tokens.any() for runs in logs)
+    uses_cache = any(step.bill.terms.cache for step in steps)
     keeps_an_hour = any(runs.has_hour_writes for runs in logs) or any(step.hour_write_share for step in caching)
     is_used = {
         "cache_read": uses_cache,

@@ -1,0 +1,236 @@
+"""Each lever, tried alone on one option: what it saves, what to do, and what it assumes."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from advisor.core.analysis.levers import changes
+from advisor.core.analysis.levers.changes import CurrentModels, DoesNotApply
+from advisor.core.analysis.levers.pricing import Change, Subject
+from advisor.core.display import money, number, percent, rounded
+from advisor.core.document.inputs import nearest
+from advisor.core.document.levers import LEVERS
+from advisor.core.document.schema import Sources
+from advisor.core.document.typed_numbers import quoted
+from advisor.core.figure import known
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
+
+
+@dataclass(frozen=True)
+class Words:
+    title: str
+    what_to_do: str
+    assumes: str
+
+
+WORDS = {
+    "caching": Words(
+        "Cache the prompt",
+        "Put the instructions and tools first, keep them the same from call to call, and only add to the end of the "
+        "transcript. Turn caching on, where the provider wants to be asked.",
+        "It assumes a stable prefix, and calls that come within the cache's life, which is usually five minutes.",
+    ),
+    "batch": Words(
+        "Use batch prices",
+        "Send the calls through the provider's batch API, and collect the answers later.",
+        "It assumes that an answer may take up to a day.",
+    ),
+    "together": Words(
+        "Cache and batch together",
+        "Send the calls as a batch, each with the same instructions first.",
+        "It assumes that an answer may take a day, and that a batch finds the cache, which no provider promises.",
+    ),
+    "trim": Words(
+        "Trim the prompt by a fifth",
+        "Shorten the instructions, and leave out the definitions of tools that are seldom called.",
+        "It assumes that the model does as well without them.",
+    ),
+    "compact": Words(
+        "Summarise the transcript",
+        "When a call's input passes that size, have the model summarise the transcript, and go on from the summary.",
+        "It assumes that a summary loses nothing that is needed, so that runs take no more turns.",
+    ),
+    "cap": Words(
+        "Cap its runs",
+        "Stop a run at the cap, and hand its task to a person.",
+        "The people's time for those tasks is taken off the saving.",
+    ),
+    "model": Words(
+        "Use a cheaper model",
+        "Change the model's id, and run your cases again.",
+        "It assumes the same turns and tokens, and answers that are as good. A smaller model often needs more turns.",
+    ),
+    "cascade": Words(
+        "Try a cheaper model first",
+        "Give each task to the cheaper model. Where a check finds that it missed, run the task again on today's.",
+        "It assumes that code or the model can tell a miss, and that a miss costs as much as any other run.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Lever:
+    name: str
+    change: Change
+    currency: str
+    run_cost: float | None  # this and the saving are None for a cascade, until its misses are known
+    saving: float | None  # a month's
+    handoff_room: float | None = None
+    misses_room: float | None = None
+    more_handoffs: float = 0  # the share of tasks that a cap adds
+
+    @property
+    def changes_answers(self) -> bool:
+        return LEVERS[self.name].changes_answers
+
+    @property
+    def words(self) -> Words:
+        return WORDS[self.name]
+
+    @property
+    def model(self) -> str:
+        """The catalogue id that it would move to, if any."""
+        is_a_move = self.name in ("model", "cascade")
+        return next(iter(self.change.models.values())).catalogue if is_a_move else ""
+
+    @property
+    def title(self) -> str:
+        values = next(iter(self.change.steps.values())) if len(self.change.steps) == 1 else {}
+        if self.model:
+            short = self.model.partition("/")[2]
+            return f"Use {short}" if self.name == "model" else f"Try {short} first"
+        if "compact_at" in values:
+            return f"Summarise above {number(values['compact_at'])} tokens"
+        if self.name == "cap":
+            ((key, cap),) = values.items()
+            return f"Cap it at {cap:,} {key.removeprefix('max_').removesuffix('s' if cap == 1 else '')}"
+        return self.words.title
+
+    @property
+    def sentence(self) -> str:
+        if self.saving is None:
+            return f"It pays while the cheaper model misses fewer than {percent(self.misses_room or 0, 2)} of tasks."
+        amount = money(abs(self.saving), self.currency)
+        if self.saving < 0:
+            return f"It would cost {amount} a month more."
+        if self.more_handoffs > 0:
+            return f"It saves {amount} a month, after handing off {percent(self.more_handoffs, 2)} more of the tasks."
+        if not self.handoff_room:
+            return f"It saves {amount} a month."
+        if self.handoff_room >= 1:
+            return f"It saves {amount} a month, which is more than handing off every task would cost."
+        if self.handoff_room > 0.1:
+            return f"It saves {amount} a month, and handing off {percent(self.handoff_room, 2)} more would undo that."
+        one_in = number(math.floor(rounded(1 / self.handoff_room, 2)))
+        return f"It saves {amount} a month, and one more hand-off in {one_in} would undo that."
+
+    def as_data(self) -> dict[str, Any]:
+        steps = {f"steps.{at}.{key}": value for at, each in self.change.steps.items() for key, value in each.items()}
+        models = {
+            f"models.{name}.{key}": value
+            for name, each in self.change.models.items()
+            for key, value in vars(each).items()
+        }
+        return {
+            "name": self.name,
+            "changes": steps | models,
+            "run_cost": self.run_cost,
+            "saving": self.saving,
+            "changes_answers": self.changes_answers,
+            "handoff_room": self.handoff_room,
+            **({"misses_room": self.misses_room} if self.name == "cascade" else {}),
+            "title": self.title,
+            "sentence": self.sentence,
+        }
+
+
+@dataclass(frozen=True)
+class Levers:
+    option: str
+    run_cost: float
+    model_bill: float  # a month's
+    levers: list[Lever]  # the largest saving first
+    left_out: dict[str, str]  # why, by the lever's name
+
+    def as_data(self) -> dict[str, Any]:
+        levers = [lever.as_data() for lever in self.levers]
+        return {"option": self.option, "run_cost": self.run_cost, "levers": levers, "left_out": self.left_out}
+
+
+def position_for_levers(comparison: Comparison, name: str | None = None) -> int:
+    """The named option, or the one that runs today, or else the best. Raises ValueError with a sentence."""
+    names = [option.name for option in comparison.document.options]
+    if name is not None:
+        if name not in names:
+            raise ValueError(f"There is no option called {quoted(name)}. {nearest(name, names, 'options')}")
+        return names.index(name)
+    if comparison.baseline != BY_HAND:
+        return comparison.baseline
+    if comparison.best != BY_HAND:
+        return int(comparison.best)
+    if not names:
+        raise ValueError("The decision has no options.")
+    # People win for now, and a lever may be what changes that.
+    return min(comparison.field or comparison.candidates or [0], key=lambda at: comparison.flow(at).lifetime)
+
+
+def levers_of(comparison: Comparison, position: int, sources: Sources, current: CurrentModels) -> Levers:
+    """Raises ValueError with a sentence when the option has no price."""
+    subject = Subject(comparison, position, sources)
+    today = subject.priced
+    if known(today.money.total) is None:
+        raise ValueError(f"{today.option.name} has no price yet. Give its model's input and output prices.")
+    found: list[Lever] = []
+    left_out: dict[str, str] = {}
+    for name, attempt in _attempts(subject, current).items() if subject.steps else ():
+        try:
+            found += attempt()
+        except DoesNotApply as reason:
+            left_out[name] = str(reason)
+    left_out.pop("together", None)  # the reason is that of one of its parts
+    if "model" in left_out:
+        left_out.pop("cascade", None)
+    found.sort(key=lambda lever: math.inf if lever.saving is None else -lever.saving)
+    return Levers(today.option.name, float(today.run.cost), float(today.money.model), found, left_out)
+
+
+def _attempts(subject: Subject, current: CurrentModels) -> dict[str, Callable[[], Iterator[Lever]]]:
+    models: list[tuple[Change, Priced]] = []
+
+    def of_one_change(name: str) -> Callable[[], Iterator[Lever]]:
+        def attempt() -> Iterator[Lever]:
+            change = getattr(changes, name)(subject)
+            lever = _lever(subject, name, change, subject.with_change(change))
+            if math.isclose(lever.run_cost or 0, subject.priced.run.cost, rel_tol=1e-6):
+                raise DoesNotApply("It would change nothing.")
+            yield lever
+
+        return attempt
+
+    def of_models() -> Iterator[Lever]:
+        models.extend(changes.cheaper_models(subject, current))
+        yield from (_lever(subject, "model", *pair) for pair in models)
+
+    def of_a_cascade() -> Iterator[Lever]:
+        changes.refuse_a_cascade_unless_one_step(subject)
+        for change, priced in models[:1]:
+            room = float(1 - priced.run.cost / subject.priced.run.cost)
+            yield Lever("cascade", change, subject.document.task.currency, None, None, misses_room=room)
+
+    special = {"model": of_models, "cascade": of_a_cascade}
+    return {name: special.get(name) or of_one_change(name) for name in LEVERS}
+
+
+def _lever(subject: Subject, name: str, change: Change, priced: Priced) -> Lever:
+    saved = float(subject.saving(priced))
+    handing_off = subject.cost_of_handing_off(priced) if LEVERS[name].changes_answers else None
+    return Lever(
+        name,
+        change,
+        subject.document.task.currency,
+        float(priced.run.cost),
+        saved,
+        handoff_room=max(saved, 0) / handing_off if handing_off else None,
+        more_handoffs=float(priced.money.handoff_share - subject.priced.money.handoff_share) if name == "cap" else 0,
+    )
