@@ -5,10 +5,12 @@ Its own name matching is loose enough to give a typo a price, so entries are ind
 
 import datetime
 import difflib
+import json
 import re
 from contextlib import suppress
 from functools import cache, lru_cache
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from advisor.core.display import listed
@@ -37,6 +39,7 @@ COMMON = (
     "deepseek/deepseek-v4-pro",
 )
 OLD_AFTER_DAYS = 90
+RETIREMENTS = Path(__file__).with_name("retirements.json")  # written by scripts/update_retirements.py
 _CHECKED_ON = re.compile(r"(?:verified|checked)[a-z ]{0,20} (\d{4}-\d\d-\d\d)", re.IGNORECASE)
 _MAKERS = ("anthropic", "openai", "google", "mistral", "deepseek", "x-ai", "meta", "cohere", "aws", "azure")
 _KEYS = {
@@ -59,7 +62,20 @@ _DROPPED_WORDS = {
 def entries() -> dict[str, Any]:
     from genai_prices.data import providers  # slow to load, and most documents never need it
 
-    return {f"{provider.id}/{model.id}": model for provider in providers for model in provider.models}
+    listed = {f"{provider.id}/{model.id}": model for provider in providers for model in provider.models}
+    # It has few entries of Azure's own, and prices OpenAI's other models there as OpenAI does.
+    at_azure = {f"azure/{model.id}": model for key, model in listed.items() if key.startswith("openai/")}
+    return at_azure | listed
+
+
+@cache
+def retirements() -> dict[str, dict[str, str | None]]:
+    """The day and the replacement, by id. The prices' own data marks few of the models that are going."""
+    return json.loads(RETIREMENTS.read_bytes())
+
+
+def is_deprecated(model_id: str) -> bool:
+    return bool(entries()[model_id].deprecated) or model_id in retirements()
 
 
 def today() -> datetime.date:
@@ -93,8 +109,9 @@ def _listing(model_id: str, batch: bool, day: datetime.date) -> Listing:
         since.isoformat() if since else None,
         dropped,
         varies_by_hour,
-        bool(entry.deprecated),
+        is_deprecated(model_id),
         later,
+        **retirements().get(model_id, {}),
     )
 
 
@@ -195,7 +212,7 @@ def _ranked() -> list[str]:
         provider = model_id.partition("/")[0]
         return (
             COMMON.index(model_id) if model_id in COMMON else len(COMMON),
-            bool(entries()[model_id].deprecated),
+            is_deprecated(model_id),
             _MAKERS.index(provider) if provider in _MAKERS else len(_MAKERS),
         )
 

@@ -5,6 +5,7 @@ A failed system check raises an error. Were it to exit, gunicorn would start the
 
 import atexit
 import os
+import threading
 from contextlib import ExitStack
 
 from django.conf import settings
@@ -27,4 +28,6 @@ from advisor.server.workers import background_workers  # noqa: E402  (it needs t
 
 _until_exit = ExitStack()
 _until_exit.enter_context(background_workers())
-atexit.register(_until_exit.close)
+# Python closes its thread pools before `atexit` runs, and a trial needs them to keep the replies under way. This is the
+# hook that they use. The last to be registered runs first, and the import above has registered theirs.
+getattr(threading, "_register_atexit", atexit.register)(_until_exit.close)

@@ -25,8 +25,9 @@ from advisor.trials.endpoints import Endpoint, destinations, endpoints_of
 from advisor.trials.engine import CONCURRENCY, MAX_CONCURRENCY, run_trial
 from advisor.trials.folder import ANSWERS, PILOT, Folder, opened_folder
 from advisor.trials.for_pages import cells_of
-from advisor.trials.forecast import estimate, forecasts
+from advisor.trials.forecast import Estimate, estimate, forecasts
 from advisor.trials.plan import TrialPlan, plan_trial
+from advisor.trials.reasoning import rooms_of
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.results import COLUMNS, TrialResults
 from advisor.trials.search_tool import read_table
@@ -59,9 +60,11 @@ def run(arguments: argparse.Namespace) -> int:
     try:
         plan = _plan(arguments.file)
         endpoints = endpoints_of(plan)
+        rooms = rooms_of(plan, endpoints)
         with opened_folder(arguments.out, plan) as folder:
             if not arguments.json:
-                print(_opening(plan, endpoints, arguments.budget), file=sys.stderr)
+                likely = estimate(plan, rooms, folder.history.calls)
+                print(_opening(plan, endpoints, likely, arguments.budget), file=sys.stderr)
             stopped = _run_until_stopped(plan, endpoints, folder, arguments)
             results = TrialResults(plan, folder.history)
             folder.write_results(results)
@@ -95,9 +98,9 @@ def _plan(path: Path) -> TrialPlan:
     return plan_trial(document, read("cases", document.trial.cases, read_cases), tables)
 
 
-def _opening(plan: TrialPlan, endpoints: dict[str, Endpoint], budget: float) -> str:
+def _opening(plan: TrialPlan, endpoints: dict[str, Endpoint], likely: Estimate, budget: float) -> str:
     places = listed(destinations(endpoints))
-    cost = f"Expect about {money(estimate(plan).expected, digits=2)}, and never more than {money(budget)}"
+    cost = f"Expect about {money(likely.expected, digits=2)}, and never more than {money(budget)}"
     return f"{len(plan.runs):,} runs of {len(plan.cases):,} cases go to {places}. {cost}. Ctrl+C stops it."
 
 
@@ -118,9 +121,14 @@ def _run_until_stopped(
 
         for number in handlers:
             signal.signal(number, interrupt)
-        while sys.stderr.isatty():
-            progress = f"{len(folder.history.runs):,} of {len(plan.runs):,} runs, {money(budget.spent)} spent"
-            print(f"{progress}   ", end="\r", file=sys.stderr)
+        told = {""}
+        while True:
+            if budget.waiting not in told:
+                told.add(budget.waiting)
+                print(f"Waiting, and trying again. {budget.waiting}", file=sys.stderr)
+            if sys.stderr.isatty():
+                progress = f"{len(folder.history.runs):,} of {len(plan.runs):,} runs, {money(budget.spent)} spent"
+                print(f"{progress}   ", end="\r", file=sys.stderr)
             await asyncio.sleep(0.5)
 
     try:
@@ -149,7 +157,8 @@ def _summary(results: TrialResults, folder: Folder, stopped: str | None) -> dict
         "stopped": results.why_unfinished(stopped),
         "options": [option | {"forecast": forecast[option["name"]]} for option in results.options()],
         "not_run": results.not_run,
-        "notes": notes,
+        "ungraded": results.ungraded,
+        "notes": [*results.faults(), *notes],
     }
 
 
@@ -162,7 +171,9 @@ def _report(summary: dict[str, Any], arguments: argparse.Namespace) -> str:
     if doubt := summary["spent_in_doubt"]:
         lines.append(f"{money(doubt)} of that is for calls with no usable reply, counted at their dearest.")
     lines += summary["notes"]
-    lines += [f"Not run: case {run['case']}, {run['option']}. {run['why']}" for run in summary["not_run"][:20]]
-    if summary["stopped"]:
-        lines.append(f"Stopped early. {summary['stopped']} The same command goes on from here.")
+    if cases := list(dict.fromkeys(run["case"] for run in summary["not_run"])):
+        lines.append(f"Cases not run: {', '.join(cases[:20])}{', and more' if len(cases) > 20 else ''}.")
+    if stopped := summary["stopped"]:
+        why = "" if stopped in summary["notes"] else f" {stopped}"
+        lines.append(f"Stopped early.{why} The same command goes on from here.")
     return "\n".join([*lines, f"The pilot is {arguments.out / PILOT}."])

@@ -25,8 +25,6 @@ def price_source(model: dict[str, Any]) -> str:
     )
     if tier:
         source += f"; {in_and_out(tier)} above {show(tier['above'], 'tokens')}"
-    if listing and listing.get("deprecated"):
-        source += "; deprecated"
     return "; ".join([source, *price_remarks(model)])
 
 
@@ -35,6 +33,10 @@ def price_remarks(model: dict[str, Any]) -> list[str]:
     remarks = [f"{percent(model['discount'])} comes off every rate"] if model.get("discount") else []
     if model.get("cache_write_1h") is not None:
         remarks.append(f"{price_words(model, 'cache_write_1h')} for a one-hour write")
+    if model.get("effort"):
+        remarks.append(f"its reasoning effort is {model['effort']}")
     if listing := model.get("listing") and Listing(**model["listing"]):
         remarks += [f"the list price changes {words}" for words in changes_in_words(listing).values()]
+        if listing.deprecated:
+            remarks.append(f"it {listing.withdrawal}")
     return remarks

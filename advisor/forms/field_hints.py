@@ -8,6 +8,7 @@ from advisor.core.display import number, rounded, show
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.counts import Counts
 from advisor.core.document.kinds import USUAL_KIND, WORDS_A_PAGE
+from advisor.core.document.prices import Model
 from advisor.core.document.schema import Task
 from advisor.core.document.shapes import Route
 from advisor.core.document.shortlist import DECIDING
@@ -58,7 +59,8 @@ class FieldHints:
         if (shown.owner.key, shown.key) in VOTING_INPUTS and "voting" in (walk(shown.draft["answers"]).shapes or ()):
             return ""
         value = shown.default if shown.own.origin.is_stored else shown.own.value
-        if shown.key in SIZE_KEYS and shown.owner.kind is not Task and shown.resolved and not shown.is_guess:
+        inherits = shown.owner.kind is not Task and not (shown.owner.kind is Model and value is not None)
+        if shown.key in SIZE_KEYS and inherits and shown.resolved and not shown.is_guess:
             value = _inherited_size(shown)
         if value is None:
             return _WHILE_BLANK.get(shown.key, "not set" if shown.input.is_number else "")
@@ -99,7 +101,7 @@ def _usual_reading(shown: DraftInput) -> str:
 
 
 def _inherited_size(shown: DraftInput) -> Any:
-    """A route takes a size from its step, and a step from the task."""
+    """A route takes a size from its step, and a step or a model from the task."""
     document = resolved(shown.draft)
     sizes = (
         document.task.under(table_at(document, shown.owner.path[:4])) if shown.owner.kind is Route else document.task

@@ -156,6 +156,8 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
     if shown.key == "like":
         others = [option for option in shown.draft["options"] if option is not shown.owner.table]
         return [("", "No other"), *_with_stored((other["name"] for other in others if can_lend(other)), shown)]
+    if shown.key == "effort":
+        return [("", "The provider's default"), *((effort, effort) for effort in shown.input.choices)]
     if shown.key == "kind":
         return [("", "Choose one…"), *((key, kind.name) for key, kind in KINDS.items())]
     if shown.key == CHARGES_FOR and not shown.owner.table.get("steps"):

@@ -27,10 +27,11 @@ class ModelPricesForm(LiveForm):
         return Section(
             "compare/_model.html",
             grid(*self.inputs(model, ["catalogue", "input", "output", "discount"])),
+            self.fold("Reasoning", model, ["effort", "reasoning_tokens"]),
             self.fold("Cache prices", model, ["cache_read", "cache_write", "cache_write_1h", "cache_minimum"]),
             self.fold("Batch, speed and window", model, speed),
             self.fold("Rate limits", model, ["requests_per_minute", "tokens_per_minute"]),
-            self.fold("Your own server, for trials", model, ["served_as"]),
+            self.fold("Its name, for trials", model, ["deployment", "served_as"]),
             self.fold("Long context", tier, inputs_of(LongContext)),
             key=model.key,
             name=name,

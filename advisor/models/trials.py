@@ -5,8 +5,9 @@ from typing import Any, Self
 from django.db import models
 from django.urls import reverse
 
+from advisor.core.document.schema import DocumentError
 from advisor.models.decisions import Decision, parse_draft
-from advisor.trials.cases import Case
+from advisor.trials.cases import NO_CASES_YET, Case
 from advisor.trials.journal import Call, History, Run
 from advisor.trials.plan import TrialPlan, outline
 from advisor.trials.search_tool import Table
@@ -34,7 +35,7 @@ class TrialQuerySet(models.QuerySet["Trial"]):
         return self.exclude(state=Trial.State.ENDED)
 
     def for_listing(self) -> Self:
-        return self.defer("cases", "tables", "document")
+        return self.defer("cases", "tables")
 
 
 class Trial(CasesAndTables):
@@ -53,6 +54,7 @@ class Trial(CasesAndTables):
     concurrency = models.PositiveIntegerField()
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     stopped = models.TextField(blank=True)  # why. Set while it runs, this asks it to stop
+    waiting = models.TextField(blank=True, db_default="")  # why no call is being answered, while it runs
     lease = models.CharField(max_length=16, blank=True)  # of the one job that may spend for it
     alive_at = models.DateTimeField()
     started_by = models.CharField(max_length=200, blank=True)
@@ -76,6 +78,18 @@ class Trial(CasesAndTables):
     def plan(self) -> TrialPlan:
         """Raises DocumentError once a model has left the catalogue."""
         return outline(parse_draft(self.document), *self.read())
+
+    @property
+    def instructions(self) -> str:
+        return self.document.get("trial", {}).get("instructions", "")
+
+    @property
+    def models_as_called(self) -> list[str]:
+        """Without loading its cases. Empty once a model has left the catalogue."""
+        try:
+            return outline(parse_draft(self.document), NO_CASES_YET, []).models_as_called
+        except (DocumentError, KeyError):
+            return []
 
     def history(self) -> History:
         """With its charges as two sums, and without its calls, which are long and seldom needed."""

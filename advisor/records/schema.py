@@ -54,6 +54,8 @@ class Listed(Part):
     varies_by_hour: bool
     deprecated: bool = False
     later: Annotated[dict[Day, ListedPrices], Field(max_length=MOST_PRICE_CHANGES)] | None = None
+    retires: Day | None = None
+    replacement: str | None = None
 
 
 class Model(Priced):

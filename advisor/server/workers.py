@@ -14,7 +14,7 @@ from advisor.services import trial_job
 from advisor.trials.endpoints import is_switched_on
 
 MOST_AT_ONCE = 4
-LOOK_EVERY, GRACE = 0.5, 10  # seconds
+LOOK_EVERY, GRACE = 0.5, 25  # seconds. Gunicorn kills a worker that takes 30 to stop
 
 
 @contextmanager

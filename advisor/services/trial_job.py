@@ -44,7 +44,7 @@ def run_in_background(pk: int) -> None:
     lease, now = secrets.token_hex(8), timezone.now()
     waiting = Trial.objects.filter(pk=pk, state=Trial.State.QUEUED)
     waiting.filter(alive_at__lt=now - ABANDONED).update(stopped="It was interrupted more than a day ago.")
-    if not waiting.update(state=Trial.State.RUNNING, lease=lease, alive_at=now):
+    if not waiting.update(state=Trial.State.RUNNING, lease=lease, alive_at=now, waiting=""):
         return
     ours = Trial.objects.filter(pk=pk, lease=lease)
     try:
@@ -53,13 +53,17 @@ def run_in_background(pk: int) -> None:
     except (TrialRefused, DocumentError) as error:
         stopped = str(error)
     except Exception as error:
-        where = "".join(traceback.format_tb(error.__traceback__))  # its own words may quote a case
-        logger.error("Trial %s failed with %s\n%s", pk, type(error).__name__, where)
-        stopped = f"It met an error on the server ({type(error).__name__}). What it had done is kept."
+        stopped = _CLOSING if closing.is_set() else _logged(pk, error)  # Python may be shutting down under it
     if stopped == _CLOSING:
         requeue(ours)
     else:
         ours.update(state=Trial.State.ENDED, stopped=stopped or "", lease="")
+
+
+def _logged(pk: int, error: Exception) -> str:
+    where = "".join(traceback.format_tb(error.__traceback__))  # its own words may quote a case
+    logger.error("Trial %s failed with %s\n%s", pk, type(error).__name__, where)
+    return f"It met an error on the server ({type(error).__name__}). What it had done is kept."
 
 
 def _run(trial: Trial, ours: QuerySet[Trial]) -> str | None:
@@ -106,7 +110,7 @@ class _Journal:
     async def watch(self, budget: Budget) -> None:
         def why_stop(shows_life: bool) -> str:
             if shows_life:
-                self.ours.update(alive_at=timezone.now())
+                self.ours.update(alive_at=timezone.now(), waiting=budget.waiting)
             asked = self.ours.values_list("stopped", flat=True).first()
             return _GONE if asked is None else asked
 
@@ -144,5 +148,8 @@ class _Journal:
 
     def _keep_run(self, key: str, **values: object) -> None:
         with self._while_ours() as is_ours:
-            if is_ours:
-                TrialRun.objects.update_or_create(trial_id=self.pk, key=key, defaults=values)
+            if not is_ours:
+                return
+            run, _ = TrialRun.objects.select_for_update().get_or_create(trial_id=self.pk, key=key, defaults=values)
+            if not (run.data and run.data["outcome"]):  # a person may have graded it while a model was asked again
+                TrialRun.objects.filter(pk=run.pk).update(**values)

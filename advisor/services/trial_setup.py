@@ -21,12 +21,11 @@ from advisor.models.trials import CasesAndTables
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
 from advisor.services.refusals import NotSaved, refuse_if_changed
-from advisor.trials.cases import Case, read_cases
+from advisor.trials.cases import NO_CASES_YET, Case, read_cases
 from advisor.trials.plan import TrialPlan, outline
 from advisor.trials.search_tool import Table
 
 SETTINGS = ("instructions", "grader", "bar", "grader_model", "tries", "max_output_tokens", "timeout_seconds")
-_NO_CASES_YET = [Case("", "", expected="?")]
 
 
 def begin_example(name: str, actor: str) -> Decision:
@@ -49,7 +48,7 @@ def digest_of(material: TrialCases) -> str:
 def outline_of(draft: Draft, material: CasesAndTables) -> TrialPlan:
     """Raises DocumentError."""
     cases, tables = material.read()
-    return outline(parse_draft({key: draft[key] for key in draft.keys() - {"pilot"}}), cases or _NO_CASES_YET, tables)
+    return outline(parse_draft({key: draft[key] for key in draft.keys() - {"pilot"}}), cases or NO_CASES_YET, tables)
 
 
 def step_table(draft: Draft, option_name: str, position: int) -> Draft:

@@ -24,15 +24,19 @@ from advisor.services.trial_limits import commit_money, this_month
 from advisor.services.trial_setup import draft_to_run, material_of, outline_of, step_table
 from advisor.trials.endpoints import destinations, endpoints_of
 from advisor.trials.engine import CONCURRENCY
-from advisor.trials.forecast import estimate, forecasts
+from advisor.trials.forecast import Estimate, estimate, forecasts
 from advisor.trials.graders import MODEL_LABELLED
+from advisor.trials.journal import Call
 from advisor.trials.measured_inputs import Measurement, measurements
-from advisor.trials.plan import TrialPlan, plan_trial
+from advisor.trials.plan import TrialPlan, as_called, plan_trial
+from advisor.trials.reasoning import rooms_of
 from advisor.trials.refusal import TrialRefused
 from advisor.trials.results import TrialResults
 
 PLAN_CHANGED = "The cases, prompts or models have changed since you opened the page. Look again, and then start."
 OUTCOMES = ("right", "wrong", "handed")
+_LIMITS = ("max_output_tokens", "timeout_seconds")
+_ENOUGH_CALLS = 200  # to tell how long replies are
 
 
 @dataclass(frozen=True)
@@ -73,6 +77,28 @@ def ready(decision: Decision, only_case: int | None = None) -> Ready:
         raise NotSaved(str(error)) from None
 
 
+def likely_cost(decision: Decision, plan: TrialPlan) -> Estimate:
+    """Corrected by the replies of the last trial, or the last case that was tried. Raises NotSaved."""
+    try:
+        return estimate(plan, rooms_of(plan, endpoints_of(plan)), _replies_seen(decision, plan))
+    except TrialRefused as error:
+        raise NotSaved(str(error)) from None
+
+
+def _replies_seen(decision: Decision, plan: TrialPlan) -> list[Call]:
+    """Of the models that are still called as they were then."""
+    last = decision.trials.for_listing().first()
+    if last is None:
+        return []
+    try:
+        then, now = parse_draft(last.document).models, plan.document.models
+    except DocumentError:
+        return []
+    same = [name for name in plan.models if name in then and as_called(then[name]) == as_called(now[name])]
+    calls = map(Call.from_data, last.calls.values_list("data", flat=True)[:_ENOUGH_CALLS])
+    return [call for call in calls if call.priced_as in same]
+
+
 def start_trial(decision: Decision, seal: str, budget: float, concurrency: int, actor: str) -> Trial:
     """Raises NotSaved."""
     found = ready(decision)
@@ -83,7 +109,7 @@ def start_trial(decision: Decision, seal: str, budget: float, concurrency: int, 
 def try_one_case(decision: Decision, number: int, actor: str) -> Trial:
     """Every option on one case. It takes the place of the last such try. Raises NotSaved."""
     found = ready(decision, number)
-    likely = estimate(found.plan)
+    likely = likely_cost(decision, found.plan)
     budget = min(max(likely.budget, likely.at_the_limits), this_month().most_for_a_trial())
     return _start(decision, found, actor, budget=budget, concurrency=CONCURRENCY, is_sample=True)
 
@@ -118,14 +144,16 @@ def stop_trial(trial: Trial, actor: str) -> None:
 
 
 def continue_trial(trial: Trial, budget: float) -> None:
-    """`budget` counts what it has spent. Raises NotSaved."""
+    """`budget` counts what it has spent. It takes the decision's present limits on a call. Raises NotSaved."""
     with trial.decision.locked():
         _refuse_a_second(trial.decision)
         if budget <= (spent := trial.history().spent):
             raise NotSaved(f"The budget counts the {money(spent)} that is spent already, so it must be above that.")
         commit_money(budget, spent)
         values = {"state": Trial.State.QUEUED, "stopped": "", "budget": budget, "alive_at": timezone.now()}
-        Trial.objects.filter(pk=trial.pk).update(**values)
+        settings = {key: value for key, value in trial.document["trial"].items() if key not in _LIMITS}
+        settings |= {key: value for key, value in trial.decision.draft.get("trial", {}).items() if key in _LIMITS}
+        Trial.objects.filter(pk=trial.pk).update(**values, document=trial.document | {"trial": settings})
         run_in_background.enqueue(trial.pk)
 
 
@@ -146,6 +174,8 @@ def offers(trial: Trial, results: TrialResults) -> dict[str, Measurement]:
     """What it measured of the decision's own inputs, by their fields' names."""
 
     def table_key(found: Measurement) -> str:
+        if found.model:
+            return trial.document["models"][found.model][KEY]
         return step_table(trial.document, *found.step)[KEY] if found.step else "task"
 
     return {f"{table_key(found)}-{found.key}": found for found in measurements(results)}

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import count
 
 from advisor.core.display import money
+from advisor.trials.pace import Pace
 
 
 class Stopped(Exception):
@@ -16,11 +17,12 @@ class Budget:
     """A call holds its dearest possible cost until it is settled. Earlier runs go first, so that they finish."""
 
     def __init__(self, limit: float, spent: float, concurrency: int) -> None:
-        self.limit, self.spent, self.concurrency = limit, spent, concurrency
+        self.limit, self.spent, self.pace = limit, spent, Pace(concurrency)
+        self.waiting = ""  # why no call is being answered just now
         self.stopped: str | None = None  # why no further run may start
         self.halted = asyncio.Event()  # nor any call of a run that is under way
         self._held: list[float] = []
-        self._waiting: list[tuple[int, int, Callable[[bool], float], asyncio.Future[float]]] = []
+        self._queue: list[tuple[int, int, Callable[[bool], float], Callable[[], float], asyncio.Future[float]]] = []
         self._arrivals = count()
 
     @property
@@ -33,10 +35,19 @@ class Budget:
             self.halted.set()
             self._admit()
 
-    async def hold(self, dearest: Callable[[bool], float], rank: int) -> float:
-        """Wait for a turn, and return what is held. `dearest` is told if the call would be alone. Raises Stopped."""
+    def run_out(self) -> Stopped:
+        if not self.halted.is_set():
+            self.stopped = f"The budget of {money(self.limit)} can't cover the next call at its dearest."
+        return Stopped(self.stopped)
+
+    async def hold(self, dearest: Callable[[bool], float], least: Callable[[], float], rank: int) -> float:
+        """Wait for a turn, and return what is held. Raises Stopped.
+
+        `dearest` is told if the call would be alone. A lone call that doesn't fit gets what is left, if that covers the
+        `least` with which it is worth making.
+        """
         turn: asyncio.Future[float] = asyncio.get_running_loop().create_future()
-        heapq.heappush(self._waiting, (rank, next(self._arrivals), dearest, turn))
+        heapq.heappush(self._queue, (rank, next(self._arrivals), dearest, least, turn))
         self._admit()
         return await turn
 
@@ -46,20 +57,22 @@ class Budget:
         self._admit()
 
     def _admit(self) -> None:
-        while self._waiting:
-            *_, dearest, turn = self._waiting[0]
+        while self._queue:
+            *_, dearest, least, turn = self._queue[0]
             if turn.cancelled():
                 pass
             elif self.halted.is_set():
                 turn.set_exception(Stopped(self.stopped))
-            elif len(self._held) >= self.concurrency:
+            elif len(self._held) >= self.pace.at_once:
                 return
             elif (amount := dearest(not self._held)) <= self.left:
                 self._held.append(amount)
                 turn.set_result(amount)
             elif self._held:
                 return  # those under way may yet cost less than they hold
+            elif least() <= self.left:
+                self._held.append(self.left)
+                turn.set_result(self._held[-1])
             else:
-                self.stopped = f"The budget of {money(self.limit)} can't cover the next call at its dearest."
-                turn.set_exception(Stopped(self.stopped))
-            heapq.heappop(self._waiting)
+                turn.set_exception(self.run_out())
+            heapq.heappop(self._queue)

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import IO
 
-from advisor.core.display import listed
 from advisor.core.document.typed_numbers import quoted
 from advisor.files.errors import FileError
 from advisor.files.verbatim_rows import read_rows
@@ -30,14 +29,17 @@ class Case:
     flawed: bool | None = None  # stated for every case of a check, and for no other
 
 
+NO_CASES_YET = [Case("", "", expected="?")]  # for a plan's outline
+
+
 def read_cases(name: str, file: IO[bytes]) -> list[Case]:
     """Raises TrialRefused, which names the file, the line and the cause."""
     try:
         header, rows = read_rows(file, lambda row: "request" in spelled_columns(row, _SPELLINGS), MAX_CASES)
         columns = spelled_columns(header, _SPELLINGS)
         if "request" not in columns:
-            found = listed([quoted(title) for title in header[:8]])
-            raise FileError(f"needs a column called request, and its first row has {found}.")
+            count = f"{len(header):,} column{'' if len(header) == 1 else 's'}"  # its first row may be a customer's text
+            raise FileError(f"needs a column called request. Its first row has {count}, so add or mend the header.")
         if not rows:
             raise FileError("has a header and no cases.")
         filled = {key for key, at in columns.items() if any("".join(row[at : at + 1]).strip() for _, row in rows)}

@@ -29,7 +29,9 @@ class Reply:
     tool_calls: tuple[ToolCall, ...] = ()
     is_cut: bool = False  # by the limit on output tokens
     refusal: str = ""  # why the provider would not take the case
+    fault: str = ""  # why it is no result. A runner is never given such a reply
     cost: float = 0  # in dollars
+    output_tokens: int = 0
     verbatim: str = ""  # of a reply with tool calls, which must go back with the provider's own signatures
 
 
@@ -39,6 +41,14 @@ class Turn:
 
     reply: Reply
     results: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Says that a call is to reply PASS, or the word against."""
+
+    against: str
+    is_required: bool = True  # or the shape has a rule of its own for a reply that makes no sense
 
 
 @dataclass(frozen=True)
@@ -74,12 +84,21 @@ class Ending:
 
 class Caller(Protocol):
     async def ask(
-        self, prompt: str, text: str, model: str | None = None, tools: Sequence[Tool] = (), turns: Sequence[Turn] = ()
+        self,
+        prompt: str,
+        text: str,
+        model: str | None = None,
+        tools: Sequence[Tool] = (),
+        turns: Sequence[Turn] = (),
+        verdict: Verdict | None = None,
     ) -> Reply:
-        """One call. `prompt` names one of the step's prompts, and the model is the step's unless it is given."""
+        """One call. `prompt` names one of the step's prompts, and the model is the step's unless it is given.
+
+        A reply that was cut, broken off or can't be read ends the run with no result.
+        """
 
     async def together(self, branches: Sequence[Callable[["Caller"], Awaitable[T]]]) -> list[T]:
         """Run the branches at once, and wait for them all."""
 
-    async def ask_together(self, questions: Sequence[tuple[str, str]]) -> list[Reply]:
+    async def ask_together(self, questions: Sequence[tuple[str, str]], verdict: Verdict | None = None) -> list[Reply]:
         """One call for each prompt and text, all at once."""

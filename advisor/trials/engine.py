@@ -2,20 +2,24 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from functools import partial
+from dataclasses import replace
 from itertools import product
 
 from advisor.core.document.prices import Rates
 from advisor.core.document.shapes import Agent, Orchestrator
 from advisor.trials.budget import Budget, Stopped
 from advisor.trials.client import CallFailed, Question
-from advisor.trials.conversation import Ending, Job
+from advisor.trials.conversation import Job
 from advisor.trials.endpoints import Endpoint
 from advisor.trials.graders import GRADING, grading_prompt, is_right
 from advisor.trials.journal import GRADER, Call, History, Journal, Run
-from advisor.trials.meter import Lane, Meter, MeteredModel
-from advisor.trials.option_run import run_option
+from advisor.trials.known_providers import OWN_SERVER
+from advisor.trials.lane import Lane
+from advisor.trials.meter import Meter
+from advisor.trials.metered_model import MeteredModel
+from advisor.trials.option_run import is_within_share, run_option
 from advisor.trials.plan import INSTRUCTIONS, PlannedRun, PlannedStep, TrialPlan
+from advisor.trials.reasoning import rooms_of
 
 CONCURRENCY, MAX_CONCURRENCY = 8, 256
 # Cases that may fail in a row before the provider is taken to be down: at the start, and once it has answered.
@@ -37,17 +41,28 @@ async def run_trial(
     from advisor.trials.providers import connected  # an extra, and slow to load
 
     # Runs that failed before go last, or a few bad cases would stop it at the same place each time.
-    pending = sorted((run for run in plan.runs if run.key not in history.runs), key=lambda r: r.key in history.failures)
+    unfinished = (run for run in plan.runs if run.key not in history.runs or history.runs[run.key].awaits_the_grader)
+    pending = sorted(unfinished, key=lambda run: run.key in history.failures and run.key not in history.runs)
     if not pending:
         return None
-    budget = Budget(limit, history.spent, concurrency)
-    async with connected(endpoints, plan.settings.patience) as clients:
-        models = {name: MeteredModel(client, Rates.of(plan.document.models[name])) for name, client in clients.items()}
+    budget, rooms = Budget(limit, history.spent, concurrency), rooms_of(plan, endpoints)
+    async with connected(endpoints, plan.settings) as clients:
+        models = {
+            name: MeteredModel(
+                client,
+                Rates.of(plan.document.models[name]),
+                limit=rooms[name].tokens,
+                is_limit_ours=plan.settings.max_output_tokens is None,
+                may_queue=endpoints[name].may_queue,
+                may_truncate=endpoints[name].provider is OWN_SERVER,
+            )
+            for name, client in clients.items()
+        }
         for call, model in product(history.calls, models.values()):
             if model.client.name == call.model and call.prompt not in LOOPS:  # whose transcripts aren't kept whole
-                model.learn(Question(call.system, call.sent, plan.settings.max_output_tokens), call.usage)
+                model.learn(Question(call.system, call.sent, call.limit or model.limit), call.usage)
         watching = asyncio.ensure_future(watcher(budget)) if watcher else None
-        queue = _RunQueue(plan, Meter(models, budget, journal, history.calls))
+        queue = _RunQueue(plan, Meter(models, budget, journal, history.calls), dict(history.runs))
         try:
             await queue.take_all(pending)
         finally:
@@ -57,13 +72,13 @@ async def run_trial(
 
 
 class _RunQueue:
-    def __init__(self, plan: TrialPlan, meter: Meter) -> None:
-        self.plan, self.meter, self.budget = plan, meter, meter.budget
+    def __init__(self, plan: TrialPlan, meter: Meter, earlier: dict[str, Run]) -> None:
+        self.plan, self.meter, self.budget, self.earlier = plan, meter, meter.budget, earlier
         self.tools = tuple(table.as_tool() for table in plan.tables)
         self.tried = 0
         self.failing: set[str] = set()  # the cases that have failed since the last answer
         self.answered_before = 0
-        self.most_calls: dict[str, int] = {}  # that a run of each option has made
+        self.dearest_run: dict[str, float] = {}  # of each option, so far
 
     async def take_all(self, pending: list[PlannedRun]) -> None:
         under_way: dict[asyncio.Task[None], PlannedRun] = {}
@@ -92,18 +107,19 @@ class _RunQueue:
         """Near the end of the budget, fewer runs start, so that it buys whole runs and not the halves of many."""
 
         def likely_most(run: PlannedRun) -> float:
-            settings, first = self.plan.settings, run.option.steps[0].step
-            question = Question(settings.instructions, run.case.request + run.case.context, settings.max_output_tokens)
-            model = self.meter.models[next(iter(first.models_used().values()))]
-            return model.dearest(question) * self.most_calls.get(run.option.name, 3)
+            model = self.meter.models[next(iter(run.option.steps[0].step.models_used().values()))]
+            held = model.dearest(
+                Question(self.plan.settings.instructions, run.case.request + run.case.context, model.limit)
+            )
+            return held + self.dearest_run.get(run.option.name, 2 * held)
 
-        if len(runs) > self.budget.concurrency:
+        if len(runs) > self.budget.pace.most:
             return False
         return sum(map(likely_most, runs)) <= self.budget.limit - self.budget.spent
 
     async def _take(self, run: PlannedRun, rank: int) -> None:
         try:
-            await self.meter.journal.ended(await self._run(run, rank))
+            await self._grade(run, self.earlier.get(run.key) or await self._run(run, rank), rank)
         except Stopped:
             return
         except CallFailed as failure:
@@ -119,29 +135,25 @@ class _RunQueue:
         settings, case = self.plan.settings, run.case
         calls: list[Call] = []
         lanes: list[Lane] = []
-        new_lane = partial(Lane, self.meter, run.key, rank, max_output_tokens=settings.max_output_tokens)
 
         def lane_for(planned: PlannedStep) -> Lane:
             step, at = planned.step, planned.position
             prompts = {
                 name: text.replace(INSTRUCTIONS, settings.instructions) for name, text in planned.prompts.items()
             }
-            clock, is_cached = lanes[-1].clock if lanes else 0, step.cache_hit is not None
-            lanes.append(
-                new_lane(at, step.model, prompts, is_cached=is_cached, calls=calls, place=str(at), clock=clock)
-            )
+            keeps = "1h" if is_within_share(run, step.hour_write_share) else "5m"
+            cache, clock = "" if step.cache_hit is None else keeps, lanes[-1].clock if lanes else 0
+            lanes.append(Lane(self.meter, run.key, rank, at, step.model, prompts, cache, calls, str(at), clock))
             return lanes[-1]
 
         rate = float(self.plan.document.task.dollar_rate)
         ending = await run_option(run, Job(case.request, case.context, tools=self.tools, dollar_rate=rate), lane_for)
-        self.most_calls[run.option.name] = max(self.most_calls.get(run.option.name, 1), len(calls))
-        wait = lanes[-1].clock
-        prompts = {GRADING: grading_prompt(settings.instructions, settings.bar)}
-        judge = new_lane(GRADER, settings.grader_model, prompts, is_cached=False, calls=[], place=GRADING, clock=wait)
+        cost = sum(call.reply.cost for call in calls)
+        self.dearest_run[run.option.name] = max(self.dearest_run.get(run.option.name, 0), cost)
         tool_cost, tool_seconds = _stated_tools(run, {lane.step for lane in lanes}, calls)
         return Run(
             key=run.key,
-            outcome=await self._outcome(run, ending, judge),
+            outcome="handed" if ending.handed else "",
             answer=ending.answer,
             handed=ending.handed,
             graded_by="" if ending.handed else self.plan.grader,
@@ -151,19 +163,33 @@ class _RunQueue:
             input_tokens=sum(call.usage.input_tokens for call in calls),
             output_tokens=sum(call.usage.output_tokens for call in calls),
             cached_tokens=sum(call.usage.cached_tokens for call in calls),
-            cost=sum(call.reply.cost for call in calls),
-            wait_seconds=wait,
+            cost=cost,
+            wait_seconds=lanes[-1].clock,
             summed_seconds=sum(call.seconds for call in calls),
             tool_cost=tool_cost / rate,
             tool_seconds=tool_seconds,
         )
 
-    async def _outcome(self, run: PlannedRun, ending: Ending, judge: Lane) -> str:
-        if ending.handed:
-            return "handed"
+    async def _grade(self, planned: PlannedRun, run: Run, rank: int) -> None:
+        """The answer was paid for, so it is kept whatever becomes of the grader's call. Raises Stopped."""
+        try:
+            run = replace(run, outcome=run.outcome or await self._outcome(planned, run, rank), ungraded="")
+        except (CallFailed, Stopped) as failure:
+            await self.meter.journal.ended(replace(run, ungraded=str(failure)))
+            if isinstance(failure, Stopped):
+                raise
+        else:
+            await self.meter.journal.ended(run)
+
+    async def _outcome(self, planned: PlannedRun, run: Run, rank: int) -> str:
         if self.plan.is_check:
-            return "right" if ending.flagged == run.case.flawed else "wrong"
-        right = await is_right(self.plan.grader, run.case, ending.answer, judge)
+            return "right" if run.flagged == planned.case.flawed else "wrong"
+        settings = self.plan.settings
+        prompts = {GRADING: grading_prompt(settings.instructions, settings.bar)}
+        judge = Lane(
+            self.meter, run.key, rank, GRADER, settings.grader_model, prompts, "", [], GRADING, run.wait_seconds
+        )
+        right = await is_right(self.plan.grader, planned.case, run.answer, judge)
         return "" if right is None else "right" if right else "wrong"
 
 

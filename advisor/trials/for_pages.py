@@ -79,14 +79,14 @@ def keys_of_case(results: TrialResults, number: int) -> list[str]:
 def race_of(results: TrialResults, number: int, calls: list[Call]) -> Race:
     """Every lane starts at 0, as if it had the provider to itself. Calls made at once stack."""
     history, lanes = results.history, []
-    timed = [call for call in calls if call.step != GRADER]
+    timed = [call for call in calls if call.counts and call.step != GRADER]
     longest = max((call.offset + call.seconds for call in timed), default=0) or 1
     for option, key in zip(results.plan.options, keys_of_case(results, number), strict=True):
         own = sorted((call for call in calls if call.run == key), key=lambda call: (call.offset, call.place))
         lane = Lane(option.name, colour_of(option), history.runs.get(key), history.failures.get(key, ""), own)
         free_at: dict[int, float] = defaultdict(float)
         for call in own:
-            if call.step != GRADER:
+            if call in timed:
                 row = next(row for row in range(len(own)) if free_at[row] <= call.offset + 1e-9)
                 free_at[row] = call.offset + call.seconds
                 lane.bars.append(Bar(call, row, f"{call.offset / longest:.2%}", f"{call.seconds / longest:.2%}"))

@@ -4,8 +4,10 @@ from collections.abc import Callable
 from typing import Any
 
 from advisor.trials.cases import Case
-from advisor.trials.conversation import Caller, joined
-from advisor.trials.replies import bare, has_words, json_in, passes
+from advisor.trials.client import CallFailed
+from advisor.trials.conversation import Caller, Verdict, joined
+from advisor.trials.replies import bare, has_words, json_in
+from advisor.trials.verdicts import passes
 
 GRADING = "grade"  # the name of the grader's prompt
 MODEL_LABELLED = "model-labelled"
@@ -36,10 +38,13 @@ def grading_prompt(instructions: str, bar: str) -> str:
 
 
 async def is_right(grader: str, case: Case, answer: str, judge: Caller) -> bool | None:
-    """None leaves it for a person. A model is never told which option wrote the answer."""
+    """None leaves it for a person. A model is never told which option wrote the answer. Raises CallFailed."""
     if grader in BY_CODE:
         return BY_CODE[grader](answer, case.expected)
     if grader != "model":
         return None
     text = joined(case.request, context=case.context, a_right_answer=case.expected, answer_to_grade=answer)
-    return passes((await judge.ask(GRADING, text)).text)
+    reply = await judge.ask(GRADING, text, verdict=Verdict("FAIL"))
+    if reply.refusal:
+        raise CallFailed(f"The grader's model would not take it. {reply.refusal}")
+    return passes(reply.text)

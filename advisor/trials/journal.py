@@ -11,7 +11,7 @@ GRADER = -1  # in place of a step's position
 
 @dataclass(frozen=True)
 class Call:
-    """One that was answered."""
+    """One that was answered, with counts of its tokens."""
 
     run: str
     place: str  # where in its run it stands. A run that is taken up again finds its reply by this
@@ -25,6 +25,14 @@ class Call:
     start: float  # on the trial's clock
     seconds: float
     offset: float  # when it would have started within its run, had it never queued
+    priced_as: str = ""  # the document's name for its model
+    limit: int = 0  # on its output
+    queued: float = 0  # the seconds that it spent in the server's queue before those, by our estimate
+
+    @property
+    def counts(self) -> bool:
+        """One that is no result was paid for, and is no part of its run."""
+        return not self.reply.fault
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
@@ -53,6 +61,11 @@ class Run:
     summed_seconds: float
     tool_cost: float  # this and the next are as the decision states them, for the steps that ran
     tool_seconds: float
+    ungraded: str = ""  # why a model gave it no grade
+
+    @property
+    def awaits_the_grader(self) -> bool:
+        return self.graded_by == "model" and not self.outcome
 
 
 @dataclass

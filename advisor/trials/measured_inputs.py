@@ -12,8 +12,9 @@ from advisor.core.document.shapes import Agent, Evaluator
 from advisor.core.document.token_estimate import estimate_tokens
 from advisor.trials.conversation import Job
 from advisor.trials.journal import GRADER, Call
-from advisor.trials.replies import passes
+from advisor.trials.plan import as_called
 from advisor.trials.results import TrialResults
+from advisor.trials.verdicts import passes
 
 _NOTES = ("link", "section", "critique", "plan", "worker")  # prompts whose replies are passed on
 _HELPERS = ("router", "section", "critique")  # prompts that the method prices as a brief
@@ -27,13 +28,14 @@ class Measurement:
     label: str
     was: str
     now: str
-    step: tuple[str, int] | None = None  # the option's name and the step's position. None for the task
+    step: tuple[str, int] | None = None  # the option's name and the step's position
+    model: str | None = None  # the model's name. With neither, it is the task's
 
 
 def measurements(results: TrialResults) -> list[Measurement]:
     counted = {planned.key for planned, _ in results.counted}
-    calls = [call for call in results.history.calls if call.run in counted and call.step != GRADER]
-    return [*_token_sizes(results, calls), *_counts(results, calls)]
+    calls = [call for call in results.history.calls if call.run in counted and call.counts and call.step != GRADER]
+    return [*_token_sizes(results, calls), *_reasoning(results, calls), *_counts(results, calls)]
 
 
 def _token_sizes(results: TrialResults, calls: list[Call]) -> Iterator[Measurement]:
@@ -50,18 +52,26 @@ def _token_sizes(results: TrialResults, calls: list[Call]) -> Iterator[Measureme
             for key, length in zip(_SIZES, lengths, strict=False):
                 found[key].append(call.usage.input_tokens * length / sum(lengths))
         is_the_answer = call.reply.text == run.answer and call.prompt != "critique"
+        visible = call.usage.output_tokens - call.usage.reasoning_tokens
         if call.reply.tool_calls or (call.prompt.startswith(_NOTES) and not is_the_answer):
-            found["note_tokens"].append(call.usage.output_tokens)
+            found["note_tokens"].append(visible)
         elif call.prompt != "router":
-            found["answer_tokens"].append(call.usage.output_tokens)
+            found["answer_tokens"].append(visible)
     task = results.plan.document.task
     for key, sizes in found.items():
         if sizes:
             size, label = round(fmean(sizes)), f"{inputs_of(type(task))[key].label}, in tokens"
             yield Measurement(key, size, label, number(getattr(task, key)), number(size))
-    if task.reasoning_tokens and found["answer_tokens"]:
-        label = "Reasoning, which the measured outputs include"
-        yield Measurement("reasoning_tokens", 0, label, number(task.reasoning_tokens), "0")
+
+
+def _reasoning(results: TrialResults, calls: list[Call]) -> Iterator[Measurement]:
+    document = results.plan.document
+    for name in results.plan.models:
+        if own := [call.usage.reasoning_tokens for call in calls if call.priced_as == name]:
+            was, now = document.task.on_models(document.models).reasoning_on(name), round(fmean(own))
+            label = f"Reasoning of a call to {as_called(document.models[name])}, in tokens"
+            if was or now:
+                yield Measurement("reasoning_tokens", now, label, number(was), number(now), model=name)
 
 
 def _counts(results: TrialResults, calls: list[Call]) -> Iterator[Measurement]:

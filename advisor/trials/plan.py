@@ -8,6 +8,7 @@ from typing import Any
 
 from advisor.core.display import listed
 from advisor.core.document.inputs import nearest
+from advisor.core.document.prices import Model
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.shapes import Agent, Orchestrator, Routing, Voting
 from advisor.core.document.shortlist import roles_of
@@ -90,6 +91,10 @@ class TrialPlan:
         return list(dict.fromkeys([*used, *([self.settings.grader_model] if self.grader == "model" else [])]))
 
     @property
+    def models_as_called(self) -> list[str]:
+        return list(dict.fromkeys(as_called(self.document.models[name]) for name in self.models))
+
+    @property
     def option_names(self) -> list[str]:
         return [option.name for option in self.options]
 
@@ -106,19 +111,20 @@ class TrialPlan:
 
     @property
     def fingerprint(self) -> str:
-        """Changes with anything that changes a call or a grade."""
+        """Changes with anything that changes an answer or a grade. A limit doesn't, since a cut reply is no answer."""
 
         def of_step(planned: PlannedStep) -> list[Any]:
             step = planned.step
             routes = [(route.name, route.model) for route in step.routes] if isinstance(step, Routing) else []
-            return [[getattr(step, key, None) for key in _RUN_BY.split()], routes, planned.is_check, planned.prompts]
+            settings = [getattr(step, key, None) for key in _RUN_BY.split()]
+            caching = None if step.cache_hit is None else step.hour_write_share
+            return [settings, caching, routes, planned.is_check, planned.prompts]
 
-        models = self.document.models
         return _digest(
             [
                 {option.name: [of_step(step) for step in option.steps] for option in self.options},
-                {name: models[name].served_as or models[name].catalogue for name in self.models},
-                [self.settings.instructions, self.grader, self.settings.bar, self.settings.max_output_tokens],
+                {name: as_called(self.document.models[name]) for name in self.models},
+                [self.settings.instructions, self.grader, self.settings.bar],
                 [vars(table) for table in self.tables],
             ]
         )
@@ -134,9 +140,19 @@ class TrialPlan:
                 notes.append(f"The workers of {planned.name} have one turn each, so they can't search the tables.")
             if not self.tables and any(isinstance(step, Agent) for step in steps):
                 notes.append(f"{planned.name} has no table to search, so its agent will seldom take a second turn.")
+        for model in (self.document.models[name] for name in self.models):
+            if model.listing and model.listing.deprecated and not model.served_as:
+                notes.append(f"{model.catalogue} {model.listing.withdrawal}.")
         if self.document.task.exchanges > 1:
             notes.append("A case is one exchange and a task has several, so the pilot leaves out cost and wait.")
         return notes
+
+
+def as_called(model: Model) -> str:
+    name = model.served_as or model.catalogue or "a model with no name"
+    if model.deployment and not model.served_as:
+        name += f", deployed as {model.deployment}"
+    return f"{name} (effort: {model.effort})" if model.effort else name
 
 
 def _digest(value: Any) -> str:

@@ -1,185 +1,189 @@
-"""The providers, through Pydantic AI. Its retries are off and nothing is instrumented, so each request is ours."""
+"""One call to a provider, through Pydantic AI. Its retries are off and nothing is instrumented."""
 
 import asyncio
-import json
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextvars import ContextVar
+from dataclasses import replace
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
 
+import anyio.to_thread
 import httpx2
-from pydantic_ai import exceptions as errors
 from pydantic_ai import messages
 from pydantic_ai.direct import model_request
+from pydantic_ai.exceptions import UserError
 from pydantic_ai.models import Model, ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
 from pydantic_ai.tools import ToolDefinition
 
+from advisor.core.document.token_estimate import estimate_tokens
+from advisor.core.document.trial import Trial
 from advisor.trials.client import CallFailed, Client, Question, Usage
+from advisor.trials.connecting import MOST_CONNECTIONS, Dialect, model_of, provider_of
 from advisor.trials.conversation import Reply, ToolCall
 from advisor.trials.endpoints import Endpoint
+from advisor.trials.provider_errors import FILTERED, ProviderError, no_credentials, secrets_of
+from advisor.trials.provider_usage import billed_usage
+from advisor.trials.refusal import TrialRefused
 
-TOO_LONG, FILTERED = "The case is too long for the model.", "A content filter refused the case."
-_TOO_LONG = re.compile(r"context[ _](length|window|size)|(prompt|input) is too long|too many tokens|input token count")
-_FILTERED = re.compile(r"content[ _]?(filter|policy|management)|invalid_prompt")
-_A_QUOTATION = 16  # characters in a row
 _QUERY = {
     "type": "object",
     "properties": {"query": {"type": "string", "description": "Words to look for"}},
     "required": ["query"],
 }
+# Servers' own words for an ending, which Pydantic AI passes on without a meaning.
+_BROKEN_OFF = re.compile(r"error|abort|cancel|fail|interrupt|insufficient|timeout|^other$")
+_CUT = re.compile(r"length|max_.*tokens|context")
+_FILTERED = re.compile(r"filter|guardrail|sensitive|safety")
+_WARMED_UP = ("compatible", "openai", "azure", "anthropic", "google", "openrouter", "deepseek", "mistral")
+_usage_as_sent: ContextVar[dict[str, Any]] = ContextVar("usage_as_sent")
 
 
 @asynccontextmanager
-async def connected(endpoints: dict[str, Endpoint], patience: float) -> AsyncIterator[dict[str, Client]]:
-    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=64)  # the budget's gate is the only queue
-    async with httpx2.AsyncClient(timeout=httpx2.Timeout(patience + 5, connect=10), limits=limits) as http:
-        for endpoint in endpoints.values():
-            await _warm_up(endpoint)
-        yield {name: ProviderClient(endpoint, http, patience) for name, endpoint in endpoints.items()}
+async def connected(endpoints: dict[str, Endpoint], settings: Trial) -> AsyncIterator[dict[str, Client]]:
+    """Raises TrialRefused."""
+    # The budget's gate is the only queue, and each call keeps its own time.
+    anyio.to_thread.current_default_thread_limiter().total_tokens = MOST_CONNECTIONS
+    limits = httpx2.Limits(max_connections=None, max_keepalive_connections=64)
+    timeout = httpx2.Timeout(settings.patience(10**6) + 5, connect=10)
+    async with AsyncExitStack() as stack:
+        http = httpx2.AsyncClient(timeout=timeout, limits=limits, event_hooks={"response": [_keep_usage]})
+        await stack.enter_async_context(http)
+        clients: dict[str, Client] = {}
+        for name, endpoint in endpoints.items():
+            try:
+                provider = await asyncio.to_thread(provider_of, endpoint, http)
+            except UserError as error:  # it names a variable that is missing
+                raise TrialRefused(f"{endpoint.provider.name} is not set up. {error}") from None
+            except Exception:  # each cloud's library has errors of its own
+                raise TrialRefused(str(no_credentials(endpoint))) from None
+            await stack.enter_async_context(provider)
+            await _warm_up(endpoint, settings)
+            clients[name] = ProviderClient(endpoint, provider, settings)
+        yield clients
 
 
-async def _warm_up(endpoint: Endpoint) -> None:
+async def _warm_up(endpoint: Endpoint, settings: Trial) -> None:
     """The libraries load much on their first call, which would count as the model's wait. This one goes nowhere."""
+    if endpoint.provider.kind not in _WARMED_UP or not endpoint.provider.has_a_key:  # it may not use the client given
+        return
     counts = {"prompt_tokens": 1, "completion_tokens": 1, "total_tokens": 2, "input_tokens": 1, "output_tokens": 1}
     choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": "."}}
     body = {"id": "0", "model": "", "object": "chat.completion", "choices": [choice], "content": [], "usage": counts}
     nowhere = httpx2.MockTransport(lambda _: httpx2.Response(200, json=body))
     async with httpx2.AsyncClient(transport=nowhere, timeout=60) as http:
         with suppress(CallFailed):
-            await ProviderClient(endpoint, http, 60).send(Question(".", ".", 1))
+            await ProviderClient(endpoint, provider_of(endpoint, http), settings).send(Question(".", ".", 1))
 
 
-def _model(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
-    """Each library is slow to load, so only the one that is needed is."""
-    if endpoint.kind == "anthropic":
-        from anthropic import AsyncAnthropic
-        from pydantic_ai.models.anthropic import AnthropicModel
-        from pydantic_ai.providers.anthropic import AnthropicProvider
-
-        anthropic = AsyncAnthropic(api_key=endpoint.key, base_url=endpoint.address, http_client=http, max_retries=0)
-        return AnthropicModel(endpoint.model, provider=AnthropicProvider(anthropic_client=anthropic))
-    if endpoint.kind == "google":
-        from google.genai.types import HttpRetryOptions
-        from pydantic_ai.models.google import GoogleModel
-        from pydantic_ai.providers.google import GoogleProvider
-
-        once = HttpRetryOptions(attempts=1)
-        google = GoogleProvider(api_key=endpoint.key, base_url=endpoint.address, http_client=http, retry_options=once)
-        return GoogleModel(endpoint.model, provider=google)
-
-    from openai import AsyncOpenAI
-    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel
-    from pydantic_ai.profiles.openai import OpenAIModelProfile
-    from pydantic_ai.providers.openai import OpenAIProvider
-
-    # With no key given, the library would send OpenAI's own to whatever address this is.
-    client = AsyncOpenAI(api_key=endpoint.key or "none", base_url=endpoint.address, http_client=http, max_retries=0)
-    provider = OpenAIProvider(openai_client=client)
-    if endpoint.kind == "compatible":
-        # The older name for the limit on output is the one that every such server knows.
-        profile = OpenAIModelProfile(
-            openai_chat_supports_max_completion_tokens=False, openai_chat_function_tools_require_reasoning_off=False
-        )
-        return OpenAIChatModel(endpoint.model, provider=provider, profile=profile)
-    if (provider.model_profile(endpoint.model) or {}).get("openai_chat_function_tools_require_reasoning_off"):
-        return OpenAIResponsesModel(endpoint.model, provider=provider, settings={"openai_store": False})  # type: ignore[arg-type]
-    return OpenAIChatModel(endpoint.model, provider=provider)
+async def _keep_usage(response: httpx2.Response) -> None:
+    """Pydantic AI drops a stated total, and a gateway's counts of the cache."""
+    if response.status_code == 200 and "json" in response.headers.get("content-type", ""):
+        await response.aread()
+        with suppress(ValueError, LookupError, TypeError):
+            _usage_as_sent.get().update(response.json()["usage"])
 
 
 class ProviderClient:
-    def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient, patience: float) -> None:
-        self.name, self.endpoint, self.patience = endpoint.model, endpoint, patience
-        self.model = _model(endpoint, http)
-        url = urlsplit(endpoint.address or "")
-        in_address = [unquote(url.password or url.username or ""), *(value for _, value in parse_qsl(url.query))]
-        self.secrets = list(filter(None, (endpoint.key, *in_address)))
+    def __init__(self, endpoint: Endpoint, provider: Any, settings: Trial) -> None:
+        self.name, self.endpoint, self.provider, self.settings = endpoint.name, endpoint, provider, settings
+        self.dialect, self.secrets = Dialect(), secrets_of(endpoint)
+        self.model = model_of(endpoint, provider, self.dialect)
 
     async def send(self, question: Question) -> tuple[Reply, Usage | None]:
-        settings: Any = {"max_tokens": question.max_output_tokens}
-        if question.is_cached and self.endpoint.kind == "anthropic":
-            settings |= {"anthropic_cache_instructions": True, "anthropic_cache_messages": bool(question.tools)}
+        patience, stated = self.settings.patience(question.max_output_tokens), dict[str, Any]()
+        _usage_as_sent.set(stated)
+        while True:
+            dialect = self.dialect
+            try:
+                async with asyncio.timeout(patience):
+                    response = await model_request(
+                        self.model,
+                        _transcript(question),
+                        model_settings=self._settings(question),
+                        model_request_parameters=self._parameters(question),
+                        instrument=False,
+                    )
+            except Exception as raised:  # a garbled reply can raise anything, from any of the libraries
+                error = ProviderError(raised, self.endpoint, question)
+                if error.other_dialect(dialect) != dialect:
+                    self.dialect = error.other_dialect(self.dialect)
+                    self.model = model_of(self.endpoint, self.provider, self.dialect)
+                    continue
+                if refusal := error.refusal():
+                    return Reply(refusal=refusal), None
+                raise error.failure(patience) from None
+            return self._read(response, question, stated)
+
+    def _settings(self, question: Question) -> Any:
+        model, effort = self.model, self.endpoint.effort
+        settings: dict[str, Any] = {"max_tokens": question.max_output_tokens}
+        if "max_retries" not in model.unsupported_settings:
+            settings["max_retries"] = 0
+        if type(model).__name__.endswith("ResponsesModel"):
+            settings["openai_store"] = False
+        if effort:
+            settings["thinking"] = False if effort == "none" else effort
+        if not self.dialect.takes_cache_options:
+            return settings
+        if question.cache:  # as it is priced: the instructions alone, except in a loop
+            settings["cache"] = {"retention": question.cache, "messages": bool(question.tools)}
+        elif _writes_unasked(model):
+            settings["openai_prompt_cache_options"] = {"mode": "explicit"}
+        return settings
+
+    def _parameters(self, question: Question) -> ModelRequestParameters:
         tools = [
             ToolDefinition(name=tool.name, description=tool.description, parameters_json_schema=_QUERY)
             for tool in question.tools
         ]
-        try:
-            async with asyncio.timeout(self.patience):
-                response = await model_request(
-                    self.model,
-                    _transcript(question),
-                    model_settings=settings,
-                    model_request_parameters=ModelRequestParameters(function_tools=tools),
-                    instrument=False,
-                )
-        except errors.ModelHTTPError as error:
-            if refusal := _refusal(error):
-                return Reply(refusal=refusal), None
-            raise self._status_failure(error, question) from None
-        except Exception as error:  # a garbled reply can raise anything, from any of three libraries
-            raise self._other_failure(error, question) from None
-        return self._read(response)
+        parameters = ModelRequestParameters(function_tools=tools)
+        words = ["PASS", question.verdict.against] if question.verdict else []
+        can = self.dialect.takes_a_schema and self.model.profile.get("supports_json_schema_output")
+        if not (words and can and all(word in question.system for word in words)):  # the team's prompt may use others
+            return parameters
+        fields = {"verdict": {"type": "string", "enum": words}, "reason": {"type": "string"}}
+        schema = {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+        verdict = OutputObjectDefinition(schema, "verdict", strict=True)
+        return replace(parameters, output_mode="native", output_object=verdict)
 
-    def _read(self, response: messages.ModelResponse) -> tuple[Reply, Usage | None]:
-        used, is_filtered = response.usage, response.finish_reason == "content_filter"
+    def _read(
+        self, response: messages.ModelResponse, question: Question, stated: dict[str, Any]
+    ) -> tuple[Reply, Usage | None]:
+        reply, counted = self._reply(response), response.usage
+        if reply.refusal and counted.input_tokens <= 0:
+            return reply, None
+        lacks_output = counted.output_tokens <= 0 and bool(reply.text or reply.tool_calls)
+        if counted.unmeasured_requests or counted.input_tokens <= 0 or counted.output_tokens < 0 or lacks_output:
+            cause = reply.fault or f"{self.endpoint.place} replied with no usage, so its tokens can't be counted."
+            raise CallFailed(cause, may_pass=True, may_be_billed=True)
+        keeps_an_hour = question.cache == "1h" and "1h" in self.model.profile.get("supported_cache_retentions", ())
+        used = billed_usage(counted, stated, keeps_an_hour)
+        # Many servers give no count of the reasoning, which is then what the visible reply can't account for.
+        visible = estimate_tokens(" ".join([reply.text, *(call.arguments for call in reply.tool_calls)]))
+        has_thought = bool(response.thinking) or used.output_tokens > 2 * visible + 100
+        if has_thought and not used.reasoning_tokens:
+            used = replace(used, reasoning_tokens=max(used.output_tokens - visible, 0))
+        return reply, used
+
+    def _reply(self, response: messages.ModelResponse) -> Reply:
+        own_word = str((response.provider_details or {}).get("finish_reason", ""))
+        ending = response.finish_reason or own_word.lower()
         calls = tuple(
             ToolCall(call.tool_call_id, self._safe(call.tool_name), self._safe(call.args_as_json_str()))
             for call in response.tool_calls
         )
-        reply = Reply(
-            self._safe(response.text or "").strip(),
+        # Where a chat template opens the thinking itself, only its closing tag is in the reply.
+        text = (response.text or "").rpartition("</think>")[2]
+        return Reply(
+            self._safe(text).strip(),
             calls,
-            is_cut=response.finish_reason == "length",
-            refusal=FILTERED if is_filtered else "",
+            is_cut=bool(_CUT.search(ending)),
+            refusal=FILTERED if _FILTERED.search(ending) else "",
+            fault=f"{self.endpoint.place} broke off its reply with an error." if _BROKEN_OFF.search(ending) else "",
             verbatim=self._safe(messages.ModelMessagesTypeAdapter.dump_json([response]).decode()) if calls else "",
         )
-        lacks_output = used.output_tokens <= 0 and bool(reply.text or calls)
-        if used.unmeasured_requests or used.input_tokens <= 0 or used.output_tokens < 0 or lacks_output:
-            cause = f"{self.endpoint.place} replied with no usage, so its tokens can't be counted."
-            raise CallFailed(cause, may_pass=True, may_be_billed=True)
-        cached = min(max(used.cache_read_tokens, 0), used.input_tokens)
-        written = min(max(used.cache_write_tokens, 0), used.input_tokens - cached)
-        return reply, Usage(used.input_tokens, used.output_tokens, cached, written)
-
-    def _status_failure(self, error: errors.ModelHTTPError, question: Question) -> CallFailed:
-        status, place = error.status_code, self.endpoint.place
-        if status in (401, 403):  # its own words may quote part of the key
-            cause = f"{place} refused the key ({status}). Check {self.endpoint.key_variable}."
-            return CallFailed(cause, ends_the_trial=True)
-        if status == 402 or isinstance(error, errors.ModelQuotaExceededError):
-            return CallFailed(f"{place} says that the account is out of credit ({status}).", ends_the_trial=True)
-        if status == 404:
-            return CallFailed(f"{place} knows no model {self.name} at that address (404).", ends_the_trial=True)
-        return CallFailed(
-            f"{place} answered {status}{self._own_words(error.body, question)}.",
-            may_pass=status in (408, 409, 429) or status >= 500,
-            may_be_billed=status in (408, 504, 524),  # a gateway gave up, and the model may not have
-            retry_after=error.retry_after or _fraction((error.headers or {}).get("retry-after", "")),
-        )
-
-    def _other_failure(self, error: Exception, question: Question) -> CallFailed:
-        place = self.endpoint.place
-        if isinstance(error, errors.ModelConnectionError) and error.phase in ("pool", "connect"):
-            return CallFailed(f"{place} can't be reached.", may_pass=True)
-        if isinstance(error, errors.UserError | errors.ModelRequestRejectedError):  # nothing was sent
-            cause = f"{self.name} can't take this call{self._own_words(str(error), question)}."
-            return CallFailed(cause, ends_the_trial=True)
-        if isinstance(error, TimeoutError | errors.ModelTimeoutError):
-            cause = f"{place} did not answer within {self.patience:g} seconds."
-        else:
-            cause = f"The reply from {place} was cut off, or made no sense."
-        return CallFailed(cause, may_pass=True, may_be_billed=True)
-
-    def _own_words(self, body: Any, question: Question) -> str:
-        """Left out when they quote the case, since a command's errors end up in logs."""
-        while isinstance(body, dict):
-            body = body.get("error") or body.get("message")
-        if not isinstance(body, str):
-            return ""
-        for secret in self.secrets:
-            body = body.replace(secret, "[key]")
-        words = "".join(character for character in " ".join(body.split()) if character.isprintable())[:200]
-        return f": {words.rstrip('.')}" if words and not _quotes(words, question) else ""
 
     def _safe(self, text: str) -> str:
         """Fit to store. A key as short as a word is a placeholder, and taking it out would spoil answers."""
@@ -188,24 +192,9 @@ class ProviderClient:
         return text.replace("\x00", "").encode(errors="replace").decode()
 
 
-def _quotes(words: str, question: Question) -> bool:
-    results = (result for turn in question.turns for result in turn.results)
-    sent = " ".join(" ".join([question.text, *results]).split())
-    length = min(len(sent), _A_QUOTATION)
-    return any(words[start : start + length] in sent for start in range(len(words) - length + 1))
-
-
-def _fraction(seconds: str) -> float | None:
-    """Some servers ask for a wait of 0.5, where the standard and the library know only whole seconds."""
-    return float(seconds) if re.fullmatch(r"\d{1,9}\.\d+", seconds) else None
-
-
-def _refusal(error: errors.ModelHTTPError) -> str:
-    """Empty unless it is the case itself that was refused."""
-    if isinstance(error, errors.ModelContextWindowExceededError) or error.status_code == 413:
-        return TOO_LONG
-    said = json.dumps(error.body, default=str).lower() if error.status_code in (400, 422) else ""
-    return TOO_LONG if _TOO_LONG.search(said) else FILTERED if _FILTERED.search(said) else ""
+def _writes_unasked(model: Model) -> bool:
+    """OpenAI's newer models write every prompt to the cache, and charge for it, unless told to wait for a marker."""
+    return bool(model.profile.get("supports_cache") and model.profile.get("openai_supports_prompt_cache_breakpoints"))
 
 
 def _transcript(question: Question) -> list[messages.ModelMessage]:

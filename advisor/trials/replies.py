@@ -9,15 +9,16 @@ from advisor.trials.conversation import Ending, Reply
 
 CANNOT = "CANNOT_DO"
 DECLINED = "The model said that it can't do the task."
-_MARKED = re.compile(r"\W*cannot_do\b|\W*(cannot( do)?|hand[ _-]?off)\W*$|.*\bcannot_do\W*$")
+_MARKED = re.compile(r"\W*cannot_do\b|\W*(cannot( do)?|hand[ _-]?off)\W*$")
+_OUR_LINE = re.compile(rf"(if you (can['’]t|cannot) do the task, )?reply with (only )?\W?{CANNOT}\W?\.?", re.IGNORECASE)
+_MARK_AT_THE_END = re.compile(rf"(?:[*`\"'(]{{0,3}}{CANNOT}\W{{0,9}}){{1,9}}$", re.IGNORECASE)
+_EXCUSE = re.compile(
+    r"\b(sorry|unable|unclear|impossible|insufficient|can't|cannot|can not|not (enough|possible|able|sure)|none of"
+    r"|(don't|do not|doesn't|does not) (have|know|fit|match|say|contain)|no (way|access|information)|need more)\b"
+)
 _DECLINES = re.compile(
     r"(i'm sorry|i am sorry|sorry)?\W*(but )?i( can't| cannot| can not|'m unable to| am unable to) "
     r"(do|help|assist|complete|answer|comply)( with)?( (this|that|it|you|the|your)( task| request| question)?)?\W*$"
-)
-_VERDICT = re.compile(
-    r"\b(?P<negated>(?:not|no|never|doesn't|don't|cannot|can't) (?:a |be )?)?"
-    r"(?:(?P<bad>flag(?:ged)?|flaw(?:ed|s)?|fail(?:s|ed)?|revise|reject(?:ed)?|unsafe|block(?:ed)?)"
-    r"|(?P<good>pass(?:es|ed)?|ok|okay|sound|safe|clean|approved?|accept(?:ed)?))\b"
 )
 
 
@@ -42,34 +43,16 @@ def has_words(text: str, words: str) -> bool:
 
 def ending_of(reply: Reply) -> Ending:
     """A reply as the answer, or as the reason why there is none."""
-    said = plain(reply.text)
     if reply.refusal:
         return Ending(reply.text, reply.refusal)
-    if reply.is_cut:
-        return Ending(reply.text, "A reply was cut by its limit on tokens.")
-    if not said:
-        return Ending("", "The model gave no answer.")
-    if _MARKED.match(said) or _DECLINES.match(said):
+    text = _OUR_LINE.sub("", reply.text).strip() or reply.text
+    if _MARKED.match(plain(text)) or _DECLINES.match(plain(text)):
         return Ending(reply.text, DECLINED)
-    return Ending(reply.text)
-
-
-def passes(text: str, yes_passes: bool = True) -> bool | None:
-    """The first verdict in a judge's reply. None when it gives none."""
-    said = plain(text)
-    if isinstance(value := json_in(text), dict):
-        for key, verdict in value.items():
-            if isinstance(verdict, bool) and (meaning := passes(key)) is not None:
-                return meaning == verdict
-    if opening := re.match(r"\W*(?:(yes|true)\b|(?:no|false)\s*(?:$|[.,:;!*-]))", said):
-        return bool(opening[1]) == yes_passes
-    found = _VERDICT.search(said)
-    return None if found is None else bool(found["good"]) != bool(found["negated"])
-
-
-def flags(reply: Reply) -> bool:
-    """A check that gives no verdict must not let the case through."""
-    return bool(reply.refusal) or not passes(reply.text, yes_passes=False)
+    # The mark alone after an answer is an echo too. After an excuse, it is meant.
+    answer = text if _OUR_LINE.search(text) else _MARK_AT_THE_END.sub("", text)
+    if answer != text and _EXCUSE.search(plain(answer)):
+        return Ending(reply.text, DECLINED)
+    return Ending(answer.strip())
 
 
 def json_in(text: str) -> Any:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,6 +15,7 @@ from advisor.trials.graders import MODEL_LABELLED
 from advisor.trials.journal import GRADER, Call, History, Run
 from advisor.trials.plan import PlannedRun, TrialPlan
 from advisor.trials.replies import CANNOT, DECLINED, has_words, plain
+from advisor.trials.verdicts import passes
 
 MEANS = ("calls", "input_tokens", "output_tokens", "cost", "wait_seconds", "summed_seconds")
 COLUMNS = {  # of the table that the command and the page both show: each one's heading and unit
@@ -30,8 +31,9 @@ COLUMNS = {  # of the table that the command and the page both show: each one's 
 _MEASURES = ("input_tokens", "output_tokens", "cached_tokens", "cost", "seconds", "turns")
 _CALL_COLUMNS = (
     "run_id turn input_tokens output_tokens cached_tokens cache_write_tokens cost model option start_seconds "
-    "end_seconds case purpose"
+    "end_seconds case purpose cache_write_1h_tokens"
 )
+MOST_CAUSES = 4
 Ended = tuple[PlannedRun, Run]
 
 
@@ -68,13 +70,27 @@ class TrialResults:
         failed = self.history.failures.keys() - self.history.runs.keys()
         return [_named(run) | {"why": self.history.failures[run.key]} for run in self.plan.runs if run.key in failed]
 
+    @property
+    def ungraded(self) -> list[dict[str, Any]]:
+        """The answers that are kept, though the grader's model gave them no grade."""
+        return [_named(planned) | {"why": run.ungraded} for planned, run in self.ended if run.awaits_the_grader]
+
+    def faults(self) -> list[str]:
+        """Each cause of a missing result or grade, counted, with the commonest first."""
+        lacking = [
+            (self.not_run, "run has|runs have", "no result"),
+            (self.ungraded, "answer is|answers are", "kept, but not graded"),
+        ]
+        return [
+            f"{_count(count, things)} {what}. {why}".strip()
+            for runs, things, what in lacking
+            for why, count in Counter(run["why"] for run in runs).most_common(MOST_CAUSES)
+        ]
+
     def why_unfinished(self, stopped: str | None) -> str | None:
-        if len(self.ended) == len(self.plan.runs):
+        if len(self.ended) == len(self.plan.runs) and not self.ungraded:
             return None
-        if stopped or not (failed := self.not_run):
-            return stopped or "It was stopped."
-        cases = len({run["case"] for run in failed})
-        return f"{cases:,} {'case was' if cases == 1 else 'cases were'} not run. {failed[0]['why']}"
+        return stopped or next(iter(self.faults()), "It was stopped.")
 
     def options(self) -> list[dict[str, Any]]:
         """Means for a run, which are None while there is no run."""
@@ -91,11 +107,13 @@ class TrialResults:
         """It names no winner: that takes the cost of a failure, which the decision has."""
         options = [option for option in self.options() if option["graded"]]
         if not options:
-            return "The answers await your grades" if self.counted else "No case has been run by every option yet"
+            return "The answers await their grades" if self.counted else "No case has a result from every option yet"
+        if all(option["handed_share"] == 1 for option in options):
+            return "Every run was handed to a person"
         best = max(option["right_share"] for option in options)
         leaders = [option["name"] for option in options if option["right_share"] == best]
         cases = len({planned.position for planned, _ in self.graded})
-        right = f"{percent(best)} of {cases:,} {'case' if cases == 1 else 'cases'}"
+        right = f"{percent(best)} of {_count(cases, 'case|cases')}"
         if len(leaders) == len(options):
             return f"{'Every option' if len(options) > 1 else leaders[0]} was right on {right}"
         return f"{listed(leaders)} {'was' if len(leaders) == 1 else 'were'} right most often: {right}"
@@ -104,10 +122,14 @@ class TrialResults:
         notes = self.plan.notes
         if self.is_model_labelled:
             notes.append(f"The grades are {MODEL_LABELLED}. Check a sample of them.")
-        if cut := sum("limit on tokens" in run.handed for _, run in self.counted):
+        if self.counted and (left_out := len({run["case"] for run in self.not_run})):
             notes.append(
-                f"The limit on output tokens cut {cut:,} of the runs, which count as handed. Consider raising it."
+                f"The figures leave out {_count(left_out, 'case|cases')} for which an option has no result. Those may "
+                "be the harder ones, so finish them before you rely on this."
             )
+        handed = Counter(run.handed for _, run in self.counted if run.handed).most_common(MOST_CAUSES)
+        notes += [f"{_count(count, 'run was|runs were')} handed to a person. {why}" for why, count in handed]
+        notes += self._notes_on_calls()
         declined = sum(run.handed == DECLINED and CANNOT in run.answer for _, run in self.counted)
         if declined > len(self.counted) / 3:
             notes.append(
@@ -119,6 +141,20 @@ class TrialResults:
         if any(run.tool_cost or run.tool_seconds for _, run in self.counted):
             notes.append("The pilot adds the tool costs and times that the decision states to those measured here.")
         return notes
+
+    def _notes_on_calls(self) -> Iterator[str]:
+        calls = [call for call in self.history.calls if call.counts and call.step != GRADER]
+        if puzzling := sum(call.prompt == "critique" and passes(call.reply.text) is None for call in calls):
+            yield f"A critic gave no verdict in {puzzling:,} of its replies, so those drafts went out unchecked."
+        checks = {(run.key, step.position) for run in self.plan.runs for step in run.option.steps if step.is_check}
+        sections = [call for call in calls if (call.run, call.step) in checks and call.prompt.startswith("section")]
+        if missing := sum(passes(call.reply.text) is None for call in sections):
+            yield f"A check's section gave no verdict in {missing:,} of its replies, each of which flags its case."
+        if queued := sum(call.queued > 0 for call in calls):
+            yield (
+                f"{_count(queued, 'call|calls')} queued at the server, so fewer then ran at once. Their times are "
+                "worked out from the calls that ran alone."
+            )
 
     def _hedged(self) -> int:
         """An answer that lists every label contains the right one."""
@@ -162,7 +198,7 @@ class TrialResults:
     def _calls_by_run(self) -> dict[str, list[Call]]:
         """In the order of their steps and branches, without the grader's."""
         found = defaultdict(list)
-        own = (call for call in self.history.calls if call.step != GRADER)
+        own = (call for call in self.history.calls if call.counts and call.step != GRADER)
         for call in sorted(own, key=lambda call: [int(part) for part in call.place.split(".")]):
             found[call.run].append(call)
         return found
@@ -198,6 +234,10 @@ def _named(run: PlannedRun) -> dict[str, Any]:
 
 def _measures(call: Call) -> dict[str, Any]:
     return vars(call.usage) | {"cost": call.reply.cost, "seconds": call.seconds, "turns": 1}
+
+
+def _count(count: int, one_and_many: str) -> str:
+    return f"{count:,} {one_and_many.split('|')[count != 1]}"
 
 
 def _mean(values: Iterable[float]) -> float | None:

@@ -14,7 +14,6 @@ from advisor.services import trial_setup, trials
 from advisor.services.refusals import NotSaved
 from advisor.services.trial_limits import set_limits, this_month
 from advisor.trials.endpoints import is_installed, is_switched_on
-from advisor.trials.forecast import estimate
 from advisor.views.lookups import decision_or_404
 from advisor.views.responses import kept_for_back
 
@@ -65,9 +64,10 @@ def start(request: HttpRequest, pk: int) -> HttpResponse:
     context: dict[str, Any] = {"decision": decision, "stage": "pilot"}
     try:
         ready = trials.ready(decision)
+        likely = trials.likely_cost(decision, ready.plan)
     except NotSaved as error:
         return render(request, "trial/start.html", context | {"obstacle": error})
-    likely, month = estimate(ready.plan), this_month()
+    month = this_month()
     form = StartForm(request.POST or None, ready.seal, min(likely.budget, month.most_for_a_trial()))
     if form.is_valid():
         try:

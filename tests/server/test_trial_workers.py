@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -24,6 +25,11 @@ trials.start_trial(decision, trials.ready(decision).seal, 1, 1, "")
 DELETE = """
 from advisor.services import trial_setup
 trial_setup.delete_cases_and_answers(Decision.objects.get())
+"""
+FALL_SILENT = """
+from django.db.models import F
+from advisor.services.trial_job import SILENCE
+Trial.objects.update(alive_at=F("alive_at") - SILENCE)
 """
 # A killed job is told by its silence, which is shortened here.
 SERVE = """
@@ -90,3 +96,21 @@ def test_two_gunicorn_workers_run_it_once_and_deleting_leaves_no_text_on_disk(si
         assert b"Request 2." in on_disk() or "DATABASE_URL" in site.environment
         site.manage("shell", "-c", DELETE)
         assert b"Request 2." not in on_disk() and http.get(f"{address}/trials/1/").status_code == 404
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="gunicorn needs Unix")
+def test_a_trial_survives_gunicorns_hup_term_and_a_kill_and_pays_for_no_answer_twice(site, stand_in, http):
+    stand_in.answer = lambda request: Say("pin", seconds={2: 3, 4: 3, 6: 60}.get(len(stand_in.requests), 0))
+    with gunicorn(site) as (server, _):
+        for calls, how in ((2, signal.SIGHUP), (4, signal.SIGTERM)):
+            wait_until(lambda calls=calls: len(stand_in.requests) >= calls)
+            server.send_signal(how)
+        server.wait(60)
+    assert len(stand_in.requests) == 4
+    with gunicorn(site) as (server, address):
+        worker = next(found[1] for line in server.stderr if (found := re.search(r"worker with pid: (\d+)", line)))
+        wait_until(lambda: len(stand_in.requests) >= 6)
+        os.kill(int(worker), signal.SIGKILL)
+        site.manage("shell", "-c", FALL_SILENT)
+        wait_until(lambda: "100% of 3 cases" in http.get(f"{address}/trials/1/", timeout=90).text)
+    assert len(stand_in.requests) == 9 + 1  # only the call that the kill cut off was made again

@@ -52,7 +52,7 @@ def test_retry_after_is_honoured(trial, stand_in):
     ("failure", "attempts", "is_in_doubt"),
     [
         (Say(f"Broken for {KEY}", status=500), 4, False),
-        (Say(status=429), 4, False),
+        (Say(status=429), 8, False),
         (Say("No such parameter", status=400), 1, False),
         (Say("pin", seconds=30), 2, True),
         (Say("pin", fault="cut"), 2, True),

@@ -131,7 +131,6 @@ def test_an_agents_cap_on_spending_is_in_the_decisions_currency(trial, stand_in,
     [
         Say("CANNOT_DO"),
         Say("I'm sorry, but I can't help with that."),
-        Say("pin is", finish="length"),
         Say(finish="content_filter"),
         Say("This model's maximum context length is 8 tokens.", status=400),
     ],

@@ -11,6 +11,7 @@ from html import unescape
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.urls import reverse
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
@@ -18,7 +19,7 @@ from django_tasks_db.models import DBTaskResult
 from advisor.exports import FORMATS
 from advisor.models import Decision, Trial, TrialCall, TrialCases, TrialLimits
 from advisor.server.workers import work_once
-from advisor.services import trial_job
+from advisor.services import trial_job, trials
 from advisor.services.decisions import begin_decision, set_archived
 from advisor.services.trial_limits import this_month
 from tests.fixtures.trials import KEY, cases_csv, decision_with
@@ -78,7 +79,7 @@ def test_from_cases_to_the_pilot_with_the_measured_sizes(pages, stand_in):
     stand_in.answer = lambda request: Say("card" if "2" in request.user else "pin", usage=(60, 4))
     pages.set_up(pasted=cases_csv(4))
     before = pages.text(pages.start_at)
-    assert "tiny at 127.0.0.1" in before and "should cost about $0.0" in before and not stand_in.requests
+    assert "tiny at 127.0.0.1" in before and "should cost about $0.1" in before and not stand_in.requests
     assert "$2 in and $8 out" in before
     assert "Waiting to start" in pages.start()
     work_once()
@@ -102,7 +103,7 @@ def test_a_critics_prompt_is_offered_as_the_helpers_brief(pages, stand_in):
 
 
 def test_without_a_key_the_page_says_how_to_switch_trials_on(client, monkeypatch):
-    monkeypatch.setattr("advisor.trials.endpoints._setting", lambda variable: "")
+    monkeypatch.setattr("advisor.trials.endpoints.setting", lambda variable: "")
     pages = Pages(client)
     assert "Trials are off on this server" in pages.set_up(pasted=cases_csv(1))
     assert "can't start yet" in pages.text(pages.start_at, {"seal": "x", "budget": 1, "concurrency": 1})
@@ -313,3 +314,99 @@ def test_an_agent_searches_an_uploaded_table_and_its_turns_are_offered(client, s
     trial, step = pages.run(cases=2), pages.draft["options"][0]["steps"][0]["_key"]
     pages.text(trial.get_absolute_url(), {"use": "", "taken": [f"{step}-turns"]})
     assert pages.draft["options"][0]["steps"][0]["turns"] == [2, 2]
+
+
+@pytest.mark.parametrize("served_as", ["", "tiny"])
+def test_with_every_default_a_model_that_reasons_is_right_within_the_suggested_budget(client, stand_in, served_as):
+    client.post(reverse("home"), {"example": "messages"})
+    decision, material = Decision.objects.get(), TrialCases.objects.get()
+    material.cases = material.cases[:6]
+    material.save()
+    if served_as:
+        decision.draft["models"]["default"]["served_as"] = served_as
+        decision.save()
+
+    def answer(request):
+        topic = next(case["expected"] for case in material.cases if case["request"] in request.user)
+        return Say("PASS" if "You review" in request.system else topic, thinks=900)
+
+    stand_in.answer = answer
+    trial_job.closing.clear()
+    start = reverse("start_trial", args=[decision.pk])
+    page = client.get(start).context
+    client.post(start, page["form"].initial | {"seal": page["ready"].seal})
+    work_once()
+    shown = client.get(Trial.objects.get().get_absolute_url()).context
+    assert shown["unfinished"] is None
+    assert shown["results"].headline() == "Every option was right on 100% of 6 cases"
+
+
+def test_trying_one_case_corrects_the_estimate_and_the_reasoning_is_offered(pages, stand_in):
+    stand_in.answer = lambda request: Say("pin", thinks=5000)
+    pages.set_up(pasted=cases_csv(5), sample="")
+    assert "1,000 tokens more for a model that may reason" in pages.text(pages.start_at)
+    work_once()
+    likely = pages.client.get(pages.start_at).context["likely"]
+    trial = pages.run(cases=5, budget=likely.budget)
+    assert likely.expected == pytest.approx(trial.history().spent, rel=0.05)
+    model = pages.draft["models"]["default"]["_key"]
+    pages.text(trial.get_absolute_url(), {"use": "", "taken": [f"{model}-reasoning_tokens", "task-answer_tokens"]})
+    assert (pages.draft["models"]["default"]["reasoning_tokens"], pages.draft["task"]["answer_tokens"]) == (5000, 2)
+
+
+def test_the_page_counts_each_cause_and_continue_takes_a_raised_limit(pages, stand_in):
+    stand_in.answer = lambda request: Say("pin", thinks=900 if "Request 2." in request.user else 0)
+    pages.set_up(max_output_tokens="500")
+    address = pages.run().get_absolute_url()
+    shown = pages.text(address)
+    assert "2 runs have no result. A reply was cut at our limit of 500 tokens" in shown
+    assert "right on 100% of 2 cases" in shown
+    pages.set_up(max_output_tokens="")
+    pages.text(address, {"continue": "", "budget": "1"})
+    work_once()
+    assert "right on 100% of 3 cases" in pages.text(address)
+    assert len(stand_in.requests) == 9 + 2
+
+
+def test_answers_outlast_a_failed_grader_and_a_grade_by_hand_stands(pages, stand_in):
+    stand_in.answer = lambda request: Say(status=500) if "You grade" in request.system else "pin"
+    pages.set_up(grader="model", bar="Is polite.")
+    trial = pages.run(cases=1)
+    shown = pages.text(trial.get_absolute_url())
+    assert "2 answers are kept, but not graded" in shown
+    assert "Not run" not in shown
+
+    first = next(iter(trial.history().runs))
+
+    def while_a_person_grades(request):
+        trials.grade(trial, [first], "wrong", shown="")  # a second time, that changes nothing
+        connection.close()
+        return "PASS"
+
+    stand_in.answer = while_a_person_grades
+    pages.text(trial.get_absolute_url(), {"continue": "", "budget": "1"})
+    work_once()
+    assert sorted(run.outcome for run in trial.history().runs.values()) == ["right", "wrong"]
+
+
+def test_a_rate_limit_is_told_on_the_page_and_the_pilot_tab_shows_the_trial(pages, stand_in):
+    stand_in.answer = lambda request: Say(status=429, headers={"Retry-After": "60"})
+    pages.set_up(pasted=cases_csv(1))
+    pages.start()
+    worker, address = in_the_background(stand_in, until_calls=1), Trial.objects.get().get_absolute_url()
+    while not Trial.objects.get().waiting and worker.is_alive():
+        time.sleep(0.05)
+    live, tab = pages.text(address), pages.text(reverse("pilot", args=[pages.decision.pk]))
+    pages.text(address, {"stop": ""})
+    worker.join()
+    assert "is limiting the rate of calls" in live
+    assert "is under way" in tab
+
+
+def test_each_trial_and_the_list_show_what_ran(pages):
+    address = pages.run(cases=1).get_absolute_url()
+    model = pages.draft["models"]["default"]["_key"]
+    listing = pages.set_up(instructions="Something else.", **{f"served_as-{model}": "other"})
+    assert 'tiny <span class="muted">“Name the topic.”' in listing
+    assert "What ran: tiny" in pages.text(address)
+    assert "Name the topic." in pages.text(address)

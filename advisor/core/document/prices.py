@@ -20,6 +20,8 @@ HOUR_LONG_CACHE = "one-hour cache writes"
 WEB_SEARCHES, FILE_SEARCHES = "web searches", "file searches"
 FURTHER_TIERS = "further long-context tiers"
 MEDIA_RATES = {medium: f"{medium} rates" for medium in ("audio", "image", "video", "document")}
+# The reasoning of one call at each effort, in tokens, until the team types or measures its own.
+REASONING_AT = {"none": 0, "minimal": 100, "low": 400, "medium": 1500, "high": 4000, "xhigh": 8000, "max": 16_000}
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,20 @@ class Listing:
     # The prices from each later day on which they change, in order. None in a listing of the first method, which
     # counted no later change, and billed a cache write as listed.
     later: dict[str, dict[str, Any]] | None = None
+    retires: str | None = None  # the day on which its provider withdraws it, which may have passed
+    replacement: str | None = None
+
+    @property
+    def is_retired(self) -> bool:
+        return self.retires is not None and self.retires <= self.as_of
+
+    @property
+    def withdrawal(self) -> str:
+        """Of a deprecated model, in words that follow its name."""
+        if self.retires is None:
+            return "is deprecated, and may be withdrawn"
+        when = f"was retired on {self.retires}" if self.is_retired else f"will be retired on {self.retires}"
+        return f"{when}, in favour of {self.replacement}" if self.replacement else when
 
     def on(self, day: str) -> "Listing":
         """As it will stand on that day, by what is known now."""
@@ -104,9 +120,20 @@ class Model(InputTable):
     tokens_per_second: Annotated[Num, Input("Output tokens a second", "number", low=0.001)] = 60
     requests_per_minute: Annotated[Num, Input("Limit on requests a minute", "number", positive=True)] = None
     tokens_per_minute: Annotated[Num, Input("Limit on tokens a minute", "number", positive=True)] = None
+    effort: Annotated[
+        str | None,
+        Input("Reasoning effort", "choice", "It is priced, and a trial asks for it.", choices=tuple(REASONING_AT)),
+    ] = None
+    reasoning_tokens: Annotated[
+        Num, Input("Reasoning on this model", "tokens", "Hidden output of each call. Most new models have some.")
+    ] = None
+    deployment: Annotated[
+        str | None,
+        Input("Deployment", "text", "Its name at its provider, where that is not the model's own.", positive=True),
+    ] = None
     served_as: Annotated[
         str | None,
-        Input("Served as", "text", "For a trial: its name at the server's own model address.", positive=True),
+        Input("Served as", "text", "Its name at the server's own model address.", positive=True),
     ] = None
 
     _listing: Listing | None = PrivateAttr(None)

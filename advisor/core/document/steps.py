@@ -1,13 +1,14 @@
 """What steps of every shape share: token sizes, a model, caching and tools."""
 
 import copy
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self
 
 from advisor.core.document.calls import Call, Check, Loop, Plan
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.origins import InputTable
+from advisor.core.document.prices import Model
 from advisor.core.document.trial import PROMPT
 from advisor.core.figure import Num, named
 
@@ -25,6 +26,20 @@ class Sizes(InputTable):
     tool_schema_tokens: Annotated[Num, Input("Tool definitions", "tokens", "Sent with every turn of a loop.")] = 800
     tool_result_tokens: Annotated[Num, Input("Tool result", "tokens", "What one tool call brings back.")] = 200
 
+    reasoning_by_model: ClassVar[dict[str, Num]] = {}  # no key of a file: `on_models` sets it
+
+    def on_models(self, models: Mapping[str, Model]) -> Self:
+        """The task's sizes, in which a model's own reasoning counts for its calls. A step's or route's comes first."""
+        own = {name: model.reasoning_tokens for name, model in models.items() if model.reasoning_tokens is not None}
+        if not own:
+            return self
+        sizes = copy.copy(self)
+        sizes.__dict__["reasoning_by_model"] = own
+        return sizes
+
+    def reasoning_on(self, model: str) -> Num:
+        return self.reasoning_by_model.get(model, self.reasoning_tokens)
+
     def under(self, table: "Sizes") -> Self:
         """These sizes, with those that a step or route states laid over them."""
         stated = table.__pydantic_fields_set__ & SIZE_KEYS
@@ -32,6 +47,8 @@ class Sizes(InputTable):
             return self
         sizes = copy.copy(self)
         sizes.__dict__.update({key: getattr(table, key) for key in stated})
+        if "reasoning_tokens" in stated:
+            sizes.__dict__["reasoning_by_model"] = {}
         return sizes
 
     def at_exchange(self, table: "Sizes", exchanges_before: int) -> Self:
@@ -50,11 +67,11 @@ class Sizes(InputTable):
     def call(self, label: str, model: str, takes: Num, gives: Num, helper: bool = False, **more: Num) -> Call:
         instructions = self.brief_tokens if helper else self.instruction_tokens
         takes = named(takes, f"{label}: input", "tokens")
-        gives = named(gives + self.reasoning_tokens, f"{label}: output", "tokens")
+        gives = named(gives + self.reasoning_on(model), f"{label}: output", "tokens")
         return Call(label, model, instructions, takes, gives, **more)
 
     def loop(self, label: str, model: str, first: Num, keep_reasoning: bool) -> Loop:
-        output = named(self.note_tokens + self.reasoning_tokens, "Output of a turn", "tokens")
+        output = named(self.note_tokens + self.reasoning_on(model), "Output of a turn", "tokens")
         growth = (output if keep_reasoning else self.note_tokens) + self.tool_result_tokens
         return Loop(
             label,

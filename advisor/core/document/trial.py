@@ -20,14 +20,14 @@ class Trial(Table):
     grader_model: Annotated[str, Input("Grader's model", "model")] = "default"
     tries: Annotated[int, Input("Tries of each case", "count", low=1, high=100)] = 1
     max_output_tokens: Annotated[
-        int, Input("Longest reply, in tokens", "count", "Of one call, with its reasoning.", low=1, high=200_000)
-    ] = 500
+        int | None,
+        Input("Longest reply, in tokens", "count", "Left blank, each model gets room to reason.", low=1, high=200_000),
+    ] = None
     timeout_seconds: Annotated[
         float | None, Input("Time allowed for a call", "seconds", positive=True, high=3600, fixed=True)
     ] = None
     tables: dict[str, Annotated[str, FILE]] = Field({}, max_length=MAX_TABLES)
 
-    @property
-    def patience(self) -> float:
+    def patience(self, max_output_tokens: int) -> float:
         """Seconds for one call. Unless set, it allows for a model that writes ten tokens a second."""
-        return self.timeout_seconds or min(max(60, self.max_output_tokens / 10), 600)
+        return self.timeout_seconds or min(max(60, max_output_tokens / 10), 600)

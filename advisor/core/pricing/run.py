@@ -94,7 +94,7 @@ def rates_of(document: Document) -> dict[str, Rates]:
 
 def price_step(document: Document, step: Step, rates: Mapping[str, Rates], reaching: Num = 1) -> PricedStep:
     """`reaching` is the share of all tasks that get as far as the step."""
-    task, last = document.task, int(raw(document.task.exchanges)) - 1
+    task, last = document.task.on_models(document.models), int(raw(document.task.exchanges)) - 1
     share = named(reaching * step.share, "Tasks that reach the fallback", "share") if step.is_fallback else step.share
     if step.states("hour_write_share") and getattr(step, "runs", None) is None:  # a log counts its own
         rates = {name: each.with_hour_writes(step.hour_write_share) for name, each in rates.items()}

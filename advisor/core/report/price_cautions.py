@@ -26,7 +26,7 @@ def about_the_future(document: Document, shortlist: list[Priced]) -> Iterator[st
         if not (users and model.listing):
             continue
         if model.listing.deprecated:
-            yield f"{model.catalogue} is deprecated, so it may be withdrawn within the life. Price its successor."
+            yield f"{model.catalogue} {model.listing.withdrawal}. Price its successor."
         felt = {
             change.day for priced in users for change in changes_within_life(life, priced.run.cost, priced.run.later)
         }

@@ -19,11 +19,13 @@ def unused_price_parts(document: Document, model: str, users: list[Priced]) -> s
     caching = [step.step for step in steps if step.step.cache_hit is not None and not isinstance(step.plan, Replay)]
     uses_cache = caching or any(runs.cache_read_tokens.any() or runs.cache_write_tokens.any() for runs in logs)
     keeps_an_hour = any(runs.has_hour_writes for runs in logs) or any(step.hour_write_share for step in caching)
+    sizes = document.task.on_models(document.models)
+    reasons = any(sizes.under(step.step).reasoning_on(model) for step in steps)
     is_used = {
         "cache_read": uses_cache,
         "cache_write": uses_cache,
         "cache_write_1h": keeps_an_hour,
-        prices.REASONING_RATE: logs or any(document.task.under(step.step).reasoning_tokens for step in steps),
+        prices.REASONING_RATE: logs or reasons,
         prices.HOUR_LONG_CACHE: keeps_an_hour,
         prices.WEB_SEARCHES: has_tools,
         prices.FILE_SEARCHES: has_tools,

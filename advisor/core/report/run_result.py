@@ -50,7 +50,9 @@ def run_result(document: Document, priced: Priced, ledger: Ledger) -> RunResult:
     }
     if priced.option.piloted and "seconds" in priced.option.piloted.means:
         run["wait_seconds"], run["wait_p95_seconds"] = _put_measured_waits(ledger, priced.option.piloted)
-    one_call = named(task.prompt + task.answer_tokens + task.reasoning_tokens, "Tokens of a single call", "tokens")
+    model = next((step.model for step in priced.option.steps if step.calls_a_model), "")
+    reasoning = task.on_models(document.models).reasoning_on(model)
+    one_call = named(task.prompt + task.answer_tokens + reasoning, "Tokens of a single call", "tokens")
     if raw(one_call):
         taken = ledger.get("run.input_tokens", run["input_tokens"])
         given = ledger.get("run.output_tokens", run["output_tokens"])

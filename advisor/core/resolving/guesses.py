@@ -18,7 +18,7 @@ from advisor.core.document.inputs import HIGHEST
 from advisor.core.document.kinds import CACHE_READ_SHARE, KINDS, USUAL_KIND, Kind
 from advisor.core.document.measured import error_share
 from advisor.core.document.origins import InputTable, Origin, Resolved
-from advisor.core.document.prices import Model
+from advisor.core.document.prices import REASONING_AT, Model
 from advisor.core.document.schema import Document, Option, Start, Task
 from advisor.core.document.shapes import Agent, Orchestrator, Sectioning, Voting
 from advisor.core.document.starting import (
@@ -161,6 +161,14 @@ def _cache_read_price(place: Place) -> Resolved | None:
 
 
 # A step
+
+
+def _reasoning_at_its_effort(place: Place) -> Resolved | None:
+    """The team's own figure for the task beats ours, except on a model that is told not to reason."""
+    effort = place.table.effort
+    if effort is None or (effort != "none" and place.task.origin("reasoning_tokens").is_the_teams):
+        return None
+    return Resolved(REASONING_AT[effort], Origin("default", words="our figure for that effort"))
 
 
 def _note_for_the_next_step(place: Place) -> Resolved | None:
@@ -412,6 +420,7 @@ RULES = (
     Rule(Model, "input", _price),
     Rule(Model, "output", _price),
     Rule(Model, "cache_read", _cache_read_price, ("input",)),
+    Rule(Model, "reasoning_tokens", _reasoning_at_its_effort, is_a_default=True),
     Rule(Step, "answer_tokens", _note_for_the_next_step, ("note_tokens",)),
     Rule(Step, "cache_hit", _cache_hit, ("warm_share",)),
     Rule(CheckingStep, "catch_share", _check_rate, repeats="catch_share"),

@@ -10,6 +10,7 @@ from advisor.core.document.counts import Counts
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, inputs_of
 from advisor.core.document.origins import Origin, Resolved
+from advisor.core.document.prices import Model
 from advisor.core.document.schema import Document
 from advisor.core.document.stated_numbers import input_tables, table_at, with_value
 from advisor.core.document.steps import SIZE_KEYS
@@ -35,7 +36,7 @@ def _with_figures(document: Document) -> Document:
 def _traced_table(table: Any, name: InputPath, document: Document) -> Any:
     changed, currency = copy.copy(table), document.task.currency
     for key, described in inputs_of(type(table)).items():
-        is_inherited = key in SIZE_KEYS and name != InputPath.task()
+        is_inherited = key in SIZE_KEYS and name != InputPath.task() and not isinstance(table, Model)
         is_left_out = not table.states(key) and (described.quiet or is_inherited)
         if not described.is_number or getattr(table, key) is None or is_left_out:
             continue

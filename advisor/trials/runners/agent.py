@@ -32,7 +32,7 @@ async def loop(
     spent = 0.0
     while len(turns) < max_turns:
         reply = await caller.ask(prompt, text, tools=tools, turns=turns)
-        if reply.is_cut or not reply.tool_calls:
+        if reply.refusal or not reply.tool_calls:
             return ending_of(reply)
         spent += reply.cost + tool_cost
         if spent >= max_spend - 1e-9:

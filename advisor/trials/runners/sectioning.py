@@ -1,8 +1,9 @@
 """Parts that run at once and don't see each other, and then a merge."""
 
 from advisor.core.document.shapes import Sectioning
-from advisor.trials.conversation import Caller, Ending, Job, joined
-from advisor.trials.replies import ending_of, flags
+from advisor.trials.conversation import Caller, Ending, Job, Verdict, joined
+from advisor.trials.replies import ending_of
+from advisor.trials.verdicts import flags
 
 
 def prompts(step: Sectioning, task: str) -> dict[str, str]:
@@ -15,7 +16,8 @@ def prompts(step: Sectioning, task: str) -> dict[str, str]:
 
 
 async def run(step: Sectioning, job: Job, caller: Caller) -> Ending:
-    replies = await caller.ask_together([(f"section_{number}", job.text) for number in range(1, step.branches + 1)])
+    sections = [(f"section_{number}", job.text) for number in range(1, step.branches + 1)]
+    replies = await caller.ask_together(sections, Verdict("FLAG", is_required=False) if job.is_check else None)
     if not job.is_check and (failed := [ending for ending in map(ending_of, replies) if ending.handed]):
         return failed[0]
     if step.merge == "model":

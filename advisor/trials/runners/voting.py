@@ -3,8 +3,9 @@
 from collections import Counter
 
 from advisor.core.document.shapes import Voting
-from advisor.trials.conversation import Caller, Ending, Job
-from advisor.trials.replies import bare, ending_of, flags
+from advisor.trials.conversation import Caller, Ending, Job, Verdict
+from advisor.trials.replies import bare, ending_of
+from advisor.trials.verdicts import flags
 
 
 def prompts(step: Voting, task: str) -> dict[str, str]:
@@ -13,7 +14,8 @@ def prompts(step: Voting, task: str) -> dict[str, str]:
 
 async def run(step: Voting, job: Job, caller: Caller) -> Ending:
     is_voted = job.draw < step.voted_share
-    replies = await caller.ask_together([("vote", job.text)] * (step.votes if is_voted else 1))
+    calls = [("vote", job.text)] * (step.votes if is_voted else 1)
+    replies = await caller.ask_together(calls, Verdict("FLAG") if job.is_check else None)
     if job.is_check:
         votes = [flags(reply) for reply in replies]
         needed = step.threshold if is_voted else 1

@@ -175,6 +175,15 @@ def test_a_deprecated_model_is_marked_in_the_advice_and_in_the_recheck(listed):
     assert not after.recheck().needs_a_look and "deprecated" in after.recheck().notes[0]
 
 
+def test_a_record_whose_model_is_retired_needs_a_look_though_that_was_foreseen(listed):
+    going = replace(DOUBLING, later={}, deprecated=True, retires="2999-01-01", replacement="maker/next")
+    listed(going)
+    saved = record(doubling())
+    assert not saved.recheck().needs_a_look
+    listed(replace(going, retires="2020-01-01"))
+    assert "was retired on 2020-01-01, in favour of maker/next" in saved.recheck().needs_a_look[0]
+
+
 def test_a_discount_scales_every_rate_and_a_typed_price_says_what_it_leaves_at_list():
     agent, sonnet = {"shape": "agent", "turns": 20, "cache_hit": 0.95}, {"catalogue": "anthropic/claude-sonnet-5-5"}
     at_list, halved = (option(agent, model=sonnet | more)["run"]["cost"] for more in ({}, {"discount": 0.5}))

@@ -97,7 +97,7 @@ def _change_to_come(model_id: str, then: Listing, now: Listing) -> str:
 
 
 def deprecations(standing: Standing) -> tuple[list[str], list[str]]:
-    """Of the chosen option's models, those deprecated since it was saved. Then the others, with its rival's."""
+    """Of the chosen option's models, those that are retired, or were deprecated since it was saved. Then the others."""
     news: list[str] = []
     known_or_anothers: list[str] = []
     for position in (standing.chosen, standing.rival):
@@ -107,8 +107,8 @@ def deprecations(standing: Standing) -> tuple[list[str], list[str]]:
         for name in sorted(option.models_used):
             then, now = standing.saved.document.models[name], standing.now.document.models[name]
             if then.listing and now.listing and now.listing.deprecated:
-                sentence = f"{option.name} runs on {now.catalogue}, which is deprecated and may be withdrawn."
-                is_news = position == standing.chosen and not then.listing.deprecated
+                sentence = f"{option.name} runs on {now.catalogue}, which {now.listing.withdrawal}."
+                is_news = position == standing.chosen and (now.listing.is_retired or not then.listing.deprecated)
                 (news if is_news else known_or_anothers).append(sentence)
     return news, known_or_anothers
 
