@@ -8,7 +8,7 @@ from typing import Any
 from advisor.core.display import number, show
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.inputs import Input, inputs_of
-from advisor.core.document.pilot import Pilot
+from advisor.core.document.pilot import Batch, Pilot
 from advisor.core.document.schema import Document, Option, Start, stated_currency
 from advisor.core.document.shapes import Route
 from advisor.core.document.typed_numbers import Range
@@ -17,7 +17,7 @@ from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.drafts.inputs import handoff_label
 from advisor.drafts.marks import origin_of
 
-_CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it"}
+_CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it", "handed": "handed off"}
 
 
 @dataclass(frozen=True)
@@ -56,11 +56,20 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
                 origin = origin_of(found.table, key)
                 is_guess = found.path_of(key) in guessed and origin.kind != "taken"
                 words = "our default" if origin.kind == "default" else origin.words
+                if _is_left_to_a_log(found.table, key, is_own=origin.is_the_teams and not is_guess):
+                    is_guess, words = False, "not in use: its log measured this"
                 yield StatedInput(owner, option, label, text, is_guess, key, words)
-        if found.kind is Pilot:
+        if issubclass(found.kind, Batch) and found.table.get("results"):
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):
             yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
+
+
+def _is_left_to_a_log(table: Draft, key: str, is_own: bool) -> bool:
+    steps = [table] if key == "rescues" else [step for step in table.get("steps") or () if "rescues" not in step]
+    said = {step.get("failures") for step in steps if isinstance(step.get("runs"), dict) and "success" in step["runs"]}
+    meaning = {"handoff_share": "handed", "rescues": "handed", "error_share": "wrong"}.get(key)
+    return meaning is not None and (meaning in said or (not is_own and any(said)))
 
 
 def _owner(given: Draft, found: DraftTable) -> str:
@@ -69,6 +78,8 @@ def _owner(given: Draft, found: DraftTable) -> str:
         return f"model {path[1]}"
     if found.kind is Pilot:
         return "the pilot"
+    if found.kind is Batch:
+        return f"the pilot, batch {int(path[-1]) + (2 if given['pilot'].get('results') else 1)}"
     if len(path) <= 2:
         return option
     steps, position = given["options"][path[1]]["steps"], int(path[3])
@@ -114,5 +125,5 @@ def _log_in_words(runs: Any) -> str:
 def _pilot_in_words(results: Any) -> str:
     if isinstance(results, str):
         return f"pilot {results.removeprefix('stored:')[:8]}" if results.startswith("stored:") else results
-    checksum = zlib.crc32(repr(sorted(results.items())).encode())
+    checksum = zlib.crc32(repr(sorted(item for item in results.items() if item[0] != "billed")).encode())
     return f"{len(set(results['case'].split())):,} cases (checksum {checksum:08x})"

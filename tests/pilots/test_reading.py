@@ -11,6 +11,7 @@ from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.report.pilot_summary import pilot_summary
 from advisor.exports.pilot_sheets import sheet_as_csv, sheet_as_workbook
 from advisor.files.errors import FileError
+from advisor.files.mapping import FileMapping
 from advisor.pilots import gathering, read_pasted, read_pilot
 
 LONG = "case,option,outcome\n1,A,right\n1,B,wrong\n2,A,handed\n2,B,right\n3,A,right\n3,B,right\n"
@@ -58,7 +59,9 @@ def test_an_exact_repeat_counts_once_and_only_with_a_try_column():
 
 
 def test_every_row_that_is_left_out_is_listed_and_blanks_that_swell_the_handed_are_warned_of():
-    results = read_pasted("case,outcome\n1,handed\n2,\n3,maybe\n,right\n5,right\n6,\n")
+    results = read_pasted(
+        "case,outcome\n1,handed\n2,\n3,maybe\n,right\n5,right\n6,\n", FileMapping(outcomes={"Maybe": "left-out"})
+    )
     assert [row.line for row in results.skipped] == [3, 4, 5, 7]
     assert results.ungraded == 2
     assert "50% of the graded rows, but 25% of all" in results.warnings[0]
@@ -91,7 +94,7 @@ def test_only_numbers_and_names_are_kept_and_they_come_back_whole():
         ("case,option,outcome\n1,A,right\n2,,right\n", "some name none"),
         ("case,flawed,flagged\n1,yes,no\n1,no,no\n", "both flawed and sound"),
         ("case,option,outcome\n" + "".join(f"1,{n},right\n" for n in range(51)), "more than 50 options"),
-        ('{"hello": 1}', "no known format"),
+        ('{"hello": "there"}', "no column of outcomes"),
     ],
 )
 def test_a_table_that_cannot_be_used_is_refused_with_the_cause(cells, cause):
@@ -206,3 +209,13 @@ def test_the_command_prints_one_line_and_a_decision_file_finds_its_results(tmp_p
     assert json.loads(capsys.readouterr().out)["options"][0]["run"]["handoff_share"] == 0.5
     assert main(["export", str(decision), "--format", "madr", "--out", str(tmp_path)]) == 0
     assert "## Evidence" in next(tmp_path.glob("*.md")).read_text()
+
+
+def test_the_same_ids_are_numbered_alike_in_any_order_and_whether_graded_or_not():
+    first = read_pasted("case,outcome\nt10,right\nt2,wrong\nt1,right\n")
+    second = read_pasted("case,outcome\nt1,\nt2,right\nt10,wrong\n")
+    assert first.rows.case.tolist() == [2, 1, 0]
+    assert second.rows.case.tolist() == [1, 2]
+    assert first.ids_digest == second.ids_digest
+    assert first.ids_digest != read_pasted("case,outcome\nt10,right\nt2,wrong\nt3,right\n").ids_digest
+    assert read_pasted("option,outcome\nA,right\n").ids_digest == ""

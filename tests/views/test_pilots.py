@@ -12,6 +12,7 @@ from advisor.examples import example
 from advisor.models import Decision, Record
 from advisor.services import restructuring
 from advisor.services.decisions import begin_decision
+from advisor.services.pilots import stamp_of
 from advisor.services.superseding import start_successor
 from tests.pages import Page
 
@@ -131,7 +132,7 @@ def test_its_rows_follow_a_rename_and_no_later_option_inherits_them(piloted, vis
 
 
 def test_removing_it_brings_the_typed_numbers_back(piloted, visit, client):
-    client.post(f"/decisions/{piloted.pk}/pilot/change/", {"remove": piloted.draft["pilot"]["results"]})
+    client.post(f"/decisions/{piloted.pk}/pilot/change/", {"remove": stamp_of(piloted)})
     assert handoffs(piloted)["Single call"] == 0.08
     client.post(f"/decisions/{piloted.pk}/undo/")
     assert handoffs(piloted)["Single call"] == 0.24
@@ -196,3 +197,10 @@ def test_a_pilots_owner_and_deadline_are_not_taken_for_the_decisions(leads, visi
     visit("plan_pilot", leads.pk).send(owner="Ops", due="2199-01-05")
     page = visit("save_record", leads.pk)
     assert not page.value("deciders") and not page.value("review_on")
+
+
+def test_names_on_the_chart_stay_apart_when_options_score_alike(leads, preview):
+    use(preview(leads, cells(**{"Single call": 5, "Draft and check": 5})), failures="handed")
+    layout = pilot_charts(result_of(leads))[1].figure["layout"]
+    first, second = (label["ay"] for label in layout["annotations"])
+    assert abs(first - second) * layout["height"] > 16

@@ -54,11 +54,17 @@ class Runs:
         """The share of the input that was read from the cache."""
         return float(self.cache_read_tokens.sum() / max(self.input_tokens.sum(), 1))
 
-    @property
+    @cached_property
     def success_share(self) -> float | None:
         """Of the runs that state how they ended. None when none does."""
         stated = np.zeros(0) if self.success is None else self.success[self.success != 2]
         return float(stated.mean()) if len(stated) else None
+
+    @cached_property
+    def chances_of_success(self) -> NDArray[np.float64]:
+        """For each run. One that doesn't say how it ended has the chance of those that do."""
+        stated = np.full(len(self.turns), 2) if self.success is None else self.success
+        return np.where(stated == 2, 1.0 if self.success_share is None else self.success_share, stated)
 
     @cached_property
     def sample(self) -> "Runs":
@@ -69,10 +75,14 @@ class Runs:
         by_size = np.argsort(np.add.reduceat(self.input_tokens + self.output_tokens, self.starts), kind="stable")
         picked = np.zeros(len(self.turns), bool)
         picked[by_size[((np.arange(count) + 0.5) * len(by_size) / count).astype(int)]] = True
+        return self.only(picked)
+
+    def only(self, picked: NDArray[np.bool_]) -> "Runs":
         calls = np.repeat(picked, self.turns)
         columns = {name: getattr(self, name)[calls] for name in _CALL_COLUMNS}
         columns[_HOUR_WRITES] = self.hour_writes[calls] if self.has_hour_writes else None
-        return replace(self, turns=self.turns[picked], success=None, **columns)
+        success = None if self.success is None else self.success[picked]
+        return replace(self, turns=self.turns[picked], success=success, **columns)
 
     def turns_percentile(self, share: float) -> int:
         """The smallest turn count whose cumulative share of the runs reaches `share`."""

@@ -11,7 +11,7 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
 from advisor.core.document.kinds import KINDS, WORDS_A_PAGE
 from advisor.core.document.origins import InputTable
-from advisor.core.document.pilot import Measured, Pilot
+from advisor.core.document.pilot import Measured, Outdated, Pilot
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.prices import Listing, Model
 from advisor.core.document.runs import Runs
@@ -178,7 +178,9 @@ class Option(InputTable):
     build_overrun: Annotated[Num, replace(_OVERRUN, label="Track record on the build")] = 1
     handoff_overrun: Annotated[Num, replace(_OVERRUN, label="Track record on hand-offs")] = 1
 
-    measured: ClassVar[Measured | None] = None  # no key of a file: the document sets it, from its pilot
+    # No keys of a file: resolving sets one of them, from the pilot.
+    measured: ClassVar[Measured | None] = None
+    outdated: ClassVar[Outdated | None] = None
 
     @property
     def lasting_id(self) -> str:
@@ -221,6 +223,13 @@ class Option(InputTable):
     def checks_for_flaws(self) -> bool:
         """On the whole of it, besides any check that a step makes."""
         return self.states("catch_share") or self.states("false_flag_share")
+
+    @property
+    def caps_are_inside(self) -> bool:
+        """Whether the hand-off share in use was given with the capped runs in it. A log's are counted run by run."""
+        return self.handoff_includes_caps and not any(
+            step.logged_failures == "handed" and not step.is_fallback for step in self.steps
+        )
 
     @property
     def has_fallback(self) -> bool:
@@ -319,16 +328,6 @@ class Document(Table):
                 raise Misfit(f"is {quoted(option.like)}, {cause}", "options", index, "like")
         return self
 
-    @model_validator(mode="after")
-    def _options_meet_their_pilot(self) -> Self:
-        if self.pilot:
-            candidates = [option.name for option in self.options if not option.reference]
-            matches = self.pilot.matches([option.name for option in self.options], candidates)
-            for option in self.options:
-                if option.name in matches:
-                    option.__dict__["measured"] = Measured(matches[option.name], matches[option.name].means)
-        return self
-
 
 def _cannot_follow(option: Option, by_name: dict[str, Option]) -> str | None:
     source = by_name.get(str(option.like))
@@ -356,6 +355,7 @@ class Sources:
     runs: Callable[[str], Runs]
     currency: str = "USD"
     pilot: Callable[[str], PilotRows] = _no_pilots
+    mapped: Callable[[dict[str, Any]], "Sources"] | None = None  # the same, reading files by a table's `mapping`
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("advisor", "0016_say_what_was_inferred"),
+        ("advisor", "0017_remember_mappings"),
     ]
 
     operations = [
