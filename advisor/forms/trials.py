@@ -35,6 +35,7 @@ GRADING = {
     "model": "A model says that it meets a written bar",
     "by_hand": "We say so, grading blind",
 }
+_DESIGN_CHANGED = "The design has changed since you opened the page, so nothing was spent. Look again."
 _CASES_CHANGED = (
     "Someone has stored other cases or tables since you opened this page, so nothing was saved. Theirs are shown "
     "below. Save again to replace them with yours, or leave yours out to keep theirs."
@@ -149,6 +150,13 @@ class SetupForm(MergingForm):
 class BudgetForm(forms.Form):
     budget = dollars("Budget, in US dollars", positive=True)
     helper = laid_out("budget")
+
+
+class ContinueForm(MergingForm, BudgetForm):
+    def __init__(self, data: Any, budget: float, changes: list[str]) -> None:
+        """`changes` are those to the design that its page tells of."""
+        seen = Premise("; ".join(changes), _DESIGN_CHANGED if changes else "")
+        super().__init__(data, initial={"budget": as_typed(budget)}, premises={"changes": seen})
 
 
 class StartForm(MergingForm, BudgetForm):

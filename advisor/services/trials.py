@@ -1,20 +1,22 @@
 """Start, stop and continue a trial, and grade its answers."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
 from django.utils import timezone
 
-from advisor.core.display import money
+from advisor.core.display import listed, money
+from advisor.core.document.design import changes, design_of
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.draft import Draft
+from advisor.drafts.draft import KEY, Draft
 from advisor.merging import merge
 from advisor.models import Decision, Trial
 from advisor.models.decisions import parse_draft
 from advisor.services.refusals import NotSaved, refuse_if_changed
-from advisor.services.trial_batches import follow_the_grades
+from advisor.services.trial_batches import designs_of, follow_the_grades
 from advisor.services.trial_job import SILENCE, run_in_background
 from advisor.services.trial_limits import commit_money, this_month
 from advisor.services.trial_setup import draft_to_run, material_of, outline_of
@@ -164,9 +166,23 @@ def grade(trial: Trial, keys: list[str], outcome: str, shown: str) -> None:
         follow_the_grades(trial)
 
 
-def is_outdated(trial: Trial) -> bool:
-    """Whether the decision would now make other calls than this trial did."""
+def changes_since(trial: Trial) -> list[str]:
+    """In words, how the decision's design now differs from the one that this trial runs. A rename is no change."""
+    draft, plan = trial.decision.draft, trial.plan()
     try:
-        return outline_of(trial.decision.draft, trial).fingerprint != trial.plan().fingerprint
-    except (DocumentError, KeyError):  # its grader's model has gone
-        return True
+        now, ran = parse_draft({key: draft[key] for key in draft.keys() - {"pilot"}}), designs_of(trial, draft)
+    except DocumentError as error:
+        return [f"The decision can't be compared with it: {error.problems[0]}"]
+    keys = {option["name"]: option[KEY] for option in trial.document["options"]}
+    options = {table[KEY]: option for table, option in zip(draft.get("options", []), now.options, strict=True)}
+    changed: dict[str, list[str]] = defaultdict(list)  # the options that each change touches
+    for name, design in ran.items():
+        if (option := options.get(keys[name])) is None:
+            changed["It has been removed"].append(name)
+            continue
+        for change in changes(design, design_of(now, option, "trial", plan.is_check)):
+            changed[change].append(option.name)
+    told = [change if len(names) == len(ran) > 1 else f"{listed(names)}: {change}" for change, names in changed.items()]
+    if now.trial and (now.trial.grader, now.trial.bar) != (plan.settings.grader, plan.settings.bar):
+        told.append("The grading was edited")
+    return told

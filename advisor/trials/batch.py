@@ -104,7 +104,8 @@ def _billed(document: Document, option: Option, calls: list[Call]) -> dict[str, 
         billed[f"{prefix}input"] += used.input_tokens - used.cached_tokens - used.cache_write_tokens
         billed[f"{prefix}output"] += used.output_tokens
         billed[f"{prefix}cache_read"] += used.cached_tokens
-        billed[f"{prefix}cache_write"] += used.cache_write_tokens
+        billed[f"{prefix}cache_write"] += used.cache_write_tokens - used.cache_write_1h_tokens
+        billed[f"{prefix}cache_write_1h"] += used.cache_write_1h_tokens
     calling = [position for position, step in enumerate(option.steps) if step.calls_a_model]
     for at, position in enumerate(calling):
         billed[f"tools.{at}"] = tool_uses(option.steps[position], [call for call in calls if call.step == position])

@@ -13,7 +13,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.document.schema import DocumentError
-from advisor.forms.trials import BudgetForm, UseForm, as_typed
+from advisor.forms.trials import ContinueForm, UseForm
 from advisor.models import Trial
 from advisor.services import trial_batches, trials
 from advisor.services.pilots import stamp_of
@@ -81,7 +81,8 @@ def _forms(request: HttpRequest, found: Trial, results: TrialResults) -> Context
     results.history.calls = found.calls_of()
     posted, seen = request.POST, stamp_of(found.decision)
     offers, has_others = trial_batches.offers(found, results), trial_batches.has_other_batches(found)
-    budget = BudgetForm(posted if "continue" in posted else None, initial={"budget": as_typed(found.budget)})
+    changes = trials.changes_since(found)
+    budget = ContinueForm(posted if "continue" in posted else None, found.budget, changes)
     use = UseForm(posted if "use" in posted else None, offers, seen, has_others)
     try:
         if budget.is_valid():
@@ -93,7 +94,7 @@ def _forms(request: HttpRequest, found: Trial, results: TrialResults) -> Context
             return {"done": redirect("pilot", found.decision_id)}
     except NotSaved as error:
         (use if use.is_bound else budget).add_error(None, str(error))
-    context = {"budget_form": budget, "use_form": use, "is_outdated": trials.is_outdated(found)}
+    context = {"budget_form": budget, "use_form": use, "changes": changes}
     return context | {"has_others": has_others, "is_in_the_pilot": trial_batches.is_in_the_pilot(found)}
 
 

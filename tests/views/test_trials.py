@@ -16,11 +16,13 @@ from django.urls import reverse
 from django.utils import timezone
 from django_tasks_db.models import DBTaskResult
 
+from advisor.drafts.inputs import write_inputs
 from advisor.exports import FORMATS
 from advisor.models import Decision, Trial, TrialCall, TrialCases, TrialLimits
 from advisor.server.workers import work_once
 from advisor.services import trial_job, trials
 from advisor.services.decisions import begin_decision, set_archived
+from advisor.services.editing import change_draft
 from advisor.services.trial_limits import this_month
 from advisor.services.trial_setup import holdings_of
 from tests.fixtures.trials import KEY, cases_csv, decision_with
@@ -353,6 +355,7 @@ def test_trying_one_case_corrects_the_estimate_and_the_reasoning_is_offered(page
     model = pages.draft["models"]["default"]["_key"]
     pages.text(trial.get_absolute_url(), {"use": "", "taken": [f"{model}-reasoning_tokens", "task-answer_tokens"]})
     assert (pages.draft["models"]["default"]["reasoning_tokens"], pages.draft["task"]["answer_tokens"]) == (5000, 2)
+    assert "earlier design" not in pages.text(trial.get_absolute_url())
 
 
 def test_the_page_counts_each_cause_and_continue_takes_a_raised_limit(pages, stand_in):
@@ -411,3 +414,21 @@ def test_each_trial_and_the_list_show_what_ran(pages):
     assert 'tiny <span class="muted">“Name the topic.”' in listing
     assert "What ran: tiny" in pages.text(address)
     assert "Name the topic." in pages.text(address)
+
+
+def test_continue_says_when_the_design_has_changed_and_a_rename_is_no_change(pages, stand_in):
+    address = pages.run(cases=4, budget=0.005).get_absolute_url()
+    as_opened = {"continue": "", "budget": "1", "changes": pages.hidden(address, "changes")}
+    option, model = pages.draft["options"][1]["_key"], pages.draft["models"]["default"]["_key"]
+    pages.text(reverse("models", args=[pages.decision.pk]), {"do": f"rename:{model}", f"name-{model}": "Ours"})
+    change_draft(pages.decision, "", "", lambda draft: write_inputs(draft, {f"{option}-name": "Thorough"}))
+    assert list(pages.draft["models"]) == ["Ours"]
+    assert "earlier design" not in pages.text(address)
+
+    change_draft(pages.decision, "", "", lambda draft: write_inputs(draft, {f"{model}-effort": "none"}))
+    told = pages.text(address, as_opened)
+    assert "Reasoning effort went from the provider&#x27;s default to none" in told
+    assert "Continue with the earlier design" in told
+    assert not Trial.objects.get().is_active
+    pages.text(address, as_opened | {"changes": pages.hidden(address, "changes")})
+    assert Trial.objects.get().is_active
