@@ -79,6 +79,8 @@ def _of_a_step(document: Document, option: Option, step: Step, source: Source | 
     has_forecasts = source != "trial" and not has_a_log
     for key, name in _models_of(step):
         yield from _of_a_model(key, name, document.models[name], source)
+        if has_forecasts and not step.states("reasoning_tokens"):
+            yield f"{key}.reasoning_tokens", document.models[name].reasoning_tokens
     for key in inputs_of(type(step)):
         if key not in _NOT_OF_A_STEP | SIZE_KEYS and (has_forecasts or key not in _FORECASTS):
             yield key, getattr(step, key)
@@ -214,7 +216,7 @@ def rests_on(design: Design, position: int, path: Path) -> bool:
     key = next(str(part) for part in reversed(path) if isinstance(part, str)) if path else ""
     if path[:2] == ("options", position) and len(path) > 4:
         return ".".join(map(str, path[2:])) in design
-    if path[0] == "task" or path == ("start", "typical_turns"):
+    if path[0] == "task" or (path[0], key) == ("models", "reasoning_tokens") or path == ("start", "typical_turns"):
         followers = ("turns", "worker_turns") if key == "typical_turns" else (key,)
         return any(own.rpartition(".")[2] in followers for own in design)
     return False
