@@ -59,7 +59,7 @@ class Meter:
                         self.budget.halt(str(failure))
                     if max(limited, model.refused_rounds) >= LIMITED_ATTEMPTS:
                         raise
-                    _keep_quiet(model, asked or _limit_pause(max(limited, model.refused_rounds)))
+                    _keep_quiet(model, asked or _limit_pause(limited))  # longer, for one that others keep passing
                     continue
                 failed, billed = failed + 1, billed + failure.may_be_billed
                 if asked:
@@ -118,6 +118,7 @@ class Meter:
             reply, used = await model.client.send(question)
         except RateLimited as failure:
             model.refused_rounds = max(model.refused_rounds, round_ + 1)  # calls that left together count once
+            _keep_quiet(model, failure.retry_after or _limit_pause(model.refused_rounds))
             self.pace.limited()
             self.budget.waiting = str(failure)
             raise
