@@ -87,14 +87,14 @@ def discount_that_carries(model: Draft, catalogue_id: str | None) -> Draft:
 
 
 def _change_model(draft: Draft, model: Draft, catalogue_id: str | None) -> None:
-    """The prices that it states were the old model's, and wait on the shelf in case the team comes back to it."""
+    """The prices and deployment that it states were the old model's, and wait on the shelf for its return."""
     old, new = model.get("catalogue") or _OWN_PRICES, catalogue_id or _OWN_PRICES
     if old == new:
         return
     deal, origin = discount_that_carries(model, catalogue_id), marks.origin_of(model, "discount")
     if origin.kind == "copied":  # it carried over from another model, and will again
         marks.leave_to_us(model, "discount")
-    marks.shelve(model, old, _PRICES)
+    marks.shelve(model, old, (*_PRICES, "deployment"))
     if deal:
         marks.state(model, "discount", deal["discount"], f"copied from {origin.source or old}")
     if not marks.is_shelved(model, new):

@@ -8,7 +8,7 @@ from advisor.drafts.opening import frozen, opened
 from advisor.drafts.resolved import resolved
 from advisor.drafts.side_effects import discount_that_carries
 
-_NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_minimum")
+_NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_minimum", "effort", "reasoning_tokens")
 
 
 def with_an_agent(draft: Draft) -> Draft:

@@ -46,6 +46,7 @@ CLOUDS = {
 
 @pytest.fixture(scope="module")
 def private_key():
+    pytest.importorskip("cryptography")
     from cryptography.hazmat.primitives import serialization as pem
     from cryptography.hazmat.primitives.asymmetric import rsa
 

@@ -80,6 +80,11 @@ def test_the_effort_is_in_the_forecast_of_each_call_to_that_model():
     assert output({"effort": "high"}, reasoning_tokens=5) == 100 + 2 * 5
 
 
+def test_the_working_says_that_the_reasoning_is_our_figure_for_the_effort():
+    given = decision_with({"It": {"shape": "single_call"}}, models={"default": OWN | {"effort": "high"}})
+    assert "At high effort." in json.dumps(assess(parse(given), explore=False).workings())
+
+
 @pytest.mark.parametrize(
     ("counts", "takes", "gives"),
     [

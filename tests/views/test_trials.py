@@ -7,6 +7,7 @@ import threading
 import time
 import zipfile
 from datetime import timedelta
+from functools import partial
 from html import unescape
 
 import pytest
@@ -405,6 +406,13 @@ def test_a_rate_limit_is_told_on_the_page_and_the_pilot_tab_shows_the_trial(page
     worker.join()
     assert "is limiting the rate of calls" in live
     assert "is under way" in tab
+
+
+def test_a_deployment_is_not_called_for_another_model(pages):
+    model = pages.draft["models"]["default"]["_key"]
+    for key, value in ("catalogue", "azure/gpt-6-luna"), ("deployment", "luna"), ("catalogue", "azure/gpt-6.2-sol"):
+        change_draft(pages.decision, "", "", partial(write_inputs, values={f"{model}-{key}": value}))
+    assert "deployment" not in pages.draft["models"]["default"]
 
 
 def test_each_trial_and_the_list_show_what_ran(pages):

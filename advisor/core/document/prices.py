@@ -125,7 +125,7 @@ class Model(InputTable):
         Input("Reasoning effort", "choice", "It is priced, and a trial asks for it.", choices=tuple(REASONING_AT)),
     ] = None
     reasoning_tokens: Annotated[
-        Num, Input("Reasoning on this model", "tokens", "Hidden output of each call. Most new models have some.")
+        Num, Input("Reasoning", "tokens", "Hidden output of each call. Most new models have some.")
     ] = None
     deployment: Annotated[
         str | None,

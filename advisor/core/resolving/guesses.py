@@ -36,7 +36,7 @@ from advisor.core.document.starting import (
 )
 from advisor.core.document.steps import CheckingStep, Step
 from advisor.core.document.typed_numbers import each_end
-from advisor.core.figure import Num, known, larger, named, raw, smaller, where
+from advisor.core.figure import Figure, Num, known, larger, named, raw, smaller, where
 from advisor.core.pricing.run import price_run, rates_of
 from advisor.core.questions.rule import Walk, walk
 
@@ -174,7 +174,9 @@ def _reasoning_at_its_effort(place: Place) -> Resolved | None:
     effort = place.table.effort
     if effort is None or (effort != "none" and place.task.origin("reasoning_tokens").is_the_teams):
         return None
-    return Resolved(REASONING_AT[effort], Origin("default", words="our figure for that effort"))
+    in_a_working = place.table.reasoning_tokens
+    tokens = in_a_working if isinstance(in_a_working, Figure) else REASONING_AT[effort]
+    return Resolved(tokens, Origin("default", words="our figure for that effort", note=f"At {effort} effort."))
 
 
 def _note_for_the_next_step(place: Place) -> Resolved | None:
