@@ -18,7 +18,7 @@
   upload.elements.pasted.addEventListener("input", () => (upload.elements.files.value = ""));
   // A new reading replaces the button that asked for it, so the focus goes to the reading's start.
   const preview = document.getElementById("preview");
-  preview.addEventListener("htmx:afterSettle", () => {
+  preview?.addEventListener("htmx:afterSettle", () => {
     if (document.activeElement === document.body) preview.focus({ preventScroll: true });
   });
   const reading = upload.querySelector(".reading");

@@ -28,7 +28,8 @@ _OUTCOMES = {"catch_share", "false_flag_share", "hidden_share", "hidden_catch_sh
 _OF_A_LOG = {"guessed_turns", "failures"}
 _NOT_OF_A_STEP = {*_OUTCOMES, *_OF_A_LOG, *OF_A_ROW, "does", "model", "router_model", "tool_cost", "branch_seconds"}
 _LIMITS = {"cache_minimum", "context_window", "requests_per_minute", "tokens_per_minute"}
-_NOT_OF_A_MODEL = {*RATE_KEYS, *_LIMITS, "catalogue", "discount", "first_token_seconds", "tokens_per_second"}
+_MODEL_FORECASTS = {"first_token_seconds", "tokens_per_second", "reasoning_tokens"}
+_NOT_OF_A_MODEL = {*RATE_KEYS, *_LIMITS, *_MODEL_FORECASTS, "catalogue", "discount", "effort"}
 # These forecast what a run takes. An upload is known only by them, where a trial has its prompts, and a log its calls.
 _FORECASTS = SIZE_KEYS | {"label_tokens", "turns", "workers", "cache_hit", "warm_share"}
 _VOTES = ("votes", "flags_needed", "voted_share")
@@ -79,6 +80,8 @@ def _of_a_step(document: Document, option: Option, step: Step, source: Source | 
     has_forecasts = source != "trial" and not has_a_log
     for key, name in _models_of(step):
         yield from _of_a_model(key, name, document.models[name], source)
+        if has_forecasts and not step.states("reasoning_tokens"):
+            yield f"{key}.reasoning_tokens", document.models[name].reasoning_tokens
     for key in inputs_of(type(step)):
         if key not in _NOT_OF_A_STEP | SIZE_KEYS and (has_forecasts or key not in _FORECASTS):
             yield key, getattr(step, key)
@@ -115,8 +118,9 @@ def models_by_place(option: Option) -> list[str]:
 
 def _of_a_model(place: str, name: str, model: Model, source: Source | None) -> Iterator[tuple[str, Any]]:
     yield place, model.catalogue or known_only_as(name)
+    yield f"{place}.effort", model.effort or "the provider's default"  # a blank is not the effort "none"
     for key in inputs_of(Model):
-        if key not in _NOT_OF_A_MODEL and not (key == "served_as" and source == "upload"):
+        if key not in _NOT_OF_A_MODEL and not (key in ("served_as", "deployment") and source == "upload"):
             yield f"{place}.{key}", getattr(model, key)
 
 
@@ -213,7 +217,7 @@ def rests_on(design: Design, position: int, path: Path) -> bool:
     key = next(str(part) for part in reversed(path) if isinstance(part, str)) if path else ""
     if path[:2] == ("options", position) and len(path) > 4:
         return ".".join(map(str, path[2:])) in design
-    if path[0] == "task" or path == ("start", "typical_turns"):
+    if path[0] == "task" or (path[0], key) == ("models", "reasoning_tokens") or path == ("start", "typical_turns"):
         followers = ("turns", "worker_turns") if key == "typical_turns" else (key,)
         return any(own.rpartition(".")[2] in followers for own in design)
     return False

@@ -6,7 +6,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("advisor", "0017_remember_mappings"),
+        ("advisor", "0018_say_why_a_trial_waits"),
     ]
 
     operations = [
