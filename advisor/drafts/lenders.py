@@ -9,6 +9,7 @@ from advisor.core.document.origins import Resolved
 from advisor.core.document.schema import FEES
 from advisor.core.document.shortlist import DECIDING
 from advisor.core.questions.rule import Walk
+from advisor.core.resolving.levered import FOLLOWED
 from advisor.core.resolving.like import TAKEN
 from advisor.drafts import marks
 from advisor.drafts.batches import hand_rows_to
@@ -53,7 +54,11 @@ def followers_of(draft: Draft, lender: Draft) -> list[Draft]:
 
 
 def can_lend(option: Draft) -> bool:
-    return bool(option.get("steps")) and "like" not in option and not (is_quote(option) or is_pipeline(option))
+    return (
+        bool(option.get("steps"))
+        and option.keys().isdisjoint(("like", "lever"))
+        and not (is_quote(option) or is_pipeline(option))
+    )
 
 
 def best_lender(draft: Draft, but: Draft | None = None) -> Draft | None:
@@ -136,6 +141,10 @@ def keep_what_is_based_on(draft: Draft, base: Draft) -> None:
         for key in ("build_hours", "run_cost"):
             if as_it_is.is_guess(key):
                 keep(option, key, as_it_is.own(key), base["name"])
+        for key in (*FOLLOWED, "run_cost") if option.pop("lever", None) else ():
+            value, origin = as_it_is.own(key)
+            if origin.kind == "taken" and not origin.is_stored:
+                keep(option, key, Resolved(value, origin), base["name"])
         del option["based_on"]
 
 

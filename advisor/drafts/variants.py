@@ -1,15 +1,15 @@
 """Variants of a draft that are priced and never saved."""
 
+from advisor.core.document.prices import NOT_LISTED
 from advisor.core.document.shapes import STEP_CLASSES, Agent
+from advisor.core.document.shortlist import with_those_they_follow
 from advisor.core.questions.rule import OPEN
-from advisor.drafts import batches, lenders, marks, pipelines
+from advisor.drafts import batches, marks, pipelines
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind
 from advisor.drafts.first_options import add_missing_shapes, add_option, add_step, missing_shapes, new_option
 from advisor.drafts.opening import frozen, opened
 from advisor.drafts.resolved import resolved
 from advisor.drafts.side_effects import discount_that_carries
-
-_NOT_IN_THE_CATALOGUE = ("first_token_seconds", "tokens_per_second", "cache_minimum", "effort", "reasoning_tokens")
 
 
 def with_an_agent(draft: Draft) -> Draft:
@@ -53,14 +53,17 @@ def on_model(draft: Draft, option: DraftTable, model_id: str) -> Draft:
     variant = frozen(batches.spelled_out(draft, resolved(draft)))  # our guesses rest on options that it leaves out
     own = variant["options"][option.path[1]]
     running = next((other for other in variant["options"] if other.get("running")), own)
-    needed = [running, lenders.lender_of(variant, own), lenders.lender_of(variant, running)]
-    variant["options"] = [own, *(other for other in variant["options"] if other is not own and other in needed)]
+    document = resolved(draft)
+    needed = with_those_they_follow(
+        document, [each for each in document.options if each.name in (own["name"], running["name"])]
+    )
+    variant["options"] = [own, *(other for other in variant["options"] if other is not own and other["name"] in needed)]
     if model_id:
         models = variant.get("models", {})
         variant["models"] = {
             name: {"catalogue": model_id}
             | discount_that_carries(model, model_id)
-            | {key: model[key] for key in _NOT_IN_THE_CATALOGUE if key in model}
+            | {key: model[key] for key in NOT_LISTED if key in model}
             for name, model in models.items()
         }
         if running is not own:

@@ -90,7 +90,10 @@ class InputTable(Table):
         return self.origins.get(key) or (TYPED if self.states(key) else DEFAULT)
 
     def own(self, key: str) -> Resolved:
-        return self.displaced.get(key) or Resolved(getattr(self, key), self.origin(key))
+        return self.displaced.get(key) or self.in_use(key)
+
+    def in_use(self, key: str) -> Resolved:
+        return Resolved(getattr(self, key), self.origin(key))
 
     def is_guess(self, key: str) -> bool:
         return self.own(key).origin.kind == "guess"

@@ -13,6 +13,8 @@ from advisor.core.figure import Figure, Num, named, raw, where
 
 WRITES = ("cache_write", "cache_write_1h")
 RATE_KEYS = ("input", "output", "cache_read", *WRITES)
+# What the team says of a model that holds for another in its place, since the catalogue has none of it.
+NOT_LISTED = ("first_token_seconds", "tokens_per_second", "cache_minimum", "effort", "reasoning_tokens")
 BATCH_SECONDS = 24 * 60 * 60
 # Parts of a listed price that the method can't express, in the words of `Listing.dropped`.
 REASONING_RATE = "a separate rate for reasoning"

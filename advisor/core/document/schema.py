@@ -11,6 +11,7 @@ from advisor.core.document.board import CATCH_RATES, Row, check_the_rows, check_
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import Input, Misfit, Table, nearest
 from advisor.core.document.kinds import KINDS, WORDS_A_PAGE
+from advisor.core.document.levers import LEVERS
 from advisor.core.document.origins import InputTable
 from advisor.core.document.pilot import Measured, Outdated, Pilot
 from advisor.core.document.pilot_rows import PilotRows
@@ -34,6 +35,7 @@ FEES = (*CHARGES, *MINIMUMS)  # an option that states one of these is a vendor's
 Path = tuple[str | int, ...]
 NAME = Input("Name", "text", positive=True)
 ANSWER = Input("Answer", "choice", choices=ANSWERS)
+_LEVER = Input("Lever", "choice", choices=tuple(LEVERS))
 NOTE = Input("Note", "prose")
 _NOT_WITH_A_BOARD = {
     "minutes_by_hand": "whose rows have the minutes. Remove it",
@@ -140,6 +142,9 @@ class Option(InputTable):
     name: Annotated[str, NAME]
     id: Annotated[str | None, PlainValidator(NAME.check)] = None
     based_on: Annotated[str | None, PlainValidator(NAME.check)] = None  # the id of the option whose steps it began with
+    lever: Annotated[str | None, PlainValidator(_LEVER.check)] = (
+        None  # how it changes that option, whose numbers it keeps
+    )
     steps: list[Annotated[AnyStep, Field(discriminator="shape")]] = Field([], max_length=MAX_STEPS)
     build_hours: Annotated[Num, Input("Build", "hours")] = 0
     build_months: Annotated[Num, Input("Months until it is live", "months", "From today.")] = 0
@@ -203,6 +208,11 @@ class Option(InputTable):
     def is_pipeline(self) -> bool:
         """Each of its steps does one row of the board. Any other option takes the whole job."""
         return bool(self.steps) and self.steps[0].does is not None
+
+    @property
+    def may_answer_differently(self) -> bool:
+        """Than the option that its lever changes, so that no share of that one's vouches for it."""
+        return self.lever is not None and LEVERS[self.lever].changes_answers
 
     @property
     def has_overruns(self) -> bool:
@@ -310,6 +320,9 @@ class Document(Table):
         others = (other for other in self.options if other.name != option.name) if option.based_on else ()
         return next((other for other in others if other.lasting_id == option.based_on), None)
 
+    def changed_by_the_lever_of(self, option: Option) -> Option | None:
+        return self.base_of(option) if option.lever else None
+
     @field_validator("answers", "notes", mode="before")
     @classmethod
     def _only_known_questions(cls, given: Any) -> Any:
@@ -370,12 +383,24 @@ class Document(Table):
             raise Misfit(message, "options", running[1], "running")
         return self
 
+    def _has_an_original(self, option: Option) -> bool:
+        """One lever may be pulled on top of another, as long as the first changed an option of its own."""
+        changed: Option | None = option
+        for _ in self.options:
+            if changed is None or not changed.lever:
+                return changed is not None
+            changed = self.base_of(changed)
+        return False
+
     @model_validator(mode="after")
     def _likes_can_be_followed(self) -> Self:
         by_name = {option.name: option for option in self.options}
         for index, option in enumerate(self.options):
             if option.like is not None and (cause := _cannot_follow(option, by_name)):
                 raise Misfit(f"is {quoted(option.like)}, {cause}", "options", index, "like")
+            if option.lever and (option.like or not self._has_an_original(option)):
+                cause = "needs based_on, with the id or the name of the option that it changes, and no like"
+                raise Misfit(cause, "options", index, "lever")
         return self
 
 

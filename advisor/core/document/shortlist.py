@@ -70,6 +70,8 @@ def unconfirmed_steps(document: Document, option: Option) -> list[tuple[int, Dec
             return bool(errors_are_given) and step.calls_a_model and not step.origin(key).is_the_teams
         if key == "build_hours" and option.running:
             return False
+        if key == "handoff_share" and option.may_answer_differently and step.logged_failures:
+            return True  # the log shows how runs ended before the change
         value = getattr(step, key)
         return not step.origin(key).is_the_teams or (isinstance(value, CountedShare) and value.whole < FEWEST_CASES)
 
@@ -132,8 +134,15 @@ def guessed_fallback(option: Option) -> InputPath | None:
 def _is_unconfirmed(document: Document, option: Option, key: str) -> bool:
     if key == "build_hours" and option.running:
         return False  # it is spent already
-    if key == "handoff_share" and (cases := cases_behind_handoffs(option)) is not None:
+    is_taken_on_trust = option.may_answer_differently and option.origin(key).kind == "taken"
+    if key == "handoff_share" and not is_taken_on_trust and (cases := cases_behind_handoffs(option)) is not None:
         return cases < FEWEST_CASES
+    if (
+        key == "handoff_share"
+        and (base := document.changed_by_the_lever_of(option))
+        and not option.origin(key).is_stored
+    ):
+        return option.may_answer_differently or _is_unconfirmed(document, base, key)
     if option.states(key):
         return option.origin(key).kind in ("guess", "taken")
     # With no hand-off share, an option would finish every task, and a new product would earn its whole value.

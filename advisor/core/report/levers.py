@@ -20,6 +20,7 @@ from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 @dataclass(frozen=True)
 class Words:
     title: str
+    in_a_name: str
     what_to_do: str
     assumes: str
 
@@ -27,42 +28,50 @@ class Words:
 WORDS = {
     "caching": Words(
         "Cache the prompt",
+        "cached",
         "Put the instructions and tools first, keep them the same from call to call, and only add to the end of the "
         "transcript. Turn caching on, where the provider wants to be asked.",
         "It assumes a stable prefix, and calls that come within the cache's life, which is usually five minutes.",
     ),
     "batch": Words(
         "Use batch prices",
+        "batched",
         "Send the calls through the provider's batch API, and collect the answers later.",
         "It assumes that an answer may take up to a day.",
     ),
     "together": Words(
         "Cache and batch together",
+        "cached and batched",
         "Send the calls as a batch, each with the same instructions first.",
         "It assumes that an answer may take a day, and that a batch finds the cache, which no provider promises.",
     ),
     "trim": Words(
         "Trim the prompt by a fifth",
+        "trimmed",
         "Shorten the instructions, and leave out the definitions of tools that are seldom called.",
         "It assumes that the model does as well without them.",
     ),
     "compact": Words(
         "Summarise the transcript",
+        "summarised",
         "When a call's input passes that size, have the model summarise the transcript, and go on from the summary.",
         "It assumes that a summary loses nothing that is needed, so that runs take no more turns.",
     ),
     "cap": Words(
         "Cap its runs",
+        "capped",
         "Stop a run at the cap, and hand its task to a person.",
         "The people's time for those tasks is taken off the saving.",
     ),
     "model": Words(
         "Use a cheaper model",
+        "on {model}",
         "Change the model's id, and run your cases again.",
         "It assumes the same turns and tokens, and answers that are as good. A smaller model often needs more turns.",
     ),
     "cascade": Words(
         "Try a cheaper model first",
+        "{model} first",
         "Give each task to the cheaper model. Where a check finds that it missed, run the task again on today's.",
         "It assumes that code or the model can tell a miss, and that a miss costs as much as any other run.",
     ),
@@ -106,6 +115,11 @@ class Lever:
             ((key, cap),) = values.items()
             return f"Cap it at {cap:,} {key.removeprefix('max_').removesuffix('s' if cap == 1 else '')}"
         return self.words.title
+
+    @property
+    def in_a_name(self) -> str:
+        """Of the candidate that it makes, after its option's."""
+        return self.words.in_a_name.format(model=self.model.partition("/")[2])
 
     @property
     def sentence(self) -> str:

@@ -16,6 +16,7 @@ from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import HIGHEST
 from advisor.core.document.kinds import CACHE_READ_SHARE, USUAL_KIND
+from advisor.core.document.levers import LEVERS
 from advisor.core.document.origins import InputTable, Origin, Resolved
 from advisor.core.document.prices import REASONING_AT, Model
 from advisor.core.document.schema import Option, Start, Task
@@ -217,6 +218,12 @@ def _build_hours(place: Place) -> Resolved | None:
     option, (base, added) = place.table, _added_fallbacks(place)
     if option.running:
         return None
+    if option.lever and (changed := place.review.document.base_of(option)):
+        to_build = changed.own("build_hours").value if option.is_pipeline else changed.build_hours
+        hours = LEVERS[option.lever].hours
+        if changed.running:
+            return guess(hours, note="To make such a change, and to test it.")
+        return guess(to_places(to_build + hours, 2), note=f"The build of {changed.name}, and {hours} hours more.")
     if option.is_pipeline:
         return guess(JOINING_HOURS, note="To join the steps.")
     if pipeline := _pipeline_to_match(place):

@@ -26,6 +26,8 @@ def from_logs(document: Document, table: InputTable, key: str, own: Resolved) ->
         return _of_a_row(document, table, key, own)
     if not isinstance(table, Option) or key not in _MEANING_OF or table.piloted or table.is_pipeline:
         return None
+    if table.may_answer_differently:  # the log shows how runs ended before the change
+        return None
     logged = [step for step in table.steps if isinstance(step, Agent) and step.logged_failures and not step.is_fallback]
     steps = [step for step in logged if step.logged_failures == _MEANING_OF[key]]
     label = "Handed to a person, by the log" if key == "handoff_share" else "Wrong results, by the log"

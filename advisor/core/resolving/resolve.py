@@ -21,6 +21,7 @@ from advisor.core.resolving.batches import measure_options, with_starting_values
 from advisor.core.resolving.board_guesses import leading_pipeline
 from advisor.core.resolving.evidence import in_place_of
 from advisor.core.resolving.guesses import EVERYTHING, RULES, Rule
+from advisor.core.resolving.levered import FOLLOWED, from_its_base
 from advisor.core.resolving.like import taken
 from advisor.core.resolving.logged_failures import from_logs, has_logged_failures
 from advisor.core.resolving.places import Place, Review
@@ -175,7 +176,9 @@ def _opened(place: Place, rule: Rule, is_left_to_us: IsLeftToUs) -> InputTable:
 def _may_follow(table: InputTable, key: str) -> bool:
     if key in table.left_to_us or has_logged_failures(table):
         return True
-    return isinstance(table, Option) and bool(table.like or table.measured or table.has_overruns or table.is_pipeline)
+    if not isinstance(table, Option):
+        return False
+    return bool(table.like or table.lever or table.measured or table.has_overruns or table.is_pipeline)
 
 
 def _resolved_input(place: Place, rule: Rule) -> InputTable:
@@ -183,7 +186,11 @@ def _resolved_input(place: Place, rule: Rule) -> InputTable:
     table, key, document = place.table, rule.key, place.review.document
     own = before = table.own(key)
     if not own.origin.is_stored:
-        found = rule.ours(place) if key in table.left_to_us else None
+        base = document.changed_by_the_lever_of(table) if isinstance(table, Option) else None
+        if isinstance(table, Option) and base and key in (*FOLLOWED, "run_cost"):
+            found = from_its_base(document, table, base, key)
+        else:
+            found = rule.ours(place) if key in table.left_to_us else None
         if found is None and isinstance(table, Option) and (lender := document.lender_of(table)):
             found = taken(table, lender, key)
         if found is not None:

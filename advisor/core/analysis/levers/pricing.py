@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from advisor.core.analysis.adjustable_step import AdjustableStep
-from advisor.core.document.prices import Model, Rates
+from advisor.core.document.prices import NOT_LISTED, Model, Rates
 from advisor.core.document.schema import Document, Option, Sources
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
@@ -16,8 +16,6 @@ from advisor.core.pricing.changed_cost import cost_after_a_change
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.money import saving
 from advisor.core.pricing.run import price_run
-
-_NOT_IN_THE_CATALOGUE = ("cache_minimum", "tokens_per_second")
 
 
 @dataclass(frozen=True)
@@ -29,8 +27,8 @@ class ModelChange:
 
     def keys_kept(self, before: Model) -> list[str]:
         """Typed prices were for the old model's ordinary calls. A discount is a deal with its provider."""
-        timing = ("first_token_seconds",) if self.batch == before.batch else ()
-        return [key for key in ("discount", *_NOT_IN_THE_CATALOGUE, *timing) if before.states(key)]
+        kept = [key for key in ("discount", *NOT_LISTED) if before.states(key)]
+        return kept if self.batch == before.batch else [key for key in kept if key != "first_token_seconds"]
 
 
 @dataclass(frozen=True)
