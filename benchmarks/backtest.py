@@ -20,7 +20,9 @@ MODEL = {"input": 2, "output": 12, "cache_read": 0.2}
 def only(runs: Runs, chosen: Any) -> Runs:
     kept = np.repeat(chosen, runs.turns)
     tokens = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
-    return replace(runs, turns=runs.turns[chosen], success=None, **{key: getattr(runs, key)[kept] for key in tokens})
+    return replace(
+        runs, turns=runs.turns[chosen], success=None, paths=None, **{key: getattr(runs, key)[kept] for key in tokens}
+    )
 
 
 def month(runs: Runs, volume: int) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from pathlib import Path
 from advisor.commands.mapping_flags import add_mapping_flags, mapping_from_flags
 from advisor.commands.terminal import bulleted
 from advisor.core.display import percent
+from advisor.core.report.paths import paths_sentence
 from advisor.files.mapping import FileMapping
 from advisor.runlogs import VOCABULARY, Log, read_logs
 
@@ -61,6 +62,8 @@ def report(log: Log) -> str:
         lines[-1] += f" ({summary['cache_write_1h_tokens']:,} for an hour)"
     if summary["success_share"] is not None:
         lines.append(f"Succeeded: {percent(summary['success_share'])}")
+    if log.runs.paths:
+        lines.append(f"Paths: {paths_sentence(log.runs.paths)}")
     if columns := log.reading.mapping.columns:
         lines.insert(1, f"Columns: {', '.join(f'{ours}={theirs}' for ours, theirs in columns.items() if theirs)}")
     if cost := log.money.sentence():

@@ -143,7 +143,8 @@ def _the_room(data: RevisionData) -> Iterator[str]:
 
 def _evidence(data: RevisionData) -> Iterator[str]:
     pilot, waits = data.results.get("pilot"), data.waits_for
-    if pilot or waits:
+    paths = data.paths()
+    if pilot or waits or paths:
         yield "## Evidence"
     if pilot:
         yield inline(f"{pilot_title(pilot)}. {pilot.get('sentence') or ''} {LIKENESS}")
@@ -156,6 +157,10 @@ def _evidence(data: RevisionData) -> Iterator[str]:
         cost = _amount(plan["cost"], data.results)
         yield inline(f"{waits.owner} will run {names} on {plan['cases']:,} cases by {waits.due}, for {cost}.")
         yield _bullets(map(inline, [*plan["measure"], *(plan["changes"] or [])]))
+    if paths:
+        yield f"### The paths of {inline(paths.option)}"
+        yield inline(f"Its log has {paths.runs:,} runs. {paths.sentence} {paths.caveats}")
+        yield _table(["Path", "Runs", "Share"], paths.rows) if paths.rows else ""
 
 
 def _figures_table(table: result_tables.Table, first_heading: str) -> str:

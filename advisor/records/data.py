@@ -15,6 +15,7 @@ from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, Task
 from advisor.core.questions.rule import MODEL_LED
+from advisor.core.report.paths import PathsEvidence, paths_evidence
 from advisor.core.report.pilot_plan import Plan
 from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
@@ -221,6 +222,13 @@ class RevisionData(Data):
     def as_saved(self) -> Document:
         """The document, at the prices that it was saved with."""
         return parse(self._by_its_own_method, Sources(self.saved_listing, _no_paths))
+
+    def paths(self) -> PathsEvidence | None:
+        """From the logs that it stored."""
+        logs = (step.get("runs") for option in self.document["options"] for step in option.get("steps", []))
+        return (
+            paths_evidence(self.as_saved()) if any(isinstance(log, dict) and "paths" in log for log in logs) else None
+        )
 
     def at_todays_prices(self, by_todays_method: bool = False) -> tuple[Document, list[str]]:
         """A listing is read by the rules that it was saved under, so that a new rule alone overturns nothing."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from advisor.core.document.runs import MAX_CALLS, Runs
 from advisor.files.errors import FileError
+from advisor.runlogs.tool_uses import joined_paths
 from advisor.runlogs.values import NOT_STATED
 
 MOST_MODELS = 20
@@ -80,7 +81,8 @@ def joined(parts: Sequence[Runs]) -> Runs:
         columns["cache_write_1h_tokens"] = np.concatenate([part.hour_writes for part in parts])
     success = [np.full(len(part.turns), NOT_STATED) if part.success is None else part.success for part in parts]
     models = tuple(dict.fromkeys(name for part in parts for name in part.models))[:MOST_MODELS]
-    return Runs(**columns, success=_stated(np.concatenate(success)), models=models, spread=any(p.spread for p in parts))
+    spread, paths = any(part.spread for part in parts), joined_paths(parts)
+    return Runs(**columns, success=_stated(np.concatenate(success)), models=models, spread=spread, paths=paths)
 
 
 def look_alike(first: Runs, second: Runs) -> bool:

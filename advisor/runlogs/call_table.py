@@ -26,6 +26,8 @@ from advisor.runlogs.nesting import Nesting
 from advisor.runlogs.outcomes import SHOWN
 from advisor.runlogs.table_cells import BLANK, Causes, amounts, counts, is_in, line_numbers
 from advisor.runlogs.table_runs import Columns, TableRuns
+from advisor.runlogs.tool_names import listed_in
+from advisor.runlogs.tool_uses import ToolNames
 from advisor.runlogs.totals_rows import SUMS_UP, is_a_real_run, is_summary_label
 
 _SIDES = ("input_tokens", "output_tokens")
@@ -35,6 +37,7 @@ _MOST_LABELS_WEIGHED = 100  # each takes a pass over the rows
 _FAILURE = re.compile(r"\s*(fail|error|timed? ?out|[45]\d\d\b)", re.IGNORECASE)
 # For rows under a header that lacks the column.
 _ABSENT = {"success": values.NOT_STATED, "response_id": 0, "span_id": 0, "model": 0, "cost": 0.0, "time": np.nan}
+_ABSENT["tools"] = 0
 
 
 @dataclass
@@ -50,6 +53,8 @@ class CallTableReader:
         self.lost_outcomes: dict[int, int] = {}  # by run, from rows that are no calls
         self.run_numbers: dict[str, int] = defaultdict(numbers().__next__)
         self.models: dict[str, int] = defaultdict(numbers(1).__next__, {"": 0})
+        self.tools = ToolNames()
+        self.lost_tools: list[Columns] = []  # the rows that name a tool and are no calls
         self.short_last_line = 0
         self._take_header(self.layout)
 
@@ -98,7 +103,8 @@ class CallTableReader:
             return None
         models = [values.model_name(name) for name in self.models]
         may_be_periods, question = self.layout.may_be_periods, self.layout.run_question()
-        return TableRuns(self.name, columns, self.row_is, models, self.notes, may_be_periods, question).runs()
+        table = TableRuns(self.name, columns, self.row_is, models, self.notes, may_be_periods, question)
+        return table.runs(self.tools, _joined(self.lost_tools))
 
     def _under_one_header(self) -> Iterator[Batch]:
         """The batches, cut wherever another header starts. The rows that follow it are read by its names."""
@@ -171,6 +177,7 @@ class CallTableReader:
             self._show(rows, columns, causes)
         if causes:
             self._keep_outcomes(columns, list(causes))
+            self._keep_tools(columns, [index for index, cause in causes.items() if cause != SUMS_UP])
             columns = {key: np.delete(column, list(causes)) for key, column in columns.items()}
         return columns
 
@@ -188,6 +195,12 @@ class CallTableReader:
         readers: dict[str, Callable[[str], Any]] = {"success": self.notes.outcomes.code, "response_id": _response_key}
         if "turn" not in self.at and self.row_is == "call":  # the time serves only to put calls in order
             readers["time"] = values.moment
+        if (dated := self.at.get("time", self.at.get("day"))) is not None:
+            self.notes.dates.see_cells(cells[dated])
+        if "tools" in self.at:
+            named = cells[self.at["tools"]]
+            groups = {cell: self.tools.group(listed_in(cell)) for cell in dict.fromkeys(named)}
+            columns["tools"] = np.fromiter(map(groups.__getitem__, named), np.int32)
         for key, reader in readers.items():
             if key in self.at:
                 column = cells[self.at[key]]
@@ -209,6 +222,8 @@ class CallTableReader:
         for index in islice(usable, SAMPLES - len(self.notes.first_rows)):
             shown: dict[str, Any] = {ours: rows[index][at] for ours, at in self.layout.at.items() if ours in COLUMNS}
             shown |= {key: columns[key][index] for key in self.counted if key in shown and columns[key][index] >= 0}
+            if "tools" in shown:
+                shown["tools"] = "; ".join(listed_in(shown["tools"]))
             if "success" in shown:
                 shown["success"] = SHOWN[columns["success"][index]]
             if "cost" in shown and columns["cost"][index] > 0:
@@ -221,6 +236,13 @@ class CallTableReader:
             pairs = zip(columns["run"][left_out].tolist(), columns["success"][left_out].tolist(), strict=True)
             self.lost_outcomes |= {run: outcome for run, outcome in pairs if outcome != values.NOT_STATED}
 
+    def _keep_tools(self, columns: Columns, left_out: Any) -> None:
+        """A tool call may have a row of its own, with no counts."""
+        if "tools" in columns and "run" in columns and self.row_is == "call":
+            lost = {key: columns[key][left_out] for key in ("run", "turn", "time", "line", "tools") if key in columns}
+            _keep_rows(lost, lost["tools"] > 0)
+            self.lost_tools.append(lost)
+
     def _restore_outcomes(self, columns: Columns) -> None:
         by_run = np.full(len(self.run_numbers) + 1, values.NOT_STATED)
         by_run[list(self.lost_outcomes)] = list(self.lost_outcomes.values())
@@ -230,6 +252,7 @@ class CallTableReader:
     def _is_innermost(self, columns: Columns) -> Any:
         causes = self.nesting.left_out(columns.pop("span_id").tolist())
         self._keep_outcomes(columns, list(causes))
+        self._keep_tools(columns, list(causes))
         kept = np.ones(len(columns["line"]), bool)
         for index, cause in causes.items():
             self.skip(columns["line"][index], cause)
@@ -297,6 +320,7 @@ class CallTableReader:
                 kept[index] = False
                 self.skip(columns["line"][index], REPEAT)
             seen.add(key)
+        self._keep_tools(columns, ~kept)
         return kept
 
 

@@ -26,6 +26,7 @@ COLUMNS = {
     "cost": "Cost",
     "success": "Whether the run succeeded",
     "model": "Model",
+    "tools": "Tools called, separated by semicolons",
     "time": "Start time",
     "requests": "Number of requests, in a row for each hour or day",
     "response_id": "Response id",
@@ -76,6 +77,7 @@ _SPELLINGS = {
     "isresolved tasksuccess runsuccess runoutcome taskoutcome finaloutcome",
     "model": "model modelname modelid llm modelversion modelpermaslug mainmodel",
     "time": "starttime startedat timestamp createdat created time datetime starttimeunixnano ts",
+    "tools": "tools toolnames toolname toolscalled toolsused calledtools usedtools toolcallnames toolcalls tool",
     "response_id": "responseid",
     "span_id": "spanid",
     "parent_id": "parentspanid parentid spanparents0",
@@ -140,6 +142,8 @@ def _named(header: str) -> tuple[str, int] | None:
         return None
     endings = (".".join(parts[start:]) for start in range(1, len(parts)))
     found = next(filter(None, map(_spelled, endings)), None)
+    if found and found[0] == "tools":  # deeper in a record, they are as likely to be the ones on offer
+        return None
     if parts[0] == OUTSIDE:
         found = ("run_id", _LAST) if parts[-1] == "id" and len(parts) < 4 else found
         return found if found and found[0] in _OF_A_WHOLE_RUN and not _CONTENTS.search(header) else None

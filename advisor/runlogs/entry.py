@@ -36,6 +36,9 @@ class Entry:
     writer: str = ""  # which instrumentation, where a format can hold several
     doubts: tuple[tuple[str, int], ...] = ()  # words from `doubts`, each with its tokens at stake
     passes: tuple["Entry", ...] = ()  # further calls that are billed with this one
+    tools: tuple[str, ...] = ()  # the names of those that it calls
+    is_tool: bool = False  # it is the tool's own row, and not the reply that asked for it
+    is_span: bool = False  # its format can give each tool call a row of its own
 
     @property
     def tokens(self) -> int:

@@ -78,6 +78,8 @@ def _says_more(layout: Layout) -> bool:
     if any(question.setting in settings for question in layout.questions) or layout.unit != "USD":
         return True
     used = layout.in_force()
+    if "tools" in used and layout.filled(layout.at["tools"]):
+        return True
     if "run_id" not in used and ("turn" in used or layout.mapping.columns.get("run_id") == ""):
         return True
     return any(ours in used and not providers.reads(used[ours]) for ours in _BESIDE_THE_USAGE)

@@ -15,8 +15,10 @@ from advisor.runlogs.outcomes import MOST_WORDS, USUAL, word_of
 
 MANY_REPEATS = 0.2  # of the rows. When more share a run and a turn, the run's column is in doubt
 MOST_TURNS = 100  # on average, for a task's name to pass as a run's id
-_ANY_WILL_DO = ("model", "time", "day", "status", "tier", "currency", "response_id", "span_id", "parent_id")
+_ANY_WILL_DO = ("model", "time", "day", "status", "tier", "currency", "response_id", "span_id", "parent_id", "tools")
 _NUMBER = re.compile(r"[^\d]{0,5}\d[\d\s.,'’_eE+-]*[^\d]{0,5}")
+_NO_NAME = re.compile(r"[\d.,\s]+|true|false|yes|no|y|n", re.IGNORECASE)
+_DEFINITION = re.compile(r"""["'](parameters|input_schema|inputSchema)["']: *\{ *["'](type|properties)""")
 _RESPONSE_ID = re.compile(r"(msg|chatcmpl|resp|gen)[-_]")
 _SPANS_OF_TIME = re.compile("period|bucket|window|interval|startingat")
 
@@ -103,6 +105,9 @@ class Layout:
         if is_count(ours) or ours in ("cost", "further_cost"):
             is_ours = self.header[at] == ours and ours != "turn"  # then the rows that can't be read are listed
             return is_ours or 2 * sum(bool(_NUMBER.fullmatch(cell[:40])) for cell in cells) >= len(cells)
+        if ours == "tools":  # under that name may also stand a count, a yes or no, or the tools' definitions
+            are_names = not all(_NO_NAME.fullmatch(cell[:40]) for cell in cells)
+            return not cells or (are_names and not any(_DEFINITION.search(cell) for cell in cells[:20]))
         if ours == "time":  # a small number under that name is a duration
             return not any(0 <= _number(cell) < 1e8 for cell in cells[:20])
         return not any(cell.startswith(("{", "[")) for cell in cells[:20])

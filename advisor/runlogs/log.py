@@ -1,12 +1,16 @@
 """What reading logs gives. No message holds a line's contents."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+import numpy as np
 
 from advisor.core.document.runs import Runs
 from advisor.files.mapping import Question, Reading
 from advisor.files.tables import SAMPLE_LENGTH
+from advisor.runlogs.dates import Dates
 from advisor.runlogs.outcomes import Outcomes
 from advisor.runlogs.stated_cost import CostComparison
 
@@ -36,6 +40,13 @@ class Notes:
     outcomes: Outcomes = field(default_factory=Outcomes)
     questions: list[Question] = field(default_factory=list)
     first_rows: list[dict[str, str]] = field(default_factory=list)
+    dates: Dates = field(default_factory=Dates)
+    inputs_by_model: Counter[str] = field(default_factory=Counter)
+
+    def count_models(self, names: Sequence[str], model: Any, inputs: Any) -> None:
+        for name, tokens in zip(names, np.bincount(model, inputs).tolist(), strict=False):
+            if name and tokens:
+                self.inputs_by_model[name] += int(tokens)
 
     def show(self, row: dict[str, Any]) -> None:
         """One of the first rows, by our columns, as it was understood."""
@@ -85,6 +96,8 @@ class Log:
     skipped_count: int
     money: CostComparison
     reading: Reading
+    dates: Dates
+    main_model: str  # the one that took in the most tokens. Empty if the log names none
 
     def summary(self) -> dict[str, Any]:
         runs = self.runs
@@ -102,6 +115,7 @@ class Log:
             },
             "cache_share": runs.cache_share,
             "success_share": runs.success_share,
+            "paths": runs.paths.summary() if runs.paths else None,
             "formats": self.formats,
             "models": list(runs.models),
             "skipped_rows": self.skipped_count,

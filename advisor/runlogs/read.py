@@ -80,7 +80,9 @@ class LogReader:
         self.has_counts = False  # whether the latest table has any
         # A form sends a blank for every column of a tool's export, and those say nothing.
         is_blank_form = mapping.columns.get("input_tokens") == ""
-        self.unwanted = [key for key in ("cost", "success") if mapping.columns.get(key) == "" and not is_blank_form]
+        self.unwanted = [
+            key for key in ("cost", "success", "tools") if mapping.columns.get(key) == "" and not is_blank_form
+        ]
 
     def add(self, name: str, file: IO[bytes], progress: Callable[[float], None]) -> None:
         noted: set[int] = set()
@@ -240,8 +242,14 @@ class LogReader:
             notes.warnings.append(
                 f"No outcome is stated for {silent:,} of {len(runs.turns):,} runs. The others give the share."
             )
+        if runs.paths and (unnamed := len(runs.turns) - runs.paths.known_runs):
+            notes.warnings.append(
+                f"{unnamed:,} of {len(runs.turns):,} runs are from a log that names no tool. The others give the paths."
+            )
         notes.skipped.sort(key=lambda row: (row.file, row.line))
         warnings = [*self.pages.warnings(), *notes.warnings, *notes.money.warnings(), *notes.about_skipped()]
+        left_out = (notes.skipped, notes.causes.total())
+        main_model = max(notes.inputs_by_model, key=notes.inputs_by_model.__getitem__, default="")
         return Log(
-            runs, list(notes.formats), warnings, notes.skipped, notes.causes.total(), notes.money, self._reading()
+            runs, list(notes.formats), warnings, *left_out, notes.money, self._reading(), notes.dates, main_model
         )

@@ -15,7 +15,7 @@ from advisor.core.document.prices import LongContext, Model, Rates
 FAR_APART = 0.1  # as a share of the cost that a log states
 MOST_PRICED = 50  # models
 _AT_ONCE = 50_000  # calls, so that a large log is not held twice
-_PLAUSIBLE_TIMES = (1.6e9, 4e9)  # other starts are turn numbers
+PLAUSIBLE_TIMES = (1.6e9, 4e9)  # other starts are turn numbers
 _PROVIDERS = {"bedrock": "aws", "gemini": "google", "vertex_ai": "google", "xai": "x-ai"}
 
 
@@ -100,12 +100,12 @@ def compare(
 
 
 def _last_day(starts: Any) -> datetime.date | None:
-    starts = starts[(starts > _PLAUSIBLE_TIMES[0]) & (starts < _PLAUSIBLE_TIMES[1])]
+    starts = starts[(starts > PLAUSIBLE_TIMES[0]) & (starts < PLAUSIBLE_TIMES[1])]
     return datetime.datetime.fromtimestamp(starts.max(), datetime.UTC).date() if len(starts) else None
 
 
 def _rates(name: str, day: datetime.date | None) -> Rates | None:
-    model_id = _catalogue_id(name)
+    model_id = catalogue_id(name)
     prices = dict(catalogue.listing(model_id, day=day).billed) if model_id else {}
     if not (prices.get("input") and prices.get("output")):
         return None
@@ -115,7 +115,7 @@ def _rates(name: str, day: datetime.date | None) -> Rates | None:
 
 
 @lru_cache(maxsize=256)
-def _catalogue_id(name: str) -> str | None:
+def catalogue_id(name: str) -> str | None:
     """Logs add dates and regions to a name, so here the loose matching of genai-prices is what is wanted."""
     if not name:
         return None

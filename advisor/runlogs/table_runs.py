@@ -1,11 +1,12 @@
 """A table's usable rows to runs, and what is in doubt about them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from advisor.core.document.paths import Paths
 from advisor.core.document.runs import Runs
 from advisor.files.mapping import Question
 from advisor.runlogs import doubts, stated_cost
@@ -13,6 +14,7 @@ from advisor.runlogs.assemble import as_runs, shared_out
 from advisor.runlogs.count_rules import TOTAL_UNCLEAR, Counts, hides_no_reasoning, make_inclusive
 from advisor.runlogs.layout import MANY_REPEATS
 from advisor.runlogs.log import Notes
+from advisor.runlogs.tool_uses import ToolNames
 
 Columns = dict[str, Any]  # NumPy arrays of one length, with an item for each row
 _COUNTS = (
@@ -31,7 +33,8 @@ class TableRuns:
     may_be_periods: bool = False
     run_question: Question | None = None  # to ask if its runs prove to hold several
 
-    def runs(self) -> Runs:
+    def runs(self, tools: ToolNames, lost_tools: Columns) -> Runs:
+        """`lost_tools` has the rows that name a tool and are no calls."""
         columns, size = self.columns, len(self.columns["line"])
         states_cache = any(columns[key].max() >= 0 for key in _COUNTS[2:5] if key in columns)
         tokens, success = self._tokens(), columns.get("success")
@@ -40,13 +43,18 @@ class TableRuns:
         model = columns.get("model", np.zeros(size, np.int8))
         numbers = np.flatnonzero(np.bincount(model)).tolist()
         used = tuple(filter(None, dict.fromkeys(self.models[number] for number in numbers)))
+        if used:
+            self.notes.count_models(self.models, model, tokens[0])
         origin: Any = slice(None)
+        paths = None
         if self.may_be_periods:
             self._doubt(doubts.MAY_BE_DAYS, tokens[0] + tokens[1])
         if self.row_is == "group" and (columns["turns"] == 1).all():
             self.row_is = "call"
         if self.row_is == "call":
             run, order = self._runs_of_calls(tokens[0])
+            if "tools" in columns:
+                paths = self._paths_of_calls(tools, run, lost_tools)
         else:
             self._say_what_rows_are(tokens[0] + tokens[1])
             turns = np.maximum(columns.get("turns", np.ones(size)), 1).astype(np.int64)
@@ -54,13 +62,29 @@ class TableRuns:
             run, order = origin if self.row_is == "run" else np.arange(len(origin)), None
             if self.row_is == "group":
                 run = columns["run"][origin] if "run" in columns else origin
+            if "tools" in columns and self.row_is != "period":
+                rows = np.arange(size)
+                own = columns.get("run", rows) if self.row_is == "group" else rows
+                paths = tools.paths(np.unique(own), own, rows, columns["tools"], is_in_order=True)
         if "cost" in columns:
             self._doubt(doubts.COST_UNREADABLE, np.flatnonzero(np.isnan(columns["cost"])))
             stated_cost.compare(
                 self.notes.money, tokens, model[origin], self.models, np.arange(size)[origin], columns["cost"]
             )
         success = None if success is None else success[origin]
-        return as_runs(run, order, tokens, success, used, spread=self.row_is != "call")
+        return replace(as_runs(run, order, tokens, success, used, spread=self.row_is != "call"), paths=paths)
+
+    def _paths_of_calls(self, tools: ToolNames, run: Any, lost: Columns) -> Paths | None:
+        named = {key: self.columns[key] for key in ("turn", "time", "line") if key in self.columns}
+        named |= {"run": run, "tools": self.columns.pop("tools")}
+        if lost and len(lost["run"]) and "run" in self.columns:
+            named = {key: np.concatenate([column, lost[key]]) for key, column in named.items() if key in lost}
+        if "turn" in named and (named["turn"] >= 0).all():
+            turn = named["turn"]
+        else:
+            is_timed = "time" in named and (named["time"] >= 0).all()
+            turn = np.argsort(np.lexsort((named["line"], named["time"]) if is_timed else (named["line"],)))
+        return tools.paths(np.unique(run), named["run"], turn, named["tools"])
 
     def _tokens(self) -> list[Any]:
         def take(key: str) -> Any:

@@ -3,6 +3,7 @@
 import math
 from array import array
 from collections import defaultdict
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from advisor.runlogs.deduplicate import Deduplication
 from advisor.runlogs.entry import Entry
 from advisor.runlogs.log import Notes
 from advisor.runlogs.outcomes import SHOWN
+from advisor.runlogs.tool_uses import TracedTools
 from advisor.runlogs.trace_rows import IS_CALL, IS_PERIOD, IS_RUN, STATES_CACHE, Kind, Rows
 
 MOST_DOUBTS = 30  # different ones. A log could have a new unknown key on every row
@@ -67,6 +69,7 @@ class Traces:
         self.files: dict[str, int] = {}
         self.models: dict[str, int] = {}
         self.writers: dict[tuple[str, str], int] = {}
+        self.tools = TracedTools()
 
     def add(self, entry: Entry, file: str, line: int) -> None:
         for number, extra in enumerate(entry.passes):
@@ -82,6 +85,8 @@ class Traces:
             kind, tokens, entry.left_out = Kind.LEFT_OUT, (0, 0, 0, 0), f"a token count {error}"
         if entry.left_out:
             self.notes.skip(file, line, entry.left_out)
+        elif entry.tools:
+            self.tools.add(row, entry)
         if kind:
             self.notes.formats[entry.format] = None
         self._add_keys(entry)
@@ -174,6 +179,12 @@ class Traces:
         del adjustments, deduplication  # a large log has no room for these beside its runs
         run = _in_order_of_appearance(np.where(rows.run[at] == 0, at + 1, rows.run[at]))
         self._note_doubts_about_runs(rows, at, run)
+        paths = None
+        if self.tools.uses and not rows.marked(IS_PERIOD)[at].any():
+            formats = np.unique([name for name, _ in self.writers], return_inverse=True)[1]
+            paths = self.tools.paths(rows, at, run, formats[rows.writer[at]])
+        self.notes.count_models(names, rows.model[at], rows.counts.inputs[at])
+        self.notes.dates.see_moments(rows.start[at])
         counts, is_spread = rows.counts.billed(at), bool((rows.calls[at] > 1).any())
         if is_spread:
             is_period = rows.marked(IS_PERIOD)[at]
@@ -185,7 +196,8 @@ class Traces:
         models = tuple(filter(None, dict.fromkeys(names[number] for number in np.unique(rows.model[at]))))
         # A run is put in order of time only if all its calls have one. Otherwise it keeps the order of its rows.
         timed = np.bincount(run, np.isnan(rows.start[at]))[run] == 0
-        return as_runs(run, np.where(timed, rows.start[at], 0), counts, rows.success[at], models, is_spread)
+        runs = as_runs(run, np.where(timed, rows.start[at], 0), counts, rows.success[at], models, is_spread)
+        return replace(runs, paths=paths)
 
     def _note_doubts(self, rows: Rows, adjustments: Adjustments, deduplication: Deduplication) -> None:
         counted, counts, warn = deduplication.counted, rows.counts, self.notes.warnings

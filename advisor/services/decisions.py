@@ -12,6 +12,7 @@ from advisor.core.document.schema import UNTITLED, DocumentError, Path, Sources
 from advisor.core.resolving.resolve import parse
 from advisor.drafts import house
 from advisor.drafts.decision_file import with_pilot_results, with_runs
+from advisor.drafts.draft import Draft
 from advisor.drafts.first_options import new_review
 from advisor.drafts.measured import write_measured
 from advisor.drafts.opening import new_draft
@@ -23,10 +24,16 @@ from advisor.services.editing import change_draft
 
 def start_review(title: str, actor: str) -> Decision:
     """Raises DocumentError."""
+    draft = review_draft(title)
+    return Decision.objects.create(title=check_draft(draft).title, draft=draft, created_by=actor)
+
+
+def review_draft(title: str) -> Draft:
+    """A new one, with the house's defaults."""
     draft, defaults = new_review(title.strip() or UNTITLED), _house_defaults()
     house.start_from(draft, defaults)
     house.remember_the_models(draft, defaults)
-    return Decision.objects.create(title=check_draft(draft).title, draft=draft, created_by=actor)
+    return draft
 
 
 def _house_defaults() -> dict[str, Any]:

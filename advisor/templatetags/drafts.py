@@ -6,11 +6,13 @@ from django import template
 
 from advisor.accounts.access import actor_name
 from advisor.drafts.differences import document_changes
+from advisor.drafts.from_a_log import runs_from_a_log
 from advisor.drafts.opening import frozen
 from advisor.models import Decision
 from advisor.services import history, what_if
 
 register = template.Library()
+register.filter("has_a_logged_agent", lambda decision: runs_from_a_log(decision.draft))
 
 
 @register.simple_tag(takes_context=True)

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.drafts.decision_file import dumps
 from advisor.drafts.draft import walk_of
+from advisor.drafts.from_a_log import runs_from_a_log
 from advisor.exports.file_names import slug
 from advisor.models import Decision
 from advisor.services import decisions, history
@@ -21,6 +22,8 @@ from advisor.views.responses import download, in_flow, is_our_address
 def decision(request: HttpRequest, pk: int) -> HttpResponse:
     """Pick up where the team left off."""
     draft = decision_or_404(pk).draft
+    if runs_from_a_log(draft) and len(draft["options"]) == 1 and not draft.get("answers"):
+        return redirect("running", pk)
     if draft.get("options") and "per_month" in draft.get("task", {}):
         return redirect("compare", pk)
     question = walk_of(draft).next_question

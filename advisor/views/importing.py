@@ -13,17 +13,20 @@ from advisor import pilots, runlogs
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.core.display import percent
 from advisor.core.document.shapes import Agent
+from advisor.core.report.paths import paths_sentence
 from advisor.drafts.draft import KEY, TableRemoved
 from advisor.drafts.inputs import is_new
 from advisor.files.mapping import FileMapping
 from advisor.forms.importing import LogFailuresForm, LogMonthForm
 from advisor.forms.pilots import IntakeForm
+from advisor.forms.running import VolumeForm
 from advisor.models import Decision, Record
 from advisor.pilots import Results
 from advisor.pilots.tally import tally
 from advisor.runlogs import Log
 from advisor.services.pilots import use_pilot
 from advisor.services.run_logs import use_log_as_actuals, use_log_for_step
+from advisor.services.running import start_from_log
 from advisor.views.import_page import Context, ImportPage
 from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.records import record_or_404
@@ -36,7 +39,8 @@ class LogPage(ImportPage[Log]):
         return runlogs.read_logs(files, mapping=mapping, progress=progress)
 
     def totals(self, found: Log) -> Context:
-        return {"log": found, "summary": found.summary()}
+        paths = found.runs.paths
+        return {"log": found, "summary": found.summary(), "paths": paths_sentence(paths) if paths else ""}
 
     def say_imported(self, found: Log) -> None:
         messages.success(self.request, f"Imported {len(found.runs.turns):,} runs.")
@@ -62,6 +66,24 @@ class StepLogPage(LogPage):
         except TableRemoved as error:
             raise Http404(str(error)) from None
         self.say_imported(found)
+
+
+class FirstLogPage(LogPage):
+    """It starts a decision."""
+
+    def __init__(self, request: HttpRequest) -> None:
+        super().__init__(request, {}, reverse("home"), {"subject": "Home", "is_a_start": True})
+
+    def use_form(self, data: Any, found: Log) -> VolumeForm:
+        return VolumeForm(data, found)
+
+    def asks_the_same(self, before: Log, after: Log) -> bool:
+        """A volume that was offered for one reading must not pass as confirmed for another."""
+        return self.posted.get("per_month") != VolumeForm(None, before).initial["per_month"]
+
+    def use(self, found: Log, form: VolumeForm) -> None:
+        decision = start_from_log(found, form.cleaned_data["per_month"], actor_name(self.request))
+        self.back = reverse("running", args=[decision.pk])
 
 
 class ActualLogPage(LogPage):
@@ -110,6 +132,11 @@ class PilotPage(ImportPage[Results]):
 @requires(Role.EDITOR)
 def import_log(request: HttpRequest, pk: int, key: str) -> HttpResponse:
     return StepLogPage(request, decision_or_404(pk), key).respond()
+
+
+@requires(Role.EDITOR)
+def start_from_a_log(request: HttpRequest) -> HttpResponse:
+    return FirstLogPage(request).respond()
 
 
 @requires(Role.EDITOR)

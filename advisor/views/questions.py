@@ -1,5 +1,6 @@
 """The questionnaire: one question to a page, the answers so far, and the verdict."""
 
+from contextlib import suppress
 from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
@@ -14,6 +15,7 @@ from advisor.core.open_bill import OpenBill, open_bill
 from advisor.core.questions.rule import COST_QUESTION, OPEN, QUESTIONS, Walk
 from advisor.core.questions.verdict import verdict as verdict_of
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
+from advisor.core.report.paths import paths_evidence
 from advisor.drafts.draft import walk_of
 from advisor.drafts.inputs import is_new
 from advisor.drafts.resolved import resolved
@@ -68,6 +70,9 @@ def _question_page(page: LivePage, key: str, answer_form: AnswerForm, ended_in: 
         "ended_in": ended_in,
         **_path(request, decision, key),
     }
+    if key == "steps_knowable":
+        with suppress(DocumentError):
+            context["paths"] = paths_evidence(resolved(decision.draft))
     if key != COST_QUESTION:
         return render(request, "questions/question.html", context)
 

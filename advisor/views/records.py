@@ -64,6 +64,7 @@ def frozen_context(revision: Revision, working_url: str) -> dict[str, Any]:
         "working_url": working_url,
         "charts": main_charts(data.results, data.chosen, data.saved_at.date()),
         "answers": answered(data.document),
+        "paths": data.paths(),
         "basis": basis(data),
         "inputs": inputs_in_use(data),
     }

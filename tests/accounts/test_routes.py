@@ -42,6 +42,8 @@ RULES = {
     **dict.fromkeys(["record", "revision", "compare_revisions", "export", "actuals"], TEAM),
     **dict.fromkeys(["add_option", "copy_decision", "archive_decision", "undo", "redo", "what_if"], EDITORS),
     **dict.fromkeys(["amend", "supersede", "share", "import_log", "import_actual_log", "import_progress"], EDITORS),
+    **dict.fromkeys(["running", "running_working"], TEAM),
+    **dict.fromkeys(["start_from_a_log", "add_workflow"], EDITORS),
     "restore_record": EDITORS,
     **dict.fromkeys(["pilot", "plan_pilot", "batch", "board"], TEAM),
     **dict.fromkeys(["bring_pilot", "change_pilot"], EDITORS),

@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from advisor.core.document.paths import Paths
+
 MAX_CALLS = 5_000_000
 MAX_CALL_TOKENS = 1_000_000_000
 
@@ -15,7 +17,8 @@ Whole = NDArray[np.int64]
 SAMPLE_CALLS = 15_000
 _CALL_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _HOUR_WRITES = "cache_write_1h_tokens"
-INLINE_KEYS = ("turns", *_CALL_COLUMNS, _HOUR_WRITES, "success", "models", "spread")  # in their written order
+_OF_PATHS = ("tools", "paths", "path")
+INLINE_KEYS = ("turns", *_CALL_COLUMNS, _HOUR_WRITES, "success", "models", "spread", *_OF_PATHS)  # as they are written
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +34,7 @@ class Runs:
     models: tuple[str, ...] = ()
     spread: bool = False  # the log had a row for each run, so its calls are estimates
     cache_write_1h_tokens: Whole | None = None  # the part of the writes that is kept for an hour
+    paths: Paths | None = None  # None if the log names no tool
 
     @cached_property
     def has_hour_writes(self) -> bool:
@@ -75,14 +79,15 @@ class Runs:
         by_size = np.argsort(np.add.reduceat(self.input_tokens + self.output_tokens, self.starts), kind="stable")
         picked = np.zeros(len(self.turns), bool)
         picked[by_size[((np.arange(count) + 0.5) * len(by_size) / count).astype(int)]] = True
-        return self.only(picked)
+        return replace(self, paths=None).only(picked)  # it is picked to be priced, and would misstate the paths
 
     def only(self, picked: NDArray[np.bool_]) -> "Runs":
         calls = np.repeat(picked, self.turns)
         columns = {name: getattr(self, name)[calls] for name in _CALL_COLUMNS}
         columns[_HOUR_WRITES] = self.hour_writes[calls] if self.has_hour_writes else None
         success = None if self.success is None else self.success[picked]
-        return replace(self, turns=self.turns[picked], success=success, **columns)
+        paths = self.paths.only(picked) if self.paths else None
+        return replace(self, turns=self.turns[picked], success=success, paths=paths, **columns)
 
     def turns_percentile(self, share: float) -> int:
         """The smallest turn count whose cumulative share of the runs reaches `share`."""
@@ -97,7 +102,8 @@ class Runs:
             for name, column in columns.items()
             if column is not None and (column.any() or not name.startswith("cache"))
         }
-        return inline | {"models": list(self.models), "spread": self.spread}
+        inline |= {"models": list(self.models), "spread": self.spread}
+        return inline | (self.paths.to_inline() if self.paths else {})
 
     @classmethod
     def from_inline(cls, inline: dict[str, Any]) -> "Runs":
@@ -127,7 +133,11 @@ class Runs:
             raise ValueError("models must be a list of names")
         if not isinstance(spread, bool):
             raise ValueError("spread must be true or false")
-        return cls(turns, tokens[0], tokens[1], tokens[2], tokens[3], success, tuple(models), spread, hour_writes)
+        paths = None
+        if any(key in inline for key in _OF_PATHS):
+            paths = Paths.from_inline(inline.get("tools"), inline.get("paths"), _column(inline, "path", len(turns)))
+        inputs, outputs, read, written = tokens
+        return cls(turns, inputs, outputs, read, written, success, tuple(models), spread, hour_writes, paths)
 
 
 def _column(inline: dict[str, Any], name: str, length: int | None) -> Whole:

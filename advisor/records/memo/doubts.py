@@ -31,7 +31,7 @@ def parts(choice: Choice) -> list[Part]:
         Part("Consequences", may=sentences(data.consequences), rank=0),
         _what_would_change_it(choice),
         Part("Growth", may=_growth(choice), rank=0),
-        Part("The evidence", shown[:1], [*shown[1:], *_guessed_bills(choice)]),
+        Part("The evidence", shown[:1], [*shown[1:], *_paths(data), *_guessed_bills(choice)]),
         _inputs("It rests on", inputs),
         *(_inputs(f"For {short_name(name)}", rows) for name, rows in rivals.items()),
         Part("What money doesn't show", [data.leak_warning], [] if data.leak_warning else data.risk_words),
@@ -82,6 +82,11 @@ def _growth(choice: Choice) -> list[str]:
         f"Counted from today, the volume is about {number(round(rounded(volume)))} in month {choice.case.count}.",
         f"If it stayed as it is today, the net present value would be {choice.about(level)}.",
     ]
+
+
+def _paths(data: RevisionData) -> list[str]:
+    paths = data.paths()
+    return [f"In the log of {short_name(paths.option)}: {sentences(paths.sentence)[0]}"] if paths else []
 
 
 def _guessed_bills(choice: Choice) -> list[str]:

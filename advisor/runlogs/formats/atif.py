@@ -6,6 +6,7 @@ from typing import Any
 from advisor.runlogs.entry import Entry
 from advisor.runlogs.formats.fields import first, new_id, objects, table, whole
 from advisor.runlogs.formats.usage import usage_entry
+from advisor.runlogs.tool_names import called_in
 
 NAME = "ATIF"
 MARKS = frozenset({"schema_version"})
@@ -25,7 +26,7 @@ def _entries(trajectory: dict[str, Any], run: Any, parent: Any) -> list[Entry]:
     )
     total.run, total.id, total.parent, total.model, total.is_run = run, new_id(), parent, model, True
     made = [step for step in steps if not step.get("is_copied_context") and step.get("llm_call_count") != 0]
-    entries = []
+    entries, uncounted = [], []
     for step in made:
         if metrics := table(step.get("metrics")):
             entry = _metrics(metrics)
@@ -34,12 +35,15 @@ def _entries(trajectory: dict[str, Any], run: Any, parent: Any) -> list[Entry]:
             entry.calls = whole(step.get("llm_call_count")) or 1
             # The documents of one run each number their steps from 1.
             entry.id = (trajectory.get("trajectory_id"), step.get("step_id", new_id()), entry.start, entry.tokens)
+            entry.tools = called_in(step.get("tool_calls"), is_a_call=True)
             entries.append(entry)
+        elif tools := called_in(step.get("tool_calls"), is_a_call=True):
+            uncounted.append(Entry(NAME, run=run, start=step.get("timestamp"), tools=tools))
     if not entries:
         total.calls = sum(step.get("source") == "agent" for step in made) or 1
     for helper in objects(trajectory.get("subagent_trajectories")):
         entries += _entries(helper, run, total.id if entries else parent)
-    return [total, *entries]
+    return [total, *entries, *uncounted]
 
 
 def _metrics(metrics: dict[str, Any]) -> Entry:

@@ -5,6 +5,7 @@ from typing import Any
 from advisor.runlogs.entry import FAILED, Entry
 from advisor.runlogs.formats.fields import RUN_KEYS, first, inner, objects, table
 from advisor.runlogs.formats.usage import usage_entry
+from advisor.runlogs.tool_names import called_in
 
 NAME = "Amazon Bedrock invocation log"
 MARKS = frozenset({"schemaType", "modelId", "message", "@message"})
@@ -32,9 +33,17 @@ def read(row: dict[str, Any]) -> Entry | None:
     entry.run = first(tags | row, *RUN_KEYS, "conversationId")
     entry.response, entry.start, entry.model = row.get("requestId"), row.get("timestamp"), row.get("modelId")
     entry.is_call, entry.is_embedding = True, "embed" in str(entry.model)
+    entry.tools = _tools(response.get("outputBodyJson"))
     if row.get("errorCode") and not any(entry.output):
         entry.left_out = FAILED
     return entry
+
+
+def _tools(body: Any) -> tuple[str, ...]:
+    """Of a response, or of the events of a stream that start its blocks."""
+    events = objects(body) or [table(body)]
+    blocks = [event.get("content_block") or inner(event, "contentBlockStart", "start") for event in events]
+    return called_in(events + blocks)
 
 
 def _in_the_body(body: Any) -> list[dict[str, Any]]:

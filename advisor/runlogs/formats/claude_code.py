@@ -66,8 +66,11 @@ class ClaudeCode:
         for entry in entries:
             if entry is not NO_CALL:
                 entry.format, key = NAME, str(entry.response or new_id())
-                if key not in calls or entry.tokens > calls[key].tokens:
+                earlier = calls.get(key)
+                if earlier is None or entry.tokens > earlier.tokens:
                     calls[key] = entry
+                if earlier:
+                    calls[key].tools = tuple(dict.fromkeys(earlier.tools + entry.tools))
         return [NO_CALL]
 
     def _result(self, row: dict[str, Any], run: Any) -> list[Entry]:

@@ -9,10 +9,12 @@ from advisor.runlogs.entry import FAILED, NO_CALL, Entry
 from advisor.runlogs.formats.fields import inner, new_id, table, whole
 from advisor.runlogs.formats.sessions import Sessions
 from advisor.runlogs.formats.usage import usage_entry
+from advisor.runlogs.tool_names import called_in, tool_name
 
 NAME = "Codex"
 MARKS = frozenset({"type"})
 _EXEC_EVENT = re.compile(r"(thread|turn|item)\.(started|updated|completed|failed)")
+_TOOL_ITEMS = {"command_execution", "file_change", "mcp_tool_call", "collab_tool_call", "web_search"}
 _LINES = {"session_meta", "turn_context", "event_msg", "response_item", "compacted", "token_usage_record"}
 
 
@@ -25,6 +27,7 @@ class Codex:
         self.counted: Counter[tuple[Any, ...]] = Counter()  # the calls that a running total has told of
         self.so_far: Counter[str] = Counter()
         self.is_session = False
+        self.tools: tuple[str, ...] = ()  # called since the last count
 
     def read(self, row: dict[str, Any]) -> list[Entry] | None:
         kind, payload = str(row["type"]), table(row.get("payload"))
@@ -39,6 +42,8 @@ class Codex:
             self.model = payload.get("model")
         elif kind == "token_usage_record":
             self._record(payload, row.get("timestamp"))
+        elif kind == "response_item":
+            self.tools += called_in(payload)
         elif payload.get("type") == "token_count":
             return [self._call(payload, row.get("timestamp"))]
         return [NO_CALL]
@@ -50,7 +55,7 @@ class Codex:
             self.counted[_likeness(record)] -= 1
             if self.counted[_likeness(record)] < 0:
                 unlisted.append(record)
-        return unlisted
+        return [*unlisted, Entry(NAME, run=self.run, tools=self.tools)] if self.tools else unlisted
 
     def _start(self, about: dict[str, Any]) -> None:
         """A fork starts with a copy of the sessions that it came from, and a subagent works for its parent's run."""
@@ -86,6 +91,7 @@ class Codex:
             return NO_CALL
         entry.run, entry.model, entry.start, entry.is_call = self.run, self.model, start, True
         entry.response = (self.origin, sorted(total.items())) if total else None
+        entry.tools, self.tools = self.tools, ()
         self.counted[_likeness(entry)] += 1
         unlisted = added["input_tokens"] + added["output_tokens"] - entry.tokens
         if unlisted > 0 and not (is_first and self.forked_from):
@@ -97,6 +103,9 @@ class Codex:
             self._start({"id": row.get("thread_id")})
         if kind == "turn.failed":
             return Entry(NAME, run=self.run, left_out=FAILED)
+        item = table(row.get("item"))
+        if kind == "item.completed" and str(item.get("type")) in _TOOL_ITEMS:
+            return Entry(NAME, run=self.run, tools=(tool_name(item.get("tool")) or item["type"],), is_tool=True)
         if kind != "turn.completed":
             return NO_CALL
         total, earlier = _counts(row.get("usage")), self.sessions.totals.get(str(self.run), Counter())

@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any
 
 from advisor.runlogs import values
+from advisor.runlogs.tool_names import called_in
 
 RUN_KEYS = ("run_id", "runId", "trace_id", "traceId", "session_id", "sessionId", "conversation_id", "thread_id")
 _LONGEST_LITERAL = 1_000_000  # characters. Python's parser needs a hundred times that in memory
@@ -46,6 +47,15 @@ def inner(row: dict[str, Any], *path: str) -> dict[str, Any]:
     for key in path:
         row = table(row.get(key))
     return row
+
+
+def tools_in(reply: Any) -> tuple[str, ...]:
+    """The tools that a reply calls. One that is written out as text is parsed only if it could hold a call."""
+    if isinstance(reply, str):
+        reply = _written_out(reply) if "tool" in reply or "function" in reply else None
+    if isinstance(reply, list):  # perhaps of the calls themselves
+        return tuple(name for part in objects(reply) for name in called_in(part, part.get("type") == "function"))
+    return called_in(reply)
 
 
 def whole(value: Any) -> int:

@@ -6,6 +6,7 @@ from advisor.runlogs.count_rules import REASONING_BESIDE
 from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.formats.fields import first, inner, new_id, objects, table, whole
 from advisor.runlogs.formats.usage import usage_entry
+from advisor.runlogs.tool_names import called_in
 
 NAME = "Gemini CLI"
 MARKS = frozenset({"type", "messages", "projectHash", "$set", "$rewindTo", "stats"})
@@ -32,7 +33,11 @@ class GeminiCli:
             if entry.tokens or entry.left_out:
                 entry.run, entry.id, entry.is_call = self.run, message.get("id") or new_id(), True
                 entry.model, entry.start = message.get("model"), message.get("timestamp")
+                entry.tools = called_in(message.get("toolCalls"), is_a_call=True)
                 self.calls[f"{self.run} {entry.id}"] = entry
+            elif tools := called_in(message.get("toolCalls"), is_a_call=True):
+                uncounted = Entry(NAME, run=self.run, start=message.get("timestamp"), tools=tools)
+                self.calls.setdefault(f"{self.run} {message.get('id') or new_id()}", uncounted)
         return [NO_CALL]
 
     def finish(self) -> list[Entry]:

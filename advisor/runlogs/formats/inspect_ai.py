@@ -7,6 +7,7 @@ from typing import Any
 from advisor.runlogs.entry import FAILED, NO_CALL, Entry
 from advisor.runlogs.formats.fields import first, inner, new_id, objects, table, whole
 from advisor.runlogs.formats.usage import usage_entry
+from advisor.runlogs.tool_names import called_in
 
 NAME = "Inspect AI"
 MARKS = frozenset({"eval"})
@@ -71,6 +72,7 @@ def _call(event: dict[str, Any], is_scoring: bool) -> Entry:
     # Older versions put OpenAI's cache inside the input, which the total shows.
     entry = usage_entry(NAME, inner(event, "output", "usage"), cache_is_apart=True)
     entry.model, entry.is_call = event.get("model"), True
+    entry.tools = called_in(inner(event, "output").get("choices"))
     as_sent = usage_entry(NAME, inner(event, "call", "response", "usage"))
     entry.written_1h = min(as_sent.written_1h, entry.written or 0)
     if event.get("cache") == "read":

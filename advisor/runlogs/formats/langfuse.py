@@ -5,9 +5,10 @@ from typing import Any
 from advisor.runlogs import doubts
 from advisor.runlogs.count_rules import REASONING_BESIDE
 from advisor.runlogs.entry import FAILED, Entry
-from advisor.runlogs.formats.fields import first, inner, table, whole
+from advisor.runlogs.formats.fields import first, inner, table, tools_in, whole
 from advisor.runlogs.formats.providers import provider_entry
 from advisor.runlogs.formats.usage import usage_entry
+from advisor.runlogs.tool_names import tool_name
 from advisor.runlogs.usage_keys import Role, role_of
 
 NAME = "Langfuse"
@@ -42,6 +43,12 @@ def read(row: dict[str, Any]) -> Entry | None:
         kind == "EMBEDDING",
         kind in ("AGENT", "CHAIN"),
     )
+    entry.is_span, entry.is_tool = True, kind == "TOOL"
+    if entry.is_tool:
+        name = tool_name(inner(row, "metadata", "attributes").get("gen_ai.tool.name") or row.get("name"))
+        entry.tools = (name,) if name else ()
+    elif entry.is_call:
+        entry.tools = tools_in(row.get("output"))
     if entry.is_call and row.get("level") == "ERROR" and not any(entry.output):
         entry.left_out = FAILED
     return entry

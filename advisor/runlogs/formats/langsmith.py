@@ -5,8 +5,9 @@ from typing import Any
 
 from advisor.runlogs import doubts
 from advisor.runlogs.entry import FAILED, Entry
-from advisor.runlogs.formats.fields import first, inner, is_unreadable, items, table, whole
+from advisor.runlogs.formats.fields import first, inner, is_unreadable, items, table, tools_in, whole
 from advisor.runlogs.formats.usage import usage_entry
+from advisor.runlogs.tool_names import tool_name
 
 MARKS = frozenset({"run_type", "parent_run_id", "parent_run_ids", "dotted_order"})
 _DETAILS = {"prompt_token_details": "input_token_details", "completion_token_details": "output_token_details"}
@@ -38,6 +39,11 @@ def read(row: dict[str, Any]) -> Entry | None:
     entry.cost = first(row, "total_cost", "totalCost")
     entry.model = metadata.get("ls_model_name") or first(table(extra.get("invocation_params")), "model", "model_name")
     entry.is_call, entry.is_embedding, entry.is_run = kind == "llm", kind == "embedding", kind == "chain"
+    entry.is_span, entry.is_tool = True, kind == "tool"
+    if entry.is_tool and (name := tool_name(row.get("name"))):
+        entry.tools = (name,)
+    elif entry.is_call:
+        entry.tools = tools_in(row.get("outputs"))
     if entry.is_call and row.get("error") and not any(entry.output):
         entry.left_out = FAILED
     return entry

@@ -6,7 +6,7 @@ from typing import Any
 from advisor.runlogs import doubts
 from advisor.runlogs.count_rules import READS_INSIDE
 from advisor.runlogs.entry import FAILED, Entry
-from advisor.runlogs.formats.fields import first, inner, is_unreadable, table
+from advisor.runlogs.formats.fields import first, inner, is_unreadable, table, tools_in
 from advisor.runlogs.formats.usage import usage_entry
 
 MARKS = frozenset({"prompt_tokens"})
@@ -41,6 +41,7 @@ def read(row: dict[str, Any]) -> Entry | None:
     entry.start, entry.end = first(row, "startTime", "start_time"), first(row, "endTime", "end_time")
     entry.model, entry.cost = row.get("model"), first(row, "spend", "response_cost")
     entry.is_call, entry.is_embedding = True, "embedding" in str(row.get("call_type"))
+    entry.tools = tools_in(row.get("response"))
     if str(row.get("cache_hit")).lower() in ("true", "t", "1"):
         entry.left_out = "LiteLLM answered it from its own response cache"
     elif str(row.get("status") or metadata.get("status")).lower() == "failure" and not any(entry.output):

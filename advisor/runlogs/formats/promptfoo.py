@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from advisor.runlogs.entry import FAILED, NO_CALL, Entry
-from advisor.runlogs.formats.fields import new_id, objects, table, whole
+from advisor.runlogs.formats.fields import new_id, objects, table, tools_in, whole
 from advisor.runlogs.formats.usage import usage_entry
 
 NAME = "promptfoo"
@@ -40,6 +40,7 @@ def _entry(result: dict[str, Any], evaluation: Any) -> Entry:
     entry.cost = response.get("cost") or result.get("cost")
     provider = table(result.get("provider")).get("id") or result.get("provider")
     entry.model = re.sub(r"^[\w-]+:((chat|messages|responses|completion|converse):)?", "", str(provider or ""))
+    entry.tools = tools_in(response.get("output"))
     if response.get("cached") or whole(usage.get("cached")) >= entry.total > 0:
         entry.left_out = "promptfoo answered it from its own cache: run it with --no-cache"
     elif (result.get("error") or response.get("error")) and not entry.tokens:

@@ -9,6 +9,7 @@ from advisor.runlogs.count_rules import READS_INSIDE, REASONING_BESIDE
 from advisor.runlogs.entry import Entry
 from advisor.runlogs.formats.fields import RUN_KEYS, first, table
 from advisor.runlogs.formats.usage import note_tier, usage_entry
+from advisor.runlogs.tool_names import HOLDERS, called_in
 from advisor.runlogs.usage_keys import Role, role_of
 
 _USAGE = ("usage", "usageMetadata", "usage_metadata")
@@ -53,6 +54,8 @@ def read(row: dict[str, Any]) -> Entry | None:
     entry.is_call, entry.success = True, row.get("success")
     if len(both) > 2 or entry.run is None:  # else it holds only its run and its usage
         _describe(entry, both, response, is_bare)
+    if not HOLDERS.isdisjoint(response):
+        entry.tools = called_in(response)
     return entry
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from advisor.runlogs.entry import FAILED, Entry
 from advisor.runlogs.formats import vercel
-from advisor.runlogs.formats.fields import first, table, whole
+from advisor.runlogs.formats.fields import first, items, table, tools_in, whole
 from advisor.runlogs.formats.usage import note_tier, usage_entry
+from advisor.runlogs.tool_names import tool_name
 from advisor.runlogs.usage_keys import Role, role_of
 
 MARKS = frozenset({"spanId", "spanID", "span_id", "context"})
@@ -15,6 +16,9 @@ _RUNS = ("invoke_agent", "invoke_workflow", "AGENT", "CHAIN")
 _USAGE = re.compile(r"(llm\.token_count|(?:gen_ai|llm|ai|anthropic|openai)\.usage)\.(.+)")
 _VERCEL_RUN = re.compile(r"ai\.(generate|stream)(Text|Object)")
 _CLAUDE_CODE = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_creation_tokens")
+_TOOL_SPANS = ("ai.toolCall", "claude_code.tool")
+_TOOL_NAMES = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "tool_name", "traceloop.entity.name")
+_ASKED = re.compile(r"(llm\.output_messages|gen_ai\.completion)\.\d+\.(message\.)?tool_calls\.\d+\.[\w.]*name")
 _TIERS = ("openai.response.service_tier", "gen_ai.openai.response.service_tier", "anthropic.response.service_tier")
 
 
@@ -50,10 +54,26 @@ def entry_of(span: dict[str, Any], ids: dict[str, Any]) -> Entry:
     entry.cost = entry.cost or first(found, "llm.cost.total", "gen_ai.cost.total_cost", "operation.cost")
     entry.writer += str(found.get("otel.scope.name") or table(span.get("instrumentation_scope")).get("name") or "")
     note_tier(entry, first(found, *_TIERS))
+    entry.is_span = True
+    entry.is_tool = kind == "TOOL" or operation == "execute_tool" or name in _TOOL_SPANS
+    entry.is_tool |= found.get("traceloop.span.kind") == "tool" or ("gen_ai.tool.name" in found and not entry.is_call)
+    if entry.is_tool:
+        named = tool_name(first(found, *_TOOL_NAMES) or str(span.get("name") or "").removeprefix("execute_tool "))
+        entry.tools = (named,) if named else ()
+    elif entry.tokens:
+        entry.tools = _asked_for(found)
     status = str(first(table(span.get("status")), "code", "status_code") or span.get("status_code"))
     if entry.is_call and (status == "2" or "ERROR" in status) and not entry.tokens:
         entry.left_out = FAILED
     return entry
+
+
+def _asked_for(found: dict[str, Any]) -> tuple[str, ...]:
+    """The tools in a model's reply, which is one attribute or has one for each of its values."""
+    names = [tool_name(found[key]) for key in found if key.endswith(".name") and _ASKED.fullmatch(key)]
+    calls = [{"tool_calls": items(found["ai.response.toolCalls"])}] if "ai.response.toolCalls" in found else None
+    reply = calls or first(found, "gen_ai.output.messages", "llm.output_messages")
+    return (*filter(None, names), *tools_in(reply))
 
 
 def _counts(found: dict[str, Any], name: str) -> Entry:

@@ -7,6 +7,7 @@ from advisor.runlogs import doubts
 from advisor.runlogs.entry import NO_CALL, Entry
 from advisor.runlogs.formats import providers
 from advisor.runlogs.formats.fields import RUN_KEYS, first, new_id, objects, table
+from advisor.runlogs.tool_names import called_in
 
 _BEDROCK_EVENTS = {"messageStart", "messageStop", "contentBlockStart", "contentBlockDelta", "contentBlockStop"}
 MARKS = frozenset({"type", "candidates", *_BEDROCK_EVENTS})
@@ -26,6 +27,11 @@ class Streams:
             return [NO_CALL]
         if kind == "message_delta":
             return self._closing(row, run)
+        if kind == "content_block_start" and self.open[run] and (tools := called_in(row.get("content_block"))):
+            message = self.open[run][-1]["message"]
+            message["content"] = [*objects(message.get("content")), {"type": "tool_use", "name": tools[0]}]
+        if "contentBlockStart" in row and (tools := called_in(table(row["contentBlockStart"]).get("start"))):
+            return [Entry("Amazon Bedrock usage", run=first(row, *RUN_KEYS), tools=tools, is_tool=True)]
         is_quiet = kind.startswith(("content_block_", "response.")) or kind in ("message_stop", "ping")
         if (is_quiet and "response" not in row) or not _BEDROCK_EVENTS.isdisjoint(row):
             return [NO_CALL]
@@ -55,7 +61,10 @@ class Streams:
     def _chunk(self, row: dict[str, Any], run: str) -> list[Entry] | None:
         """Gemini repeats its running counts in each chunk, and older versions give the response no id."""
         if not (entry := providers.read(row)):
-            return [NO_CALL] if "responseId" in row else None
+            if "responseId" not in row:
+                return None
+            tools = called_in(row)
+            return [Entry("Gemini usage", response=row["responseId"], tools=tools) if tools else NO_CALL]
         is_last = any(first(each, "finishReason", "finish_reason") for each in objects(row["candidates"]))
         before = self.unfinished.pop(run, None)
         goes_on = before and before.input[0] == entry.input[0] and (is_last or entry.tokens >= before.tokens)

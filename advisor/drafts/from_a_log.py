@@ -1,0 +1,97 @@
+"""The options that a log gives: the agent that runs today, and the workflow that its paths suggest."""
+
+import hashlib
+
+from advisor.core.analysis.suggested_workflow import SuggestedRoute, SuggestedWorkflow
+from advisor.core.report.paths import path_words
+from advisor.drafts import first_options, house, lenders, marks
+from advisor.drafts.additions import running_option
+from advisor.drafts.draft import Draft, add_keys
+
+AGENT_NAME, WORKFLOW_NAME = "Our agent", "Workflow for the common paths"
+FROM_THE_LOG = "measured from the log"
+_LONGEST_ROUTE_NAME = 120
+
+
+def add_logged_agent(draft: Draft, stored_log: str, catalogue_id: str | None) -> None:
+    """For a new review. A model that the catalogue lacks has no prices yet, whatever the house usually runs."""
+    model = draft["models"]["default"] = {"catalogue": catalogue_id} if catalogue_id else {}
+    if catalogue_id:
+        house.take_negotiated(draft, model, catalogue_id)
+    option = first_options.new_option(draft, AGENT_NAME) | {"running": True}
+    step = first_options.add_step(draft, option, "agent")
+    step["runs"] = stored_log
+    marks.keep_at_its_default(step, "max_turns")  # it runs already, so a cap is for the team to state
+    draft["options"].append(option)
+    add_keys(draft)
+
+
+def runs_from_a_log(draft: Draft) -> bool:
+    """Whether what runs today is priced from one."""
+    return any("runs" in step for step in (running_option(draft) or {}).get("steps", []))
+
+
+def workflow_of(draft: Draft, step: Draft) -> Draft | None:
+    """The option that was made from this step's log, under whatever name it has now."""
+    return next((option for option in draft["options"] if option.get("id") == _workflow_id(step)), None)
+
+
+def _workflow_id(step: Draft) -> str:
+    return f"paths-{hashlib.sha256(step['runs'].encode()).hexdigest()[:8]}"
+
+
+def add_workflow(draft: Draft, today: Draft, agent: Draft, workflow: SuggestedWorkflow, stored_rest: str) -> Draft:
+    """`agent` is the step of `today` that has the log. The router sees every task, and passes the rest to the agent.
+
+    The agent takes them by its `share`. With `rescues`, the option would hand off far less than today's does, on no
+    evidence, and would win on that.
+    """
+    option = first_options.new_option(draft, WORKFLOW_NAME) | {"id": _workflow_id(agent)}
+    option["like"] = today.get("like", today["name"])
+    copied = first_options.copied_from(today)["steps"]
+    at = next(at for at, step in enumerate(today["steps"]) if step is agent)
+    steps = [_routing(agent, workflow)]
+    if workflow.rest:
+        steps.append(_for_the_rest(copied[at], workflow, stored_rest))
+    option["steps"] = [*copied[:at], *steps, *copied[at + 1 :]]
+    draft["options"].append(option)
+    add_keys(draft)
+    if lenders.lender_of(draft, option) is not today:
+        lenders.start_from(draft, option, today, ["handoff_share", "handoff_minutes", "error_share"])
+    return option
+
+
+def _routing(agent: Draft, workflow: SuggestedWorkflow) -> Draft:
+    step: Draft = {"shape": "routing", "routes": [_route(route) for route in workflow.routes]}
+    if "model" in agent:
+        step["model"] = agent["model"]
+    if workflow.rest:
+        passed_on = SuggestedRoute([], workflow.rest_share, 0, 0, 0, 0)
+        step["routes"].append(_route(passed_on) | {"name": "Any other, which goes to the agent"})
+    if isinstance(each := agent.get("tool_cost"), int | float):  # a workflow still has to call the tools
+        turns = sum(route.share * route.turns for route in workflow.routes)
+        marks.state(step, "tool_cost", round(each * turns, 10), FROM_THE_LOG)
+    return step
+
+
+def _route(suggested: SuggestedRoute) -> Draft:
+    name = path_words(suggested.tools)
+    route: Draft = {"name": name if len(name) <= _LONGEST_ROUTE_NAME else f"…{name[1 - _LONGEST_ROUTE_NAME :]}"}
+    measured = {
+        "share": round(suggested.share, 9),
+        "instruction_tokens": suggested.first_input,
+        "request_tokens": 0,  # it is inside the first input, as the reasoning is inside the output
+        "context_tokens": suggested.gathered,
+        "answer_tokens": suggested.output,
+        "reasoning_tokens": 0,
+    }
+    for key, value in measured.items():
+        marks.state(route, key, value, FROM_THE_LOG)
+    return route
+
+
+def _for_the_rest(step: Draft, workflow: SuggestedWorkflow, stored_rest: str) -> Draft:
+    step["runs"] = stored_rest
+    marks.leave_to_us(step, "failures")  # those of the whole log come with the shares that it takes from today's
+    marks.state(step, "share", round(workflow.rest_share, 9), FROM_THE_LOG)
+    return step
