@@ -3,14 +3,14 @@
 import math
 from dataclasses import replace
 
-from advisor.charts import caps, sections, timeline, turns, votes
+from advisor.charts import caps, sections, summaries, timeline, turns, votes
 from advisor.charts.chart import Chart
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.caps import takes_a_cap
 from advisor.core.display import money, number, percent
 from advisor.core.document.calls import OpenLoop, Replay
 from advisor.core.document.measured import cost_basis
-from advisor.core.document.shapes import Sectioning, Voting
+from advisor.core.document.shapes import Agent, Sectioning, Voting
 from advisor.core.pricing.comparison import Comparison
 
 
@@ -26,6 +26,8 @@ def step_charts(comparison: Comparison, position: int, at: int) -> list[Chart]:
     is_piloted = adjustable.option.piloted is not None  # another cap or check is a design that nothing has measured
     if takes_a_cap(adjustable) and has_price and not is_piloted:
         charts.append(_noting(caps.cap_chart(adjustable), _fallback(adjustable)))
+    if isinstance(step, Agent) and has_price and (chart := summaries.summaries_chart(adjustable)):
+        charts.append(_noting(chart, one_exchange, known_cost))
     if isinstance(step, Voting) and check and not is_piloted:
         charts.append(votes.voting_chart(adjustable))
     if isinstance(step, Sectioning):

@@ -6,7 +6,7 @@ The option that others are like is their lender. A lender has steps, and is like
 from collections.abc import Iterable
 
 from advisor.core.document.origins import Resolved
-from advisor.core.document.schema import FEES
+from advisor.core.document.schema import FEES, Option
 from advisor.core.document.shortlist import DECIDING
 from advisor.core.questions.rule import Walk
 from advisor.core.resolving.levered import FOLLOWED
@@ -90,8 +90,19 @@ def keep(option: Draft, key: str, value: Resolved, source: str) -> None:
     marks.state(option, key, as_stored(value.value), mark)
 
 
+def _leave_its_lever(option: Draft, as_it_is: Option) -> None:
+    """Write out what it had from the option that its lever changed."""
+    for key in (*FOLLOWED, "run_cost") if option.pop("lever", None) else ():
+        taken = as_it_is.own(key)
+        if taken.origin.kind == "taken" and not taken.origin.is_stored:
+            keep(option, key, taken, taken.origin.source)
+
+
 def detach(draft: Draft, option: Draft) -> None:
     """Write out what the option takes, and end its `like`. What was unconfirmed stays so."""
+    if "lever" in option:
+        _leave_its_lever(option, resolved_option(draft, option))
+        del option["based_on"]
     if lender_of(draft, option) is None:
         return
     follower = resolved_option(draft, option)
@@ -115,6 +126,7 @@ def follow(option: Draft, lender_name: str) -> None:
     for key in _LENT:
         if key in option and not marks.is_own(option, key):
             marks.leave_to_us(option, key)
+    option.pop("lever", None)
     option["like"] = lender_name
 
 
@@ -141,10 +153,7 @@ def keep_what_is_based_on(draft: Draft, base: Draft) -> None:
         for key in ("build_hours", "run_cost"):
             if as_it_is.is_guess(key):
                 keep(option, key, as_it_is.own(key), base["name"])
-        for key in (*FOLLOWED, "run_cost") if option.pop("lever", None) else ():
-            value, origin = as_it_is.own(key)
-            if origin.kind == "taken" and not origin.is_stored:
-                keep(option, key, Resolved(value, origin), base["name"])
+        _leave_its_lever(option, as_it_is)
         del option["based_on"]
 
 

@@ -3,6 +3,7 @@
 from itertools import chain, count
 
 from advisor.core.analysis.levers.pricing import ModelChange
+from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import Option
 from advisor.core.document.typed_numbers import Range, spell
 from advisor.core.figure import Num
@@ -35,7 +36,7 @@ def made_by(draft: Draft, base: Draft, lever: Lever) -> Draft | None:
 
 
 def add_candidate(draft: Draft, position: int, lever: Lever, hours: Num) -> Draft:
-    """`hours` is what the change takes to build. With None, that is left to our guess."""
+    """`hours` is what the change takes to build, as a document would state it. With None, that is left to our guess."""
     base, original = draft["options"][position], resolved(draft).options[position]
     if made := made_by(draft, base, lever):
         raise ValueError(f"{made['name']} is a candidate already.")
@@ -58,7 +59,7 @@ def add_candidate(draft: Draft, position: int, lever: Lever, hours: Num) -> Draf
     if option["steps"][0].get("does"):
         _as_a_pipeline(option, original, lever)
     if hours is not None:
-        _state_its_build(option, original, hours)
+        _state_its_build(option, original, inputs_of(Option)["build_hours"].check(hours))
     draft["options"].insert(position + 1, option)
     add_keys(draft)
     return option

@@ -73,9 +73,21 @@ def summary(decision: Decision, explore: bool, with_references: bool = True) -> 
             context["missing"].append(f"the fee of {running['name']}")
         context["to_leave"] = _steps_to_leave(decision.draft, context["result"])
         context |= _outdated(decision, context["result"])
+        context["levers_to_test"] = _levers_to_test(context["assessment"].comparison)
         context["grows"] = bool(context["assessment"].document.task.growth)
         context["changes"] = _what_if_changes(decision, context["result"], with_references)
     return context
+
+
+def _levers_to_test(comparison: Comparison) -> list[tuple[str, str]]:
+    """Each candidate that still rests on the shares of the option that it changes, with that option's name."""
+    document = comparison.document
+    return [
+        (option.name, base.name)
+        for option, role in zip(document.options, comparison.roles, strict=True)
+        if option.may_answer_differently and not role.reference and "handoff_share" in role.unconfirmed
+        if (base := document.base_of(option))
+    ]
 
 
 def _steps_to_leave(draft: Draft, result: Result) -> list[tuple[str, str]]:

@@ -19,6 +19,7 @@ from advisor.drafts.from_a_log import workflow_of
 from advisor.forms.running import RunningForm
 from advisor.models import Decision
 from advisor.services.running import price_the_workflow, why_no_workflow
+from advisor.views.levers import levers_context
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
 from advisor.views.workings import render_working
@@ -64,6 +65,7 @@ def running(request: HttpRequest, pk: int) -> HttpResponse:
         "bill": logged_bill(document, position, at),
         "result": {"currency": document.task.currency},
     }
+    context |= levers_context(decision, option[KEY])
     if paths := step.runs.paths:
         context |= {"paths": paths_evidence(document), "paths_chart": paths_chart(paths)}
         context["suggests_a_workflow"] = not why_no_workflow(document, position, at)

@@ -135,7 +135,9 @@ def test_each_side_is_told_where_its_answer_leads(room):
     assert (yes.count, no.count, unsure.count) == (1, 2, 0)
     assert yes.leads_to.startswith("Leads to a script, a single call or a fixed workflow. Next:")
     assert no.leads_to.startswith("Leaves every shape open") and unsure.leads_to.startswith("Counts as yes")
-    assert sides_of({"answers": {"steps_knowable": "yes"}}, "needs_judgment", poll)[1].leads_to == "The verdict: Script."
+    assert (
+        sides_of({"answers": {"steps_knowable": "yes"}}, "needs_judgment", poll)[1].leads_to == "The verdict: Script."
+    )
 
 
 def winner_at(key, value):

@@ -6,6 +6,7 @@ from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.display import rounded
 from advisor.core.document.calls import OpenLoop, Replay
 
+ROOM_IN_SUMMARIES = 4  # with less, an agent would spend its run summarising its own summaries
 MOST_SIZES = 40
 _MOST_TURNS_REPLAYED = 200_000  # a replay takes a log's longest run turn by turn, once for each size
 

@@ -9,9 +9,10 @@ from advisor.core.analysis.levers import changes
 from advisor.core.analysis.levers.changes import CurrentModels, DoesNotApply
 from advisor.core.analysis.levers.pricing import Change, Subject
 from advisor.core.display import money, number, percent, rounded
-from advisor.core.document.inputs import nearest
+from advisor.core.document.inputs import inputs_of, nearest
 from advisor.core.document.levers import LEVERS
-from advisor.core.document.schema import Sources
+from advisor.core.document.schema import Sources, Task
+from advisor.core.document.shapes import Agent
 from advisor.core.document.typed_numbers import quoted
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
@@ -82,12 +83,13 @@ WORDS = {
 class Lever:
     name: str
     change: Change
-    currency: str
+    task: Task
+    run_cost_today: float
     run_cost: float | None  # this and the saving are None for a cascade, until its misses are known
     saving: float | None  # a month's
     handoff_room: float | None = None
     misses_room: float | None = None
-    more_handoffs: float = 0  # the share of tasks that a cap adds
+    more_handoffs: float = 0  # the share of tasks that its caps hand off, above today's
 
     @property
     def changes_answers(self) -> bool:
@@ -125,10 +127,10 @@ class Lever:
     def sentence(self) -> str:
         if self.saving is None:
             return f"It pays while the cheaper model misses fewer than {percent(self.misses_room or 0, 2)} of tasks."
-        amount = money(abs(self.saving), self.currency)
+        amount = money(abs(self.saving), self.task.currency)
         if self.saving < 0:
             return f"It would cost {amount} a month more."
-        if self.more_handoffs > 0:
+        if self.more_handoffs > 1e-9 and not self.changes_answers:
             return f"It saves {amount} a month, after handing off {percent(self.more_handoffs, 2)} more of the tasks."
         if not self.handoff_room:
             return f"It saves {amount} a month."
@@ -138,6 +140,30 @@ class Lever:
             return f"It saves {amount} a month, and handing off {percent(self.handoff_room, 2)} more would undo that."
         one_in = number(math.floor(rounded(1 / self.handoff_room, 2)))
         return f"It saves {amount} a month, and one more hand-off in {one_in} would undo that."
+
+    @property
+    def working(self) -> str:
+        """What it sets, and the sum behind its saving. Its candidate has the whole working."""
+        today = money(self.run_cost_today, self.task.currency)
+        if self.run_cost is None or self.saving is None:
+            first = money(self.run_cost_today * (1 - (self.misses_room or 0)), self.task.currency)
+            return f"Every task costs {first} on the cheaper model, and each miss costs today's {today} on top."
+        after = money(self.run_cost, self.task.currency)
+        words = f"{self._settings}A run goes from {today} to {after}, {number(self.task.per_month)} times a month."
+        of_runs = (self.run_cost_today - self.run_cost) * self.task.per_month
+        if math.isclose(of_runs, self.saving, rel_tol=1e-3):
+            return words
+        cause = "hand-offs" if abs(self.more_handoffs) > 1e-9 else "listed changes of price"
+        return f"{words} That is {money(of_runs, self.task.currency)}, before {cause}."
+
+    @property
+    def _settings(self) -> str:
+        described, said = inputs_of(Agent), []
+        for key, value in (pair for values in self.change.steps.values() for pair in values.items()):
+            if key in described and described[key].unit in ("share", "tokens") and key != "compact_at":
+                amount = percent(value) if described[key].unit == "share" else f"{number(value)} tokens"
+                said.append(f"{described[key].label}: {amount}. ")
+        return "".join(dict.fromkeys(said))
 
     def as_data(self) -> dict[str, Any]:
         steps = {f"steps.{at}.{key}": value for at, each in self.change.steps.items() for key, value in each.items()}
@@ -230,7 +256,9 @@ def _attempts(subject: Subject, current: CurrentModels) -> dict[str, Callable[[]
         changes.refuse_a_cascade_unless_one_step(subject)
         for change, priced in models[:1]:
             room = float(1 - priced.run.cost / subject.priced.run.cost)
-            yield Lever("cascade", change, subject.document.task.currency, None, None, misses_room=room)
+            yield Lever(
+                "cascade", change, subject.document.task, float(subject.priced.run.cost), None, None, misses_room=room
+            )
 
     special = {"model": of_models, "cascade": of_a_cascade}
     return {name: special.get(name) or of_one_change(name) for name in LEVERS}
@@ -242,9 +270,10 @@ def _lever(subject: Subject, name: str, change: Change, priced: Priced) -> Lever
     return Lever(
         name,
         change,
-        subject.document.task.currency,
+        subject.document.task,
+        float(subject.priced.run.cost),
         float(priced.run.cost),
         saved,
         handoff_room=max(saved, 0) / handing_off if handing_off else None,
-        more_handoffs=float(priced.money.handoff_share - subject.priced.money.handoff_share) if name == "cap" else 0,
+        more_handoffs=float(priced.money.handoff_share - subject.priced.money.handoff_share),
     )

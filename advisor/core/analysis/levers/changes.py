@@ -10,7 +10,7 @@ import numpy as np
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.caps import cap_key, handoffs_are_free, suggested_cap, takes_a_cap
 from advisor.core.analysis.levers.pricing import Change, ModelChange, Subject
-from advisor.core.analysis.summaries import sizes_to_try
+from advisor.core.analysis.summaries import ROOM_IN_SUMMARIES, sizes_to_try
 from advisor.core.display import percent
 from advisor.core.document.calls import Call, Replay, Workflow
 from advisor.core.document.design import sizes_read
@@ -23,7 +23,6 @@ from advisor.core.pricing.comparison import Priced
 HITS = 0.9
 CACHE_MINUTES = 5  # how long providers keep a prefix that nobody reads, unless they are paid for longer
 TRIMMED_SHARE = 0.2
-ROOM_IN_SUMMARIES = 4
 MOST_MODELS = 3
 _TRIMMED_IN_TURN = ("instruction_tokens", "tool_schema_tokens", "context_tokens", "request_tokens")
 

@@ -16,6 +16,7 @@ from advisor.core.pricing.changed_cost import cost_after_a_change
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.money import saving
 from advisor.core.pricing.run import price_run
+from advisor.core.resolving.resolve import with_values
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,18 @@ class Subject:
     def with_change(self, change: Change) -> Priced:
         """A value of a step may be an array, to try many at once."""
         base, document, rates = self.priced.option, self.document, dict(self.comparison.rates)
-        option = base.model_copy(update={"running": False})
-        for at, values in change.steps.items():
-            for key, value in values.items():
-                option = with_value(option, ("steps", at, key), value)
+        values = {
+            ("options", self.position, "steps", at, key): value
+            for at, each in change.steps.items()
+            for key, value in each.items()
+        }
+        # A cap moves the share of a log's failures among the runs that finish, so what follows is resolved again.
+        option = with_values(document, values)[0].options[self.position].model_copy(update={"running": False})
         for name, new in change.models.items():
             before, new_name = document.models[name], f"{name}\n"  # no model of the team's can be called that
             table = vars(new) | {key: getattr(before, key) for key in new.keys_kept(before)}
             model = Model.model_validate(table, context=self.sources)
-            document = with_value(document, ("models", new_name), model)
+            document = document.model_copy(update={"models": document.models | {new_name: model}})
             rates[new_name] = Rates.of(model, document.task.dollar_rate)
             option = _on_model(option, name, new_name)
         # A pilot's shares are kept. Its tokens are not, since they were those of the unchanged steps.

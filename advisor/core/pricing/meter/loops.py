@@ -220,7 +220,8 @@ def last_turn(loop: Loop, rates: Rates, terms: Terms, max_turns: Num, max_spend:
     if max_spend is None:
         return last
     loop, rates, terms = plain(loop), plain(rates), plain(terms)
-    if not np.ndim(loop_cost(loop, rates, terms, Turns(last)) - raw(max_spend)):  # no draws, so try every turn at once
+    has_draws = np.ndim(loop_cost(loop, rates, terms, Turns(last)) - raw(max_spend))
+    if not has_draws and loop.compaction is None:  # then it is quicker to try every turn at once
         spent = loop_cost(loop, rates, terms, Turns(np.arange(1, last + 1)))
         return np.minimum(np.count_nonzero(~(spent >= raw(max_spend) - SLACK)) + 1, last)
     low: Any = 1
