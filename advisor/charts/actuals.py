@@ -10,7 +10,7 @@ from advisor.core.analysis.course import Course, month_at
 from advisor.core.analysis.so_far import RealMonth
 from advisor.core.display import money, number
 from advisor.core.pricing import months as calendar
-from advisor.core.report.reading import is_new
+from advisor.core.report.reading import is_new, is_pipeline
 from advisor.core.report.result import Band, Interval, OptionResult, Result
 
 MOST_MONTHS_NAMED = 4  # on an axis
@@ -30,6 +30,7 @@ def actuals_charts(result: Result, entry: OptionResult | None, course: Course, r
     if entry and entry["lifetime"] is not None:
         handoff_share, interval = entry["run"]["handoff_share"], entry["monthly"]["model_range"]
         unfinished = "Tasks that it didn't finish" if is_new(result) else "Tasks handed to a person"
+        unfinished = "Tasks on which it interrupted someone" if is_pipeline(entry) else unfinished
         steady = (entry["monthly"]["model"], interval)
         charts += [
             _by_month("model_bill", "Model bill", course, lambda at: month(at).model, currency, steady),

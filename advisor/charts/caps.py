@@ -72,13 +72,20 @@ def _handoffs_are_free(adjustable: AdjustableStep) -> bool:
     task = adjustable.comparison.document.task
     if _drops_capped_runs(adjustable):
         return not (task.per_month and (task.value_per_task or task.revenue_per_month))
-    return bool(task.per_month * task.hourly_rate * handoff_minutes(task, adjustable.option) == 0)
+    if row := adjustable.row:
+        own = adjustable.step.handoff_minutes
+        minutes = row.share * (row.minutes if own is None else own)
+    else:
+        minutes = handoff_minutes(task, adjustable.option, adjustable.comparison.document.board)
+    return bool(task.per_month * task.hourly_rate * minutes == 0)
 
 
 def _caveats(adjustable: AdjustableStep) -> list[str]:
     caveats = []
     if adjustable.priced.earlier:
         caveats.append("The cap applies afresh to each exchange, and a run here is the whole conversation.")
+    if adjustable.row:
+        caveats.append("A run is one of this step. The model bill and the lifetime are the whole pipeline's.")
     if adjustable.option.run_cost is not None:
         caveats.append("The model bill is your known cost of a run, which no cap here changes.")
     return caveats
@@ -89,10 +96,10 @@ def _suggestion_in_words(adjustable: AdjustableStep, row: Row) -> str:
     cut_short = f"hands {share} of runs to a person" if _people_finish(adjustable) else f"cuts {share} of runs short"
     if adjustable.step.logged_failures == "handed":
         cut_short = f"leaves {share} of runs failed or cut short"
-    words = (
-        f"Suggested: {row['cap']}, the lowest cap whose lifetime cost is within 1% of the best cap's. "
-        f"It holds a run to {ceiling} and {cut_short}."
-    )
+    near = "whose lifetime cost is within 1% of the best cap's"
+    if adjustable.row:
+        near = "that is behind the best by under 1% of this step's part of the lifetime cost"
+    words = f"Suggested: {row['cap']}, the lowest cap {near}. It holds a run to {ceiling} and {cut_short}."
     if "lost" in row:
         successes = np.count_nonzero(adjustable.step.runs.success == 1)
         words += f" It would have lost {row['lost']:,} of {successes:,} successes."

@@ -123,6 +123,8 @@ def _holds_though_behind(shown: list[Swing], best: int) -> bool:
 def _in_words(stated: Stated) -> str:
     size = " size" if stated.input.unit == "tokens" else ""
     noun = _NOUNS.get(str(stated.path[-1]), stated.input.label.lower() + size)
+    if stated.path[0] == "board" and stated.path[-1] == "share":
+        return f"the share of tasks that need {stated.owner}"
     return f"the {noun} of {stated.owner}" if stated.owner else f"the {noun}"
 
 

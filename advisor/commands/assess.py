@@ -8,7 +8,7 @@ from pathlib import Path
 
 from advisor.commands.terminal import aligned, bulleted
 from advisor.core.assess import assess
-from advisor.core.document.schema import DocumentError
+from advisor.core.document.schema import Document, DocumentError
 from advisor.core.document.workload import refuse_if_too_large
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.core.report.result import Result
@@ -16,6 +16,7 @@ from advisor.deadline import deadline
 from advisor.drafts.decision_file import open_decision
 from advisor.files.errors import FileError
 from advisor.records.evidence import LIKENESS
+from advisor.records.job import Job
 from advisor.records.result_tables import (
     Table,
     baseline_words,
@@ -47,11 +48,11 @@ def run(arguments: argparse.Namespace) -> int:
             continue
         result = assess(document, time_is_up=None if arguments.no_limits else deadline()).result
         result["warnings"] += log_warnings
-        print(json.dumps(result, allow_nan=False) if arguments.json else report(result))
+        print(json.dumps(result, allow_nan=False) if arguments.json else report(result, document))
     return status
 
 
-def report(result: Result) -> str:
+def report(result: Result, document: Document) -> str:
     verdict, headline = result["verdict"], result["headline"]
     sureness = headline.get("sureness") if result["has_ranges"] else None
     lines = [result["title"], "", " ".join(filter(None, [headline["pays"], sureness])), ""]
@@ -64,6 +65,10 @@ def report(result: Result) -> str:
     lines += ["", *_lines_of(shortlist(result), "Option")]
     if not lacks_task_numbers(result):
         lines.append(f"Savings and payback are against {baseline_words(result)}.")
+    if document.board:
+        job = Job(result, document)
+        told = [job.note, job.losing_steps, job.build_first, job.interruptions]
+        lines += ["", *_lines_of(job.table, job.title), *filter(None, told)]
     if (ladder := short_ladder(result)).rows:
         lines += ["", *_lines_of(ladder, "For reference only")]
     lines += bulleted("What would change the answer", [flip["sentence"] for flip in flips_to_show(result)[:5]])

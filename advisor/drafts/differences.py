@@ -4,12 +4,20 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from advisor.core.display import show
+from advisor.core.document.board import in_quotes
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.prices import LongContext, Model
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import QUESTION_WORDS, shapes_name
 from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named
+from advisor.drafts.board_differences import (
+    order_of_the_rows,
+    parts_of_the_job,
+    renamed_rows,
+    with_rows_named,
+    without_followers,
+)
 from advisor.drafts.draft import Draft
 from advisor.drafts.lenders import is_pipeline
 from advisor.drafts.price_words import in_and_out
@@ -34,7 +42,9 @@ def _changes(before: dict[str, str], after: dict[str, str], missing: str = "not 
 
 
 def document_changes(before: Draft, after: Draft) -> list[Change]:
-    """Of two decision documents. An option that was added or removed is one line."""
+    """Of two decision documents. An option, a row or a step that was added or removed is one line."""
+    new_names = renamed_rows(before, after)
+    before, after = without_followers(with_rows_named(before, new_names)), without_followers(after)
 
     def answers(given: Draft) -> dict[str, str]:
         told = {QUESTION_WORDS[key].text: str(answer) for key, answer in given.get("answers", {}).items()}
@@ -51,14 +61,32 @@ def document_changes(before: Draft, after: Draft) -> list[Change]:
     def inputs(given: Draft) -> dict[str, str]:
         texts = {}
         for row in stated_inputs(given):
-            if not row.option or f"Option {row.option}" in shared:
+            is_in_both = (not row.option or f"Option {row.option}" in shared) and (
+                row.option,
+                row.row,
+            ) not in come_or_go
+            if is_in_both:
                 what = f"{row.label} ({row.owner})" if row.owner else row.label
                 texts[what] = row.text_and_origin
         return texts
 
     shared = options(before).keys() & options(after).keys()
+    was, now = parts_of_the_job(before), parts_of_the_job(after)
+    come_or_go = [key for key in was | now if (key in was) != (key in now)]
+    on_the_board = [
+        Change(
+            f"Step {in_quotes(row)} of {option}" if option else f"Row {in_quotes(row)}",
+            was.get((option, row), "none"),
+            now.get((option, row), "none"),
+        )
+        for option, row in come_or_go
+        if not option or f"Option {option}" in shared
+    ]
     return [
         *_changes(answers(before), answers(after), "none"),
+        *(Change("A row's name", old, new) for old, new in new_names.items()),
+        *_changes(order_of_the_rows(before, after), order_of_the_rows(after, before)),
+        *on_the_board,
         *_changes(options(before), options(after), "none"),
         *_changes(inputs(before), inputs(after)),
     ]

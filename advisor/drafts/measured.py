@@ -24,9 +24,7 @@ def write_measured(draft: Draft, chosen: str, measured: dict[Path, Any], keep_lo
     for path, value in measured.items():
         found, key = tables[path[:-1]], str(path[-1])
         # The life is only what was left of the old decision's. A rival's guess, scaled by an overrun, is still a guess.
-        is_a_rivals_guess = (
-            key in DECIDING and found.table["name"] != chosen and (*found.path, "running") not in measured
-        )
+        is_a_rivals_guess = key in DECIDING and found.option_name != chosen and (*path[:2], "running") not in measured
         if key == "life_months" or is_a_rivals_guess:
             continue
         if key == "runs":
@@ -71,7 +69,7 @@ def _give_own_numbers(draft: Draft, table: Draft, option: Option) -> None:
 
 def _follow(draft: Draft, document: Document, leader: Option) -> None:
     """The references become like what now runs. So does whatever took its build from the system that it replaced."""
-    if leader.is_quote:  # a vendor's numbers say nothing of what a shape would take to build
+    if leader.is_quote or leader.is_pipeline:  # their numbers say nothing of what one shape would take to build
         return
     for table, option, role in zip(draft["options"], document.options, roles_of(document), strict=True):
         lender = document.lender_of(option)

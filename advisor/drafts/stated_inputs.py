@@ -16,9 +16,11 @@ from advisor.core.document.typed_numbers import Range
 from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.drafts.draft import Draft, DraftTable, draft_tables
 from advisor.drafts.inputs import handoff_label
+from advisor.drafts.lenders import is_pipeline
 from advisor.drafts.marks import origin_of
 
 _CHOICE_WORDS = {"by_hand": "people do it", "nothing": "nobody does it", "handed": "handed off"}
+_CHOICE_WORDS |= {"judgment": "judgment on text", "open": "open-ended digging", "person": "a person"}
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class StatedInput:
     is_guess: bool
     key: str = ""
     origin: str = ""  # in words, when it was neither typed for this input nor guessed
+    row: str = ""  # of the board, for an input of that row or of a step that does it
 
     @property
     def source(self) -> str:
@@ -49,30 +52,44 @@ def stated_inputs(given: Draft) -> Iterator[StatedInput]:
         if found.kind in (Document, Start):  # neither holds anything that is priced
             continue
         option, owner = found.option_name, _owner(given, found)
+        row = _row_of(given, found)
         for key, described in inputs_of(found.kind).items():
             names_its_owner = key == "does" or (found.kind in (Option, Row) and key == "name")
             if found.table.get(key) is not None and not names_its_owner:
                 text = _in_words(described, found.table[key], currency)
                 label = handoff_label(given) if key == "handoff_share" else described.label
+                if key == "build_hours" and found.kind is Option and is_pipeline(found.table):
+                    label = "Build, to join the steps"
                 origin = origin_of(found.table, key)
                 is_guess = found.path_of(key) in guessed and origin.kind != "taken"
                 words = "our default" if origin.kind == "default" else origin.words
                 if _is_left_to_a_log(found.table, key, is_own=origin.is_the_teams and not is_guess):
                     is_guess, words = False, "not in use: its log measured this"
-                yield StatedInput(owner, option, label, text, is_guess, key, words)
+                yield StatedInput(owner, option, label, text, is_guess, key, words, row)
         if "does" in found.table:
-            yield StatedInput(owner, option, "Picker", SHAPE_WORDS[found.table["shape"]].name, False, "shape")
+            yield StatedInput(owner, option, "Picker", SHAPE_WORDS[found.table["shape"]].name, False, "shape", row=row)
         if issubclass(found.kind, Batch) and found.table.get("results"):
             yield StatedInput(owner, "", "Results", _pilot_in_words(found.table["results"]), False)
         if option and (runs := found.table.get("runs")):
-            yield StatedInput(owner, option, "Run log", _log_in_words(runs), False)
+            yield StatedInput(owner, option, "Run log", _log_in_words(runs), False, row=row)
 
 
 def _is_left_to_a_log(table: Draft, key: str, is_own: bool) -> bool:
-    steps = [table] if key == "rescues" else [step for step in table.get("steps") or () if "rescues" not in step]
+    steps = (
+        [table]
+        if key == "rescues" or "does" in table
+        else [step for step in table.get("steps") or () if "rescues" not in step]
+    )
     said = {step.get("failures") for step in steps if isinstance(step.get("runs"), dict) and "success" in step["runs"]}
     meaning = {"handoff_share": "handed", "rescues": "handed", "error_share": "wrong"}.get(key)
     return meaning is not None and (meaning in said or (not is_own and any(said)))
+
+
+def _row_of(given: Draft, found: DraftTable) -> str:
+    if found.kind is Row:
+        return str(found.table["name"])
+    is_of_a_step = found.option_name and len(found.path) > 3
+    return str(given["options"][found.path[1]]["steps"][found.path[3]].get("does", "")) if is_of_a_step else ""
 
 
 def _owner(given: Draft, found: DraftTable) -> str:

@@ -4,19 +4,32 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 
+from advisor.charts.flow import flow_of
 from advisor.core.display import listed, number, payback, percent, show
+from advisor.core.document.board import in_quotes
 from advisor.core.document.schema import TODAY, UNTITLED
 from advisor.core.questions.wording import SHAPE_WORDS, shapes_name
 from advisor.core.report.objections import objections
-from advisor.core.report.reading import baseline, candidates, has_calendar, is_in_field, is_new, lacks_a_fee, today_name
+from advisor.core.report.reading import (
+    baseline,
+    candidates,
+    has_calendar,
+    is_in_field,
+    is_new,
+    is_pipeline,
+    lacks_a_fee,
+    today_name,
+)
 from advisor.core.report.result import OptionResult, Result
 from advisor.core.report.unsure_answers import evidence_on
 from advisor.drafts.answers import answered
 from advisor.drafts.price_words import price_source, price_words
 from advisor.exports.assumptions import PRICE_KEYS, assumptions
+from advisor.exports.mermaid import mermaid
 from advisor.records import polls, result_tables
 from advisor.records.data import RecordFile, RevisionData
 from advisor.records.evidence import LIKENESS, evidence_tables, pilot_title
+from advisor.records.job import Job
 from advisor.records.still_standing import links_to_others, status_of
 
 _HALF_A_CENT = 0.005  # less than this a month is the rounding of two equal costs
@@ -99,10 +112,12 @@ def _as_it_is_today(result: Result) -> str:
 
 
 def _outcome(data: RevisionData) -> Iterator[str]:
-    result, verdict = data.results, data.results["verdict"]
+    result, verdict, job = data.results, data.results["verdict"], Job.of(data)
     yield "## Decision Outcome"
     yield f'Chosen option: "{inline(data.chosen_name)}", because {_because(data)}'
-    advice = ["The advice read:"] if data.overrules else []
+    losing = job.losing_steps if job else ""
+    yield losing and f"**{inline(losing)}**"
+    advice = ["The advice read:"] if data.overrules or losing else []
     yield inline(" ".join([*advice, result["headline"]["fits"], result["headline"]["pays"]]))
     yield inline(" ".join([*verdict["reasons"], *verdict["advice"]]))
     yield _bullets(
@@ -114,6 +129,7 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     )
     yield _figures_table(result_tables.shortlist(result), "Option")
     yield inline(f"Savings and payback are against {result_tables.baseline_words(result)}.")
+    yield from _the_steps(job) if job else ()
     yield "### Consequences"
     yield prose(data.consequences)
     if data.entry:
@@ -128,6 +144,14 @@ def _outcome(data: RevisionData) -> Iterator[str]:
     yield _bullets(f"[{'x' if each.ticked else ' '}] {inline(each.text)}" for each in data.safeguards)
     yield "The team has not committed to those that are unticked." if data.not_committed_to else ""
     yield f"Look again on {data.review_on}." if data.review_on else "Look again when the volume or the prices change."
+
+
+def _the_steps(job: Job) -> Iterator[str]:
+    yield f"### {inline(job.title)}"
+    yield mermaid(flow_of(job.result, job.pipeline))
+    yield _figures_table(job.table, "Step")
+    yield job.note
+    yield inline(f"{job.build_first} {job.interruptions}")
 
 
 def _the_room(data: RevisionData) -> Iterator[str]:
@@ -171,8 +195,15 @@ def _pros_and_cons(result: Result) -> Iterator[str]:
         yield "## Pros and Cons of the Options"
     for entry in candidates(result):
         yield f"### {inline(entry['name'])}"
-        yield "A vendor's quote." if entry["quote"] else f"Shape: {shapes_name(entry['shapes']).lower()}."
+        yield inline(_what_it_is(entry))
         yield _bullets(_merits(entry, result))
+
+
+def _what_it_is(entry: OptionResult) -> str:
+    if is_pipeline(entry):
+        steps = [f"{in_quotes(step['does'])} ({SHAPE_WORDS[step['shape']].name.lower()})" for step in entry["steps"]]
+        return f"A pipeline that automates {listed(steps)}."
+    return "A vendor's quote." if entry["quote"] else f"Shape: {shapes_name(entry['shapes']).lower()}."
 
 
 def _about(record: RecordFile) -> Iterator[str]:
@@ -216,6 +247,8 @@ def _because(data: RevisionData) -> str:
 
 
 def _why_recommended(result: Result) -> str:
+    if result["verdict"]["shapes"] == [] and not candidates(result):
+        return "every step needs a person."
     if result.get("close_call"):
         return "it is the simplest of the options that come within the margin of the best figure."
     does = "earns the most over its life" if is_new(result) else "has the lowest lifetime cost"
@@ -286,7 +319,13 @@ def _running_costs(entry: OptionResult, result: Result) -> Iterator[str]:
         time = show(hours, "hours") if hours else "none"
         yield f"Neutral, because it spends {_amount(cash, result)} a month in cash, and takes {time} of people's time."
     if run["handoff_share"] is not None:
-        fate = "are not finished by it" if is_new(result) else "go to a person"
+        fate = (
+            "are not finished by it"
+            if is_new(result)
+            else "interrupt someone"
+            if is_pipeline(entry)
+            else "go to a person"
+        )
         yield f"Neutral, because {percent(run['handoff_share'])} of tasks {fate}."
     if run["calls"] and run["cost_p50"] is not None:
         ceiling = f"its ceiling is {_amount(run['cost_max'], result)}" if entry["bounded"] else "it has no ceiling"
@@ -317,8 +356,8 @@ def _more_information(data: RevisionData) -> Iterator[str]:
         yield "### Why each other shape lost"
         yield _bullets(inline(f"{SHAPE_WORDS[shape].name}: {why}") for shape, why in lost.items())
     if (ladder := result_tables.short_ladder(result)).rows:
-        yield "### Other shapes, for reference only"
-        yield _figures_table(ladder, "Shape")
+        yield f"### Other {'ways to build it' if 'board' in result else 'shapes'}, for reference only"
+        yield _figures_table(ladder, "Way" if "board" in result else "Shape")
         yield _bullets(inline(sentence) for row in ladder.rows for sentence in row.remarks)
     for heading, sentences in (
         ("What would change the answer", [flip["sentence"] for flip in result_tables.flips_to_show(result)[:8]]),

@@ -12,7 +12,7 @@ from advisor.core.analysis.course import Course, month_at, position_of
 from advisor.core.display import number
 from advisor.core.document.inputs import Input
 from advisor.core.pricing.comparison import BY_HAND
-from advisor.core.report.reading import is_new
+from advisor.core.report.reading import is_new, is_pipeline
 from advisor.drafts.field_text import to_text
 from advisor.forms.confirming import confirmation, is_confirmed
 from advisor.forms.conflicts import WAS
@@ -78,6 +78,9 @@ class ActualForm(MergingForm):
             self.fields[key] = TypedField(self.MEASURES[key], currency=self.currency)
         if "handoffs" in self.fields and is_new(revision.results):
             self.fields["handoffs"].label = "Tasks that it didn't finish"
+        if "handoffs" in self.fields and revision.entry and is_pipeline(revision.entry):
+            self.fields["handoffs"].label = "Tasks on which it interrupted someone"
+            self.fields["handoffs"].help_text = "Count each task once. Steps that always stay with people don't count."
 
     def _is_asked(self, key: str) -> bool:
         """With no system there is only a volume, and a vendor's invoice is never a model bill."""

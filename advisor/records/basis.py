@@ -6,7 +6,7 @@ from advisor.core.display import percent, show
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.origins import STARTING
 from advisor.core.document.schema import Option
-from advisor.core.report.reading import baseline, candidates, stops_of_its_own
+from advisor.core.report.reading import baseline, candidates, is_pipeline, stops_of_its_own
 from advisor.core.report.result import OptionResult
 from advisor.drafts.inputs import handoff_label
 from advisor.drafts.stated_inputs import StatedInput, stated_inputs
@@ -47,6 +47,9 @@ def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
     entries = sorted(candidates(data.results), key=lambda entry: entry["name"] not in leading)[:MOST_OPTIONS]
     stated = inputs_in_use(data)
     found = {"The task": [row for key in _OF_THE_TASK for row in stated if (row.owner, row.key) == ("", key)]}
+    if board := data.results.get("board"):
+        minutes = show(sum(row["share"] * (row["minutes"] or 0) for row in board), "minutes")
+        found["The task"].insert(1, StatedInput("", "", "By hand, over all the steps", minutes, False))
     for entry in entries:
         is_piloted = "measured" in entry and not entry["measured"]["is_check"]
         starting = entry["outdated"]["starting"] if "outdated" in entry else {}
@@ -54,6 +57,9 @@ def basis(data: RevisionData) -> dict[str, list[StatedInput]]:
         if entry.get("measured", {}).get("cost_from"):
             keys.remove("run_cost")
         found[entry["name"]] = [row for key in keys for row in stated if (row.owner, row.key) == (entry["name"], key)]
+        if is_pipeline(entry) and not entry["running"]:
+            hours = show(sum(step["build_hours"] for step in entry["steps"]), "hours")
+            found[entry["name"]].insert(0, StatedInput("", "", "Build of the steps", hours, False, "build_hours"))
         found[entry["name"]] += _starting(data, starting)
         found[entry["name"]] += _taken(data, entry, keys) + _cost_of_a_run(data, entry, stated)
         if stops_of_its_own(entry):

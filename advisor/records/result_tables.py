@@ -110,15 +110,21 @@ def shortlist(result: Result, is_narrow: bool = False) -> Table:
 
 
 def short_ladder(result: Result) -> Table:
-    """The references, cheapest run first. Nobody has estimated them, so they have no payback or lifetime."""
-    rows = []
+    """The references, cheapest run first. Nobody has estimated them, so they have no payback or lifetime.
+
+    Those of a board are the same job built in other ways, which follow the team's numbers.
+    """
+    rows, columns = [], _OF_A_REFERENCE
+    if "board" in result and not lacks_task_numbers(result):
+        columns = [*columns, _BUILD, _lifetime(result)]
     for entry in sorted(references(result), key=lambda entry: (entry["run"]["cost"] is None, entry["run"]["cost"])):
-        cells = [_cell(result, entry, column) for column in _OF_A_REFERENCE]
+        cells = [_cell(result, entry, column) for column in columns]
         tags = [Tag(words) for words in objections(entry)]
+        tags += [Tag("on guessed figures", "guess")] if "board" in result and not entry["confirmed"] else []
         has_a_target = "to_win" in entry and not entry["ruled_out"] and not awaits_a_winner(result)
         remarks = [entry["to_win"]["sentence"]] if has_a_target else []
         rows.append(Row(entry["name"], entry["name"], entry, cells, tags, remarks))
-    return Table([column.heading for column in _OF_A_REFERENCE], rows)
+    return Table([column.heading for column in columns], rows)
 
 
 def key_figures(result: Result, chosen: str) -> list[Cell]:
@@ -150,9 +156,12 @@ def key_figures(result: Result, chosen: str) -> list[Cell]:
     return [cell for column in columns if (cell := _cell(result, entry, column)).text]
 
 
+def _lifetime(result: Result) -> Column:
+    return Column(f"Lifetime, {number(result['life_months'])} months", "lifetime", todays_key="lifetime")
+
+
 def _columns(result: Result) -> list[Column]:
-    life = f"{number(result['life_months'])} months"
-    lifetime = Column(f"Lifetime, {life}", "lifetime", todays_key="lifetime")
+    life, lifetime = f"{number(result['life_months'])} months", _lifetime(result)
     if is_first_method(result):
         return [_A_RUN, Column("A month", "monthly.total", todays_key="monthly"), _BUILD, _PAYBACK, lifetime]
     if lacks_task_numbers(result):

@@ -6,6 +6,7 @@ from django.db import transaction
 
 from advisor.core.display import listed, number
 from advisor.drafts.house import scale_estimates
+from advisor.drafts.pipelines import pipelines_of
 from advisor.models import Decision, HouseDefaults
 from advisor.models.portfolio import track_record
 from advisor.services.editing import change_draft
@@ -32,7 +33,12 @@ def apply_track_record(decision: Decision, key: str, actor: str) -> str:
     names = change_draft(
         decision, "Applying the track record", actor, lambda draft: scale_estimates(draft, key, overrun.times)
     )
+    has_a_pipeline = key == "handoff_share" and pipelines_of(decision.draft)
+    by_step = " It passes a pipeline over, so change the hand-offs of its steps yourself." if has_a_pipeline else ""
     if not names:
-        raise NotSaved("There is no estimate of your own that it hasn't been applied to. Type one first.")
+        raise NotSaved(
+            f"There is no estimate of your own that it hasn't been applied to.{by_step or ' Type one first.'}"
+        )
     what = "build" if key == "build_hours" else "hand-off share"
-    return f"The {what} of {listed(names)} is now {number(overrun.times)} times your estimate. Undo takes that back."
+    done = f"The {what} of {listed(names)} is now {number(overrun.times)} times your estimate."
+    return f"{done} Undo takes that back.{by_step}"

@@ -12,6 +12,7 @@ from advisor.core.analysis.actuals import agent_step
 from advisor.core.analysis.course import Course
 from advisor.core.analysis.so_far import so_far
 from advisor.core.document.schema import TODAY
+from advisor.core.document.stated_numbers import table_at
 from advisor.core.report.reading import baseline, candidates, is_new, lacks_a_fee, today_name
 from advisor.forms.actuals import ActualForm, ProgressForm, RestoreMonthForm
 from advisor.models import Record
@@ -106,6 +107,7 @@ def _against_the_forecast(record: Record, data: RevisionData, course: Course) ->
     can_pay_back = data.chosen != baseline(data.results)["name"] and data.monthly_gain is not None
     rows = so_far(course) if can_pay_back else []
     found = recheck_and_note(record)
+    logged = agent_step(course.saved.document, data.chosen)
     shortlisted = {TODAY, data.chosen, *(each["name"] for each in candidates(data.results) if not lacks_a_fee(each))}
     return {
         "data": data,
@@ -117,7 +119,8 @@ def _against_the_forecast(record: Record, data: RevisionData, course: Course) ->
         "today_name": today_name(data.results),
         "is_new": is_new(data.results),
         "baseline_words": baseline_words(data.results),
-        "takes_a_log": agent_step(course.saved.document, data.chosen) is not None,
+        "takes_a_log": logged is not None,
+        "log_is_for": table_at(course.saved.document, logged).does if logged else None,
         "charts": actuals_charts(data.results, data.entry, course, rows),
         "payback": payback_so_far(data.results, rows),
     }

@@ -10,7 +10,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from advisor.accounts.access import Role, actor_name, is_alone, requires
+from advisor.charts.board import board_charts
 from advisor.charts.costs import main_charts
+from advisor.charts.flow import flow_of
 from advisor.core.report.reading import today_name
 from advisor.core.report.result import Result
 from advisor.drafts.answers import answered
@@ -22,6 +24,7 @@ from advisor.records import result_tables
 from advisor.records.basis import basis, inputs_in_use
 from advisor.records.data import RevisionData
 from advisor.records.details import detail_changes
+from advisor.records.job import Job
 from advisor.records.still_standing import status_now
 from advisor.services import sharing
 from advisor.services.refusals import NotSaved
@@ -49,24 +52,36 @@ def tables_context(result: Result, is_narrow: bool = False) -> dict[str, Any]:
     }
 
 
+def job_context(job: Job | None) -> dict[str, Any]:
+    """What records/_job.html needs, beside the result."""
+    return {"job": job, "flow": flow_of(job.result, job.pipeline)} if job else {}
+
+
 def frozen_context(revision: Revision, working_url: str) -> dict[str, Any]:
     """What records/_revision.html needs."""
     data, record = revision.data(), revision.record
-    return tables_context(data.results) | {
-        "now": status_now(data, record.later_than(revision), record.overturned),
-        "key_figures": result_tables.key_figures(data.results, data.chosen),
-        "flips": result_tables.flips_to_show(data.results)[:5],
-        "is_first_method": result_tables.is_first_method(data.results),
-        "data": data,
-        "result": data.results,
-        "verdict": data.results["verdict"],
-        "prices": data.prices,
-        "working_url": working_url,
-        "charts": main_charts(data.results, data.chosen, data.saved_at.date()),
-        "answers": answered(data.document),
-        "basis": basis(data),
-        "inputs": inputs_in_use(data),
-    }
+    return (
+        tables_context(data.results)
+        | job_context(Job.of(data))
+        | {
+            "now": status_now(data, record.later_than(revision), record.overturned),
+            "key_figures": result_tables.key_figures(data.results, data.chosen),
+            "flips": result_tables.flips_to_show(data.results)[:5],
+            "is_first_method": result_tables.is_first_method(data.results),
+            "data": data,
+            "result": data.results,
+            "verdict": data.results["verdict"],
+            "prices": data.prices,
+            "working_url": working_url,
+            "charts": main_charts(data.results, data.chosen, data.saved_at.date()),
+            "board_charts": []
+            if result_tables.lacks_task_numbers(data.results) or not data.results["options"]
+            else board_charts(data.results, data.chosen),
+            "answers": answered(data.document),
+            "basis": basis(data),
+            "inputs": inputs_in_use(data),
+        }
+    )
 
 
 @requires(Role.VIEWER)

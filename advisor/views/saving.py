@@ -12,11 +12,12 @@ from advisor.forms.records import figures_as_shown, nothing_saved, saved_values
 from advisor.forms.saving import SaveForm, values_from
 from advisor.models import Decision, Record, Revision
 from advisor.records.freezing import advice, ceilings_accepted
+from advisor.records.job import Job
 from advisor.services import records
 from advisor.services.refusals import NotSaved
 from advisor.services.what_if import STILL_TRYING, has_trial_numbers
 from advisor.views.lookups import decision_or_404
-from advisor.views.records import tables_context
+from advisor.views.records import job_context, tables_context
 from advisor.views.responses import kept_for_back
 from advisor.views.results import priced
 
@@ -62,6 +63,7 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
             form.add_error(None, str(error))
     layout = form.page_layout(request.get_full_path(), presenting=bool(request.GET.get("present")))
     context |= tables_context(assessment.result, is_narrow=True)
+    context |= job_context(Job(assessment.result, assessment.document) if assessment.document.board else None)
     return render(request, "records/save.html", context | {"form": form, "layout": layout})
 
 

@@ -2,6 +2,7 @@ import re
 
 from advisor.records.data import Objection, Poll, Safeguard
 from advisor.records.risks import RISKS, obliged_by
+from tests.boards import board_of
 from tests.helpers import case
 
 WORDY = "A long sentence that goes on about the work. " * 40
@@ -34,6 +35,27 @@ def crowded():
 
 def pages(page, paper):
     return re.findall(rb"/Count (\d+)", page.pdf(format=paper))
+
+
+def test_a_boards_memo_prints_on_one_page(page, saved_record, subtests):
+    usual = [f"Check the {at}th supplier's papers" for at in range(20)]
+    long = [f"{at} {WORDY[:90]}" for at in range(20)]
+    usual_details = {
+        "consequences": WORDY[:90],
+        "cost_accepted_by": "Finance",
+        "safeguards": fullest_details()["safeguards"],
+    }
+    boards = ["claims", *(board_of(names[:count]) for names in (usual, long) for count in (8, 20))]
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": ACROSS_A4, "height": 1000})
+    for at, given in enumerate(boards):
+        for details in (usual_details, fullest_details()):
+            page.goto(f"/records/{saved_record(given, **details).pk}/revisions/1/memo/")
+            with subtests.test(board=at, is_full=details is not usual_details):
+                assert [pages(page, paper) for paper in ("A4", "Letter")] == [[b"1"]] * 2
+                assert page.evaluate("document.documentElement.scrollWidth") <= ACROSS_A4
+                if at < 2 and details is usual_details:
+                    assert page.locator(".steps tbody tr").count() == page.locator(".flow li").count() + 1 > 6
 
 
 def test_the_fullest_memos_and_a_plan_each_print_on_one_page(page, saved_record, subtests):

@@ -17,6 +17,7 @@ from advisor.examples import example
 from advisor.exports import workbook
 from advisor.exports.workbook.lines import INCLUDES_CAPS, KNOWN_COST, TIMING, input_line
 from advisor.records.freezing import proposed
+from tests.boards import AWKWARD_NAMES, board_of
 from tests.exports.older import OLDER
 from tests.helpers import CASES, case, parsed, result
 
@@ -77,6 +78,27 @@ def committed():
     return given
 
 
+def with_a_board():
+    """Pipelines beside rivals that take the whole job, with caps, a log, reviews and fees."""
+    given = example("claims")
+    pipeline, scripts, workflow, agent = given["options"]
+    pipeline |= {"review_share": 0.2, "review_minutes": 3, "review_catch_share": 0.5}
+    pipeline["steps"][2] |= {"max_turns": 8, "build_hours": 200, "handoff_share": 0.35}
+    log = {"turns": [1, 1, 2, 2, 2], "success": [1, 0, 1, 0, 0], "input_tokens": [900] * 8, "output_tokens": [50] * 8}
+    workflow["steps"][0] |= {"shape": "agent", "runs": log, "max_turns": 1, "failures": "handed"}
+    workflow |= {"reference": False, "handoff_includes_caps": True, "fee_per_task": 0.1, "build_overrun": 1.5}
+    agent |= {"reference": False, "review_share": 0.1, "review_minutes": 2}
+    vendor = {"name": "Vendor", "fee_per_task": 1, "handoff_share": 0.3, "handoff_minutes": 9, "error_share": 0.02}
+    given["options"] = [pipeline, scripts, workflow, agent, vendor]
+    return given
+
+
+def with_a_running_pipeline():
+    given = with_a_board()
+    given["options"][2] |= {"running": True, "run_cost": 0.05}
+    return given
+
+
 @pytest.fixture(scope="module", autouse=True)
 def _before_a_price_doubles():
     with pytest.MonkeyPatch.context() as patch:
@@ -87,6 +109,7 @@ def _before_a_price_doubles():
 DOCUMENTS = {path.stem: case(path.stem) for path in sorted(CASES.glob("*.toml"))}
 DOCUMENTS |= {"demanding": demanding(), "running-and-new": running_and_new(), "dated": with_a_dated_price()}
 DOCUMENTS |= {"piloted": piloted(), "committed": committed()}
+DOCUMENTS |= {"board": with_a_board(), "board-running": with_a_running_pipeline(), "names": board_of(AWKWARD_NAMES)}
 BUSIER = {"per_month": 2500, "hourly_rate": 55, "builder_rate": 130, "life_months": 30, "tie_margin": 0.2}
 BUSIER |= {"growth": 0.4, "growth_per": "year", "discount_rate": 0.1, "freed_time_used": 0.7}
 QUIETER = {"per_month": 90, "builder_rate": 150, "flaw_share": 0.1, "error_cost": 3, "tie_margin": 0.5}
@@ -121,6 +144,14 @@ TRIALS += [("calendar-build-or-buy", *lever) for lever in LEVERS] + [
     ("running-and-new", "One call", {"handoff_minutes": 4}),
     ("demanding", "Capped", {"handoff_share": 0.5, "build_hours": 10, "review_share": 0.9}),
     ("demanding", "Two fallbacks", {"rescues": 0.9}),
+    ("board", None, {}),
+    ("board", "Pipeline", {"handoff_includes_caps": False, "review_share": 0.6}),
+    ("board", "One agent for everything", {"handoff_share": 0.05}),
+    *((name, (None, "Trace the fault"), {"minutes": 35, "share": 0.6}) for name in ("board", "board-running")),
+    ("board", (None, "Approve a replacement"), {"minutes": 9}),
+    ("board", ("Pipeline", "Trace the fault"), {"handoff_share": 0.7, "build_hours": 90, "error_share": 0.2}),
+    ("board", ("Pipeline", "Look up the sale"), {"handoff_minutes": 7}),
+    ("board", ("Pipeline", "Read the claim"), {"automated": 0}),
 ]
 
 
@@ -131,10 +162,38 @@ def rows_of(sheet):
     return {row[0].value: row[1:] for row in sheet.iter_rows()}
 
 
+ON_THE_BOARD = {
+    "share": 1,
+    "minutes": 2,
+    "automated": 2,
+    "build_hours": 3,
+    "handoff_share": 4,
+    "handoff_minutes": 5,
+    "error_share": 6,
+}
+
+
+def change_the_board(sheet, given, pipeline, row, changes):
+    """Of a row, or of that pipeline's step for it."""
+    names = [cell.value for cell in sheet["A"]]
+    cells = sheet[names.index(row, names.index(pipeline or "The job")) + 1]
+    tables = next((each["steps"] for each in given["options"] if each["name"] == pipeline), given["board"])
+    table = next(each for each in tables if each.get("does", each.get("name")) == row)
+    for key, value in changes.items():
+        cells[ON_THE_BOARD[key]].value = table[key] = value
+    if "automated" in changes:
+        tables.remove(table)
+
+
 def change(book, given, owner, changes):
     """In the workbook and in the document alike."""
+    if isinstance(owner, tuple):
+        change_the_board(book["Board"], given, *owner, changes)
+        return
     rows = rows_of(book["Costs"])
     for key, value in changes.items():
+        if key == "flaw_share" and "board" in given:
+            continue
         if owner is None and key in book.defined_names:
             [(sheet, cell)] = book.defined_names[key].destinations
             book[sheet][cell.replace("$", "")] = given.setdefault("task", {})[key] = value
@@ -249,7 +308,7 @@ def test_a_preview_shows_in_every_cell_what_its_formula_comes_to(recomputed, sub
             openpyxl.load_workbook(each, data_only=True) for each in (path.parents[1] / f"{name}.xlsx", path)
         )
         with subtests.test(name=name):
-            for cell in (cell for sheet in ("Costs", "Months") for row in saved[sheet] for cell in row):
+            for cell in (cell for sheet in saved for row in sheet for cell in row):
                 if isinstance(cell.value, int | float):
                     found = again[cell.parent.title][cell.coordinate].value
                     assert found == pytest.approx(cell.value, rel=1e-9, abs=1e-6), cell
@@ -289,6 +348,13 @@ def test_a_revision_of_an_older_method_shows_what_it_stored_and_has_no_months(na
 def test_a_new_product_is_never_done_by_hand(export):
     sheet = openpyxl.load_workbook(export(case("advice-new-product"), "xlsx"))["Costs"]
     assert not [cell.value for row in sheet for cell in row if "by hand" in str(cell.value).lower()]
+
+
+def test_a_steps_name_is_never_a_formula(export):
+    cells = openpyxl.load_workbook(export(DOCUMENTS["names"], "xlsx"))["Board"]["A"]
+    assert [(cell.value, cell.data_type) for cell in cells if cell.value in AWKWARD_NAMES] == [
+        (name, "s") for name in AWKWARD_NAMES
+    ] * 2
 
 
 def test_users_text_is_never_a_formula(export):

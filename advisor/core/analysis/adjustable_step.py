@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
+from advisor.core.document.board import Row
 from advisor.core.document.calls import Replay
 from advisor.core.document.schema import Option, Path
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.pricing.comparison import Comparison, Priced
+from advisor.core.pricing.pipeline import share_of_the_job
 from advisor.core.pricing.run import PricedStep, price_step
 
 GOOD_ENOUGH = 0.01  # a setting that costs within this share of the best one is not worth changing
@@ -33,6 +35,16 @@ class AdjustableStep:
     @property
     def bill(self) -> Any:
         return self.priced.bill
+
+    @property
+    def row(self) -> Row | None:
+        """Of the board, when the option is a pipeline."""
+        return self.comparison.document.row_named(self.step.does)
+
+    @property
+    def part_of_the_job(self) -> float:
+        """By the minutes. A pipeline's other steps must not make this one's settings look too small to matter."""
+        return float(share_of_the_job(self.comparison.document.task, self.row.minutes_a_task)) if self.row else 1
 
     def path(self, key: str) -> Path:
         return ("options", self.position, "steps", self.at, key)

@@ -46,7 +46,7 @@ def at_each_cap(adjustable: AdjustableStep) -> tuple[list[dict[str, float]], int
         longest = min(adjustable.turn_percentile(1 if step.runs else 0.999), counts.MOST)
         tried = list(range(1, counts.MOST + 1))
         lifetimes = adjustable.option_with(max_turns=np.array(tried)).flow.lifetime
-    suggested = tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH)))]
+    suggested = tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH * adjustable.part_of_the_job)))]
     own = getattr(step, key)
     own_if_near = [own] if own and own <= 3 * longest + 50 else []
     highest = min(max([longest + 2, *own_if_near]), counts.MOST)

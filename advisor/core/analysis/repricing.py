@@ -6,10 +6,12 @@ from typing import Any
 from advisor.core.analysis.actuals import Invoiced, Measured, agent_step
 from advisor.core.analysis.course import Course
 from advisor.core.analysis.price_history import known_costs_now
+from advisor.core.analysis.step_handoffs import shared_out
 from advisor.core.document.schema import FEES, Document, Option, Path
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.pricing.cash_flow import CashFlow
-from advisor.core.pricing.comparison import BY_HAND, Comparison
+from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
+from advisor.core.pricing.pipeline import rows_done
 from advisor.core.resolving.like import taken_keys
 from advisor.core.resolving.resolve import fixed
 
@@ -35,10 +37,11 @@ def repriced(course: Course, measured: Measured, values: Values) -> tuple[Compar
     def scale_rivals(key: str, overrun: float, most: float) -> None:
         """What we got wrong about the chosen option, we most likely got wrong about a rival that we only guessed."""
         for index, rival in enumerate(stated.options):
-            if rival.reference:
+            if rival.reference or overrun <= 1 or index == chosen:
                 continue
-            is_guessed = rival.origin(key).kind in ("guess", "taken") or key in taken_keys(rival)
-            if overrun > 1 and index != chosen and is_guessed:
+            if rival.is_pipeline:
+                values.update(_with_its_guesses_scaled(rival, index, key, overrun))
+            elif rival.origin(key).kind in ("guess", "taken") or key in taken_keys(rival):
                 values["options", index, key] = min(getattr(document.options[index], key) * overrun, most)
 
     if chosen == BY_HAND:
@@ -56,23 +59,48 @@ def repriced(course: Course, measured: Measured, values: Values) -> tuple[Compar
     if measured.handoffs is not None:
         forecast = saved.options[chosen].money.handoff_share
         scale_rivals("handoff_share", measured.handoffs / forecast if forecast > 0 else 1, 1)
-        # Caps, checks and fallbacks move tasks too, so find the option's own share that gives the measured total.
-        # The total is a straight line in it, unless the share includes the capped runs.
-        own = ("options", chosen, "handoff_share")
+        as_forecast = priced().options[chosen] if option.is_pipeline else None
         if option.handoff_includes_caps:
             values["options", chosen, "handoff_includes_caps"] = False
         for at, logged in enumerate(option.steps):
             if logged.logged_failures == "handed" and not logged.is_fallback:  # the real months are the newer measure
                 values["options", chosen, "steps", at, "failures"] = None
-        ends = []
-        for share in (0, 1):
-            values[own] = share
-            ends.append(priced().options[chosen].money.handoff_share)
-        values[own] = (measured.handoffs - ends[0]) / (ends[1] - ends[0]) if ends[1] > ends[0] else 1
+        if as_forecast:
+            shares = _of_the_steps(document, as_forecast, priced().options[chosen], measured.handoffs)
+            values |= {("options", chosen, "steps", at, "handoff_share"): share for at, share in enumerate(shares)}
+        else:
+            # Caps, checks and fallbacks move tasks too, so find the option's own share that gives the measured total.
+            # The total is a straight line in it, unless the share includes the capped runs.
+            own, ends = ("options", chosen, "handoff_share"), []
+            for share in (0, 1):
+                values[own] = share
+                ends.append(priced().options[chosen].money.handoff_share)
+            values[own] = (measured.handoffs - ends[0]) / (ends[1] - ends[0]) if ends[1] > ends[0] else 1
     now = priced()
     if measured.model_bill is not None:
         now = Comparison.of(now.document, {chosen: now.options[chosen].run.costing(measured.model_bill)})
     return now, values
+
+
+def _with_its_guesses_scaled(pipeline: Option, position: int, key: str, overrun: float) -> Values:
+    """Of a rival, whose steps the team may have estimated one by one."""
+    if key == "build_hours":
+        guessed = sum(table.own(key).value for table in (pipeline, *pipeline.steps) if table.is_guess(key))
+        return {("options", position, key): pipeline.build_hours + guessed * (overrun - 1)} if guessed else {}
+    return {
+        ("options", position, "steps", at, key): min(step.handoff_share * overrun, 1)
+        for at, step in enumerate(pipeline.steps)
+        if step.origin(key).kind == "guess"
+    }
+
+
+def _of_the_steps(document: Document, as_forecast: Priced, now: Priced, interrupted: float) -> list[float]:
+    """Each step's own share of hand-offs. `now` has its capped runs on top of that, so they are taken out of it."""
+    handed = {done.row.name: done.handed for done in rows_done(document.board, as_forecast.option, as_forecast.run)}
+    steps = now.option.steps
+    moved = shared_out(interrupted, [step.share for step in steps], [handed[str(step.does)] for step in steps])
+    capped = [priced.gates[-1].capped_share or 0 for priced in now.run.steps]
+    return [(share - cut) / (1 - cut) if cut < 1 else 1 for share, cut in zip(moved, capped, strict=True)]
 
 
 def _as_invoiced(option: Option, invoiced: Invoiced) -> dict[str, float]:

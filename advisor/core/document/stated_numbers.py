@@ -74,6 +74,8 @@ def stated_numbers(document: Document) -> Iterator[Stated]:
             if is_lent or is_beneath_a_pilot or table.origin(key) is STARTING or value is None:
                 continue
             owner = _owner(document, path)
+            if key == "build_hours" and getattr(table, "is_pipeline", False):
+                owner = f"what joins the steps of {owner}"
             if described.many:
                 for index, item in enumerate(value):
                     yield Stated((*path, key, index), str(name / key / index), described, item, owner, origin)

@@ -30,9 +30,12 @@ def in_place_of(document: Document, option: Option, key: str, own: Resolved) -> 
 
 def can_be_scaled(option: Option, key: str) -> bool:
     """Only the team's own estimate is. What was counted or measured, or runs today, is no estimate."""
+    if option.is_pipeline:  # its whole build is scaled, and it has no share of hand-offs of its own
+        is_estimated = all(step.origin(key).kind in ("typed", "copied", "carried") for step in option.steps)
+        return key == "build_hours" and is_estimated and not option.running
     value, origin = option.own(key)
     is_measured = isinstance(value, CountedShare) or option.origin(key).kind == "pilot"
-    return origin.kind in ("typed", "copied") and not (is_measured or option.running or option.is_pipeline)
+    return origin.kind in ("typed", "copied") and not (is_measured or option.running)
 
 
 def _measured(document: Document, option: Option, key: str) -> Num:

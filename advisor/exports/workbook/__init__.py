@@ -2,7 +2,7 @@
 
 `lines` says what the Costs sheet holds, `columns` what each cell comes to, `choice` how the best is picked, and
 `costs_sheet` where it all stands. `month_columns` and `months_sheet` do as much for the Months sheet, and `timing`
-joins the two.
+joins the two. `board_sheet` has a board's rows, and the steps of its pipelines.
 """
 
 import io

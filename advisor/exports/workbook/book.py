@@ -1,7 +1,7 @@
 """The workbook's file and its looks, and the one safe way to write text in it."""
 
 import io
-from typing import Any
+from typing import Any, NamedTuple
 
 from xlsxwriter import Workbook
 
@@ -26,6 +26,18 @@ _LOOKS = {
 }
 
 
+Value = float | str | None  # None is "no price", and "" an empty cell
+
+
+class Cell(NamedTuple):
+    value: Value
+    formula: str = ""
+    look: str = "formula"
+
+
+Cells = dict[str, Cell]  # by each line's key
+
+
 class Book:
     def __init__(self, target: io.BytesIO) -> None:
         self.book = Workbook(target, {"in_memory": True})
@@ -41,3 +53,14 @@ class Book:
         """Always as a string: `write` would turn text that starts with = into a formula."""
         # XlsxWriter takes a string in <r> tags for ready-made XML.
         sheet.write_string(row, column, f"{text} " if text.startswith("<r>") else text, self.look(kind, unit))
+
+    def cell(self, sheet: Any, row: int, column: int, cell: Cell, unit: str) -> None:
+        """Its formula has real addresses by now."""
+        if cell.value is not None and cell.formula:
+            sheet.write_formula(row, column, f"={cell.formula}", self.look(cell.look, unit), cell.value)
+        elif cell.value == "":
+            sheet.write_blank(row, column, None, self.look(cell.look, unit))
+        elif cell.value is None or isinstance(cell.value, str):
+            self.text(sheet, row, column, cell.value or "no price", cell.look, unit)
+        else:
+            sheet.write_number(row, column, cell.value, self.look(cell.look, unit))

@@ -4,7 +4,7 @@ A name in braces that starts with `all_` is that line across every column. MIN p
 """
 
 from advisor.core.pricing.money import TIE
-from advisor.exports.workbook.columns import Cell, Cells
+from advisor.exports.workbook.book import Cell, Cells
 from advisor.exports.workbook.lines import Line
 
 LINES = {

@@ -5,32 +5,21 @@ Previews never recompute. The money is as the revision stored it, and the core g
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from advisor.core.document.schema import Option, Task
+from advisor.core.document.schema import Document, Option, Task
 from advisor.core.document.starting import UPKEEP_SHARE_A_YEAR
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.later_prices import mean_over_life
-from advisor.core.pricing.money import handoff_minutes
+from advisor.core.pricing.money import ending_of, handoff_minutes
 from advisor.core.pricing.outcomes import Gate, finished_share, outcomes
 from advisor.core.pricing.run import PricedStep
 from advisor.core.report.reading import gain_of, has_calendar
 from advisor.core.report.result import OptionResult, Result
 from advisor.core.resolving.like import SCALED, taken_keys
 from advisor.exports.workbook import lines
-
-Value = float | str | None  # None is "no price", and "" an empty cell
-
-
-class Cell(NamedTuple):
-    value: Value
-    formula: str = ""
-    look: str = "formula"
-
-
-Cells = dict[str, Cell]  # by each line's key
+from advisor.exports.workbook.book import Cell, Cells, Value
 
 
 def todays_cells(comparison: Comparison, result: Result) -> Cells:
@@ -48,12 +37,15 @@ def todays_cells(comparison: Comparison, result: Result) -> Cells:
     return {key: Cell(values[key], formula) for key, formula in formulas.items()}
 
 
-def options_cells(task: Task, source: Option | None, priced: Priced, entry: OptionResult, result: Result) -> Cells:
+def options_cells(
+    document: Document, source: Option | None, priced: Priced, entry: OptionResult, result: Result
+) -> Cells:
     """`source` is the option that it is like, when that one has a column too."""
-    stated, values = priced.option, _computed_values(task, priced, entry) | {"gain": gain_of(result, entry)}
-    formulas = lines.formulas(task, has_calendar(result))
+    task, stated = document.task, priced.option
+    values = _computed_values(document, priced, entry) | {"gain": gain_of(result, entry)}
+    formulas = lines.formulas(task, has_calendar(result), bool(document.board))
     cells = {key: Cell(value, formulas[key].formula) for key, value in values.items() if key in formulas}
-    cells |= _inputs(task, priced.option) | _fixed(task, priced, entry)
+    cells |= _inputs(document, stated) | _fixed(task, priced, entry)
     if source and (like := entry.get("like")):
         cells["ratio"] = Cell(like["ratio"], look="fixed")
         for key in taken_keys(stated):
@@ -74,8 +66,8 @@ def options_cells(task: Task, source: Option | None, priced: Priced, entry: Opti
     return cells
 
 
-def _computed_values(task: Task, priced: Priced, entry: OptionResult) -> dict[str, Value]:
-    monthly, shares = entry["monthly"], outcomes(task, priced.option, priced.run.gates)
+def _computed_values(document: Document, priced: Priced, entry: OptionResult) -> dict[str, Value]:
+    monthly, (shares, _) = entry["monthly"], ending_of(document.task, document.board, priced.option, priced.run)
     never_pays_back = entry["saving"] is not None and entry["payback_months"] is None
     fees = None if known(shares.handed) is None else monthly["fees"]  # its formula needs the hand-offs
     return {
@@ -109,12 +101,13 @@ def _finished(option: Option, gates: Sequence[Gate]) -> float:
     return finished_share(option.handoff_share, gates, option.caps_are_inside)
 
 
-def _inputs(task: Task, option: Option) -> Cells:
+def _inputs(document: Document, option: Option) -> Cells:
     cells = {key: Cell(getattr(option, key), look="input") for key in lines.OPTION_INPUTS}
     cells["handoff_includes_caps"] = Cell(int(option.caps_are_inside), look="input")
     cells["known_cost"] = Cell("" if option.run_cost is None else option.run_cost, look="input")
     if option.handoff_minutes is None:
-        by_hand = Cell(handoff_minutes(task, option), "minutes_by_hand")
+        task, board = document.task, document.board
+        by_hand = Cell(handoff_minutes(task, option, board), lines.NOT_FOR_PEOPLE if board else "minutes_by_hand")
         cells["handoff_minutes"] = Cell("", look="input") if task.is_new else by_hand
     return cells
 

@@ -3,15 +3,17 @@
 from xlsxwriter.utility import xl_range_abs, xl_rowcol_to_cell
 
 from advisor.core.document.inputs import inputs_of
-from advisor.core.document.schema import TODAY, Task
+from advisor.core.document.schema import TODAY, Option, Task
+from advisor.core.document.steps import OF_A_ROW
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.money import worth_of_a_result
 from advisor.core.report.reading import has_calendar, is_in_field, lacks_a_fee, shown_name
-from advisor.drafts.stated_inputs import stated_inputs
+from advisor.drafts.stated_inputs import StatedInput, stated_inputs
 from advisor.exports.workbook import choice, lines
-from advisor.exports.workbook.book import Book
-from advisor.exports.workbook.columns import Cell, Cells, options_cells, todays_cells
+from advisor.exports.workbook.board_sheet import BoardSheet
+from advisor.exports.workbook.book import Book, Cell, Cells
+from advisor.exports.workbook.columns import options_cells, todays_cells
 from advisor.exports.workbook.months_sheet import MonthsSheet
 from advisor.exports.workbook.timing import for_one_task, timing_cells
 from advisor.records import result_tables
@@ -49,6 +51,9 @@ class CostsSheet:
         running = (self.comparison.options[at] for at in self.positions if at == self.comparison.baseline)
         self.baseline = next((each.option.name for each in running if known(each.money.total) is not None), TODAY)
         self.months = MonthsSheet(self.flows, self.baseline) if has_calendar(data.results) else None
+        priced = [(self.comparison.options[at], data.results["options"][at]) for at in self.positions]
+        pipelines = [pair for pair in priced if pair[0].option.is_pipeline]
+        self.board = BoardSheet(self.document, pipelines) if self.document.board else None
         self.rows: dict[str, int] = {}  # by each line's key
         self.units: dict[str, str] = {}
 
@@ -67,6 +72,9 @@ class CostsSheet:
         self._write_remarks()
         self._write_origins()
         self._write_best()
+        if self.board:
+            row = self.rows["handoff_includes_caps"]
+            self.board.write(self.book, lambda name: f"Costs!{_absolute(row, self.columns[name])}")
         if self.months:
             self._write_months(self.months, columns)
 
@@ -109,6 +117,12 @@ class CostsSheet:
             if key == "value_per_task" and "revenue_per_month" in self.task_inputs:
                 look, origin = self.book.look("formula", line.unit), "the revenue, over the tasks"
                 self.sheet.write_formula(row, 1, f"={lines.WORTH_FROM_REVENUE}", look, worth_of_a_result(task))
+            elif key == "minutes_by_hand" and self.board:
+                look, origin = self.book.look("formula", line.unit), "the sum of the Board sheet"
+                self.sheet.write_formula(row, 1, f"={self.board.minutes_by_hand}", look, value)
+            elif key == "flaw_share" and self.board:
+                self.sheet.write(row, 1, value, self.book.look("fixed", line.unit))
+                origin = "a board has none"
             else:
                 self.sheet.write(row, 1, value, look)  # a number, a blank, or one of our own choices
             self.book.text(self.sheet, row, 2, origin, "aside")
@@ -136,7 +150,7 @@ class CostsSheet:
     def _write_labels(self) -> None:
         """The sections' headings and their lines' labels. This settles each line's row."""
         most_changes = max((len(self.comparison.options[at].run.later) for at in self.positions), default=0)
-        sections = lines.sections(self.document.task, self.options, most_changes, bool(self.months))
+        sections = lines.sections(self.document, self.options, most_changes, bool(self.months))
         if self.picks_the_best:
             sections["Which is best"] = choice.LINES
         row = _TASK_ROW + len(self.task_inputs)
@@ -159,7 +173,9 @@ class CostsSheet:
         for position, option in zip(self.positions, self.options, strict=True):
             entry = results["options"][position]
             source = document.lender_of(option) if option.like in self.columns else None
-            columns.append(options_cells(document.task, source, comparison.options[position], entry, results))
+            columns.append(options_cells(document, source, comparison.options[position], entry, results))
+            if self.board and option.is_pipeline:
+                columns[-1] |= self.board.cells_of(option.name)
             if self.months:
                 columns[-1] |= timing_cells(option, self.flows[option.name], entry, self.columns)
             competes.append(is_in_field(entry))
@@ -176,15 +192,8 @@ class CostsSheet:
         kind = "result" if key in lines.headline_lines(self.document.task) else cell.look
         # An imported revision may hold figures for an option that its document can't price, and so has no months.
         lacks_months = "{months_" in cell.formula and "months_present" not in addresses
-        if cell.value is not None and cell.formula and not lacks_months:
-            spelled = f"={cell.formula.format(**addresses)}"
-            self.sheet.write_formula(row, column, spelled, self.book.look(kind, unit), cell.value)
-        elif cell.value == "":
-            self.sheet.write_blank(row, column, None, self.book.look(kind, unit))
-        elif cell.value is None or isinstance(cell.value, str):
-            self.book.text(self.sheet, row, column, cell.value or "no price", kind, unit)
-        else:
-            self.sheet.write_number(row, column, cell.value, self.book.look(kind, unit))
+        spelled = "" if cell.value is None or lacks_months else cell.formula.format(**addresses)
+        self.book.cell(self.sheet, row, column, Cell(cell.value, spelled, kind), unit)
 
     def _write_remarks(self) -> None:
         """As they were saved. The winner's tag is left to the formula that picks it."""
@@ -204,6 +213,7 @@ class CostsSheet:
                 for row in self.stated
                 if row.owner == option.name and row.key in self.rows and row.source
             ]
+            + _guessed_of_the_steps(self.stated, option)
             for option in self.options
         }
         for name, origins in told.items():
@@ -231,6 +241,11 @@ class CostsSheet:
             if like in self.columns:
                 found[f"like_{key}"] = xl_rowcol_to_cell(row, self.columns[like])
         return found
+
+
+def _guessed_of_the_steps(stated: list[StatedInput], option: Option) -> list[str]:
+    guessed = (row for row in stated if row.option == option.name != row.owner and row.is_guess)
+    return list(dict.fromkeys(f"{row.label}, of some step: a guess" for row in guessed if row.key in OF_A_ROW))
 
 
 def _absolute(row: int, column: int) -> str:

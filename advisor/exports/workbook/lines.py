@@ -8,7 +8,7 @@ Months sheet.
 from typing import NamedTuple
 
 from advisor.core.document.inputs import Input, inputs_of
-from advisor.core.document.schema import Option, Task
+from advisor.core.document.schema import Document, Option, Task
 from advisor.core.pricing.cash_flow import PAYBACK_MONTHS
 from advisor.core.resolving.guesses import HOURS_A_MONTH
 from advisor.records.basis import FEE_TERMS
@@ -52,6 +52,7 @@ FIXED = {
     "sound_passing": Line("Sound tasks that pass its steps' checks", "share"),
 }
 RATIO = Line("Starting hours, over those of the option that it is like", "number")
+AFTER_REVIEW = "(1-{review_share}*{review_catch_share})"
 FORMULAS = {
     "finished": Formula(
         "Tasks that it finishes",
@@ -66,7 +67,7 @@ FORMULAS = {
     "wrong": Formula(
         "Wrong results that get through",
         "share",
-        "({missed}+{sound}*{error_share})*(1-{review_share}*{review_catch_share})",
+        "({missed}+{sound}*{error_share})*" + AFTER_REVIEW,
     ),
     "cost": Formula("Mean cost of a run", "run_money", "IF(ISNUMBER({known_cost}),{known_cost},{run_cost})"),
     "model": Formula("Model bill a month", "money", "per_month*{cost}"),
@@ -147,6 +148,18 @@ NEW_PRODUCT_FORMULAS = {
     "net_earned": Formula("Earns a month, after costs", "money", "{today_total}-{total}"),
     "lifetime_earned": Formula("Earns over its life, net", "money", "{today_lifetime}-{lifetime}"),
 }
+# On a board, these are for an option that takes the whole job. A pipeline's come from the Board sheet.
+NOT_FOR_PEOPLE = "minutes_by_hand-minutes_for_people"
+BOARD_FORMULAS = {
+    "handed": FORMULAS["handed"]._replace(label="Tasks on which it interrupts someone"),
+    "to_people": Formula(
+        "Share of the job that people do",
+        "share",
+        f"IF(minutes_by_hand>0,(minutes_for_people+{{handed}}*({NOT_FOR_PEOPLE}))/minutes_by_hand,0)",
+    ),
+    "hours": FORMULAS["hours"]._replace(formula=FORMULAS["hours"].formula + "+per_month*minutes_for_people/60"),
+    "errors": NEW_PRODUCT_FORMULAS["errors"],
+}
 TODAY_FORMULAS = {
     "hours": "per_month*minutes_by_hand/60",
     "total": "per_month*(minutes_by_hand/60*hourly_rate+error_share_by_hand*error_cost)+{unused}",
@@ -179,9 +192,9 @@ def task_line(task: Task, key: str) -> Line:
     return input_line(inputs_of(Task)[key])
 
 
-def formulas(task: Task, has_calendar: bool) -> dict[str, Formula]:
+def formulas(task: Task, has_calendar: bool, has_a_board: bool = False) -> dict[str, Formula]:
     over_the_life = CALENDAR_FORMULAS if has_calendar else FLAT_FORMULAS
-    return FORMULAS | over_the_life | (NEW_PRODUCT_FORMULAS if task.is_new else {})
+    return FORMULAS | over_the_life | (NEW_PRODUCT_FORMULAS if task.is_new else BOARD_FORMULAS if has_a_board else {})
 
 
 def headline_lines(task: Task) -> tuple[str, ...]:
@@ -225,9 +238,14 @@ def _price_change_lines(count: int) -> dict[str, Line]:
     return changes and changes | {"cost_over_life": Line("Mean cost of a run, over the life", "run_money")}
 
 
-def sections(task: Task, options: list[Option], price_changes: int, has_calendar: bool) -> dict[str, dict[str, Line]]:
+def sections(
+    document: Document, options: list[Option], price_changes: int, has_calendar: bool
+) -> dict[str, dict[str, Line]]:
     """The lines that have a cell for each option, by heading and then by key, from the top down."""
-    computed = {key: Line(line.label, line.unit) for key, line in formulas(task, has_calendar).items()}
+    task = document.task
+    computed = {
+        key: Line(line.label, line.unit) for key, line in formulas(task, has_calendar, bool(document.board)).items()
+    }
     leading = [key for key in headline_lines(task) if key in computed]
     inputs = {key: input_line(inputs_of(Option)[key]) for key in OPTION_INPUTS}
     fees = {key: inputs.pop(key) for key in FEE_TERMS}

@@ -8,7 +8,7 @@ from advisor.core.figure import known
 from advisor.core.pricing.cash_flow import CashFlow
 from advisor.core.report.result import OptionResult
 from advisor.core.resolving.guesses import CONTRACT_MONTHS, usual_months
-from advisor.exports.workbook.columns import Cell, Cells, Value
+from advisor.exports.workbook.book import Cell, Cells, Value
 from advisor.exports.workbook.lines import CALENDAR_FORMULAS
 
 _OWN_OR = "IF(ISNUMBER({{{key}}}),{{{key}}},{otherwise})"

@@ -36,6 +36,8 @@ class Choice:
     def only_assists(self) -> bool:
         """A person still reads every result, as they do today."""
         option = self.option
+        if self.result.get("board"):  # people still do some of its steps
+            return False
         return bool(option and option.review_share == 1 and not option.handoff_share and not self.task.is_new)
 
     def case_of(self, entry: OptionResult | None) -> CashCase | None:

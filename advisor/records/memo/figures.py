@@ -1,6 +1,7 @@
 """What the choice comes to: the key figures, the case in cash alone, and the table by quarter."""
 
 import math
+from dataclasses import replace
 from typing import NamedTuple
 
 from advisor.core.display import about_hours, payback, percent, show, symbol
@@ -162,6 +163,11 @@ def quarters(choice: Choice) -> Evidence:
     note = f"Amounts are in {symbol(choice.data.currency).strip()}{_SCALES[scale]}, not discounted, "
     note += f"against {baseline_words(choice.result)}."
     return Evidence("By quarter", ["Months", *periods, "In all"], rows, note)
+
+
+def in_brief(by_quarter: Evidence) -> Evidence:
+    """Only the position so far, to make room for a board's steps."""
+    return replace(by_quarter, rows=by_quarter.rows[-1:])
 
 
 def _lines(choice: Choice, in_all: Sums) -> dict[str, tuple[str, int]]:

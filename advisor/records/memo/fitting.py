@@ -16,6 +16,8 @@ _PAGE, _HEAD_AND_SIGNATURE = 66, 6
 _ACROSS, _ACROSS_A_TITLE, _ACROSS_A_REMARK, _ACROSS_A_NAME, _ACROSS_A_REASON = 118, 70, 31, 26, 46
 _A_TITLE_LINE, _A_ROW, _A_SMALL_LINE, _A_GAP = 1.6, 1.1, 0.9, 0.3
 _LONGEST = 5 * _ACROSS  # so that no part crowds out the rest
+IN_SMALLER_TYPE = 4  # the further lines that a board's memo has
+_A_LONG_CELL = 14
 _SPARE_FOR_LARGER_TYPE = 10
 _MORE, _ONLY_THERE = "(More in the record.)", "Too long for this page: see the record."
 
@@ -46,13 +48,23 @@ def _lines(text: str, across: int) -> int:
     return math.ceil(width(text) / across)
 
 
+def _lines_of(table: Evidence) -> float:
+    return (len(table.rows) + 1) * _A_ROW + 1 + _lines(table.note, _ACROSS) if table.rows else 0
+
+
+def lines_of_the_steps(table: Evidence) -> float:
+    """When its columns are too wide for the page, any row with a long cell may wrap."""
+    widths = [max(map(width, column)) + 2 for column in zip(table.headings, *table.rows, strict=True)]
+    wrapped = sum(max(map(width, row)) > _A_LONG_CELL for row in table.rows) if sum(widths) > _ACROSS else 0
+    return _lines_of(table) + wrapped * _A_SMALL_LINE
+
+
 def room_beside(title: str, notice: str, remarks: list[str], quarters: Evidence, compared: Evidence) -> float:
     """The lines that are left for the paragraphs."""
     taken = _HEAD_AND_SIGNATURE + _lines(title, _ACROSS_A_TITLE) * _A_TITLE_LINE
     taken += _lines(notice, _ACROSS) + 1 if notice else 0
     taken += 4 + max(_lines(remark, _ACROSS_A_REMARK) for remark in remarks) * _A_SMALL_LINE if remarks else 0
-    for table in (quarters, compared):
-        taken += (len(table.rows) + 1) * _A_ROW + 1 + _lines(table.note, _ACROSS) if table.rows else 0
+    taken += _lines_of(quarters) + _lines_of(compared)
     for name, *_, reason in compared.rows:
         taken += (max(_lines(name, _ACROSS_A_NAME), _lines(reason, _ACROSS_A_REASON)) - 1) * _A_SMALL_LINE
     return _PAGE - taken

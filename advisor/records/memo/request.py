@@ -3,9 +3,9 @@
 import datetime
 import math
 
-from advisor.core.display import about_hours, listed, number, percent, show
+from advisor.core.display import about_hours, counted, listed, number, percent, show
 from advisor.core.questions.wording import QUOTE_NAME
-from advisor.core.report.reading import baseline, has_calendar, is_new
+from advisor.core.report.reading import baseline, has_calendar, is_new, is_pipeline
 from advisor.core.report.result import OptionResult
 from advisor.records.basis import FEE_TERMS
 from advisor.records.memo.choice import Choice
@@ -95,6 +95,18 @@ def _what_it_is(entry: OptionResult) -> str:
     """For a reader who has never heard of the shape."""
     if entry["quote"]:
         return "A vendor's product, bought and not built."
+    if is_pipeline(entry):
+        on_a_model = sum(shape != "script" for shape in entry["shapes"])
+        steps_in_all = (
+            "its one step"
+            if len(entry["steps"]) == 1
+            else f"{'all' if on_a_model == len(entry['steps']) else counted(on_a_model)} of its {counted(len(entry['steps']))} steps"
+        )
+        return (
+            f"A system of our own, with an AI model in {steps_in_all}."
+            if on_a_model
+            else "A system of our own: ordinary code, with no AI model."
+        )
     steps = [_IN_PLAIN_WORDS[shape] for shape in entry["shapes"] if shape in _IN_PLAIN_WORDS]
     return f"A system of our own: {', then '.join(steps)}." if 0 < len(steps) <= 2 else "A system of our own."
 
@@ -118,7 +130,12 @@ def _volume(choice: Choice) -> str:
 
 def _peoples_part(choice: Choice) -> list[str]:
     hours = choice.entry["monthly"].get("hours") if choice.entry else None
-    return [f"Hand-offs and reviews take about {about_hours(hours)} a month, at that volume."] if hours else []
+    what = (
+        "Hand-offs, reviews and the steps that stay with people"
+        if "board" in choice.result
+        else "Hand-offs and reviews"
+    )
+    return [f"{what} take about {about_hours(hours)} a month, at that volume."] if hours else []
 
 
 def _the_work(choice: Choice) -> str:
@@ -131,4 +148,6 @@ def _the_work(choice: Choice) -> str:
             f"It helps with {_volume(choice)}. A person still reads every one, in {after} where by hand it is {before}."
         )
     fate = f"leaves {percent(share)} unfinished" if is_new(choice.result) else f"hands {percent(share)} to a person"
+    if choice.entry and is_pipeline(choice.entry):
+        fate = f"interrupts someone on {percent(share)} of them"
     return f"It takes on {_volume(choice)}, and {fate}."

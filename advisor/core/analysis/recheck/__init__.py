@@ -63,7 +63,7 @@ def recheck(course: Course, at_todays_prices: Document, results: Result, newest_
         remaining_months=standing.life,
         changes=changes,
         options=[_row(standing, position) for position in (BY_HAND, *range(len(as_saved.options)))],
-        values=_for_a_successor(standing),
+        values=_with_builds_by_step(_for_a_successor(standing), standing),
         notes=notes,
         needs_a_look=[] if standing.is_overturned else reasons_to_look(standing) + newly_deprecated,
     )
@@ -93,6 +93,22 @@ def _for_a_successor(standing: Standing) -> dict[Path, Any]:
         if saved.document.options[chosen].reference:
             values["options", chosen, "reference"] = False
     return values
+
+
+def _with_builds_by_step(values: dict[Path, Any], standing: Standing) -> dict[Path, Any]:
+    """A pipeline states only the hours that join its steps, so its whole build is shared out as it was planned."""
+    shared: dict[Path, Any] = {}
+    for position in {standing.chosen, standing.saved.baseline} - {BY_HAND}:
+        option, path = standing.saved.document.options[position], ("options", position)
+        if not option.is_pipeline or (whole := values.get((*path, "build_hours"))) is None:
+            continue
+        planned: dict[Path, float] = {(*path, "steps", at): step.build_hours for at, step in enumerate(option.steps)}
+        planned[path] = option.own("build_hours").value
+        if in_all := sum(planned.values()):
+            shared |= {(*table, "build_hours"): whole * hours / in_all for table, hours in planned.items()}
+        if option.states("build_overrun"):  # these hours are no estimate
+            shared[*path, "build_overrun"] = None
+    return values | shared
 
 
 def _row(standing: Standing, position: int) -> dict[str, Any]:

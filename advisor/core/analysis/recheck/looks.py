@@ -30,6 +30,8 @@ def reasons_to_look(standing: Standing) -> list[str]:
     if measured.handoffs is not None and measured.handoffs > FAR_OFF * forecast.handoff_share * (1 + CLOSE):
         actual, expected = percent(measured.handoffs), percent(forecast.handoff_share)
         does = f"leaves {actual} of tasks unfinished" if is_new else f"hands off {actual} of tasks"
+        if standing.now.options[standing.chosen].option.is_pipeline:
+            does = f"interrupts someone on {actual} of tasks"
         reasons.append(f"It {does}, more than twice the forecast of {expected}.")
     return _not_said_to_be_live(standing) + _cannot_repay(standing) + reasons + outside_the_pilot(standing)
 

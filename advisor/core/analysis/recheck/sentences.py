@@ -5,6 +5,7 @@ from advisor.core.analysis.course import month_at
 from advisor.core.analysis.recheck.standing import CLOSE, Standing
 from advisor.core.analysis.repricing import repriced
 from advisor.core.display import listed, money, number, percent, show
+from advisor.core.document.board import in_quotes
 from advisor.core.document.prices import Listing
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND
@@ -117,9 +118,11 @@ def _changes_to_the_option(standing: Standing) -> dict[str, str]:
     saved, chosen, measured, told = standing.saved, standing.chosen, standing.measured, {}
     forecast, currency = saved.options[chosen], saved.document.task.currency
     a_run = f"against a forecast of {show(known(forecast.run.cost), 'money', currency)}"
-    if measured.log and agent_step(saved.document, forecast.option.name):
+    if measured.log and (path := agent_step(saved.document, forecast.option.name)):
         cost = repriced(standing.course, Measured(log=measured.log), {})[0].options[chosen].run.cost
-        told["log"] = f"a run in the new log costs {show(known(cost), 'money', currency)}, {a_run}"
+        does = forecast.option.steps[int(path[-1])].does
+        what = f"with the new log for {in_quotes(does)}, a task" if does else "a run in the new log"
+        told["log"] = f"{what} costs {show(known(cost), 'money', currency)}, {a_run}"
     if (bill := standing.bill_as_saved) is not None:
         when = "" if bill == measured.model_bill else " at the record's prices"
         told["model_bill"] = f"the model bill is {money(bill, currency)} a task{when}, {a_run}"
@@ -131,6 +134,7 @@ def _changes_to_the_option(standing: Standing) -> dict[str, str]:
         actual = percent(measured.handoffs)
         is_new = saved.document.task.is_new
         found = f"{actual} of tasks are left unfinished" if is_new else f"hand-offs are {actual} of tasks"
+        found = f"it interrupts someone on {actual} of tasks" if forecast.option.is_pipeline else found
         told["handoffs"] = f"{found}, against a forecast of {expected}"
     if measured.build_hours is not None:
         planned = number(forecast.option.build_hours)
