@@ -8,7 +8,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from advisor.core.assess import METHOD_VERSION, assess
-from advisor.core.document.schema import TODAY
+from advisor.core.document.schema import TODAY, Document
+from advisor.core.report.reading import is_pipeline
 from advisor.core.report.result import Result
 from advisor.deadline import deadline
 from advisor.drafts.decision_file import loads
@@ -19,6 +20,7 @@ from advisor.records.data import RECORD_FORMAT, RecordFile
 from advisor.records.schema import Prices, StoredResult, Workings, fits
 
 MAX_TYPED_BYTES = 96 * 2**20  # a revision holds the working of every figure
+_OF_A_PIPELINES_STEP = {"does", "ruled_out", "build_hours", "handed_share", "monthly", "gain"}
 
 
 def load_either(content: bytes) -> Any:
@@ -53,12 +55,15 @@ def read_record(given: Any) -> RecordFile:
                 fits(kind, getattr(revision, key))
             where = f"revisions.{position}.document."
             revision.document = without_keys(revision.document)
-            names = [option.name for option in revision.as_saved().options]
+            document = revision.as_saved()
+            names = [option.name for option in document.options]
             where = f"revisions.{position}."
             if names != [entry["name"] for entry in revision.results["options"]]:
                 raise ValueError("results doesn't list the document's options")
             if revision.chosen not in (TODAY, *names):
                 raise ValueError("chosen is not one of the options")
+            if not _has_its_board(revision.results, document):
+                raise ValueError("results doesn't list the document's board, or the steps of its pipelines")
     except ValidationError as error:
         found = error.errors()[0]
         key = where + ".".join(str(part)[:80] for part in found["loc"])
@@ -66,6 +71,20 @@ def read_record(given: Any) -> RecordFile:
     except ValueError as error:
         raise FileError(f"{where}{str(error).splitlines()[0].rstrip('.')}.") from None
     return record
+
+
+def _has_its_board(results: Result, document: Document) -> bool:
+    rows = [row.name for row in document.board]
+    listed = [[row["name"] for row in part] for part in (results.get("board", []), results["verdict"].get("steps", []))]
+    does = [[step.get("does") for step in entry["steps"] if "does" in step] for entry in results["options"]]
+    pipelines = {entry["name"]: entry["steps"] for entry in results["options"] if is_pipeline(entry)}
+    advice = results["headline"].get("board")
+    return (
+        listed == [rows, rows]
+        and does == [[step.does for step in option.steps if step.does] for option in document.options]
+        and all(step.keys() >= _OF_A_PIPELINES_STEP for steps in pipelines.values() for step in steps)
+        and (advice is None or advice["option"] in pipelines)
+    )
 
 
 def recomputed_differences(record: RecordFile) -> list[str]:

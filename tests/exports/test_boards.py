@@ -8,6 +8,7 @@ import pytest
 from advisor.cli import main
 from advisor.drafts.decision_file import dumps
 from advisor.examples import example
+from advisor.files.errors import FileError
 from advisor.records.reading import read_record, recomputed_differences
 from tests.boards import AWKWARD_NAMES, all_people, board_of
 from tests.helpers import case
@@ -33,6 +34,24 @@ def test_a_steps_name_stays_text_in_mermaid(export):
 @pytest.mark.parametrize("given", [example("claims"), case("board-billing-emails"), all_people()])
 def test_the_json_is_read_again_and_agrees_with_a_recomputation(export, given):
     assert recomputed_differences(read_record(json.loads(export(given, "json").read_text()))) == []
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda results: results.pop("board"),
+        lambda results: results["board"].pop(),
+        lambda results: results["verdict"]["steps"].pop(),
+        lambda results: results["options"][0]["steps"][0].pop("gain"),
+        lambda results: results["options"][0]["steps"][0].update(does="Another"),
+        lambda results: results["headline"]["board"].update(option="Another"),
+    ],
+)
+def test_results_that_are_not_of_its_board_are_refused(export, damage):
+    given = json.loads(export(board_of(["Read", "Write"]), "json").read_text())
+    damage(given["revisions"][0]["results"])
+    with pytest.raises(FileError, match="doesn't list the document's board"):
+        read_record(given)
 
 
 def test_a_job_for_people_alone_is_exported(export):

@@ -1,6 +1,7 @@
 """A board, once it is saved: its pages, its real months, and what follows from those."""
 
 import copy
+import json
 
 import pytest
 
@@ -9,17 +10,22 @@ from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.so_far import so_far
 from advisor.core.analysis.step_handoffs import shared_out
 from advisor.core.assess import assess
+from advisor.core.display import money
 from advisor.core.pricing.comparison import Comparison
 from advisor.drafts.differences import document_changes
 from advisor.drafts.house import scale_estimates
 from advisor.examples import example
+from advisor.models import Decision, Record, ShareLink
 from advisor.records.price_shock import effect_of
+from advisor.records.reading import read_record, recomputed_differences
 from advisor.services.actuals import enter_actuals, say_progress
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
 from advisor.services.records import recheck_and_note
+from advisor.services.sharing import share
 from advisor.services.superseding import start_successor
 from tests.boards import AWKWARD_NAMES, all_people, board_of
+from tests.courses import enter_first_live_month
 from tests.helpers import logged, parsed
 from tests.pages import Page
 
@@ -146,6 +152,15 @@ def test_a_successor_of_an_unfinished_build_has_the_hours_that_are_left(started)
     assert start_successor(record, "").decision.parsed().options[0].build_hours == approx(20)
 
 
+def test_a_new_log_goes_to_the_agents_step(started, visit):
+    log = logged(*[[(1_000_000, 0)]] * 5)  # $2 a run, on a quarter of 3,000 tasks
+    record = started(example("claims"), volume=3000, handoffs=900, runs=log)
+    assert "import a new log of “Trace the fault”" in visit("actuals", record.pk).text
+    assert record.actual_cash == approx(1500 + 32.562)
+    successor = assess(start_successor(record, "").decision.parsed(), explore=False).result
+    assert successor["baseline"]["monthly"] == approx(rechecked(record)["Pipeline"]["monthly"], rel=1e-5)
+
+
 def test_a_price_shock_moves_the_measured_bill(started):
     record = started(two_steps(), volume=1000, handoffs=510, model_bill=100)
     effect = effect_of(record.to_file(), "Own prices/default", 3)
@@ -199,5 +214,35 @@ def test_a_board_is_explored_and_priced_on_other_models(visit, client):
     assert "Minutes by hand (“Write to the customer”)" in text and "what joins the steps of Pipeline" in text
     entries = assess(decision.parsed(), explore=False).result["options"]
     for option, entry in zip(decision.draft["options"], entries, strict=True):
-        assert f"${entry['monthly']['model']:,.0f}"[:2] in visit("side_by_side", decision.pk, option["_key"]).text
+        assert (
+            money(entry["monthly"]["total" if entry["in_field"] else "model"], "USD")
+            in visit("side_by_side", decision.pk, option["_key"]).text
+        )
         assert option["name"] in visit("option", decision.pk, option["_key"]).text
+
+
+def test_a_board_goes_from_the_pages_to_a_record_a_link_and_a_successor(visit, client):
+    page = visit("home").send(title="Billing", several="").send(steps="Sort\t3\nLook up\t2\nApprove\t2\t10%")
+    decision = Decision.objects.get()
+    rows = [row["_key"] for row in decision.draft["board"]]
+    page.send(**{f"{key}-needs": needs for key, needs in zip(rows, ("judgment", "code", "person"), strict=True)})
+    decision.refresh_from_db()
+    steps = [step["_key"] for step in decision.draft["options"][0]["steps"]]
+    typed = {f"{key}-{name}": "10" for key in steps for name in ("build_hours", "handoff_share")}
+    visit("compare", decision.pk).send(per_month="1000", hourly_rate="30", **typed)
+    assert "Chosen: Pipeline, as recommended" in visit("save_record", decision.pk).send(deciders="Ann").text
+    visit("compare", decision.pk).send(**{f"{steps[1]}-build_hours": "20"})
+    visit("save_record", decision.pk).send()
+    record = Record.objects.get()
+    changes = visit("compare_revisions", record.pk).text
+    assert "Build (Pipeline, “Look up”) 10 hours 20 hours" in changes and "Scripts alone" not in changes
+    assert recomputed_differences(read_record(json.loads(record.to_file().model_dump_json()))) == []
+    share(record.latest(), "")
+    assert "The steps of Pipeline" in Page.at(client, ShareLink.objects.get().get_absolute_url()).text
+
+    enter_first_live_month(record, "2025-01", volume=1000, handoffs=510, build_hours=76)
+    successor = start_successor(record, "")
+    assert successor.running == "Pipeline" and successor.decision.parsed().options[0].build_hours == approx(76)
+    assert "Pipeline" in visit("compare", successor.decision.pk).text
+    baseline = assess(successor.decision.parsed(), explore=False).result["baseline"]
+    assert baseline["monthly"] == approx(rechecked(record)["Pipeline"]["monthly"], rel=1e-5)

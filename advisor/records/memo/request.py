@@ -96,17 +96,9 @@ def _what_it_is(entry: OptionResult) -> str:
     if entry["quote"]:
         return "A vendor's product, bought and not built."
     if is_pipeline(entry):
-        on_a_model = sum(shape != "script" for shape in entry["shapes"])
-        steps_in_all = (
-            "its one step"
-            if len(entry["steps"]) == 1
-            else f"{'all' if on_a_model == len(entry['steps']) else counted(on_a_model)} of its {counted(len(entry['steps']))} steps"
-        )
-        return (
-            f"A system of our own, with an AI model in {steps_in_all}."
-            if on_a_model
-            else "A system of our own: ordinary code, with no AI model."
-        )
+        count, on_a_model = len(entry["shapes"]), sum(shape != "script" for shape in entry["shapes"])
+        where = "every step" if on_a_model == count else f"{counted(on_a_model)} of its {counted(count)} steps"
+        return f"A system of our own, with {f'an AI model in {where}' if on_a_model else 'no AI model'}."
     steps = [_IN_PLAIN_WORDS[shape] for shape in entry["shapes"] if shape in _IN_PLAIN_WORDS]
     return f"A system of our own: {', then '.join(steps)}." if 0 < len(steps) <= 2 else "A system of our own."
 
