@@ -228,14 +228,15 @@ def test_a_board_goes_from_the_pages_to_a_record_a_link_and_a_successor(visit, c
     page.send(**{f"{key}-needs": needs for key, needs in zip(rows, ("judgment", "code", "person"), strict=True)})
     decision.refresh_from_db()
     steps = [step["_key"] for step in decision.draft["options"][0]["steps"]]
-    typed = {f"{key}-{name}": "10" for key in steps for name in ("build_hours", "handoff_share")}
-    visit("compare", decision.pk).send(per_month="1000", hourly_rate="30", **typed)
+    typed = {f"{key}-{name}": "5" for key in steps for name in ("build_hours", "handoff_share")}
+    visit("compare", decision.pk).send(per_month="1000", hourly_rate="30")
+    visit("compare", decision.pk).send(**typed)
     assert "Chosen: Pipeline, as recommended" in visit("save_record", decision.pk).send(deciders="Ann").text
     visit("compare", decision.pk).send(**{f"{steps[1]}-build_hours": "20"})
-    visit("save_record", decision.pk).send()
+    visit("save_record", decision.pk).send(deciders="Ann")
     record = Record.objects.get()
     changes = visit("compare_revisions", record.pk).text
-    assert "Build (Pipeline, “Look up”) 10 hours 20 hours" in changes and "Scripts alone" not in changes
+    assert "Build (Pipeline, “Look up”) 5 hours 20 hours" in changes and "Scripts alone" not in changes
     assert recomputed_differences(read_record(json.loads(record.to_file().model_dump_json()))) == []
     share(record.latest(), "")
     assert "The steps of Pipeline" in Page.at(client, ShareLink.objects.get().get_absolute_url()).text
