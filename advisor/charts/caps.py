@@ -70,6 +70,8 @@ def _caveats(adjustable: AdjustableStep) -> list[str]:
     caveats = []
     if adjustable.priced.earlier:
         caveats.append("The cap applies afresh to each exchange, and a run here is the whole conversation.")
+    if adjustable.row:
+        caveats.append("A run is one of this step. The model bill and the lifetime are the whole pipeline's.")
     if adjustable.option.run_cost is not None:
         caveats.append("The model bill is your known cost of a run, which no cap here changes.")
     return caveats
@@ -80,10 +82,10 @@ def _suggestion_in_words(adjustable: AdjustableStep, row: Row) -> str:
     cut_short = f"hands {share} of runs to a person" if _people_finish(adjustable) else f"cuts {share} of runs short"
     if adjustable.step.logged_failures == "handed":
         cut_short = f"leaves {share} of runs failed or cut short"
-    words = (
-        f"Suggested: {row['cap']}, the lowest cap whose lifetime cost is within 1% of the best cap's. "
-        f"It holds a run to {ceiling} and {cut_short}."
-    )
+    near = "whose lifetime cost is within 1% of the best cap's"
+    if adjustable.row:
+        near = "that is behind the best by under 1% of this step's part of the lifetime cost"
+    words = f"Suggested: {row['cap']}, the lowest cap {near}. It holds a run to {ceiling} and {cut_short}."
     if "lost" in row:
         successes = np.count_nonzero(adjustable.step.runs.success == 1)
         words += f" It would have lost {row['lost']:,} of {successes:,} successes."

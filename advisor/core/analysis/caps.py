@@ -45,12 +45,12 @@ def takes_a_cap(adjustable: AdjustableStep) -> bool:
 def handoffs_are_free(adjustable: AdjustableStep) -> bool:
     """Then the lowest cap would always look best, though it finishes nothing."""
     document, step = adjustable.comparison.document, adjustable.step
-    task, row = document.task, document.row_named(step.does)
+    task, row = document.task, adjustable.row
     if drops_tasks(task, adjustable.option):
         return not (task.per_month and (task.value_per_task or task.revenue_per_month))
     minutes = handoff_minutes(task, adjustable.option, document.board)
     if row:
-        minutes = row.minutes if step.handoff_minutes is None else step.handoff_minutes
+        minutes = row.share * (row.minutes if step.handoff_minutes is None else step.handoff_minutes)
     return not (task.per_month and task.hourly_rate and minutes)
 
 
@@ -69,7 +69,7 @@ def suggested_cap(adjustable: AdjustableStep) -> int:
     else:
         tried = list(range(1, counts.MOST + 1))
         lifetimes = adjustable.option_with(max_turns=np.array(tried)).flow.lifetime
-    return tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH)))]
+    return tried[int(np.argmax(lifetimes <= lifetimes.min() * (1 + GOOD_ENOUGH * adjustable.part_of_the_job)))]
 
 
 def at_each_cap(adjustable: AdjustableStep) -> tuple[list[dict[str, float]], int]:
