@@ -176,7 +176,7 @@ def test_a_change_of_answers_is_unconfirmed_until_it_has_its_own_share(db):
     assert review.winner != name
     review.type(review.option(name), handoff_share="30")
     assert review.entry(name)["confirmed"]
-    assert review.entry(name)["handoff_share"] == pytest.approx(0.3)
+    assert review.resolved(name).handoff_share == pytest.approx(0.3)
 
 
 def test_what_is_not_built_yet_needs_its_own_build_too(db):
@@ -193,5 +193,6 @@ def test_the_page_asks_for_the_build_and_adds_the_candidate_once(client, db):
     assert "a number: 'soon'" in asking.send(hours="soon").text
     assert "Run a trial of the two" in asking.send(hours="12").text
     assert "A, trimmed is a candidate already" in asking.send(hours="12").text
+    review.decision.refresh_from_db()
     assert review.option("A, trimmed")["build_hours"] == 12
     assert "no longer applies" in Page.at(client, f"{address}batch/").text

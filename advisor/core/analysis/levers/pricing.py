@@ -9,7 +9,7 @@ import numpy as np
 
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.document.prices import NOT_LISTED, Model, Rates
-from advisor.core.document.schema import Document, Option, Sources
+from advisor.core.document.schema import Document, Option, Path, Sources
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known
 from advisor.core.pricing.changed_cost import cost_after_a_change
@@ -68,7 +68,7 @@ class Subject:
     def with_change(self, change: Change) -> Priced:
         """A value of a step may be an array, to try many at once."""
         base, document, rates = self.priced.option, self.document, dict(self.comparison.rates)
-        values = {
+        values: dict[Path, Any] = {
             ("options", self.position, "steps", at, key): value
             for at, each in change.steps.items()
             for key, value in each.items()
