@@ -37,7 +37,7 @@ def calls() -> Iterator[tuple[str, int, int, int, int]]:
             yield run, turn, 2000 + 700 * turn + luck.randrange(300), luck.randrange(50, 900), 700 * turn
 
 
-def measured(*arguments: object) -> tuple[float, float, str]:
+def measured(*arguments: object, in_cpu: bool = False) -> tuple[float, float, str]:
     """Seconds, peak megabytes, and what it printed."""
     start = time.perf_counter()
     process = subprocess.Popen(
@@ -47,7 +47,26 @@ def measured(*arguments: object) -> tuple[float, float, str]:
     printed = process.stdout.read().decode()
     _, status, usage = os.wait4(process.pid, 0)
     assert status == 0
-    return time.perf_counter() - start, usage.ru_maxrss / 1024, printed
+    seconds = usage.ru_utime + usage.ru_stime if in_cpu else time.perf_counter() - start
+    return seconds, usage.ru_maxrss / 1024, printed
+
+
+def with_tool_names(table: Path) -> None:
+    """The same rows, of which two in three call one or two of 40 tools. Almost every run has a path of its own."""
+    luck, named = random.Random(2), table.with_name("tools.csv")
+    tools = [f"get_details_of_thing_{number}" for number in range(40)]
+    with table.open() as plain, named.open("w") as with_tools:
+        with_tools.write(f"{next(plain).rstrip()},tools\n")
+        for row in plain:
+            with_tools.write(f"{row.rstrip()},{';'.join(luck.sample(tools, luck.choice([0, 0, 1, 1, 1, 2])))}\n")
+    pairs = [
+        [measured("-m", "advisor", "runs", file, "--json", in_cpu=True) for file in (table, named)] for _ in range(5)
+    ]
+    without, with_them = (statistics.median(pair[side][0] for pair in pairs) for side in (0, 1))
+    assert json.loads(pairs[0][1][2])["paths"]["distinct"] > 1000
+    print(f"With tool names: {with_them:.2f} s of CPU, against {without:.2f} s without")
+    report("Against the rows without", with_them / without, 1.5, "×")
+    report("Peak memory with tool names", max(pair[1][1] for pair in pairs), 300, " MB")
 
 
 def saves_during_an_import(table: Path) -> None:
@@ -94,6 +113,7 @@ if __name__ == "__main__":
         print(f"CSV: {ours:.2f} s, against {bare:.2f} s for the bare pass")
         report("Against the bare pass", ours / bare, 5, "×")
         report("Peak memory", max(pair[1][1] for pair in pairs), 300, " MB")
+        with_tool_names(table)
         seconds, megabytes, _ = measured("-m", "advisor", "runs", lines, "--json")
         print(f"JSON Lines: {seconds:.1f} s, {megabytes:.0f} MB")
         saves_during_an_import(table)

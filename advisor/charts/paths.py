@@ -5,12 +5,12 @@ import textwrap
 from typing import Any
 
 from advisor.charts.chart import Chart
-from advisor.charts.style import ACCENT, INK, LINE, MUTED, SURFACE, axis, escaped, layout, letters_wide
+from advisor.charts.style import ACCENT, INK, MUTED, SURFACE, axis, escaped, layout, letters_wide
 from advisor.core.document.paths import Paths
 from advisor.core.report.paths import NO_TOOL, path_rows
 
 MOST_STEPS = 8  # in a row. The table has them all
-_LETTERS_A_ROW, _MOST_LINES = 120, 3
+_LETTERS_A_ROW, _MOST_LINES = 114, 3
 _BOX = 0.88  # of a step's room. The rest is for its arrow
 
 
@@ -23,7 +23,6 @@ def paths_chart(paths: Paths) -> Chart | None:
     width = max(4, *map(len, rows))
     steps = [(row, at, name) for row, names in enumerate(rows) for at, name in enumerate(names)]
     labels = [_in_lines(name, _LETTERS_A_ROW // width) for _, _, name in steps]
-    is_new = [all(above[: at + 1] != rows[row][: at + 1] for above in rows[:row]) for row, at, _ in steps]
     boxes = {
         "type": "bar",
         "orientation": "h",
@@ -35,8 +34,8 @@ def paths_chart(paths: Paths) -> Chart | None:
         "textposition": "inside",
         "insidetextanchor": "middle",
         "textangle": 0,
-        "textfont": {"color": [INK if new else MUTED for new in is_new], "size": 14},
-        "marker": {"color": SURFACE, "line": {"color": [ACCENT if new else LINE for new in is_new], "width": 2}},
+        "textfont": {"color": INK, "size": 14},
+        "marker": {"color": SURFACE, "line": {"color": ACCENT, "width": 1.5}},
         "hoverinfo": "skip",
     }
     arrows: dict[str, Any] = {

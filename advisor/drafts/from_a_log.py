@@ -1,12 +1,15 @@
 """The options that a log gives: the agent that runs today, and the workflow that its paths suggest."""
 
 import hashlib
+import math
 
-from advisor.core.analysis.suggested_workflow import SuggestedRoute, SuggestedWorkflow
+from advisor.core.analysis.suggested_workflow import SuggestedRoute, SuggestedWorkflow, conversation_of
+from advisor.core.document.runs import Runs
 from advisor.core.report.paths import path_words
 from advisor.drafts import first_options, house, lenders, marks
 from advisor.drafts.additions import running_option
 from advisor.drafts.draft import Draft, add_keys
+from advisor.drafts.resolved import resolved
 
 AGENT_NAME, WORKFLOW_NAME = "Our agent", "Workflow for the common paths"
 FROM_THE_LOG = "measured from the log"
@@ -24,6 +27,23 @@ def add_logged_agent(draft: Draft, stored_log: str, catalogue_id: str | None) ->
     marks.keep_at_its_default(step, "max_turns")  # it runs already, so a cap is for the team to state
     draft["options"].append(option)
     add_keys(draft)
+
+
+def take_the_conversation(draft: Draft, runs: Runs) -> bool:
+    """Or one call of any other shape would be held against a whole logged conversation. What the team gave stays.
+
+    Returns whether the task has changed.
+    """
+    task = draft.setdefault("task", {})
+    if marks.is_own(task, "exchanges") or runs.exchanges is None:
+        return False
+    has_changed = runs.exchanges != resolved(draft).task.exchanges
+    for key, value in conversation_of(runs).items():
+        if not marks.is_own(task, key):
+            marks.state(task, key, value, FROM_THE_LOG)
+    if has_changed and not marks.is_own(start := draft.setdefault("start", {}), "typical_turns"):
+        marks.state(start, "typical_turns", math.ceil(runs.turns_percentile(0.5) / runs.exchanges), FROM_THE_LOG)
+    return has_changed
 
 
 def runs_from_a_log(draft: Draft) -> bool:
@@ -69,7 +89,7 @@ def _routing(agent: Draft, workflow: SuggestedWorkflow) -> Draft:
         passed_on = SuggestedRoute([], workflow.rest_share, 0, 0, 0, 0)
         step["routes"].append(_route(passed_on) | {"name": "Any other, which goes to the agent"})
     if isinstance(each := agent.get("tool_cost"), int | float):  # a workflow still has to call the tools
-        turns = sum(route.share * route.turns for route in workflow.routes)
+        turns = sum(route.share * route.tool_turns for route in workflow.routes)
         marks.state(step, "tool_cost", round(each * turns, 10), FROM_THE_LOG)
     return step
 
@@ -81,7 +101,7 @@ def _route(suggested: SuggestedRoute) -> Draft:
         "share": round(suggested.share, 9),
         "instruction_tokens": suggested.first_input,
         "request_tokens": 0,  # it is inside the first input, as the reasoning is inside the output
-        "context_tokens": suggested.gathered,
+        "context_tokens": suggested.context,
         "answer_tokens": suggested.output,
         "reasoning_tokens": 0,
     }
@@ -92,6 +112,7 @@ def _route(suggested: SuggestedRoute) -> Draft:
 
 def _for_the_rest(step: Draft, workflow: SuggestedWorkflow, stored_rest: str) -> Draft:
     step["runs"] = stored_rest
+    marks.guess_afresh(step, ["max_turns"])  # something new needs a ceiling, and our guess cuts no logged run
     marks.leave_to_us(step, "failures")  # those of the whole log come with the shares that it takes from today's
     marks.state(step, "share", round(workflow.rest_share, 9), FROM_THE_LOG)
     return step

@@ -32,9 +32,7 @@ class VolumeForm(forms.Form):
         super().__init__(data, initial={"per_month": number(implied) if implied else ""})
         described = replace(inputs_of(Task)["per_month"], label="How many tasks does it do a month?", help=said)
         self.fields["per_month"] = TypedField(described, required=True)
-        self.fields["per_month"].error_messages["required"] = (
-            "Say how many tasks it does a month. A rough number will do."
-        )
+        self.fields["per_month"].error_messages["required"] = "Say how many tasks it does a month."
 
 
 class RunningForm(LiveForm):

@@ -31,6 +31,7 @@ from advisor.runlogs.tool_uses import ToolNames
 from advisor.runlogs.totals_rows import SUMS_UP, is_a_real_run, is_summary_label
 
 _SIDES = ("input_tokens", "output_tokens")
+_OF_A_TOOL_CALL = ("run", "turn", "time", "line", "tools")
 _TOTALS_ROW = -2  # in place of a run's number
 _MOST_DOUBTFUL = 10  # columns
 _MOST_LABELS_WEIGHED = 100  # each takes a pass over the rows
@@ -239,7 +240,7 @@ class CallTableReader:
     def _keep_tools(self, columns: Columns, left_out: Any) -> None:
         """A tool call may have a row of its own, with no counts."""
         if "tools" in columns and "run" in columns and self.row_is == "call":
-            lost = {key: columns[key][left_out] for key in ("run", "turn", "time", "line", "tools") if key in columns}
+            lost = {key: column[left_out] for key, column in columns.items() if key in _OF_A_TOOL_CALL}
             _keep_rows(lost, lost["tools"] > 0)
             self.lost_tools.append(lost)
 

@@ -75,7 +75,7 @@ class TableRuns:
         return replace(as_runs(run, order, tokens, success, used, spread=self.row_is != "call"), paths=paths)
 
     def _paths_of_calls(self, tools: ToolNames, run: Any, lost: Columns) -> Paths | None:
-        named = {key: self.columns[key] for key in ("turn", "time", "line") if key in self.columns}
+        named: Columns = {key: self.columns[key] for key in ("turn", "time", "line") if key in self.columns}
         named |= {"run": run, "tools": self.columns.pop("tools")}
         if lost and len(lost["run"]) and "run" in self.columns:
             named = {key: np.concatenate([column, lost[key]]) for key, column in named.items() if key in lost}

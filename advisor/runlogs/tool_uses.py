@@ -53,7 +53,9 @@ class ToolNames:
         uses = uses[np.argsort(uses >> 8, kind="stable")] if is_in_order else np.sort(uses)
         steps = uses.astype(np.uint8).tobytes()
         bounds = np.searchsorted(uses >> 39, np.arange(len(runs) + 1)).tolist()
-        return Paths.numbered(tools, [bytes(dict.fromkeys(steps[start:end])) for start, end in pairwise(bounds)])
+        paths = [bytes(dict.fromkeys(steps[start:end])) for start, end in pairwise(bounds)]
+        starts_a_turn = np.append(True, np.diff(uses >> 8) != 0)
+        return Paths.numbered(tools, paths, np.bincount(uses[starts_a_turn] >> 39, minlength=len(runs)))
 
 
 def _within_the_limit(names: list[str], uses: Any) -> tuple[list[str], Any]:
@@ -80,7 +82,8 @@ def joined_paths(parts: Sequence[Runs]) -> Paths | None:
             continue
         table = bytes(positions.get(name, 0) for name in part.paths.tools).ljust(256, b"\0")
         of_each_run += [path and bytes(dict.fromkeys(path.translate(table))) for path in part.paths.of_each_run()]
-    return Paths.numbered(tools, of_each_run)
+    tool_turns = [part.paths.tool_turns if part.paths else np.zeros_like(part.turns) for part in parts]
+    return Paths.numbered(tools, of_each_run, np.concatenate(tool_turns))
 
 
 class TracedTools:
@@ -94,10 +97,10 @@ class TracedTools:
 
     def paths(self, rows: Rows, calls: Any, run: Any, formats: Any) -> Paths | None:
         """`calls` are the rows that count, and `run` and `formats` have an item for each of them."""
-        row, group, is_tool, is_span = np.frombuffer(self.uses, np.int32).reshape(-1, 4).T
-        is_tool = is_tool > 0
+        row, group, *flags = np.frombuffer(self.uses, np.int32).reshape(-1, 4).T
+        is_tool, is_span = (flag > 0 for flag in flags)
         # Where the tools that ran have spans, a reply adds only what never ran, such as the schema of its answer.
-        is_kept = is_tool | (is_span == 0) | ~(is_tool & (is_span > 0)).any()
+        is_kept = is_tool | ~is_span | ~(is_tool & is_span).any()
         row, group, is_tool = row[is_kept], group[is_kept], is_tool[is_kept]
         # A stream's events, and a call that is logged again, belong to the one row of their response that counts.
         is_counted = np.isin(row, calls)
@@ -111,7 +114,7 @@ class TracedTools:
         calls_tools = np.array([bool(path) for path in paths.of_each_run()])
         is_known = np.isin(formats[first_calls], formats[first_calls][calls_tools]).tolist()
         pairs = zip(paths.of_each_run(), is_known, strict=True)
-        return Paths.numbered(paths.tools, [path if known else None for path, known in pairs])
+        return Paths.numbered(paths.tools, [path if known else None for path, known in pairs], paths.tool_turns)
 
 
 def _looked_up(wanted: Any, keys: Any, found: Any, otherwise: Any) -> Any:

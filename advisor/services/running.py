@@ -10,7 +10,7 @@ from advisor.core.analysis.suggested_workflow import suggested_workflow
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document
 from advisor.core.document.shapes import Agent
-from advisor.drafts import from_a_log, marks, shortlist
+from advisor.drafts import from_a_log, marks, page_state, shortlist
 from advisor.drafts.draft import KEY, Draft
 from advisor.drafts.resolved import resolved
 from advisor.models import Decision, RunLog
@@ -21,12 +21,14 @@ from advisor.services.decisions import review_draft
 from advisor.services.editing import change_draft
 
 TITLE = "The agent that we run"
+TOOK_THE_CONVERSATION = "A task's exchanges, and their sizes, now come from the log. That applies to every option."
 
 
 def start_from_log(log: Log, per_month: Any, actor: str) -> Decision:
     """Raises DocumentError."""
     draft = review_draft(TITLE)
     marks.state(draft["task"], "per_month", per_month)
+    from_a_log.take_the_conversation(draft, log.runs)
     with transaction.atomic():
         from_a_log.add_logged_agent(draft, RunLog.keep(log.runs), listed_model(log.main_model))
         return Decision.objects.create(title=check_draft(draft).title, draft=draft, created_by=actor)
@@ -65,7 +67,9 @@ def price_the_workflow(decision: Decision, actor: str) -> str:
             shortlist.shortlist(draft, option)
         else:
             runs: Runs = document.options[place[0]].steps[place[1]].runs  # type: ignore[attr-defined]
-            workflow = suggested_workflow(runs)
+            if from_a_log.take_the_conversation(draft, runs):
+                page_state.add_notice(draft, TOOK_THE_CONVERSATION)
+            workflow = suggested_workflow(runs, resolved(draft).task)
             rest = RunLog.keep(workflow.rest) if workflow.rest else ""
             option = from_a_log.add_workflow(draft, today, agent, workflow, rest)
         return str(option[KEY])

@@ -14,20 +14,19 @@ from advisor.core.analysis.logged_bill import logged_agent, logged_bill
 from advisor.core.document.schema import Document, DocumentError
 from advisor.core.figure import workings
 from advisor.core.report.paths import paths_evidence
+from advisor.core.report.result import option_named
 from advisor.drafts.draft import KEY
 from advisor.drafts.from_a_log import workflow_of
+from advisor.drafts.lenders import is_reference
 from advisor.forms.running import RunningForm
 from advisor.models import Decision
 from advisor.services.running import price_the_workflow, why_no_workflow
 from advisor.views.live import LivePage
 from advisor.views.lookups import decision_or_404
+from advisor.views.results import assessed
 from advisor.views.workings import render_working
 
 NO_LOG = "Nothing that runs today is priced from a log. Import one on the page of that option."
-ADDED = (
-    "The workflow is a candidate, with its shares and token sizes from the log. Its build and its hand-offs are "
-    "guesses until you give them."
-)
 
 
 def _priceable(decision: Decision) -> tuple[Document, int, int] | None:
@@ -67,7 +66,13 @@ def running(request: HttpRequest, pk: int) -> HttpResponse:
     if paths := step.runs.paths:
         context |= {"paths": paths_evidence(document), "paths_chart": paths_chart(paths)}
         context["suggests_a_workflow"] = not why_no_workflow(document, position, at)
-        context["workflow"] = workflow_of(decision.draft, option["steps"][at])
+        context["exchanges"] = document.task.exchanges
+        if (workflow := workflow_of(decision.draft, option["steps"][at])) and not is_reference(workflow):
+            result = assessed(decision.draft, with_references=False).result
+            context |= {
+                "workflow": option_named(result, workflow["name"]),
+                "today": option_named(result, option["name"]),
+            }
 
     def forms() -> dict[str, Any]:
         return {"form": RunningForm(decision, page.edits, step.model)}
@@ -93,5 +98,4 @@ def add_workflow(request: HttpRequest, pk: int) -> HttpResponse:
     except ValueError as error:
         messages.error(request, str(error))
         return redirect("running", pk)
-    messages.success(request, ADDED)
-    return redirect("compare", pk)
+    return redirect(f"{reverse('running', args=[pk])}#workflow")

@@ -3,6 +3,8 @@
 A new route needs a row in RULES. If its address has arguments, give them in `url_arguments`.
 """
 
+import io
+
 import pytest
 from django.db import transaction
 from django.test import Client
@@ -11,7 +13,10 @@ from django.urls import URLResolver, get_resolver, reverse
 from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
 from advisor.models import Decision
+from advisor.runlogs import read_logs
 from advisor.services.room.presenting import open_room
+from advisor.services.running import start_from_log
+from tests.logs_with_tools import table_of
 from tests.rooms import joined
 
 # The least role that may read a route (GET), and the least that may send to it (POST).
@@ -61,6 +66,7 @@ RULES = {
 }
 QUERIES = dict.fromkeys(["working", "revision_working", "shared_working"], "?figure=today.monthly")
 QUERIES["bill_working"] = "?figure=p95.run"
+QUERIES["running_working"] = "?figure=month"
 # The link holder opens these first. Holding them must open nothing else.
 SECRET_LINKS = ["invitation", "shared"]
 # These answer 404 until a provider is set. test_single_sign_on.py walks them with one.
@@ -84,6 +90,7 @@ def url_arguments(make_account, saved_record):
         **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
         **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working", "memo")},
         **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "side_by_side")},
+        "running_working": {"pk": start_from_log(read_logs([io.BytesIO(table_of([["a"]]))]), 10, "").pk},
         "batch": {"pk": pk, "key": "none"},
         "export": {"pk": record.pk, "kind": "madr"},
         "question": {"pk": pk, "key": "unbounded_cost_accepted"},

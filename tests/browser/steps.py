@@ -50,7 +50,7 @@ def open_example(page, name):
 
 
 def expect_charts_drawn(page):
-    for plot in page.locator(".plot:not(details:not([open]) *)").all():
+    for plot in page.locator(".plot:visible:not(details:not([open]) *)").all():
         expect(plot.locator(".main-svg").first).to_be_visible()
 
 

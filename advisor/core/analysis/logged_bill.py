@@ -68,7 +68,7 @@ def logged_bill(document: Document, position: int, at: int) -> LoggedBill:
     month = named(document.task.per_month * priced.steps[at].share * run, "Model bill a month", "money")
     figures = {"run": run, "month": month}
     costs = _costs_of_each_run(step.runs, plain(rates[step.model]), raw(step.tool_cost))
-    whole = sum(costs.values())
+    whole = np.sum(list(costs.values()), axis=0)
     if not (known(run) and whole.sum() > 0):
         return LoggedBill(known(run), known(month), [], None, figures, is_as_logged=True)
 

@@ -37,21 +37,23 @@ class Paths:
     tools: tuple[str, ...]
     distinct: tuple[bytes, ...]  # each path, with a byte for each tool's position in `tools`
     taken: NDArray[np.int64]  # for each run, its path's number in `distinct`, counted from 1
+    tool_turns: NDArray[np.int64]  # for each run, how many of its turns call a tool
 
     @classmethod
-    def numbered(cls, tools: Sequence[str], paths: Sequence[bytes | None]) -> "Paths | None":
+    def numbered(cls, tools: Sequence[str], paths: Sequence[bytes | None], tool_turns: Any) -> "Paths | None":
         """From each run's path, or None where that isn't known. None if no run calls a tool."""
         numbers: dict[bytes | None, int] = {None: NOT_KNOWN}
         taken = np.array([numbers.setdefault(path, len(numbers)) for path in paths], np.int64)
         distinct = tuple(path for path in numbers if path is not None)
-        return cls(tuple(tools), distinct, taken) if any(distinct) else None
+        return cls(tuple(tools), distinct, taken, tool_turns) if any(distinct) else None
 
     def of_each_run(self) -> list[bytes | None]:
         paths = (None, *self.distinct)
         return [paths[number] for number in self.taken.tolist()]
 
     def only(self, picked: NDArray[np.bool_]) -> "Paths | None":
-        return Paths.numbered(self.tools, replace(self, taken=self.taken[picked]).of_each_run())
+        paths = replace(self, taken=self.taken[picked]).of_each_run()
+        return Paths.numbered(self.tools, paths, self.tool_turns[picked])
 
     def names_on(self, number: int) -> Path:
         return tuple(self.tools[position] for position in self.distinct[number - 1])
@@ -101,10 +103,13 @@ class Paths:
             "tools": list(self.tools),
             "paths": ";".join(" ".join(map(str, path)) for path in self.distinct),
             "path": " ".join(map(str, self.taken.tolist())),
+            "tool_turns": " ".join(map(str, self.tool_turns.tolist())),
         }
 
     @classmethod
-    def from_inline(cls, tools: Any, paths: Any, taken: NDArray[np.int64]) -> "Paths | None":
+    def from_inline(
+        cls, tools: Any, paths: Any, taken: NDArray[np.int64], tool_turns: NDArray[np.int64]
+    ) -> "Paths | None":
         """Raises ValueError, naming the key and the cause."""
         is_a_list = isinstance(tools, list) and len(tools) <= MOST_TOOLS + 1
         if not is_a_list or not all(_is_a_name(name) for name in tools) or len(set(tools)) < len(tools):
@@ -116,7 +121,8 @@ class Paths:
             raise ValueError("paths has a path that repeats a tool, or that has one which tools doesn't list")
         if taken.max() > len(distinct):
             raise ValueError(f"path must hold a number from 0 to {len(distinct):,} for each run")
-        return cls.numbered(tools, cls(tuple(tools), tuple(map(bytes, distinct)), taken).of_each_run())
+        as_written = cls(tuple(tools), tuple(map(bytes, distinct)), taken, tool_turns)
+        return cls.numbered(tools, as_written.of_each_run(), tool_turns)
 
 
 def _is_a_name(name: Any) -> bool:

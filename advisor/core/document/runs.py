@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from advisor.core.document.paths import Paths
+from advisor.core.document.paths import NOT_KNOWN, Paths
 
 MAX_CALLS = 5_000_000
 MAX_CALL_TOKENS = 1_000_000_000
@@ -17,8 +17,9 @@ Whole = NDArray[np.int64]
 SAMPLE_CALLS = 15_000
 _CALL_COLUMNS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")
 _HOUR_WRITES = "cache_write_1h_tokens"
-_OF_PATHS = ("tools", "paths", "path")
-INLINE_KEYS = ("turns", *_CALL_COLUMNS, _HOUR_WRITES, "success", "models", "spread", *_OF_PATHS)  # as they are written
+_OF_PATHS = ("tools", "paths", "path", "tool_turns")
+# In their written order.
+INLINE_KEYS = ("turns", *_CALL_COLUMNS, _HOUR_WRITES, "success", "models", "spread", *_OF_PATHS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +90,13 @@ class Runs:
         paths = self.paths.only(picked) if self.paths else None
         return replace(self, turns=self.turns[picked], success=success, paths=paths, **columns)
 
+    @cached_property
+    def exchanges(self) -> int | None:
+        """In a typical run. A turn that calls no tool answers someone, which a workflow must do too."""
+        if self.paths is None or self.spread:
+            return None
+        return round(float(np.maximum(self.turns - self.paths.tool_turns, 1)[self.paths.taken != NOT_KNOWN].mean()))
+
     def turns_percentile(self, share: float) -> int:
         """The smallest turn count whose cumulative share of the runs reaches `share`."""
         rank = int(np.ceil((share - 1e-9) * len(self.turns)))
@@ -135,7 +143,8 @@ class Runs:
             raise ValueError("spread must be true or false")
         paths = None
         if any(key in inline for key in _OF_PATHS):
-            paths = Paths.from_inline(inline.get("tools"), inline.get("paths"), _column(inline, "path", len(turns)))
+            taken, tool_turns = (_column(inline, name, len(turns)) for name in _OF_PATHS[2:])
+            paths = Paths.from_inline(inline.get("tools"), inline.get("paths"), taken, tool_turns)
         inputs, outputs, read, written = tokens
         return cls(turns, inputs, outputs, read, written, success, tuple(models), spread, hour_writes, paths)
 

@@ -20,13 +20,13 @@ ARGUMENTS = "Few paths don't show that code could fill in each tool's arguments.
 
 def paths_sentence(paths: Paths) -> str:
     found = paths.summary()
-    count, share = len(found["top"]), percent(found["common_share"], 2)
+    count, share = len(found["top"]), percent(found["common_share"])
     taken = "the same path" if count == 1 else f"one of {count} paths"
     common = f"{share} of runs take {taken}" if count else "No two runs take the same path"
     if found["reading"] == "drawable":
         return f"{common}. You could draw {'it' if count == 1 else 'these'}."
     if count and found["unseen_share"]:
-        common += f", and {percent(found['unseen_share'], 2)} take a path that no other run takes"
+        common += f", and {percent(found['unseen_share'])} take a path that no other run takes"
     if found["reading"] == "open":
         return f"{common}. You couldn't draw these."
     if found["reading"] == "partly":
@@ -64,7 +64,7 @@ def paths_evidence(document: Document) -> PathsEvidence | None:
         return None
     option, paths = max(logs, key=lambda log: (log[0].running, log[1].known_runs))
     reading = paths.summary()["reading"]
-    caveats = " ".join(filter(None, [reading != "open" and ARGUMENTS, reading and THRESHOLDS]))
+    caveats = {None: ARGUMENTS, "open": THRESHOLDS}.get(reading, f"{ARGUMENTS} {THRESHOLDS}")
     offers = ANSWERS.get(reading or "", "")
     return PathsEvidence(option.name, paths.known_runs, paths_sentence(paths), offers, caveats, path_rows(paths))
 
@@ -76,6 +76,6 @@ def _takes_every_task(step: Agent) -> bool:
 
 def path_rows(paths: Paths) -> list[list[str]]:
     return [
-        [path_words(path["tools"]), f"{path['runs']:,}", percent(path["runs"] / paths.known_runs, 2)]
+        [path_words(path["tools"]), f"{path['runs']:,}", percent(path["runs"] / paths.known_runs)]
         for path in paths.summary()["top"]
     ]
