@@ -6,9 +6,10 @@ The option that others are like is their lender. A lender has steps, and is like
 from collections.abc import Iterable
 
 from advisor.core.document.origins import Resolved
-from advisor.core.document.schema import FEES
+from advisor.core.document.schema import FEES, Option
 from advisor.core.document.shortlist import DECIDING
 from advisor.core.questions.rule import Walk
+from advisor.core.resolving.levered import FOLLOWED
 from advisor.core.resolving.like import TAKEN
 from advisor.drafts import marks
 from advisor.drafts.batches import hand_rows_to
@@ -53,7 +54,11 @@ def followers_of(draft: Draft, lender: Draft) -> list[Draft]:
 
 
 def can_lend(option: Draft) -> bool:
-    return bool(option.get("steps")) and "like" not in option and not (is_quote(option) or is_pipeline(option))
+    return (
+        bool(option.get("steps"))
+        and option.keys().isdisjoint(("like", "lever"))
+        and not (is_quote(option) or is_pipeline(option))
+    )
 
 
 def best_lender(draft: Draft, but: Draft | None = None) -> Draft | None:
@@ -85,8 +90,19 @@ def keep(option: Draft, key: str, value: Resolved, source: str) -> None:
     marks.state(option, key, as_stored(value.value), mark)
 
 
+def _leave_its_lever(option: Draft, as_it_is: Option) -> None:
+    """Write out what it had from the option that its lever changed."""
+    for key in (*FOLLOWED, "run_cost") if option.pop("lever", None) else ():
+        taken = as_it_is.own(key)
+        if taken.origin.kind == "taken" and not taken.origin.is_stored:
+            keep(option, key, taken, taken.origin.source)
+
+
 def detach(draft: Draft, option: Draft) -> None:
     """Write out what the option takes, and end its `like`. What was unconfirmed stays so."""
+    if "lever" in option:
+        _leave_its_lever(option, resolved_option(draft, option))
+        del option["based_on"]
     if lender_of(draft, option) is None:
         return
     follower = resolved_option(draft, option)
@@ -110,6 +126,7 @@ def follow(option: Draft, lender_name: str) -> None:
     for key in _LENT:
         if key in option and not marks.is_own(option, key):
             marks.leave_to_us(option, key)
+    option.pop("lever", None)
     option["like"] = lender_name
 
 
@@ -136,6 +153,7 @@ def keep_what_is_based_on(draft: Draft, base: Draft) -> None:
         for key in ("build_hours", "run_cost"):
             if as_it_is.is_guess(key):
                 keep(option, key, as_it_is.own(key), base["name"])
+        _leave_its_lever(option, as_it_is)
         del option["based_on"]
 
 

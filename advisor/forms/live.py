@@ -157,6 +157,8 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
     if shown.key == "like":
         others = [option for option in shown.draft["options"] if option is not shown.owner.table]
         return [("", "No other"), *_with_stored((other["name"] for other in others if can_lend(other)), shown)]
+    if shown.key == "effort":
+        return [("", "The provider's default"), *((effort, effort) for effort in shown.input.choices)]
     if shown.key == "failures" and "shape" in shown.owner.table:
         meanings = ["handed"] if "rescues" in shown.owner.table else shown.input.choices
         return [("", "Not counted: our own shares stand"), *((each, CHOICE_WORDS[each]) for each in meanings)]

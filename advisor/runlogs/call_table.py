@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count as numbers
 from itertools import islice, zip_longest
 from operator import itemgetter
@@ -54,7 +55,8 @@ class CallTableReader:
         self.lost_outcomes: dict[int, int] = {}  # by run, from rows that are no calls
         self.run_numbers: dict[str, int] = defaultdict(numbers().__next__)
         self.models: dict[str, int] = defaultdict(numbers(1).__next__, {"": 0})
-        self.tools = ToolNames()
+        self.tools = tools = ToolNames()
+        self.tools_in = lru_cache(maxsize=8192)(lambda cell: tools.group(listed_in(cell)))
         self.lost_tools: list[Columns] = []  # the rows that name a tool and are no calls
         self.short_last_line = 0
         self._take_header(self.layout)
@@ -199,9 +201,7 @@ class CallTableReader:
         if (dated := self.at.get("time", self.at.get("day"))) is not None:
             self.notes.dates.see_cells(cells[dated])
         if "tools" in self.at:
-            named = cells[self.at["tools"]]
-            groups = {cell: self.tools.group(listed_in(cell)) for cell in dict.fromkeys(named)}
-            columns["tools"] = np.fromiter(map(groups.__getitem__, named), np.int32)
+            columns["tools"] = np.fromiter(map(self.tools_in, cells[self.at["tools"]]), np.int32)
         for key, reader in readers.items():
             if key in self.at:
                 column = cells[self.at[key]]

@@ -3,7 +3,6 @@
 import ast
 import json
 import re
-from functools import lru_cache
 from typing import Any
 
 from advisor.core.document.paths import LONGEST_NAME, OTHER
@@ -20,7 +19,6 @@ _CALL_TYPES = {
 _NAMES = ("name", "function_name", "toolName", "tool_name", "tool_call.function.name")
 _DEEPEST = 10
 _WITH_ARGUMENTS = re.compile(r"(?:^|;)\s*[\w.-]+(?:\(|:?\s*\{)")
-_LONGEST_CACHED = 500
 
 
 def tool_name(value: Any) -> str:
@@ -51,10 +49,6 @@ def called_in(reply: Any, is_a_call: bool = False, depth: int = 0) -> tuple[str,
 
 def listed_in(cell: str) -> tuple[str, ...]:
     """Of a table's cell: names between semicolons, or a list of names or of calls."""
-    return _listed_in_short(cell) if len(cell) <= _LONGEST_CACHED else _listed_in(cell)
-
-
-def _listed_in(cell: str) -> tuple[str, ...]:
     cell = cell.strip()
     if cell.startswith(("[", "{")):
         found = _parsed(cell)
@@ -65,9 +59,6 @@ def _listed_in(cell: str) -> tuple[str, ...]:
     if _WITH_ARGUMENTS.search(cell):
         cell = _without_arguments(cell)
     return tuple(name for name in map(tool_name, cell.split(";")) if not values.is_blank(name))
-
-
-_listed_in_short = lru_cache(maxsize=4096)(_listed_in)
 
 
 def _of_a_part(part: Any) -> tuple[str, ...]:

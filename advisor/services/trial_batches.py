@@ -27,6 +27,8 @@ def offers(trial: Trial, results: TrialResults) -> dict[str, Measurement]:
     """What it measured of the decision's own inputs, by their fields' names."""
 
     def table_key(found: Measurement) -> str:
+        if found.model:
+            return trial.document["models"][found.model][KEY]
         return step_table(trial.document, *found.step)[KEY] if found.step else "task"
 
     return {f"{table_key(found)}-{found.key}": found for found in measurements(results)}

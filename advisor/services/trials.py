@@ -1,31 +1,37 @@
 """Start, stop and continue a trial, and grade its answers."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import asdict, dataclass
 
 from django.db import transaction
 from django.utils import timezone
 
-from advisor.core.display import money
+from advisor.core.display import listed, money
+from advisor.core.document.design import changes, design_of
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import DocumentError
-from advisor.drafts.draft import Draft
+from advisor.drafts.draft import KEY, Draft
 from advisor.merging import merge
 from advisor.models import Decision, Trial
 from advisor.models.decisions import parse_draft
 from advisor.services.refusals import NotSaved, refuse_if_changed
-from advisor.services.trial_batches import follow_the_grades
+from advisor.services.trial_batches import designs_of, follow_the_grades
 from advisor.services.trial_job import SILENCE, run_in_background
 from advisor.services.trial_limits import commit_money, this_month
 from advisor.services.trial_setup import draft_to_run, material_of, outline_of
 from advisor.trials.endpoints import destinations, endpoints_of
 from advisor.trials.engine import CONCURRENCY
-from advisor.trials.forecast import estimate, forecasts
-from advisor.trials.plan import TrialPlan, plan_trial
+from advisor.trials.forecast import Estimate, estimate, forecasts
+from advisor.trials.journal import Call
+from advisor.trials.plan import TrialPlan, as_called, plan_trial
+from advisor.trials.reasoning import rooms_of
 from advisor.trials.refusal import TrialRefused
 
 PLAN_CHANGED = "The cases, prompts or models have changed since you opened the page. Look again, and then start."
 OUTCOMES = ("right", "wrong", "handed")
+_LIMITS = ("max_output_tokens", "timeout_seconds")
+_ENOUGH_CALLS = 200  # to tell how long replies are
 
 
 @dataclass(frozen=True)
@@ -66,6 +72,28 @@ def ready(decision: Decision, only_case: int | None = None) -> Ready:
         raise NotSaved(str(error)) from None
 
 
+def likely_cost(decision: Decision, plan: TrialPlan) -> Estimate:
+    """Corrected by the replies of the last trial, or the last case that was tried. Raises NotSaved."""
+    try:
+        return estimate(plan, rooms_of(plan, endpoints_of(plan)), _replies_seen(decision, plan))
+    except TrialRefused as error:
+        raise NotSaved(str(error)) from None
+
+
+def _replies_seen(decision: Decision, plan: TrialPlan) -> list[Call]:
+    """Of the models that are still called as they were then."""
+    last = decision.trials.for_listing().first()
+    if last is None:
+        return []
+    try:
+        then, now = parse_draft(last.document).models, plan.document.models
+    except DocumentError:
+        return []
+    same = [name for name in plan.models if name in then and as_called(then[name]) == as_called(now[name])]
+    calls = map(Call.from_data, last.calls.values_list("data", flat=True)[:_ENOUGH_CALLS])
+    return [call for call in calls if call.priced_as in same]
+
+
 def start_trial(decision: Decision, seal: str, budget: float, concurrency: int, actor: str) -> Trial:
     """Raises NotSaved."""
     found = ready(decision)
@@ -76,7 +104,7 @@ def start_trial(decision: Decision, seal: str, budget: float, concurrency: int, 
 def try_one_case(decision: Decision, number: int, actor: str) -> Trial:
     """Every option on one case. It takes the place of the last such try. Raises NotSaved."""
     found = ready(decision, number)
-    likely = estimate(found.plan)
+    likely = likely_cost(decision, found.plan)
     budget = min(max(likely.budget, likely.at_the_limits), this_month().most_for_a_trial())
     return _start(decision, found, actor, budget=budget, concurrency=CONCURRENCY, is_sample=True)
 
@@ -111,14 +139,16 @@ def stop_trial(trial: Trial, actor: str) -> None:
 
 
 def continue_trial(trial: Trial, budget: float) -> None:
-    """`budget` counts what it has spent. Raises NotSaved."""
+    """`budget` counts what it has spent. It takes the decision's present limits on a call. Raises NotSaved."""
     with trial.decision.locked():
         _refuse_a_second(trial.decision)
         if budget <= (spent := trial.history().spent):
             raise NotSaved(f"The budget counts the {money(spent)} that is spent already, so it must be above that.")
         commit_money(budget, spent)
         values = {"state": Trial.State.QUEUED, "stopped": "", "budget": budget, "alive_at": timezone.now()}
-        Trial.objects.filter(pk=trial.pk).update(**values)
+        settings = {key: value for key, value in trial.document["trial"].items() if key not in _LIMITS}
+        settings |= {key: value for key, value in trial.decision.draft.get("trial", {}).items() if key in _LIMITS}
+        Trial.objects.filter(pk=trial.pk).update(**values, document=trial.document | {"trial": settings})
         run_in_background.enqueue(trial.pk)
 
 
@@ -136,9 +166,23 @@ def grade(trial: Trial, keys: list[str], outcome: str, shown: str) -> None:
         follow_the_grades(trial)
 
 
-def is_outdated(trial: Trial) -> bool:
-    """Whether the decision would now make other calls than this trial did."""
+def changes_since(trial: Trial) -> list[str]:
+    """In words, how the decision's design now differs from the one that this trial runs. A rename is no change."""
+    draft, plan = trial.decision.draft, trial.plan()
     try:
-        return outline_of(trial.decision.draft, trial).fingerprint != trial.plan().fingerprint
-    except (DocumentError, KeyError):  # its grader's model has gone
-        return True
+        now, ran = parse_draft({key: draft[key] for key in draft.keys() - {"pilot"}}), designs_of(trial, draft)
+    except DocumentError as error:
+        return [f"The decision can't be compared with it: {error.problems[0]}"]
+    keys = {option["name"]: option[KEY] for option in trial.document["options"]}
+    options = {table[KEY]: option for table, option in zip(draft.get("options", []), now.options, strict=True)}
+    changed: dict[str, list[str]] = defaultdict(list)  # the options that each change touches
+    for name, design in ran.items():
+        if (option := options.get(keys[name])) is None:
+            changed["It has been removed"].append(name)
+            continue
+        for change in changes(design, design_of(now, option, "trial", plan.is_check)):
+            changed[change].append(option.name)
+    told = [change if len(names) == len(ran) > 1 else f"{listed(names)}: {change}" for change, names in changed.items()]
+    if now.trial and (now.trial.grader, now.trial.bar) != (plan.settings.grader, plan.settings.bar):
+        told.append("The grading was edited")
+    return told

@@ -16,8 +16,9 @@ from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.inputs import HIGHEST
 from advisor.core.document.kinds import CACHE_READ_SHARE, USUAL_KIND
+from advisor.core.document.levers import LEVERS
 from advisor.core.document.origins import InputTable, Origin, Resolved
-from advisor.core.document.prices import Model
+from advisor.core.document.prices import REASONING_AT, Model
 from advisor.core.document.schema import Option, Start, Task
 from advisor.core.document.shapes import Agent, Orchestrator, Sectioning, Voting
 from advisor.core.document.starting import (
@@ -36,7 +37,7 @@ from advisor.core.document.starting import (
 )
 from advisor.core.document.steps import CheckingStep, Step
 from advisor.core.document.typed_numbers import each_end
-from advisor.core.figure import Num, known, larger, named, raw, smaller, where
+from advisor.core.figure import Figure, Num, known, larger, named, raw, smaller, where
 from advisor.core.pricing.run import price_run, rates_of
 from advisor.core.resolving import board_guesses
 from advisor.core.resolving.places import Place, guess, to_places
@@ -102,6 +103,16 @@ def _cache_read_price(place: Place) -> Resolved | None:
 
 
 # A step
+
+
+def _reasoning_at_its_effort(place: Place) -> Resolved | None:
+    """The team's own figure for the task beats ours, except on a model that is told not to reason."""
+    effort = place.table.effort
+    if effort is None or (effort != "none" and place.task.origin("reasoning_tokens").is_the_teams):
+        return None
+    in_a_working = place.table.reasoning_tokens
+    tokens = in_a_working if isinstance(in_a_working, Figure) else REASONING_AT[effort]
+    return Resolved(tokens, Origin("default", words="our figure for that effort", note=f"At {effort} effort."))
 
 
 def _note_for_the_next_step(place: Place) -> Resolved | None:
@@ -207,6 +218,12 @@ def _build_hours(place: Place) -> Resolved | None:
     option, (base, added) = place.table, _added_fallbacks(place)
     if option.running:
         return None
+    if option.lever and (changed := place.review.document.base_of(option)):
+        to_build = changed.own("build_hours").value if option.is_pipeline else changed.build_hours
+        hours = LEVERS[option.lever].hours
+        if changed.running:
+            return guess(hours, note="To make such a change, and to test it.")
+        return guess(to_places(to_build + hours, 2), note=f"The build of {changed.name}, and {hours} hours more.")
     if option.is_pipeline:
         return guess(JOINING_HOURS, note="To join the steps.")
     if pipeline := _pipeline_to_match(place):
@@ -381,6 +398,7 @@ RULES = (
     Rule(Model, "input", _price),
     Rule(Model, "output", _price),
     Rule(Model, "cache_read", _cache_read_price, ("input",)),
+    Rule(Model, "reasoning_tokens", _reasoning_at_its_effort, is_a_default=True),
     Rule(Step, "share", board_guesses.share_of_its_row, is_a_default=True, needs_a_board=True),
     Rule(Step, "build_hours", board_guesses.hours_of_a_step, needs_a_board=True),
     Rule(Step, "handoff_share", board_guesses.handoffs_of_a_step, needs_a_board=True),
