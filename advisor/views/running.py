@@ -59,7 +59,7 @@ def running(request: HttpRequest, pk: int) -> HttpResponse:
         "runs": step.runs,
         "model": model,
         "needs_prices": any(model.is_guess(key) or getattr(model, key) is None for key in ("input", "output")),
-        "needs_cache_price": step.runs.cache_share > 0 and model.cache_read is None,
+        "needs_cache_price": model.cache_read is None and (step.runs.cache_share > 0 or not model.catalogue),
         "per_month": document.task.per_month if document.task.states("per_month") else None,
         "bill": logged_bill(document, position, at),
         "result": {"currency": document.task.currency},

@@ -3,9 +3,8 @@
 A new route needs a row in RULES. If its address has arguments, give them in `url_arguments`.
 """
 
-import io
-
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
@@ -86,11 +85,11 @@ def url_arguments(make_account, saved_record):
     trial = record.decision.trials.create(**ran, budget=1, concurrency=1, alive_at=record.decision.created_at)
     record_views = ("records", "actuals", "amending")
     of_a_record = [name for name, route in routes() if route.view.__module__.endswith(record_views)]
+    log = read_logs([SimpleUploadedFile("log.csv", table_of([["a"]]))])
     by_route = {
         **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
         **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working", "memo")},
-        **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "side_by_side")},
-        "running_working": {"pk": start_from_log(read_logs([io.BytesIO(table_of([["a"]]))]), 10, "").pk},
+        "running_working": {"pk": start_from_log(log, 10, "").pk},
         **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "levers", "side_by_side")},
         "pull_lever": {"pk": pk, "key": option["_key"], "name": "caching"},
         "batch": {"pk": pk, "key": "none"},

@@ -113,7 +113,9 @@ def test_the_parts_add_up_to_a_bill_that_a_cap_or_a_known_cost_has_moved(step, o
 def test_the_levers_follow_before_any_cost_of_people_is_known(start):
     page, review = start()
     assert review.task.minutes_by_hand in (None, 0)
-    assert page.text.index("You could draw these") < page.text.index("These can change the answers")
+    assert "Make it a candidate" in page.text
+    assert "to see what caching would save" in page.text
+    assert "to see what caching would save" not in page.send(cache_read="0.3").text
 
 
 def test_a_log_without_paths_says_how_to_get_them(start):
