@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count as numbers
 from itertools import islice, zip_longest
 from operator import itemgetter
@@ -31,6 +32,7 @@ from advisor.runlogs.tool_uses import ToolNames
 from advisor.runlogs.totals_rows import SUMS_UP, is_a_real_run, is_summary_label
 
 _SIDES = ("input_tokens", "output_tokens")
+_OF_A_TOOL_CALL = ("run", "turn", "time", "line", "tools")
 _TOTALS_ROW = -2  # in place of a run's number
 _MOST_DOUBTFUL = 10  # columns
 _MOST_LABELS_WEIGHED = 100  # each takes a pass over the rows
@@ -53,7 +55,8 @@ class CallTableReader:
         self.lost_outcomes: dict[int, int] = {}  # by run, from rows that are no calls
         self.run_numbers: dict[str, int] = defaultdict(numbers().__next__)
         self.models: dict[str, int] = defaultdict(numbers(1).__next__, {"": 0})
-        self.tools = ToolNames()
+        self.tools = tools = ToolNames()
+        self.tools_in = lru_cache(maxsize=8192)(lambda cell: tools.group(listed_in(cell)))
         self.lost_tools: list[Columns] = []  # the rows that name a tool and are no calls
         self.short_last_line = 0
         self._take_header(self.layout)
@@ -198,9 +201,7 @@ class CallTableReader:
         if (dated := self.at.get("time", self.at.get("day"))) is not None:
             self.notes.dates.see_cells(cells[dated])
         if "tools" in self.at:
-            named = cells[self.at["tools"]]
-            groups = {cell: self.tools.group(listed_in(cell)) for cell in dict.fromkeys(named)}
-            columns["tools"] = np.fromiter(map(groups.__getitem__, named), np.int32)
+            columns["tools"] = np.fromiter(map(self.tools_in, cells[self.at["tools"]]), np.int32)
         for key, reader in readers.items():
             if key in self.at:
                 column = cells[self.at[key]]
@@ -239,7 +240,7 @@ class CallTableReader:
     def _keep_tools(self, columns: Columns, left_out: Any) -> None:
         """A tool call may have a row of its own, with no counts."""
         if "tools" in columns and "run" in columns and self.row_is == "call":
-            lost = {key: columns[key][left_out] for key in ("run", "turn", "time", "line", "tools") if key in columns}
+            lost = {key: column[left_out] for key, column in columns.items() if key in _OF_A_TOOL_CALL}
             _keep_rows(lost, lost["tools"] > 0)
             self.lost_tools.append(lost)
 

@@ -4,6 +4,7 @@ A new route needs a row in RULES. If its address has arguments, give them in `ur
 """
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
@@ -11,7 +12,10 @@ from django.urls import URLResolver, get_resolver, reverse
 from advisor.accounts.access import Role
 from advisor.accounts.models import Invitation
 from advisor.models import Decision
+from advisor.runlogs import read_logs
 from advisor.services.room.presenting import open_room
+from advisor.services.running import start_from_log
+from tests.logs_with_tools import table_of
 from tests.rooms import joined
 
 # The least role that may read a route (GET), and the least that may send to it (POST).
@@ -61,6 +65,7 @@ RULES = {
 }
 QUERIES = dict.fromkeys(["working", "revision_working", "shared_working"], "?figure=today.monthly")
 QUERIES["bill_working"] = "?figure=p95.run"
+QUERIES["running_working"] = "?figure=month"
 # The link holder opens these first. Holding them must open nothing else.
 SECRET_LINKS = ["invitation", "shared"]
 # These answer 404 until a provider is set. test_single_sign_on.py walks them with one.
@@ -80,9 +85,11 @@ def url_arguments(make_account, saved_record):
     trial = record.decision.trials.create(**ran, budget=1, concurrency=1, alive_at=record.decision.created_at)
     record_views = ("records", "actuals", "amending")
     of_a_record = [name for name, route in routes() if route.view.__module__.endswith(record_views)]
+    log = read_logs([SimpleUploadedFile("log.csv", table_of([["a"]]))])
     by_route = {
         **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
         **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working", "memo")},
+        "running_working": {"pk": start_from_log(log, 10, "").pk},
         **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "levers", "side_by_side")},
         "pull_lever": {"pk": pk, "key": option["_key"], "name": "caching"},
         "batch": {"pk": pk, "key": "none"},
