@@ -52,6 +52,10 @@ if __name__ == "__main__":
         click(page, "link", "Decision log")
         take("portfolio")
 
+        open_example(page, "Handling warranty claims")
+        page.goto(page.url.replace("compare", "verdict"))
+        take("board")
+
         open_example(page, "Replying to leads")
         click(page, "link", "Room")
         click(page, "button", "Open the room")

@@ -11,6 +11,7 @@ from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.summaries import ROOM_IN_SUMMARIES, sizes_to_try
 from advisor.core.display import money, number, percent
 
+_ROUND_SIZES = [digit * 10**power for power in range(2, 8) for digit in (1, 2, 5)]
 _LEAST_ROOM = 1.25  # in summaries. The chart starts early, to show what too early a summary costs
 
 
@@ -23,7 +24,7 @@ def summaries_chart(adjustable: AdjustableStep) -> Chart | None:
     sizes, currency = [*early, *roomy], adjustable.comparison.document.task.currency
     *costs, never = adjustable.step_with(compact_at=np.array([*sizes, math.inf])).cost.tolist()
     best = min(range(len(early), len(sizes)), key=costs.__getitem__)
-    marks = {f"cheapest {number(sizes[best])}": sizes[best]} if costs[best] < never else {}
+    marks = {f"suggested {number(sizes[best])}": sizes[best]} if costs[best] < never else {}
     if (own := adjustable.step.compact_at) and own != sizes[best] and sizes[0] <= own <= sizes[-1]:
         marks[f"now {number(own)}"] = own
     lines = [
@@ -32,7 +33,7 @@ def summaries_chart(adjustable: AdjustableStep) -> Chart | None:
     ]
     arranged = layout(
         margin={"l": 8, "r": 16, "t": 24, "b": 8},
-        xaxis=axis("Summarise above (tokens)", type="log", showgrid=False, tickformat="~s"),
+        xaxis=axis("Summarise above (tokens)", type="log", showgrid=False, tickformat="~s", tickvals=_ROUND_SIZES),
         yaxis=money_axis(currency, rangemode="tozero"),
         **upright_marks(marks, math.log10),
     )
@@ -58,7 +59,7 @@ def _lead(sizes: list[float], costs: list[float], best: int, never: float, curre
         return f"No summary pays here: without any, a run costs {money(never, currency)}."
     lead = (
         f"Summarising above {number(sizes[best])} tokens takes {percent(1 - costs[best] / never, 2)} off the cost of a "
-        "run. A summary can change the answers."
+        "run, and leaves it room for four summaries. A summary can change the answers."
     )
     pays_from = next(size for size, cost in zip(sizes, costs, strict=True) if cost < never)
     return f"{lead} Below about {number(pays_from)} it costs more than it saves." if pays_from > sizes[0] else lead

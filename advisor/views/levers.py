@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from advisor.accounts.access import Role, actor_name, requires
+from advisor.core.analysis.levers.changes import NO_CACHE_PRICE
 from advisor.core.document.levers import LEVERS
 from advisor.core.document.schema import Option
 from advisor.core.report.levers import WORDS, Lever
@@ -38,6 +39,7 @@ def levers_context(decision: Decision, option_key: str) -> dict[str, Any]:
         "lacks_room": any(
             lever.changes_answers and lever.saving is not None and lever.handoff_room is None for lever in found.levers
         ),
+        "lacks_a_cache_price": found.left_out.get("caching") == NO_CACHE_PRICE,
         "levers_left_out": [(WORDS[name].title, why) for name, why in found.left_out.items()],
     }
 

@@ -32,7 +32,7 @@ def from_logs(document: Document, table: InputTable, key: str, own: Resolved) ->
     steps = [step for step in logged if step.logged_failures == _MEANING_OF[key]]
     label = "Handed to a person, by the log" if key == "handoff_share" else "Wrong results, by the log"
     if not steps:
-        if not logged or own.origin.is_the_teams:
+        if not logged or own.origin.is_the_teams or table.lever:  # that one follows its original
             return None
         return Resolved(derived(0.0, label, "share", _THE_OTHER_WAY, logged[0].turns.figure), LOGGED)
     spared: Num = 1

@@ -143,7 +143,7 @@ def test_a_trim_alone_comes_off_the_reads_then_the_writes_then_the_rest():
 def test_the_ceiling_allows_for_summaries():
     step = {"shape": "agent", "turns": 60, "max_turns": 60, "compact_at": 30000}
     run = option(step, task={"tool_result_tokens": 1500})["run"]
-    assert (run["calls"], run["ceiling"]) == (63, pytest.approx(run["cost"]))
+    assert (run["calls"], run["cost_max"]) == (63, pytest.approx(run["cost"]))
 
 
 @pytest.mark.parametrize(("key", "instead"), [("replay_cache_hit", "cache_hit"), ("trim_tokens", "instruction_tokens")])

@@ -24,6 +24,7 @@ HITS = 0.9
 CACHE_MINUTES = 5  # how long providers keep a prefix that nobody reads, unless they are paid for longer
 TRIMMED_SHARE = 0.2
 MOST_MODELS = 3
+NO_CACHE_PRICE = "Its model has no price for a cache read. Give one, to see what caching would save."
 _TRIMMED_IN_TURN = ("instruction_tokens", "tool_schema_tokens", "context_tokens", "request_tokens")
 
 CurrentModels = Callable[[str], Sequence[str]]  # the ids of a catalogue model's stablemates, the best known first
@@ -60,7 +61,7 @@ def _caching_of(adjustable: AdjustableStep) -> dict[str, Any]:
 def caching(subject: Subject) -> Change:
     models = subject.document.models
     if all(models[name].cache_read is None for name in subject.priced.option.models_used):
-        raise DoesNotApply("Its model has no price for a cache read. Give one, to see what caching would save.")
+        raise DoesNotApply(NO_CACHE_PRICE)
     if change := _for_each_step(subject, _caching_of):
         return change
     raise DoesNotApply(f"At least {percent(HITS)} of what it could read from the cache is read already.")
