@@ -13,6 +13,7 @@ from advisor.drafts.field_text import from_text
 _BULLET = re.compile(r"^\s*(?:[-*•–]|\d{1,2}[.)])\s+")
 _AMOUNT = r"[\d.]*\d(?:\s*(?:to|-|–)\s*[\d.]*\d)?\s*(?:%|m|mins?|minutes?)?"
 _AFTER_A_NAME = re.compile(rf"(.*?\D)\s*[,:]\s*({_AMOUNT})(?:\s*,\s*({_AMOUNT}))?", re.IGNORECASE)
+_IN_BRACKETS = re.compile(rf"(.*?\S)\s*\(\s*({_AMOUNT})(?:\s*[,;]\s*({_AMOUNT})[a-z ]*)?\s*\)[.;]?", re.IGNORECASE)
 _HEADERS = {
     "name": r"step|name|task|activity|description",
     "minutes": r"min|time|duration",
@@ -55,9 +56,15 @@ def _cells(text: str) -> list[list[str]]:
     elif _columns(first.split(",")):
         rows = list(csv.reader(lines))
     else:
-        found = ((line, _AFTER_A_NAME.fullmatch(line.strip())) for line in lines)
+        found = ((line, _amounts_after(line.strip())) for line in lines)
         rows = [[cell or "" for cell in match.groups()] if match else [line] for line, match in found]
     return [[" ".join(cell.split()) for cell in row] for row in rows]
+
+
+def _amounts_after(line: str) -> re.Match[str] | None:
+    """A bare number in brackets, as in "Appeal (2)", is a part of the name."""
+    in_brackets = _IN_BRACKETS.fullmatch(line)
+    return in_brackets if in_brackets and not in_brackets[2][-1].isdigit() else _AFTER_A_NAME.fullmatch(line)
 
 
 def _columns(cells: list[str]) -> dict[str, int] | None:

@@ -35,6 +35,9 @@ def step_alone(draft: Draft, option: Draft, row: Draft) -> Draft:
     del own_step["does"]
     candidate = first_options.new_option(alone, shapes_name([step["shape"]]))
     candidate |= {"steps": [own_step], "handoff_includes_caps": bool(option.get("handoff_includes_caps"))}
+    if "error_cost" in own_step:  # here it is the task's
+        marks.state(alone["task"], "error_cost", own_step["error_cost"], f"copied from {document.title[:190]}")
+        marks.leave_to_us(own_step, "error_cost")
     for table, keys in ((own_step, OF_A_ROW), (copied, _OF_THE_PIPELINE)):
         for key in keys:
             if marks.is_own(table, key):

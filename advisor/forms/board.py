@@ -60,12 +60,15 @@ def step_lines(form: LiveForm, option: DraftTable) -> list[StepLine]:
     """It adds their fields to the form."""
     steps = {step.table[KEY]: step for step in tables_of_kind(form.draft, Step, within=option)}
     reviews = dict(form.decision.parts.filter(archived=False).values_list("row_key", "pk"))
+    errors_cost = form.draft.get("task", {}).get("error_cost") or any(
+        "error_cost" in step.table for step in steps.values()
+    )
     lines = []
     for row, picker in zip(tables_of_kind(form.draft, Row), walk_of(form.draft).pickers, strict=True):
         table = pipelines.step_for(option.table, row.table)
         step = steps[table[KEY]] if table else None
         keys = [PICKER, *([] if option.table.get("running") else ["build_hours"])]
-        keys += ["handoff_share", "handoff_minutes", "error_share"]
+        keys += ["handoff_share", "handoff_minutes", "error_share", *(["error_cost"] if errors_cost else [])]
         fields = _fields(form, step, keys, row.table["name"]) if step else {}
         lines.append(StepLine(row, step, fields, picker not in (None, PERSON), reviews.get(row.key)))
     return lines

@@ -240,3 +240,21 @@ def test_a_log_gives_its_row_its_failures_and_a_pilot_passes_a_pipeline_over():
     assert result["options"][0]["steps"][0]["handed_share"] == pytest.approx(0.25)
     assert "measured" not in result["options"][0]
     assert any("passes over Pipeline" in warning for warning in result["warnings"])
+
+
+def test_a_step_may_have_its_own_cost_of_an_error():
+    steps = [STEPS[0] | {"error_cost": 1500}, STEPS[1] | {"error_share": 0.02}]
+    entry = result_of(decision(steps=steps))["options"][0]
+    left_to_people = (2 * 0.1 + 1 * 0.05 + 0.3) / 3.3
+    assert entry["monthly"]["errors"] == pytest.approx(
+        2000 * (0.9 * 0.01 * 1500 + 0.95 * 0.02 * 10 + left_to_people * 0.02 * 10)
+    )
+    assert [step["gain"] > 0 for step in entry["steps"]] == [False, True]
+
+
+def test_the_headline_says_what_the_pipeline_gains_without_a_losing_step():
+    steps = [STEPS[0], STEPS[1] | {"build_hours": 130}]
+    with_it, without = (result_of(decision(steps=each)) for each in (steps, steps[:1]))
+    gain = float(f"{without['options'][0]['gain']:.3g}")
+    assert with_it["best"] == "Pipeline"
+    assert f"The figures here still include it: without, the gain is ${gain:,.0f}." in with_it["headline"]["pays"]

@@ -12,6 +12,7 @@ ROWS = [{"name": "Sort, then file", "minutes": 1.5, "share": 1}, {"name": "Dig",
         "\ufeffStep\tShare of tasks\tMinutes\r\nSort, then file\t1\t1,5\r\n\r\nDig\t0,2\t15\r\nTotal\t\t16,5\r\n",
         "1\tSort, then file\t1.5\t100\n2\tDig\t15\t20",
         "1. Sort, then file, 1.5 min, 100%\n2. Dig, 15 minutes, 20%",
+        "Sort, then file (1.5 min, 100%)\nDig (15 minutes; 20% of claims).",
         'Name,Time (min),How often\n"Sort, then file",1.5,1\nDig,15,0.2',
         "Sort, then file;1,5;100 %\nDig;15;20 %",
         "| Step | Minutes | Share |\n|---|--:|--:|\n| Sort, then file | 1.5 | 100% |\n| Dig | 15 | 20% |",
@@ -19,6 +20,10 @@ ROWS = [{"name": "Sort, then file", "minutes": 1.5, "share": 1}, {"name": "Dig",
 )
 def test_rows_as_people_paste_them(text):
     assert read_rows(text) == ROWS
+
+
+def test_a_bare_number_in_brackets_is_a_part_of_the_name():
+    assert read_rows("Appeal (2)") == [{"name": "Appeal (2)"}]
 
 
 def test_names_alone_and_ranges():

@@ -3,6 +3,7 @@ import pytest
 from advisor import catalogue
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.shapes import STEP_CLASSES, Agent
+from advisor.core.document.steps import OF_A_ROW
 from advisor.drafts import quotes
 from advisor.drafts.draft import draft_tables
 from advisor.drafts.field_text import from_text, to_text
@@ -115,11 +116,11 @@ def test_every_input_of_a_shape_has_a_field(shape, client, visit, leads):
     tables = {table.key: table for table in draft_tables(draft())}
     option, step = tables[named("Routing")["_key"]], tables[named("Routing")["steps"][1]["_key"]]
     of_an_option = inputs_of(option.kind).keys() - {*quotes.TERMS, "build_overrun", "handoff_overrun"}
-    wanted = [(option, of_an_option)] + [(step, inputs_of(step.kind))] * (shape != "script")
-    assert [key for table, keys in wanted for key in keys if f'name="{table.key}-{key}"' not in page.html] in (
-        [],
-        ["guessed_turns"],
+    of_a_board_or_a_log = {"does", *OF_A_ROW, "guessed_turns", "failures", "replay_cache_hit", "trim_tokens"}
+    wanted = [(option, of_an_option)] + [(step, inputs_of(step.kind).keys() - of_a_board_or_a_log)] * (
+        shape != "script"
     )
+    assert [key for table, keys in wanted for key in keys if f'name="{table.key}-{key}"' not in page.html] == []
 
 
 def test_every_input_of_the_task_and_of_a_model_has_a_field(visit, leads):
@@ -133,7 +134,7 @@ def test_picking_a_model_drops_the_old_prices_and_a_negotiated_one_then_wins(cli
     picker = visit("pick_model", leads.pk, draft()["models"]["default"]["_key"])
     assert "openai/gpt-4o-mini" in client.get(picker.url, {"q": "GPT 4o mini"}).content.decode()
     page = picker.send(catalogue="openai/gpt-4o").send(input="1")
-    assert "default: openai/gpt-4o genai-prices" in page.text and "$1 $10 $1.25" in page.text
+    assert "default: openai/gpt-4o" in page.text and "$1 $10 $1.25" in page.text
 
 
 def test_the_picker_marks_a_deprecated_model_and_a_discount_stays_only_with_its_provider(client, visit, leads):

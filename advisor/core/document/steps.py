@@ -84,7 +84,8 @@ class Sizes(InputTable):
 
 
 SIZE_KEYS = frozenset(inputs_of(Sizes))
-OF_A_ROW = ("build_hours", "handoff_share", "handoff_minutes", "error_share")  # a step's keys, in a pipeline
+# A step's keys, in a pipeline.
+OF_A_ROW = ("build_hours", "handoff_share", "handoff_minutes", "error_share", "error_cost")
 
 
 @dataclass(frozen=True)
@@ -126,6 +127,7 @@ class Step(Sizes):
         Num, Input("Minutes for a hand-off", "minutes", "A person must first pick the case up. As its row, unless set.")
     ] = None
     error_share: Annotated[Num, Input("Wrong results", "share", "Of those that it finishes.", quiet=True)] = 0
+    error_cost: Annotated[Num, Input("Cost of its error", "money", "As for the whole job, unless set.")] = None
 
     @property
     def is_fallback(self) -> bool:

@@ -132,14 +132,14 @@ def option_costs(task: Task, option: Option, run: Run, ending: tuple[Outcomes, N
 
     model = named(volume * mean_over_life(run.cost, run.later, task.life_months), "Model bill a month", "money")
     people = named(hours * task.hourly_rate, "People a month", "money")
-    errors = named(volume * shares.all_wrong * task.error_cost, "Errors a month", "money")
+    errors = named(shares.errors(task, volume), "Errors a month", "money")
     fees = named(charges.in_a_whole_month(volume), "Fees a month", "money")
     lost = named(volume * each_lost, "Value not earned a month", "money")
     unused = named(volume * each_unused, "Freed time not used a month", "money")
     upkeep = option.upkeep_per_month
     total = named(model + people + errors + fees + upkeep + lost + unused, "Total a month", "money")
 
-    other_costs = minutes / 60 * task.hourly_rate + shares.all_wrong * task.error_cost + each_lost + each_unused
+    other_costs = minutes / 60 * task.hourly_rate + shares.errors(task) + each_lost + each_unused
     way = Way(
         run.cost,
         named(other_costs, f"People and errors for one task of {option.name}", "money"),

@@ -31,6 +31,13 @@ class Outcomes:
     to_people: Num  # `handed`, or 0 when those tasks are dropped
     all_wrong: Num  # with people's own errors
     good: Num
+    errors_by_step: Num = None  # money, for one task: of a pipeline whose steps have costs of errors of their own
+
+    def errors(self, task: Task, volume: Num = 1) -> Num:
+        """What the errors of that many tasks cost."""
+        return (
+            volume * self.all_wrong * task.error_cost if self.errors_by_step is None else volume * self.errors_by_step
+        )
 
 
 def finished_share(handoff_share: Num, gates: Sequence[Gate], includes_caps: bool = False) -> Num:

@@ -27,6 +27,11 @@ class RowDone:
         return 1 - self.is_automated + self.is_automated * self.handed
 
     @property
+    def wrong(self) -> Num:
+        """Of all tasks, those that its step gets wrong, before any review."""
+        return self.row.share * (1 - self.left) * self.step.error_share if self.step else 0
+
+    @property
     def minutes(self) -> Num:
         """Of people's time, for one task of all."""
         by_hand = self.row.minutes
@@ -60,7 +65,7 @@ def pipeline_outcomes(task: Task, option: Option, rows: Sequence[RowDone]) -> tu
     steps = [(one, one.step) for one in rows if one.step]
     uninterrupted = math.prod(1 - one.row.share * one.is_automated * one.handed for one, _ in steps)
     handed = named(1 - uninterrupted, "Tasks on which it interrupts someone", "share")
-    right = math.prod(1 - one.row.share * (1 - one.left) * step.error_share for one, step in steps)
+    right = math.prod(1 - one.wrong for one, _ in steps)
     wrong = named(1 - right, "Tasks with a wrong step, before any review", "share")
     wrong = named(
         wrong * (1 - option.review_share * option.review_catch_share), "Wrong results that get through", "share"
@@ -71,7 +76,21 @@ def pipeline_outcomes(task: Task, option: Option, rows: Sequence[RowDone]) -> tu
     to_people = share_of_the_job(task, left)
     all_wrong = wrong + to_people * task.error_share_by_hand
     minutes = total(one.minutes for one in rows) + option.review_share * option.review_minutes
-    return Outcomes(1, 1, 0, 1 - handed, handed, wrong, to_people, all_wrong, 1 - all_wrong), minutes
+    errors = _errors_by_step(task, option, steps, to_people)
+    return Outcomes(1, 1, 0, 1 - handed, handed, wrong, to_people, all_wrong, 1 - all_wrong, errors), minutes
+
+
+def _errors_by_step(task: Task, option: Option, steps: Sequence[tuple[RowDone, Step]], to_people: Num) -> Num:
+    """A misfiled email and a missed fraud can't share one cost. None unless some step has its own."""
+    if all(step.error_cost is None for _, step in steps):
+        return None
+    at_the_jobs = 1 - math.prod(1 - one.wrong for one, step in steps if step.error_cost is None)
+    at_their_own = total(one.wrong * step.error_cost for one, step in steps if step.error_cost is not None)
+    passing = 1 - option.review_share * option.review_catch_share
+    of_steps = named(
+        (at_the_jobs * task.error_cost + at_their_own) * passing, "The steps' errors, for one task", "money"
+    )
+    return of_steps + to_people * task.error_share_by_hand * task.error_cost
 
 
 def share_of_the_job(task: Task, minutes: Num) -> Num:

@@ -52,8 +52,9 @@ def with_their_rows(
         model = named(metered.share * metered.cost * scale, "Model bill a month", "money")
         freed = named(volume * (one.row.minutes_a_task - one.minutes) / 60, "Hours freed a month", "hours")
         by_people = share_of_the_job(task, one.row.minutes_a_task * one.left) * task.error_share_by_hand
-        wrong = one.row.share * (1 - one.left) * step.error_share * passing + by_people
-        cost = model + volume * (one.minutes / 60 * task.hourly_rate + wrong * task.error_cost)
+        each_error = task.error_cost if step.error_cost is None else step.error_cost
+        errors = one.wrong * passing * each_error + by_people * task.error_cost
+        cost = model + volume * (one.minutes / 60 * task.hourly_rate + errors)
         found.append(
             {
                 **entry,
@@ -135,6 +136,11 @@ def _sentences(
         cost = about(-sum(step.gain for step in losing), currency)
         they, save = ("it", "it saves") if len(losing) == 1 else ("they", "they save")
         told.append(f"Leave {listed(names)} with people: {they} would cost {cost} more than {save}.")
+    if losing and entry["name"] == result["best"] and entry["gain"] is not None:
+        gain = about(entry["gain"] + lead, currency)
+        told.append(
+            f"The figures here still include {'it' if len(losing) == 1 else 'them'}: without, the gain is {gain}."
+        )
     if entry["name"] != result["best"] and entry["in_field"]:
         told.append(f"{entry['name']} would then be best, by about {about(lead, currency)}.")
     return told
@@ -151,7 +157,9 @@ def _build_first(paying: list[_Step], captured: list[float]) -> str:
     first, second = paying[:2]
     told = f"Build {in_quotes(first.name)} first: it gains most for each hour of build"
     if captured[0] > 0:
-        told += f", and its {show(first.hours, 'hours')} capture {_part(captured[0])} of the gain"
+        told += (
+            f". Alone, its {show(first.hours, 'hours')} and the joining bring {_part(captured[0])} of the whole gain"
+        )
     if len(paying) > 2 and known(captured[1]) and captured[1] > 0:
         told += f". With {in_quotes(second.name)} too, that is {_part(captured[1])}"
     return f"{told}."

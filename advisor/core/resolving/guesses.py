@@ -321,6 +321,8 @@ def _upkeep(place: Place) -> Resolved | None:
     hours = option.build_hours if option.states("build_hours") else starting_hours(option.shapes)
     pipeline = _pipeline_to_match(place) if option.is_set_aside else None
     if pipeline and pipeline.origin("upkeep_per_month").is_the_teams and np.all(pipeline.build_hours):
+        if option.is_pipeline:  # it must cost what the team's own would, were those steps left to people
+            return guess(pipeline.upkeep_per_month, f"as {pipeline.name}")
         upkeep = np.minimum(pipeline.upkeep_per_month * hours / pipeline.build_hours, HIGHEST["money"])
         return guess(to_places(upkeep, 2), f"in proportion to {pipeline.name}")
     upkeep, note = hours * place.task.builder_rate * UPKEEP_SHARE_A_MONTH, "A tenth of the build's cost a year"

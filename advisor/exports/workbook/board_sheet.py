@@ -40,6 +40,7 @@ _OF_A_STEP = {
     "handoff_share": Line("Handed to a person", "share"),
     "handoff_minutes": Line("Minutes for a hand-off", "minutes"),
     "error_share": Line("Wrong results", "share"),
+    "own_cost": Line("Cost of its error", "money"),
     "capped": Line("Runs that hit a cap", "share"),
     "cost": Line("Cost of a run", "run_money"),
     "gain": Line("Gain, as saved", "money"),
@@ -48,12 +49,14 @@ _OF_A_STEP = {
     "minutes": Line("People's minutes, for one task", "run_money"),
     "uninterrupted": Line("Tasks that it doesn't interrupt", "share"),
     "right": Line("Tasks that it doesn't get wrong", "share"),
+    "right_at_the_jobs": Line("The same, of steps with no cost of an error of their own", "share"),
+    "own_errors": Line("Errors at its own cost, for one task", "run_money"),
     "bill": Line("Model cost, for one task", "run_money"),
     "built": Line("Hours to build", "hours"),
 }
 _SUMMED = {
-    **dict.fromkeys(("a_task", "theirs", "left", "minutes", "bill", "built"), "SUM"),
-    **dict.fromkeys(("uninterrupted", "right"), "PRODUCT"),
+    **dict.fromkeys(("a_task", "theirs", "left", "minutes", "own_errors", "bill", "built"), "SUM"),
+    **dict.fromkeys(("uninterrupted", "right", "right_at_the_jobs"), "PRODUCT"),
 }
 _ON_TOP, _INSIDE = "1-(1-{handoff_share})*(1-{capped})", "MAX({handoff_share},{capped})"
 _FIRST_ROW = 3  # that of the first heading
@@ -87,6 +90,9 @@ class BoardSheet:
             "to_people": (shares.to_people, f"IF(minutes_by_hand>0,{sums['left']}/minutes_by_hand,0)"),
             "hours": (money.hours, f"per_month*({sums['minutes']}+{{review_share}}*{{review_minutes}})/60"),
         }
+        if shares.errors_by_step is not None:
+            of_steps = f"((1-{sums['right_at_the_jobs']})*error_cost+{sums['own_errors']})*{AFTER_REVIEW}"
+            formulas["errors"] = (money.errors, f"per_month*({of_steps}+{{to_people}}*error_share_by_hand*error_cost)")
         unused = ("catch_share", "false_flag_share", "uncapped", "flaws_passing", "sound_passing")
         return (
             dict.fromkeys((*unused, "finished", "missed", "sound"), Cell(""))
@@ -162,7 +168,15 @@ def _of_a_step(done: RowDone, priced: PricedStep, includes_caps: str) -> Cells:
     step, share = priced.step, done.row.share
     handed = _ON_TOP if step.logged_failures == "handed" else f"IF({includes_caps}=1,{_INSIDE},{_ON_TOP})"
     picked_up = Cell(step.handoff_minutes, look="input")
-    return {
+    if step.error_cost is None:
+        errors = {"right_at_the_jobs": Cell(known(1 - done.wrong), "{right}")}
+    else:
+        errors = {
+            "own_cost": Cell(step.error_cost, look="input"),
+            "right_at_the_jobs": Cell(1),
+            "own_errors": Cell(known(done.wrong * step.error_cost), "(1-{right})*{own_cost}"),
+        }
+    return errors | {
         "picker": Cell(picker_name(step.shape)),
         "on": Cell(1, look="input"),
         **{key: Cell(getattr(step, key), look="input") for key in ("build_hours", "handoff_share", "error_share")},
@@ -172,7 +186,7 @@ def _of_a_step(done: RowDone, priced: PricedStep, includes_caps: str) -> Cells:
         "u": Cell(known(done.left), f"IF({{on}}=1,{handed},1)"),
         "minutes": Cell(known(done.minutes), "IF({on}=1,{share}*{u}*{handoff_minutes},{left})"),
         "uninterrupted": Cell(known(1 - share * done.handed), "1-{on}*{share}*{u}"),
-        "right": Cell(known(1 - share * (1 - done.left) * step.error_share), "1-{share}*(1-{u})*{error_share}"),
+        "right": Cell(known(1 - done.wrong), "1-{share}*(1-{u})*{error_share}"),
         "bill": Cell(known(share * priced.cost), "{on}*{share}*{cost}"),
         "built": Cell(step.build_hours, "{on}*{build_hours}"),
     }
