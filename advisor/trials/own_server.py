@@ -37,11 +37,11 @@ class _ClaudeBehindAGateway(OpenAIChatModel):
     """Claude caches only up to a marker, which gateways pass on from a part of a message."""
 
     async def _map_messages(
-        self, messages: Sequence[ModelMessage], parameters: ModelRequestParameters, **more: Any
+        self, messages: Sequence[ModelMessage], model_request_parameters: ModelRequestParameters, **more: Any
     ) -> list[Any]:
-        mapped: list[Any] = await super()._map_messages(messages, parameters, **more)
-        if parameters.cache:
-            cache = parameters.cache if isinstance(parameters.cache, dict) else {"retention": parameters.cache}
+        mapped: list[Any] = await super()._map_messages(messages, model_request_parameters, **more)
+        if asked := model_request_parameters.cache:
+            cache = asked if isinstance(asked, dict) else {"retention": asked}
             marker = {"type": "ephemeral"} | ({"ttl": "1h"} if cache.get("retention") == "1h" else {})
             for message in (mapped[0], mapped[-1]) if cache.get("messages", True) else (mapped[0],):
                 message["content"] = [{"type": "text", "text": message["content"], "cache_control": marker}]
