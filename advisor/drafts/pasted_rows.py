@@ -51,7 +51,7 @@ def _cells(text: str) -> list[list[str]]:
         rows = list(csv.reader(text.replace("\ufeff", "").splitlines(keepends=True), delimiter="\t"))
     elif first.lstrip().startswith("|"):
         rows = [line.strip().strip("|").split("|") for line in lines if re.search(r"[^|:\-\s]", line)]
-    elif re.search(r";\s*\d", text) or _columns(first.split(";")):
+    elif re.search(r";\s*\d[^()\n]*$", text, re.MULTILINE) or _columns(first.split(";")):
         rows = list(csv.reader(lines, delimiter=";"))
     elif _columns(first.split(",")):
         rows = list(csv.reader(lines))

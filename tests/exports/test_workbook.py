@@ -83,7 +83,7 @@ def with_a_board():
     given = example("claims")
     pipeline, scripts, workflow, agent = given["options"]
     pipeline |= {"review_share": 0.2, "review_minutes": 3, "review_catch_share": 0.5}
-    pipeline["steps"][2] |= {"max_turns": 8, "build_hours": 200, "handoff_share": 0.35}
+    pipeline["steps"][2] |= {"max_turns": 8, "build_hours": 200, "handoff_share": 0.35, "error_cost": 400}
     log = {"turns": [1, 1, 2, 2, 2], "success": [1, 0, 1, 0, 0], "input_tokens": [900] * 8, "output_tokens": [50] * 8}
     workflow["steps"][0] |= {"shape": "agent", "runs": log, "max_turns": 1, "failures": "handed"}
     workflow |= {"reference": False, "handoff_includes_caps": True, "fee_per_task": 0.1, "build_overrun": 1.5}
