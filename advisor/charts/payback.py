@@ -10,7 +10,7 @@ from advisor.charts.lines import shaded_band, upright_line
 from advisor.charts.positions import Position, positions
 from advisor.charts.shortlist import LEFT_OUT_MARK
 from advisor.charts.style import INK, MUTED, SURFACE, axis, escaped, layout, signed_money_axis
-from advisor.core.display import money, number
+from advisor.core.display import about, money, number
 from advisor.core.document.schema import TODAY
 from advisor.core.report.reading import baseline, is_new
 from advisor.core.report.result import Crossover, Result
@@ -86,6 +86,8 @@ def _lead(
     start: datetime.date,
 ) -> str:
     notes = [f"◆ {each['after']} leads from {month_name(start, each['month'])}" for each in crossovers]
+    if close := result.get("close_call"):
+        notes.insert(0, f"{close['lowest']} ends only {about(close['forgone'], result['currency'])} ahead")
     if any(map(_takes_time, drawn)):
         has_a_rollout = any(line.rolled_out_at > line.live_at for line in drawn)
         notes.append("Shaded: build, then rollout" if has_a_rollout else "Shaded: build")

@@ -5,7 +5,7 @@ from typing import Any
 
 from advisor.charts.chart import Chart
 from advisor.charts.options import name_at, name_in_a_sentence
-from advisor.charts.style import ACCENT, INK, LINE_PIXELS, WARN, axis, layout, signed_money_axis, wrapped
+from advisor.charts.style import ACCENT, INK, LINE_PIXELS, SURFACE, WARN, axis, layout, signed_money_axis, wrapped
 from advisor.core.analysis.sensitivity import Swing, lead, most_worth_measuring, swings
 from advisor.core.display import money, show
 from advisor.core.document.stated_numbers import Stated
@@ -13,9 +13,7 @@ from advisor.core.pricing.comparison import Comparison
 
 MOST_BARS = 6
 _MOST_ROWS = 40
-_LOWER, _HIGHER = 0, 1  # the two ends of a swing
 _UNIT_WORD = re.compile(" [a-z]{4,}$")  # as in "40 hours": there is no room for it beside a bar
-_FLIP_MARK = "◆"
 # The inputs whose labels don't read well after "the".
 _NOUNS = {
     "per_month": "volume",
@@ -46,7 +44,7 @@ def tornado_chart(comparison: Comparison) -> Chart | None:
     shown = [swing for swing in found if swing in kept]
     lead_now = float(lead(comparison, best))
     figure = {
-        "data": [_bars(shown, end, lead_now, best, currency) for end in (_LOWER, _HIGHER)],
+        "data": [_bars(shown, flips, lead_now, comparison) for flips in (False, True)],
         "layout": _layout(shown, lead_now, currency),
     }
     return Chart(
@@ -55,7 +53,7 @@ def tornado_chart(comparison: Comparison) -> Chart | None:
         figure,
         header=["Input", "It is a", "Lead when lower", "Lead when higher"],
         rows=[_table_row(swing, comparison) for swing in found[:_MOST_ROWS]],
-        lead=_advice(to_measure, comparison.document.task.tie_margin > 0 and _holds_though_behind(shown, best)),
+        lead=_advice(to_measure, comparison.document.task.tie_margin > 0),
     )
 
 
@@ -63,23 +61,29 @@ def _value_at(swing: Swing, end: int, currency: str) -> str:
     return show(swing.ends[end], swing.stated.input.unit, currency)
 
 
-def _bars(shown: list[Swing], end: int, lead_now: float, best: int, currency: str) -> dict[str, Any]:
-    flips = [swing.winners[end] != best for swing in shown]
-    values = [_UNIT_WORD.sub("", _value_at(swing, end, currency)) for swing in shown]
+def _bars(shown: list[Swing], flips: bool, lead_now: float, comparison: Comparison) -> dict[str, Any]:
+    """Of the ends at which another option wins, or of those at which none does."""
+    ends = [
+        (row, swing, end)
+        for row, swing in enumerate(shown)
+        for end, winner in enumerate(swing.winners)
+        if (winner != comparison.best) == flips
+    ]
+    currency = comparison.document.task.currency
     return {
         "type": "bar",
         "orientation": "h",
-        "name": "Lower" if end == _LOWER else "Higher",
-        "y": list(range(len(shown))),
+        "name": "Another wins" if flips else "It still wins",
+        "y": [row for row, _, _ in ends],
         "base": lead_now,
-        "x": [swing.leads[end] - lead_now for swing in shown],
+        "x": [swing.leads[end] - lead_now for _, swing, end in ends],
         "width": 0.55,
-        "text": [f"{_FLIP_MARK} {value}" if flip else value for value, flip in zip(values, flips, strict=True)],
+        "text": [_UNIT_WORD.sub("", _value_at(swing, end, currency)) for _, swing, end in ends],
         "textposition": "outside",
         "constraintext": "none",
         "cliponaxis": False,
         "hoverinfo": "skip",
-        "marker": {"color": [WARN if flip else ACCENT for flip in flips], "opacity": 1 if end == _HIGHER else 0.7},
+        "marker": {"color": WARN if flips else ACCENT, "line": {"color": SURFACE, "width": 1}},
     }
 
 
@@ -88,10 +92,12 @@ def _layout(shown: list[Swing], lead_now: float, currency: str) -> dict[str, Any
     room_for_text = (max(leads) - min(leads)) * 0.4
     spanned = [min(leads) - room_for_text, max(leads) + room_for_text]
     labels = [_input_label(swing.stated) for swing in shown]
-    title = "Lead over its life"
+    title = "Lead over the next best"
     return layout(
         barmode="overlay",
-        height=70 + (max(map(len, labels)) * LINE_PIXELS + 6) * len(shown),
+        showlegend=True,
+        legend={"orientation": "h", "y": 1, "yanchor": "bottom", "x": 1, "xanchor": "right", "itemclick": False},
+        height=96 + (max(map(len, labels)) * LINE_PIXELS + 6) * len(shown),
         xaxis=signed_money_axis(currency, spanned, title, zerolinecolor=INK, zerolinewidth=2),
         yaxis=axis(
             autorange="reversed",
@@ -104,7 +110,7 @@ def _layout(shown: list[Swing], lead_now: float, currency: str) -> dict[str, Any
 
 
 def _input_label(stated: Stated) -> list[str]:
-    return wrapped(stated.input.label, 28) + wrapped(f"({stated.owner})" if stated.owner else "", 28)
+    return wrapped(stated.input.label, 20) + wrapped(f"({stated.owner})" if stated.owner else "", 20)
 
 
 def _table_row(swing: Swing, comparison: Comparison) -> list[str]:
@@ -115,11 +121,6 @@ def _table_row(swing: Swing, comparison: Comparison) -> list[str]:
     return cells
 
 
-def _holds_though_behind(shown: list[Swing], best: int) -> bool:
-    ends = [end for swing in shown for end in zip(swing.leads, swing.winners, strict=True)]
-    return any(at_end < 0 and winner == best for at_end, winner in ends)
-
-
 def _in_words(stated: Stated) -> str:
     size = " size" if stated.input.unit == "tokens" else ""
     noun = _NOUNS.get(str(stated.path[-1]), stated.input.label.lower() + size)
@@ -128,9 +129,7 @@ def _in_words(stated: Stated) -> str:
     return f"the {noun} of {stated.owner}" if stated.owner else f"the {noun}"
 
 
-def _advice(swing: Swing, holds_though_behind: bool) -> str:
-    if swing.can_flip:
-        words = f"Most worth measuring: {_in_words(swing.stated)}. {_FLIP_MARK} marks a value at which another wins."
-    else:
-        words = f"No swing here changes the answer. Most worth measuring: {_in_words(swing.stated)}."
-    return f"{words} It can be a little behind and still win, as the simpler choice." if holds_though_behind else words
+def _advice(swing: Swing, has_a_margin: bool) -> str:
+    finding = "Left of zero, another option wins." if swing.can_flip else "No swing here changes the answer."
+    margin = " The lead counts in the margin for a smaller build." if has_a_margin else ""
+    return f"Most worth measuring: {_in_words(swing.stated)}. {finding}{margin}"

@@ -29,4 +29,4 @@ class _NumbersForm(LiveForm):
 class AgentBillForm(_NumbersForm):
     def layout(self) -> list[Any]:
         volume = self.inputs("task", ["per_month"], brief=True)
-        return [*volume, *self.turns(), *self.main_model()]
+        return [*self.inputs("start", ["kind"], brief=True), *volume, *self.turns(), *self.main_model()]

@@ -29,6 +29,7 @@ from advisor.core.report.reading import (
 )
 from advisor.core.report.result import Headline, OptionResult, PeakLoad, option_named
 from advisor.core.report.saving_parts import saving_in_parts
+from advisor.core.report.standing import standing
 from advisor.drafts.price_words import price_remarks, price_words
 
 register = template.Library()
@@ -52,6 +53,7 @@ register.filter("loses_by_the_margin", loses_by_the_margin)
 register.filter("margin_matters", margin_matters)
 register.filter("lifetime_ends", lifetime_ends)
 register.filter("stops_of_its_own", stops_of_its_own)
+register.filter("standing", standing)
 register.filter("has_rivals", has_rivals)
 register.filter("is_worth_a_pilot", is_worth_a_pilot)
 register.filter("about_hours", display.about_hours)

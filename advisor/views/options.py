@@ -13,6 +13,7 @@ from advisor.core.assess import Assessment
 from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Agent
 from advisor.core.document.steps import Step
+from advisor.core.report.cautions import cautions
 from advisor.drafts.draft import Draft, DraftTable, TableRemoved, find_table, tables_of_kind
 from advisor.forms.options import AddOptionForm, AddStepForm, OptionForm
 from advisor.models import Decision
@@ -78,7 +79,12 @@ def _explanations(assessment: Assessment, draft: Draft, option: DraftTable) -> d
         {"key": step.key, "result": entry["steps"][at], "charts": step_charts(assessment.comparison, position, at)}
         for at, step in enumerate(tables_of_kind(draft, Step, within=option))
     ]
-    return {"entry": entry, "explained": explained, "logs": _logged_outcomes(assessment, draft, option)}
+    return {
+        "entry": entry,
+        "explained": explained,
+        "logs": _logged_outcomes(assessment, draft, option),
+        "its_warnings": cautions(assessment.comparison, assessment.result["options"], only=position),
+    }
 
 
 def _logged_outcomes(assessment: Assessment, draft: Draft, option: DraftTable) -> list[dict[str, Any]]:

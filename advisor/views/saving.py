@@ -70,7 +70,7 @@ def save_record(request: HttpRequest, pk: int) -> HttpResponse:
 def _starting_values(decision: Decision, last: Revision | None, assessment: Assessment, actor: str) -> dict[str, Any]:
     accepts = assessment.document.cost_accepted_by
     values = {
-        "status": "accepted",
+        "status": "proposed",
         "supersedes": decision.supersedes_id,
         "deciders": actor,
         "chosen": advice(assessment.result),

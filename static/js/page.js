@@ -38,6 +38,16 @@
     if (event.detail > 1 && button?.type === "submit" && button.form?.method === "post") event.preventDefault();
   });
 
+  // A range such as "25,000 to 36,000" is longer than the number that its field was made for.
+  function fit(input) {
+    input.classList.remove("long");
+    input.classList.toggle("long", input.scrollWidth > input.clientWidth);
+  }
+  const fitAll = () => document.querySelectorAll("input.form-control").forEach(fit);
+  document.addEventListener("input", ({ target }) => target.matches("input.form-control") && fit(target));
+  document.addEventListener("htmx:afterSettle", fitAll);
+  document.fonts.ready.then(fitAll);
+
   let openFolds = [];
   document.addEventListener("htmx:beforeSwap", () => {
     openFolds = [...document.querySelectorAll("details[id][open]")].map((fold) => fold.id);

@@ -25,7 +25,7 @@ class Swing:
     basis: str  # range, guess or typed
     ends: tuple[float, float]
     leads: tuple[float, float]  # of the best option over the next, at each end
-    can_flip: bool  # at either end. With a margin, the lead alone doesn't tell
+    can_flip: bool  # at either end
     winners: tuple[int, ...]  # the position of the best option at each end
 
     @property
@@ -33,11 +33,19 @@ class Swing:
         return abs(self.leads[1] - self.leads[0])
 
 
+def lead_over(comparison: Comparison, best: int, rival: int) -> Any:
+    """How much less one option costs over its life than another, once the smaller build has had its margin."""
+    own, other, margin = comparison.cost(best), comparison.cost(rival), comparison.document.task.tie_margin
+    for_own = np.clip(other.build - own.build, 0, margin * np.abs(other.lifetime))
+    for_other = np.clip(own.build - other.build, 0, margin * np.abs(own.lifetime))
+    return other.lifetime + for_own - own.lifetime - for_other
+
+
 def lead(comparison: Comparison, best: int) -> Any:
-    """How much less one option costs over its life than the cheapest of the others in the field."""
+    """Over the nearest of the others in the field. Below zero, another wins."""
     field = {BY_HAND: True, **comparison.field_among(comparison.candidates)}
-    others = [np.where(is_in, comparison.cost(at).lifetime, math.inf) for at, is_in in field.items() if at != best]
-    return np.min(np.broadcast_arrays(math.inf, *others), axis=0) - comparison.cost(best).lifetime
+    leads = [np.where(is_in, lead_over(comparison, best, at), math.inf) for at, is_in in field.items() if at != best]
+    return np.min(np.broadcast_arrays(math.inf, *leads), axis=0)
 
 
 def swings(comparison: Comparison) -> list[Swing]:

@@ -25,13 +25,13 @@ ENOUGH_RUNS = 100
 NOTABLE_GAP = 0.05  # between the share of runs that a log shows to succeed, and the share that is priced
 
 
-def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
-    """They are about the shortlist. A reference can't bear on the choice, so it raises none."""
-    document = comparison.document
-    shortlist = [comparison.options[position] for position in comparison.candidates]
-    found = [*_about_an_unaccepted_bill(comparison, options), *_about_the_winner(comparison, options)]
+def cautions(comparison: Comparison, options: list[OptionResult], only: int | None = None) -> list[str]:
+    """They are about the shortlist, or `only` the option at that position. A reference can't bear on the choice."""
+    document, positions = comparison.document, comparison.candidates if only is None else [only]
+    shortlist = [comparison.options[position] for position in positions]
+    found = about_the_choice(comparison, options) if only in (None, comparison.best) else []
     found += about_the_future(document, shortlist)
-    if document.pilot:
+    if document.pilot and (only is None or shortlist[0].option.measured):
         found += pilot_cautions(comparison, document.pilot)
     if shortlist and not document.task.states("per_month"):
         found.append("The task states no per_month, so every monthly figure is for no tasks at all.")
@@ -39,7 +39,7 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
         p.option.build_hours and not p.option.running for p in shortlist
     ):
         found.append("The task states no builder_rate, so the build hours cost nothing.")
-    for position, priced in zip(comparison.candidates, shortlist, strict=True):
+    for position, priced in zip(positions, shortlist, strict=True):
         name = priced.option.name
         if priced.option.running and priced.option.reference:
             found.append(f"{name} is running, so it is on the shortlist although it is marked as a reference.")
@@ -59,6 +59,11 @@ def cautions(comparison: Comparison, options: list[OptionResult]) -> list[str]:
             found += model_cautions(name, model, unused_price_parts(document, name, users))
             found += about_the_window(name, model, users)
     return list(dict.fromkeys(found))
+
+
+def about_the_choice(comparison: Comparison, options: list[OptionResult]) -> list[str]:
+    """The warnings that could change which option is named."""
+    return [*_about_an_unaccepted_bill(comparison, options), *_about_the_winner(comparison, options)]
 
 
 def _about_an_unaccepted_bill(comparison: Comparison, options: list[OptionResult]) -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A flip as a sentence for someone from finance, such as "Sectioning wins if Routing hands off more than 10.2%"."""
+"""A flip in words for someone from finance, such as "Sectioning wins if Routing hands off more than 10.2%"."""
 
 import math
 import re
@@ -85,19 +85,27 @@ def flip_sentence(comparison: Comparison, flip: Flip) -> str:
     outcome, is_count = _outcome(comparison, flip.best), stated.input.unit in ("count", "counts")
     rounded = flip.value if is_count else _rounded_outwards(flip.value, stated.input.unit, rising)
     value = show(rounded, stated.input.unit, task.currency, digits=3 if rounded < 0.999 or rounded > 1 else 6)
+    today = show(float(stated.value), stated.input.unit, task.currency)
+    whose = "Our guess is" if stated.origin.kind in ("guess", "default") else "Your figure is"
+    return f"{_condition(comparison, flip, outcome, rounded, value)} {whose} {today}."
+
+
+def _condition(comparison: Comparison, flip: Flip, outcome: str, rounded: float, value: str) -> str:
+    task, stated, rising = comparison.document.task, flip.stated, flip.value > flip.stated.value
     if stated.key == "task.per_month":
         volume = f"{value} {task.counted_as} a month"
         same = "" if task.revenue_per_month is None else ", for the same revenue"
         return f"{outcome} from {volume}{same}." if rising else f"{outcome} at {volume} or fewer{same}."
     if stated.key == "task.growth":
         return f"{outcome} if the volume grows by {'more' if rising else 'less'} than {value} a {task.growth_per}."
-    if is_count:
-        amount = f"{'at least' if rising else 'at most'} {value}"
+    if stated.input.unit in ("count", "counts"):
+        amount = f"{'at least' if rising else 'at most'} {value}" if rising or rounded > 1 else "only 1"
     elif rounded == 0 or (rounded == 1 and stated.input.unit == "share"):
         amount = value  # there is nothing beyond it
     else:
         amount = f"{'more' if rising else 'less'} than {value}"
     clause = _clause(stated, amount, task.is_new, comparison.name(flip.best))
+    clause = re.sub(r"(only 1 \w+)s\b", r"\1", clause)
     if _is_scaled(comparison, stated):
         clause += ", by your estimate before the track record"
     return f"{outcome} if {clause}."
@@ -142,6 +150,8 @@ def _clause(stated: Stated, amount: str, is_new: bool, winner: str) -> str:
         clause = _CLAUSES_OF_A_WHOLE_CHECK.get(key, clause)
     if clause is None:
         subject = f"the {stated.input.label.lower()}{' size' if stated.input.unit == 'tokens' else ''}"
+        if stated.path[:2] == ("models", "default"):
+            return f"the model's {subject.removeprefix('the ')} is {amount}"
         return f"{subject} of {owner} is {amount}" if owner else f"{subject} is {amount}"
     which_runs = next((words for end, words in _RUNS_OF_A_SPREAD.items() if stated.key.endswith(end)), "")
     if owner == winner and clause.startswith("{owner}"):

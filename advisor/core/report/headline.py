@@ -22,6 +22,7 @@ from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report import assumptions, break_even, notes
 from advisor.core.report.batches import out_of_date
 from advisor.core.report.board import board_advice
+from advisor.core.report.cautions import about_the_choice
 from advisor.core.report.leaning import Leaning, leaning
 from advisor.core.report.missing import blanks_that_could_decide, costs_nothing_today, missing_numbers
 from advisor.core.report.objections import exclusions
@@ -70,6 +71,7 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         "recommendation": "",
         "spending": spending(result, entry, bool(comparison.document.task.growth)) if entry and not missing else None,
         "why": why_not_the_verdict(result, comparison, own) if differs else None,
+        "reason": None,
         "notes": [],
         "leans": leans is not None,
         "to_settle": leans.to_settle if leans else None,
@@ -77,6 +79,8 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         "likeliest_flip": notes.likeliest_flip(result) if is_settled else None,
         "pays": "",
     }
+    weighty: list[str | None] = []
+    asides: list[str] = []
     if of_the_board:
         told["board"] = of_the_board
     if verdict["shapes"] == [] and not comparison.candidates:
@@ -84,8 +88,12 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         told["to_fill_in"] = []
     elif is_settled:
         told["recommendation"] = recommendation(result, leans is not None)
-        told["notes"] += notes.close_call(result) + (leans.notes if leans else [])
-        told["notes"] += notes.helped_by_the_margin(result) + notes.crossover(result)
+        close = notes.close_call(result)
+        told["reason"] = close[0] if close else told["why"]
+        weighty = [*(leans.notes if leans else []), told["why"], *about_the_choice(comparison, options)]
+        told["notes"] += close + (leans.notes if leans else [])
+        asides = close + notes.helped_by_the_margin(result) + notes.crossover(result)
+        told["notes"] += asides[len(close) :]
         told["notes"] += [_left_out(comparison, at) for at in _unconfirmed(comparison)]
         told["notes"] += [
             f"{options[at]['name']} is left out: {listed(exclusions(options[at]))}."
@@ -106,14 +114,22 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         told["recommendation"] = _asking_to_confirm(comparison, standing_in)
         if entry and not comparison.options[subject].option.is_pipeline:
             told["break_even_hours"], told["notes"] = break_even.build_hours(comparison, result, subject)
-    told["notes"][:0] = [out_of_date(options[at]) for at in comparison.candidates if "outdated" in options[at]]
-    if entry and not missing:
-        told["notes"] += notes.many_people(entry)
+    outdated = [out_of_date(options[at]) for at in comparison.candidates if "outdated" in options[at]]
+    unlikely = notes.many_people(entry) if entry and not missing else []
+    told["notes"] = [*outdated, *told["notes"], *unlikely]
+    told["caveats"] = _ranked(told, [*outdated, *weighty, *unlikely], [] if missing else result["warnings"], asides)
     steps = of_the_board["sentence"] if of_the_board and is_settled else ""
     told["pays"] = " ".join(
         filter(None, [told["recommendation"], steps, told["spending"], told["why"], *told["notes"]])
     )
     return told
+
+
+def _ranked(told: Headline, weighty: list[str | None], warnings: list[str], asides: list[str]) -> list[str]:
+    """First what could change the choice, then what is left out of it, and then what only explains it."""
+    gaps = [note for note in told["notes"] if note not in asides]
+    ranked = dict.fromkeys([*weighty, *gaps, *warnings, *asides])
+    return [caveat for caveat in ranked if caveat and caveat != told["reason"]]
 
 
 def _of_the_board(comparison: Comparison, result: Findings) -> BoardAdvice | None:

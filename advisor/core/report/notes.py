@@ -4,7 +4,7 @@ import math
 
 from advisor.core.display import about, about_hours, number, percent, rounded, show
 from advisor.core.questions.wording import SHAPE_WORDS
-from advisor.core.report.reading import has_a_pilot, is_new, shown_name
+from advisor.core.report.reading import has_a_pilot, is_new, name_in_a_sentence
 from advisor.core.report.result import Findings, FlipResult, OptionResult, option_named
 
 HOURS_A_PERSON = 160  # in a month
@@ -20,19 +20,19 @@ def close_call(result: Findings) -> list[str]:
         return []
     best, currency = option_named(result, result["best"]), result["currency"]
     forgone, avoided = about(decided["forgone"], currency), about(decided["build_avoided"], currency)
-    gain = f"cost about {forgone} less"
-    margin = (
-        f"the margin: {percent(result['tie_margin'])} of its {about(lowest['lifetime'] or 0, currency)} in all costs"
+    gain = f"earn about {forgone} more" if is_new(result) else f"cost about {forgone} less"
+    lead = (
+        f"It is a close call, so the smaller build wins: {lowest['name']} would {gain} over "
+        f"{show(result['life_months'], 'months')}, but needs {avoided} more up front."
     )
-    if is_new(result):  # the margin is a share of costs and unearned value, which no page shows
-        gain, margin = f"earn about {forgone} more", "the margin that a smaller build is given"
-    life = show(result["life_months"], "months")
-    lead = f"It is a close call: {lowest['name']} would {gain} over {life}, build included, which is within {margin}."
-    spared = f"The simpler choice avoids {avoided} of building"
+    rule = f"The figure for {lowest['name']} has its build in it already."
+    if not is_new(result):  # whose margin is a share of costs and unearned value, which no page shows
+        of_costs = f"{percent(result['tie_margin'])} of the {about(lowest['lifetime'] or 0, currency)}"
+        rule = f"A call is close within {of_costs} that {lowest['name']} would cost in all, its build included."
     added = [shape for shape in dict.fromkeys(lowest["shapes"]) if not best or shape not in best["shapes"]]
     if failures := " ".join(SHAPE_WORDS[shape].fails for shape in added if not lowest["quote"]):
-        return [lead, f"{spared}, and how {lowest['name']} can fail: {failures[0].lower()}{failures[1:]}"]
-    return [lead, f"{spared}."]
+        return [lead, f"{rule} The simpler choice also avoids how it can fail: {failures[0].lower()}{failures[1:]}"]
+    return [lead, rule]
 
 
 def crossover(result: Findings) -> list[str]:
@@ -46,8 +46,7 @@ def crossover(result: Findings) -> list[str]:
     if nearest["month"] <= life:
         return [f"{before} is ahead until month {month - 1}, and {after} after it."]
     gain = "earn more" if is_new(result) else "cost less"
-    alone = "On money alone, " if result["tie_margin"] else ""  # its flip comes later, past the margin
-    return [f"{alone}{after} would {gain} over {show(month, 'months')} or more, though not over {number(life)}."]
+    return [f"{after} would {gain} over {show(month, 'months')} or more, though not over {number(life)}."]
 
 
 def chances(result: Findings) -> dict[str, float]:
@@ -65,8 +64,11 @@ def helped_by_the_margin(result: Findings) -> list[str]:
     chance, cheapest = chances(result).get(result["best"], 0), result.get("chance_cheapest", 1)
     if chance - cheapest < NOTABLE_CHANCE:
         return []
-    name = shown_name(result, result["best"])
-    return [f"On money alone {name} wins {percent(cheapest, 2)} of the time. Its other wins are close calls."]
+    name = name_in_a_sentence(result, result["best"])
+    return [
+        f"Across {doubts(result)} {name} is the cheapest {percent(cheapest, 2)} of the time. Another "
+        f"{percent(chance - cheapest, 2)} of the time it is near enough to win as the smaller build."
+    ]
 
 
 def sureness(result: Findings) -> str | None:

@@ -84,7 +84,7 @@ def _sentence(result: PilotResult, comparison: Comparison) -> str | None:
     if result["more_cases"] and _grading_lacks_a_rate(comparison):
         return "Give the hourly rate of whoever grades the results, to learn whether more cases are worth their cost."
     if result["more_cases"]:
-        return f"Test {result['more_cases']:,} more cases: about {cost}, to settle a choice worth about {worth}."
+        return f"Test {result['more_cases']:,} more cases: they cost about {cost}, and a surer choice is worth {worth}."
     piloted = (comparison.options[position].option.piloted for position in comparison.candidates)
     fewest = min((len(measured.cases) for measured in piloted if measured), default=FEWEST_CASES)
     if fewest < FEWEST_CASES:

@@ -406,6 +406,8 @@ class Headline(TypedDict):
     spending: NotRequired[str | None]
     why: NotRequired[str | None]  # when the verdict and the money differ
     notes: NotRequired[list[str]]
+    reason: NotRequired[str | None]  # method 3: the close call, or else `why`
+    caveats: NotRequired[list[str]]  # method 3: the other notes and the warnings, the weightiest first
     leans: NotRequired[bool]  # method 3: whether "Go with" is not earned
     to_settle: NotRequired[Wanted | None]  # method 3: the number that it leans because of
     sureness: NotRequired[str | None]  # None unless explored

@@ -23,9 +23,9 @@ def is_all_time(result: Findings, entry: OptionResult) -> bool:
     return others <= SLIGHT * (entry["saving"] or 0)
 
 
-def saving_in_parts(result: Findings, entry: OptionResult) -> str:
+def saving_in_parts(result: Findings, entry: OptionResult | None) -> str:
     """Empty when the recommendation has said it all."""
-    if is_new(result) or not (entry["saving"] or 0) > 0 or is_all_time(result, entry):
+    if not entry or is_new(result) or not (entry["saving"] or 0) > 0 or is_all_time(result, entry):
         return ""
     parts = sorted(_saved(result, entry).items(), key=lambda part: -abs(part[1]))
     told = {part: f"{about(abs(amount), result['currency'])} in {_WORDS[part]}" for part, amount in parts}
