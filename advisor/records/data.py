@@ -15,7 +15,7 @@ from advisor.core.document.prices import Listing
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources, Task
 from advisor.core.questions.rule import MODEL_LED
-from advisor.core.report.paths import PathsEvidence, paths_evidence
+from advisor.core.report.paths_evidence import PathsEvidence, paths_evidence
 from advisor.core.report.pilot_plan import Plan
 from advisor.core.report.reading import baseline, is_new, shown_name
 from advisor.core.report.result import OptionResult, Result, option_named

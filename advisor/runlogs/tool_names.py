@@ -18,6 +18,7 @@ _CALL_TYPES = {
 }
 _NAMES = ("name", "function_name", "toolName", "tool_name", "tool_call.function.name")
 _DEEPEST = 10
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # a terminal's, which may hold a semicolon
 _WITH_ARGUMENTS = re.compile(r"(?:^|;)\s*[\w.-]+(?:\(|:?\s*\{)")
 
 
@@ -49,7 +50,7 @@ def called_in(reply: Any, is_a_call: bool = False, depth: int = 0) -> tuple[str,
 
 def listed_in(cell: str) -> tuple[str, ...]:
     """Of a table's cell: names between semicolons, or a list of names or of calls."""
-    cell = cell.strip()
+    cell = _COLOUR.sub("", cell).strip()
     if cell.startswith(("[", "{")):
         found = _parsed(cell)
         if found is None:  # perhaps cut short, with arguments that can't be told from names

@@ -15,7 +15,7 @@ from advisor.core.open_bill import OpenBill, open_bill
 from advisor.core.questions.rule import COST_QUESTION, OPEN, QUESTIONS, Walk
 from advisor.core.questions.verdict import verdict as verdict_of
 from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
-from advisor.core.report.paths import paths_evidence
+from advisor.core.report.paths_evidence import paths_evidence
 from advisor.drafts.draft import walk_of
 from advisor.drafts.inputs import is_new
 from advisor.drafts.resolved import resolved

@@ -13,7 +13,7 @@ from advisor.charts.paths import paths_chart
 from advisor.core.analysis.logged_bill import logged_agent, logged_bill
 from advisor.core.document.schema import Document, DocumentError
 from advisor.core.figure import workings
-from advisor.core.report.paths import paths_evidence
+from advisor.core.report.paths_evidence import paths_evidence
 from advisor.core.report.result import option_named
 from advisor.drafts.draft import KEY
 from advisor.drafts.from_a_log import workflow_of

@@ -210,6 +210,8 @@ def test_a_log_that_is_imported_twice_has_its_path_once(name, read):
         ('"b(q=""SECRET);x"", n=f(1)); a"', ("a", "b")),
         ('"[{""name"": ""a"", ""arguments"": ""SECRET""}]"', ("a",)),
         ('"[{""name"": ""a"", ""arguments"": ""SECR"', ("other",)),
+        ("\x1b[1;32ma\x1b[0m", ("a",)),
+        ("a;b;c;d;e;f;g;h", tuple("abcdefgh")),
         ("x" * 300, ("x" * 80,)),
         ("a\x1b[2J", ("a[2J",)),
     ],
