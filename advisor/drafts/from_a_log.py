@@ -22,6 +22,7 @@ def add_logged_agent(draft: Draft, stored_log: str, catalogue_id: str | None) ->
     if catalogue_id:
         house.take_negotiated(draft, model, catalogue_id)
     option = first_options.new_option(draft, AGENT_NAME) | {"running": True}
+    option["handoff_includes_caps"] = False  # no cap has cut its runs, so one that is added hands off more
     step = first_options.add_step(draft, option, "agent")
     step["runs"] = stored_log
     marks.keep_at_its_default(step, "max_turns")  # it runs already, so a cap is for the team to state

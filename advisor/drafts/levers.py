@@ -48,6 +48,8 @@ def add_candidate(draft: Draft, position: int, lever: Lever, hours: Num) -> Draf
     option |= {"based_on": lenders.lasting_id(base), "lever": lever.name}
     if original.piloted:  # a pilot's share has its capped runs in it
         option["handoff_includes_caps"] = True
+    if lever.change.adds_handoffs:
+        option["handoff_includes_caps"] = False
     todays_steps = without_keys(option["steps"])
     for at, values in lever.change.steps.items():
         for key, value in values.items():

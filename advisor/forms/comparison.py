@@ -39,7 +39,8 @@ class Column:
     @property
     def asks_for_acceptance(self) -> bool:
         has_a_bill_to_accept = "agent" in self.entry["shapes"] or not self.entry["bounded"]
-        return has_a_bill_to_accept and not self.bill_is_accepted and not self.entry["running"]
+        is_paid_for = self.entry["running"] or ("lever" in self.entry and self.entry["lever"]["of_what_runs"])
+        return has_a_bill_to_accept and not self.bill_is_accepted and not is_paid_for
 
 
 @dataclass(frozen=True)

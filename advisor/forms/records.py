@@ -92,7 +92,8 @@ class DetailsForm(MergingForm):
         """Only of an agent, or a bill with no ceiling. What runs today is being paid for already."""
         entry, field = self.entry, self.fields["cost_accepted_by"]
         can_run_long = self.can_run_long = bool(entry and ("agent" in entry["shapes"] or not entry["bounded"]))
-        self.needs_acceptance = bool(entry and can_run_long and not entry.get("running"))
+        is_paid_for = entry and (entry.get("running") or ("lever" in entry and entry["lever"]["of_what_runs"]))
+        self.needs_acceptance = can_run_long and not is_paid_for
         if not can_run_long:
             field.widget = forms.HiddenInput()
         elif entry and entry["bounded"]:

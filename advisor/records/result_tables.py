@@ -243,7 +243,8 @@ def _tags(result: Result, entry: OptionResult) -> list[Tag]:
         tags.append(Tag("pilot out of date", "guess"))
     is_priced_by_the_pilot = "measured" in entry and entry["measured"]["cost_from"]
     if any(step.get("measured_runs") for step in entry["steps"]) and not is_priced_by_the_pilot:
-        tags.append(Tag("measured", "measured"))
+        is_replayed = "lever" in entry or any(step.get("is_replayed") for step in entry["steps"])
+        tags.append(Tag("log, replayed", "") if is_replayed else Tag("measured", "measured"))
     if "measured" in entry:
         tags.append(Tag(f"pilot of {entry['measured']['cases']:,} cases", "measured"))
     return tags

@@ -20,13 +20,12 @@ from advisor.runlogs.stated_cost import catalogue_id
 from advisor.services.decisions import review_draft
 from advisor.services.editing import change_draft
 
-TITLE = "The agent that we run"
 TOOK_THE_CONVERSATION = "A task's exchanges, and their sizes, now come from the log. That applies to every option."
 
 
-def start_from_log(log: Log, per_month: Any, actor: str) -> Decision:
+def start_from_log(log: Log, file_name: str, per_month: Any, actor: str) -> Decision:
     """Raises DocumentError."""
-    draft = review_draft(TITLE)
+    draft = review_draft(f"The agent in {file_name[:150]}")
     marks.state(draft["task"], "per_month", per_month)
     from_a_log.take_the_conversation(draft, log.runs)
     with transaction.atomic():

@@ -156,7 +156,7 @@ class ImportPage(ABC, Generic[Found]):
         return report
 
     def _use(self, upload: Upload, token: str, preview: Preview[Found], found: Found) -> HttpResponse | Context:
-        form = self.use_form(self.posted, found)
+        form, self.file_names = self.use_form(self.posted, found), preview.names
         try:
             if form.is_valid():
                 self.use(found, form)

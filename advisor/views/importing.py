@@ -82,7 +82,7 @@ class FirstLogPage(LogPage):
         return self.posted.get("per_month") != VolumeForm(None, before).initial["per_month"]
 
     def use(self, found: Log, form: VolumeForm) -> None:
-        decision = start_from_log(found, form.cleaned_data["per_month"], actor_name(self.request))
+        decision = start_from_log(found, self.file_names[0], form.cleaned_data["per_month"], actor_name(self.request))
         self.back = reverse("running", args=[decision.pk])
 
 

@@ -11,7 +11,7 @@ from advisor.core.assess import Assessment, assess
 from advisor.core.document.schema import DocumentError, Option
 from advisor.core.document.shortlist import without_references
 from advisor.core.figure import raw
-from advisor.core.pricing.comparison import Comparison
+from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.pricing.outcomes import finished_share
 from advisor.core.questions.rule import COST_QUESTION
 from advisor.core.report.board import MOST_NAMED
@@ -23,6 +23,7 @@ from advisor.drafts.differences import Change, document_changes, result_changes
 from advisor.drafts.draft import KEY, Draft, tables_of_kind
 from advisor.drafts.opening import frozen
 from advisor.forms.comparison import Column
+from advisor.levers import NOTABLE_SAVING, saving_of_caching
 from advisor.models.decisions import Decision, parse_draft
 from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.server.shared_work import shared
@@ -133,7 +134,20 @@ def summary_and_charts(decision: Decision, explore: bool) -> dict[str, Any]:
         context["charts"] = main_charts(result)
         context["threshold"] = cheaper_threshold(context["assessment"].comparison, result["headline"]["verdict_option"])
         context |= _shortlist(decision, result)
+        context["could_cache"] = _could_cache(decision.draft, context["assessment"].comparison) if explore else None
     return context
+
+
+def _could_cache(draft: Draft, comparison: Comparison) -> dict[str, Any] | None:
+    """Beside its rivals, what runs today must not look dearer than a safe change would make it."""
+    if comparison.baseline == BY_HAND or any(option.lever for option in comparison.document.options):
+        return None
+    running = comparison.options[comparison.baseline]
+    saving = saving_of_caching(comparison, comparison.baseline)
+    if not saving > NOTABLE_SAVING * running.money.total:
+        return None
+    key = next(option[KEY] for option in draft["options"] if option["name"].strip() == running.option.name)
+    return {"name": running.option.name, "key": key, "saving": saving}
 
 
 def _shortlist(decision: Decision, result: Result) -> dict[str, Any]:

@@ -96,7 +96,9 @@ def test_levers_come_largest_first_and_a_cascade_last():
 def test_room_is_the_saving_over_the_cost_of_handing_everything_off():
     named, _ = levers(CALL)
     assert named["trim"]["handoff_room"] == pytest.approx(named["trim"]["saving"] / (50_000 * 10 / 60 * 30))
-    assert named["trim"]["sentence"] == "It saves $34 a month, and one more hand-off in 7,400 would undo that."
+    assert (
+        named["trim"]["sentence"] == "It saves $34 a month (12%), and one more hand-off in 7,400 tasks would undo that."
+    )
     assert named["caching"]["handoff_room"] is None
     free, found = levers(LONG_RUNS, task=BUSY | {"hourly_rate": 0})
     assert free["trim"]["handoff_room"] is None
@@ -196,3 +198,25 @@ def test_the_page_asks_for_the_build_and_adds_the_candidate_once(client, db):
     review.decision.refresh_from_db()
     assert review.option("A, trimmed")["build_hours"] == 12
     assert "no longer applies" in Page.at(client, f"{address}batch/").text
+
+
+def test_a_cap_does_not_hide_the_runs_that_it_cuts_in_todays_hand_offs():
+    inside, on_top = (
+        levers(LONG_RUNS, handoff_share=0.3, handoff_includes_caps=is_inside)[0].get("cap")
+        for is_inside in (True, False)
+    )
+    assert inside["changes"] == on_top["changes"]
+    assert inside["saving"] <= on_top["saving"]
+
+
+def test_the_comparison_names_caching_and_the_memo_says_what_it_does_to_the_bill(client, db):
+    review = running(log(), handoff_share=0.01)
+    compare = reverse("compare", args=[review.decision.pk])
+    assert "Caching would save A about" in Page.at(client, compare).text
+    name = pull(review, next(lever for lever in offered(review) if lever.name == "caching"))
+    text = Page.at(client, compare).text
+    assert ("Caching would save" in text, "log, replayed" in text, "Who accepts" in text) == (False, True, False)
+    record = review.save(name)
+    memo = Page.at(client, reverse("memo", args=[record.pk, 1])).text
+    assert "A change to A: cache the prompt. Its model bill falls by" in memo
+    assert "90% of what could be read" in memo

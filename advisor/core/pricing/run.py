@@ -207,10 +207,10 @@ def _is_too_slow(option: Option, steps: list[PricedStep], limit: Any) -> Any:
     return p95_wait_exceeds([priced.bill for priced in steps], limit)
 
 
-def _is_paid_for_today(document: Document, option: Option) -> bool:
+def is_paid_for_today(document: Document, option: Option) -> bool:
     """Making what runs today cheaper needs nobody to accept its bill again."""
     base = document.changed_by_the_lever_of(option)
-    return option.running or (base is not None and _is_paid_for_today(document, base))
+    return option.running or (base is not None and is_paid_for_today(document, base))
 
 
 def _exclusions(document: Document, option: Option, steps: list[PricedStep], cost: Num) -> dict[str, Any]:
@@ -218,7 +218,7 @@ def _exclusions(document: Document, option: Option, steps: list[PricedStep], cos
     needs_acceptance = any(step.ends_itself for step in option.steps) or not bounded
     accepted = (
         document.answers.get(COST_QUESTION) == "yes"
-        or _is_paid_for_today(document, option)
+        or is_paid_for_today(document, option)
         or (bounded and option.ceiling_accepted_by)
     )
     limit = raw(document.task.wait_limit_seconds)

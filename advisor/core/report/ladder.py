@@ -34,8 +34,12 @@ def ladder(result: Findings) -> list[Rung]:
 
 
 def rungs_to_build(result: Findings) -> list[Rung]:
-    """Without what runs today, whose cost may be a known one that says nothing of its shape."""
-    return ladder({**result, "options": [entry for entry in result["options"] if not entry.get("running")]})
+    """Without what runs today, whose cost may be a known one that says nothing of its shape, unless it has a log."""
+
+    def counts(entry: OptionResult) -> bool:
+        return not entry.get("running") or any(step.get("measured_runs") for step in entry["steps"])
+
+    return ladder({**result, "options": list(filter(counts, result["options"]))})
 
 
 def multiples(rungs: list[Rung], figures: dict[str, Figure]) -> dict[str, Figure]:

@@ -32,7 +32,8 @@ WORDS = {
         "cached",
         "Put the instructions and tools first, keep them the same from call to call, and only add to the end of the "
         "transcript. Turn caching on, where the provider wants to be asked.",
-        "It assumes a stable prefix, and calls that come within the cache's life, which is usually five minutes.",
+        "It assumes that 90% of what could be read from the cache is read. That needs a stable prefix, and calls that "
+        "come within the cache's life, which is usually five minutes.",
     ),
     "batch": Words(
         "Use batch prices",
@@ -89,6 +90,7 @@ class Lever:
     saving: float | None  # a month's
     handoff_room: float | None = None
     misses_room: float | None = None
+    summary_tokens: float = 0
     more_handoffs: float = 0  # the share of tasks that its caps hand off, above today's
 
     @property
@@ -130,16 +132,18 @@ class Lever:
         amount = money(abs(self.saving), self.task.currency)
         if self.saving < 0:
             return f"It would cost {amount} a month more."
+        bill = self.run_cost_today * self.task.per_month
+        saves = f"It saves {amount} a month" + (f" ({percent(self.saving / bill, 2)})" if self.saving <= bill else "")
         if self.more_handoffs > 1e-9 and not self.changes_answers:
-            return f"It saves {amount} a month, after handing off {percent(self.more_handoffs, 2)} more of the tasks."
+            return f"{saves}, after handing off {percent(self.more_handoffs, 2)} more of the tasks."
         if not self.handoff_room:
-            return f"It saves {amount} a month."
+            return f"{saves}."
         if self.handoff_room >= 1:
-            return f"It saves {amount} a month, which is more than handing off every task would cost."
+            return f"{saves}, which is more than handing off every task would cost."
         if self.handoff_room > 0.1:
-            return f"It saves {amount} a month, and handing off {percent(self.handoff_room, 2)} more would undo that."
+            return f"{saves}, and handing off {percent(self.handoff_room, 2)} more would undo that."
         one_in = number(math.floor(rounded(1 / self.handoff_room, 2)))
-        return f"It saves {amount} a month, and one more hand-off in {one_in} would undo that."
+        return f"{saves}, and one more hand-off in {one_in} tasks would undo that."
 
     @property
     def working(self) -> str:
@@ -160,7 +164,9 @@ class Lever:
     def _settings(self) -> str:
         described, said = inputs_of(Agent), []
         for key, value in (pair for values in self.change.steps.values() for pair in values.items()):
-            if key in described and described[key].unit in ("share", "tokens") and key != "compact_at":
+            if key == "compact_at":
+                said.append(f"A summary is {number(self.summary_tokens)} tokens, and its own call is counted. ")
+            elif key in described and described[key].unit in ("share", "tokens") and "cache_hit" not in key:
                 amount = percent(value) if described[key].unit == "share" else f"{number(value)} tokens"
                 said.append(f"{described[key].label}: {amount}. ")
         return "".join(dict.fromkeys(said))
@@ -275,5 +281,6 @@ def _lever(subject: Subject, name: str, change: Change, priced: Priced) -> Lever
         float(priced.run.cost),
         saved,
         handoff_room=max(saved, 0) / handing_off if handing_off else None,
+        summary_tokens=max(getattr(step, "summary_tokens", 0) for step in priced.option.steps),
         more_handoffs=float(priced.money.handoff_share - subject.priced.money.handoff_share),
     )

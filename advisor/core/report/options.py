@@ -1,6 +1,7 @@
 """Today and each priced option, as their parts of the result. Every number is also kept as a Figure, under its key."""
 
 import math
+from typing import Any
 
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY, Task
@@ -9,6 +10,7 @@ from advisor.core.pricing.cash_flow import CashFlow
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
 from advisor.core.pricing.later_prices import changes_within_life, mean_over_life
 from advisor.core.pricing.money import saving, worth_of_a_result
+from advisor.core.pricing.run import is_paid_for_today
 from advisor.core.pricing.ties import best_among
 from advisor.core.report.batches import outdated_result
 from advisor.core.report.board import with_their_rows
@@ -136,6 +138,9 @@ def option_result(comparison: Comparison, priced: Priced, figures: Figures, gain
         "good_share": ledger.put("good_share", money.good_share),
         "cost_per_good_result": ledger.put("cost_per_good_result", cost_per_good_result(task, priced.flow)),
     }
+    if base := document.changed_by_the_lever_of(option):
+        name: Any = option.lever
+        entry["lever"] = {"name": name, "of": base.name, "of_what_runs": is_paid_for_today(document, option)}
     if changes := changes_within_life(task.life_months, priced.run.cost, priced.run.later):
         mean = mean_over_life(priced.run.cost, priced.run.later, task.life_months)
         entry["run"]["cost_over_life"] = ledger.put("run.cost_over_life", mean)

@@ -11,7 +11,7 @@ THRESHOLDS = (
     f"{percent(rules.DRAWABLE_FROM)} of runs, and open when they take {percent(rules.OPEN_UP_TO)} or less and new "
     "paths keep appearing."
 )
-ARGUMENTS = "Few paths don't show that code could fill in each tool's arguments."
+ARGUMENTS = "Even on a common path, a model may still be needed to fill in each tool's arguments."
 
 
 def paths_sentence(paths: Paths) -> str:

@@ -27,6 +27,8 @@ def recommendation(result: Findings, leans: bool) -> str:
         why = (
             f"nothing else {_among(result)} saves enough to be worth its build"
             if others
+            else "no rival on the shortlist can be compared with it yet"
+            if len(candidates(result)) > 1
             else "it has no priced rival on the shortlist yet"
         )
         return f"{'Lean towards keeping' if leans else 'Keep'} {entry['name']}: {why}."

@@ -78,6 +78,7 @@ class StepResult(TypedDict):
     flagged_share: NotRequired[Amount]
     reached_share: NotRequired[Amount]  # the tasks that a fallback is billed on
     measured_runs: NotRequired[int]
+    is_replayed: NotRequired[bool]  # its log is priced with a change that nobody has measured
     does: NotRequired[str]  # in a pipeline, as are all below
     ruled_out: NotRequired[bool]
     build_hours: NotRequired[Number]
@@ -170,6 +171,14 @@ class Crossover(TypedDict):
     after: str
 
 
+class Pulled(TypedDict):
+    """The lever that made a candidate."""
+
+    name: Literal["caching", "batch", "together", "trim", "compact", "cap", "model", "cascade"]
+    of: str  # the option that it changes
+    of_what_runs: bool  # so its bill is being paid already
+
+
 class Like(TypedDict):
     name: str
     ratio: Number  # of the two options' starting hours
@@ -225,6 +234,7 @@ class OptionResult(TypedDict):
     in_field: NotRequired[bool]
     unconfirmed: NotRequired[list[Deciding]]
     like: NotRequired[Like | None]
+    lever: NotRequired[Pulled]  # method 3
     hours_freed: NotRequired[Amount]
     good_share: NotRequired[Amount]
     cost_per_good_result: NotRequired[Amount]

@@ -152,6 +152,8 @@ def step_result(priced: PricedStep, flaw_share: Num, ledger: Ledger, key: str) -
         entry["reached_share"] = ledger.put(f"{key}.reached_share", priced.share)
     if runs := getattr(priced.step, "runs", None):
         entry["measured_runs"] = len(runs.turns)
+        if getattr(priced.step, "replays", False) or priced.step.states("trim_tokens"):
+            entry["is_replayed"] = True
     return entry
 
 

@@ -5,6 +5,7 @@ from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.pricing.months import Horizon
 from advisor.core.report.batches import out_of_date
+from advisor.core.report.levers import WORDS
 from advisor.core.report.reading import is_new, margin_matters
 from advisor.core.report.result import OptionResult, PilotOption
 from advisor.drafts.stated_inputs import StatedInput
@@ -129,7 +130,9 @@ def _evidence(choice: Choice) -> str:
     what = "the time that it saves" if choice.only_assists else "the share that it finishes"
     told = f"No pilot measured it, so {what} is {whose}."
     if runs := sum(step.get("measured_runs", 0) for step in entry["steps"]):
-        told += f" Its cost is from {runs:,} logged runs."
+        told += f" Its cost is from {runs:,} logged runs{', replayed with the change' if 'lever' in entry else ''}."
+    if "lever" in entry:
+        told += f" {WORDS[entry['lever']['name']].assumes}"
     return told
 
 

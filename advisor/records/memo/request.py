@@ -3,10 +3,11 @@
 import datetime
 import math
 
-from advisor.core.display import about_hours, counted, listed, number, percent, show
+from advisor.core.display import about_hours, counted, listed, number, payback, percent, show
 from advisor.core.questions.wording import QUOTE_NAME
+from advisor.core.report.levers import WORDS
 from advisor.core.report.reading import baseline, has_calendar, is_new, is_pipeline
-from advisor.core.report.result import OptionResult
+from advisor.core.report.result import OptionResult, option_named
 from advisor.records.basis import FEE_TERMS
 from advisor.records.memo.choice import Choice
 from advisor.records.memo.fitting import Part
@@ -35,7 +36,13 @@ _MINIMUM_WORDS = {"fee_minimum": "{} a month", "fee_minimum_per_year": "{} a yea
 
 def parts(choice: Choice, starts: datetime.date) -> list[Part]:
     asked = [_asked(choice, starts), _timing(choice), _commitment(choice), _the_old_contract(choice)]
-    bought = [_what_it_is(choice.entry), _fees(choice), _the_work(choice)] if choice.entry else []
+    bought = []
+    if entry := choice.entry:
+        bought = [
+            _what_changes(choice, entry) if "lever" in entry else _what_it_is(entry),
+            _fees(choice),
+            _the_work(choice),
+        ]
     return [
         Part("What is asked", asked),
         Part("What it buys", bought, _peoples_part(choice)),
@@ -60,7 +67,9 @@ def _asked(choice: Choice, starts: datetime.date) -> str:
     hours = choice.option.build_hours if choice.option else 0
     build = f"about {choice.about(entry['build'])}" + (f" ({about_hours(hours)} of work)" if hours else "")
     does = f"{'set up' if entry['quote'] else 'build'} {name}"
-    if choice.replaces_a_system:
+    if "lever" in entry and entry["lever"]["of_what_runs"]:
+        does = f"change {short_name(entry['lever']['of'])}"
+    elif choice.replaces_a_system:
         does += f" in place of {short_name(baseline(result)['name'])}"
     return f"To spend {build} to {does}, and {running} to run the work {until}."
 
@@ -73,7 +82,7 @@ def _timing(choice: Choice) -> str:
     if not calendar or not choice.entry or choice.changes_nothing:
         return ""
     build, rollout = calendar["build_months"], calendar["rollout_months"]
-    live = f"after {show(build, 'months')}" if build else "at once"
+    live = f"after {payback(build)}" if build else "at once"
     if build and choice.option and not choice.option.origin("build_months").is_the_teams:
         live += " (a default, which the team has not confirmed)"
     later = f", and fully rolled out {show(rollout, 'months')} later" if rollout else ""
@@ -89,6 +98,17 @@ def _the_old_contract(choice: Choice) -> str:
     if not choice.replaces_a_system or not choice.committed_months:
         return ""
     return f"The old contract runs for {show(choice.committed_months, 'months')} more, and that sum includes its fees."
+
+
+def _what_changes(choice: Choice, entry: OptionResult) -> str:
+    """Of a candidate that a lever made. Finance asked about the bill, so that comes with it."""
+    base = option_named(choice.result, entry["lever"]["of"])
+    told = f"A change to {short_name(entry['lever']['of'])}: {WORDS[entry['lever']['name']].title.lower()}."
+    before, after = base["monthly"]["model"] if base else None, entry["monthly"]["model"]
+    if not before or after is None or after >= before:
+        return told
+    fall = percent(1 - after / before, 2)
+    return f"{told} Its model bill falls by {fall}, from {choice.about(before)} to {choice.about(after)} a month."
 
 
 def _what_it_is(entry: OptionResult) -> str:

@@ -135,7 +135,11 @@ def cap(subject: Subject) -> Change:
         raise DoesNotApply("Its hand-offs are a pilot's, which doesn't show what another cap would cut.")
     if handoffs_are_free(adjustable):
         raise DoesNotApply("A hand-off costs nothing so far. Give its minutes and an hourly rate, to price a cap.")
-    return Change({adjustable.at: {cap_key(adjustable): suggested_cap(adjustable)}})
+    # Today's share was given for today's cap. A lower one mustn't hide the runs that it cuts inside that share.
+    on_top = subject.comparison.with_values({("options", subject.position, "handoff_includes_caps"): False})
+    suggested = suggested_cap(replace(adjustable, comparison=on_top))
+    is_lower = suggested < (getattr(adjustable.step, cap_key(adjustable)) or math.inf)
+    return Change({adjustable.at: {cap_key(adjustable): suggested}}, adds_handoffs=is_lower)
 
 
 def cheaper_models(subject: Subject, current: CurrentModels) -> list[tuple[Change, Priced]]:

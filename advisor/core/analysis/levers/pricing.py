@@ -37,6 +37,8 @@ class Change:
     steps: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # new values, by the step's position
     models: Mapping[str, ModelChange] = field(default_factory=dict)  # by the name of the model that gives way
 
+    adds_handoffs: bool = False  # the runs that it cuts go to people on top of those that go today
+
     def __bool__(self) -> bool:
         return bool(self.steps or self.models)
 
@@ -75,6 +77,8 @@ class Subject:
         }
         # A cap moves the share of a log's failures among the runs that finish, so what follows is resolved again.
         option = with_values(document, values)[0].options[self.position].model_copy(update={"running": False})
+        if change.adds_handoffs:
+            option = option.model_copy(update={"handoff_includes_caps": False})
         for name, new in change.models.items():
             before, new_name = document.models[name], f"{name}\n"  # no model of the team's can be called that
             table = vars(new) | {key: getattr(before, key) for key in new.keys_kept(before)}
