@@ -160,8 +160,8 @@ def _the_room(data: RevisionData) -> Iterator[str]:
         yield "Each guest answered without seeing the others. A name is as its guest gave it."
     lines = []
     for poll in data.polls:
-        lines.append(f"* {inline(f'{poll.asked} {polls.split(poll)} {poll.outcome}')}")
-        lines += [f"  * {inline(f'{each.name or polls.NO_NAME} wrote: “{each.text}”')}" for each in poll.objections]
+        lines.append(f"* {inline(f'{poll.asked} {polls.split(poll)} {polls.aftermath(poll)}')}")
+        lines += [f"  * {inline(f'{polls.author(each)} wrote: “{each.text}”')}" for each in poll.objections]
     yield "\n".join(lines)
 
 

@@ -41,12 +41,7 @@ class EstimateForm(forms.Form):
         self.helper = laid_out(AppendedText("answer", _AFTER_THE_FIELD.get(described.unit, described.unit)))
 
 
-class StanceForm(forms.Form):
-    answer = forms.ChoiceField(
-        label="Where you stand",
-        choices=[(key, f"{words}: {_MEANINGS[key]}") for key, words in STANCES.items()],
-        widget=forms.RadioSelect,
-    )
+class ObjectionForm(forms.Form):
     objection = forms.CharField(
         label="Your objection, if you have one",
         required=False,
@@ -55,4 +50,13 @@ class StanceForm(forms.Form):
         help_text=f"The room will see it, and the record keeps it. At most {LONGEST_OBJECTION} characters.",
     )
     signed = forms.BooleanField(label="Show my name with it", required=False)
+    helper = laid_out("objection", "signed")
+
+
+class StanceForm(ObjectionForm):
+    answer = forms.ChoiceField(
+        label="Where you stand",
+        choices=[(key, f"{words}: {_MEANINGS[key]}") for key, words in STANCES.items()],
+        widget=forms.RadioSelect,
+    )
     helper = laid_out("answer", "objection", "signed")

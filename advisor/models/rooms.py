@@ -53,6 +53,8 @@ class Round(models.Model):
     asked = models.TextField()  # in the words that the guests saw
     asked_at = models.DateTimeField(default=timezone.now)
     revealed = models.BooleanField(default=False)
+    reveals = models.JSONField(default=list)  # what was shown beside the answers, each time that it was worked out
+    taken = models.CharField(max_length=100, blank=True)  # the answer or value that the presenter took from it
 
     class Meta:
         ordering = ["pk"]
@@ -78,3 +80,15 @@ class Ballot(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["round", "guest"], name="one_ballot_for_each_guest")]
+
+
+class LateObjection(models.Model):
+    """One that a guest finished writing after the final choice was revealed. It changes no count."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="late_objections")
+    guest = models.ForeignKey(Guest, models.CASCADE, related_name="late_objections")
+    objection = models.TextField()
+    signed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["round", "guest"], name="one_late_objection_for_each_guest")]

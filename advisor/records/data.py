@@ -70,6 +70,8 @@ class AwaitedPilot(Data):
 class Objection(Data):
     text: Prose
     name: Name = ""  # only if its author chose to give it
+    late: Annotated[bool, _left_out_when_unset()] = False  # sent after the reveal
+    withdrawn: Annotated[bool, _left_out_when_unset()] = False  # its author agreed when asked again
 
 
 Vote = Literal["yes", "no", "unsure", "agree", "go_along", "object", "code", "judgment", "open", "person"]
@@ -85,7 +87,11 @@ class Poll(Data):
     estimates: list[Amount] = []  # lowest first
     unit: Literal["tasks", "minutes", "hours", "share", "number"] = "number"
     objections: list[Objection] = []
-    outcome: Prose = ""  # what the review took, on the last asking of a question or a number
+    outcome: Prose = ""  # what the review took, on the asking that it took it from
+    findings: Annotated[list[Prose], _left_out_when_unset()] = []  # what the reveal said, and each later weighing
+    outdated: Annotated[bool, _left_out_when_unset()] = False  # by an edit since the last of those, or since the vote
+    overruled: Annotated[bool, _left_out_when_unset()] = False
+    option: Annotated[Name, _left_out_when_unset()] = ""  # the id of the option that was voted on, or "today"
 
     @property
     def in_order(self) -> list[tuple[str, int]]:

@@ -2,7 +2,7 @@
 
 from advisor.drafts.differences import Change
 from advisor.records.data import RevisionData
-from advisor.records.polls import dissent_in_brief
+from advisor.records.polls import dissent
 
 
 def details(data: RevisionData, without: tuple[str, ...] = ()) -> dict[str, str]:
@@ -21,7 +21,7 @@ def details(data: RevisionData, without: tuple[str, ...] = ()) -> dict[str, str]
         "Context": data.context,
         "Consequences": data.consequences,
         "What money doesn't show": " ".join([*data.risk_words, data.leak_warning]).strip(),
-        "Dissent": dissent_in_brief(data.polls) if data.polls else "",
+        "Dissent": " ".join(dissent(data)),
         "Safeguards ticked": " ".join(safeguard.text for safeguard in data.safeguards if safeguard.ticked),
     }
     return {label: text for label, text in every.items() if label not in without}

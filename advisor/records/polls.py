@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from statistics import median
 
 from advisor.core.display import listed, show
+from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import NEEDS_WORDS
-from advisor.records.data import Poll
+from advisor.records.data import Objection, Poll, RevisionData
 from advisor.records.sentences import opening, short_name
 
 STANCES = {"agree": "Agree", "go_along": "Go along", "object": "Object"}
@@ -35,28 +36,68 @@ def split(poll: Poll) -> str:
     return f"{len(poll.estimates)} estimates: {values}. Their median is {amount(median(poll.estimates), poll.unit)}."
 
 
-def dissent_in_brief(polls: Sequence[Poll]) -> str:
-    return " ".join(dissent(polls)) if polls else "None was recorded."
+def choice_asked(name: str) -> str:
+    return "Do you back the choice to build nothing?" if name == TODAY else f"Do you back the choice of {name}?"
 
 
-def dissent(polls: Sequence[Poll]) -> list[str]:
+def aftermath(poll: Poll) -> str:
+    """What its reveal said, whether that still holds, and what the review took."""
+    told = [f"{'Weighed again' if at else 'The slide said'}: “{words}”" for at, words in enumerate(poll.findings)]
+    if poll.outdated:
+        is_a_vote = poll.kind == "choice"
+        told.append("The advice has changed since this vote." if is_a_vote else "A later edit has outdated that.")
+    return " ".join([*told, poll.outcome]).strip()
+
+
+def author(objection: Objection) -> str:
+    asides = [*(["after the reveal"] * objection.late), *(["later agreed"] * objection.withdrawn)]
+    return (objection.name or NO_NAME) + (f" ({'; '.join(asides)})" if asides else "")
+
+
+def dissent(data: RevisionData) -> list[str]:
     """For the memo, which must stay on one page: the counts, and then any objection, cut between its sentences."""
-    choices = [poll for poll in polls if poll.kind == "choice"]
-    told = [f"{opening(poll.asked, 120) or 'On the choice:'} {split(poll)}" for poll in choices[-1:]]
-    told = told or ["The choice wasn't put to the room."]
-    if any(poll.counts.get("object") for poll in choices[:-1]):
-        told.append("An earlier asking met objection.")
-    for kind, noun in (("question", "questions"), ("estimate", "numbers")):
-        last = {poll.asked: poll for poll in polls if poll.kind == kind}.values()
-        if divided := sum(poll.is_divided for poll in last):
-            told.append(f"The room differed on {divided} of {len(last)} {noun}.")
-    counts = " ".join(told)
-    objections = [each for poll in reversed(choices) for each in poll.objections]
-    if not objections:
+    if not data.polls:
+        return []
+    votes = [poll for poll in data.polls if poll.kind == "choice"]
+    own = [poll for poll in votes if _is_on_the_choice(poll, data)]
+    counts = " ".join([*_the_vote(own, votes), *_differences(data.polls)])
+    standing = sum(not each.withdrawn for poll in votes for each in poll.objections)
+    quotable = [(each, poll) for poll in reversed(own) for each in poll.objections if not each.withdrawn]
+    if quotable:
+        (first, poll), more = quotable[0], f" The record has {standing - 1} more." if standing > 1 else ""
+        lead = f"{short_name(first.name) or NO_NAME} wrote{'' if poll is own[-1] else ' at an earlier asking'}: "
+        text, room = " ".join(first.text.split()), _IN_A_MEMO - len(f"{counts} {lead}“”{more}")
+        if quoted := text if len(text) <= room else opening(first.text, room):
+            return [counts, f"{lead}“{quoted}”{more}"]
+    if not standing:
         return [counts]
-    first, more = objections[0], f" The record has {len(objections) - 1} more." if objections[1:] else ""
-    lead, text = f"{short_name(first.name) or NO_NAME} wrote: ", " ".join(first.text.split())
-    room = _IN_A_MEMO - len(f"{counts} {lead}“”{more}")
-    if quoted := text if len(text) <= room else opening(first.text, room):
-        return [counts, f"{lead}“{quoted}”{more}"]
-    return [counts, f"The record has {len(objections)} written objection{'s' if more else ''}."]
+    about = "" if quotable else " to what wasn't chosen"
+    return [counts, f"The record has {standing} written objection{'s' if standing > 1 else ''}{about}."]
+
+
+def _is_on_the_choice(vote: Poll, data: RevisionData) -> bool:
+    """An earlier release kept only the words that were asked."""
+    return vote.option == data.chosen_id if vote.option else vote.asked == choice_asked(data.chosen)
+
+
+def _the_vote(own: list[Poll], votes: list[Poll]) -> list[str]:
+    if not own:
+        return ["The choice wasn't put to the room.", *(["It voted on another option."] if votes else [])]
+    told = [f"{opening(own[-1].asked, 120) or 'On the choice:'} {split(own[-1])}"]
+    if own[-1].outdated:
+        told.append("The advice has changed since.")
+    if any(poll.counts.get("object") for poll in own[:-1]):
+        told.append("An earlier asking met objection.")
+    return told
+
+
+def _differences(polls: Sequence[Poll]) -> list[str]:
+    differed, overruled = [], []
+    for kind, noun in (("question", "question"), ("estimate", "number")):
+        last = {poll.asked: poll for poll in polls if poll.kind == kind}.values()
+        if count := sum(poll.is_divided for poll in last):
+            differed.append(f"{count} of {len(last)} {noun}{'s' if len(last) > 1 else ''}")
+        if count := sum(poll.overruled for poll in last):
+            overruled.append(f"{count} {noun}{'s' if count > 1 else ''}")
+    leads = (("The room differed on", differed), ("The review overruled the room on", overruled))
+    return [f"{lead} {listed(parts)}." for lead, parts in leads if parts]

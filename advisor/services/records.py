@@ -15,7 +15,7 @@ from advisor.records.statuses import IN_FORCE
 from advisor.services.chains import chains_locked, refuse_a_wrong_move
 from advisor.services.refusals import NotSaved as NotSaved
 from advisor.services.refusals import refuse_if_changed
-from advisor.services.room.polls import polls_to_record
+from advisor.services.room.recording import polls_to_record, refuse_while_voting
 from advisor.services.what_if import STILL_TRYING, has_trial_numbers
 
 FIGURES_CHANGED = (
@@ -39,6 +39,7 @@ def save_record(
 
     `details` are the keys of the revision that the team gives. `seen_revision` is the latest that they saw, or 0.
     """
+    refuse_while_voting(decision)
     assessed_draft = decision.draft
     data = RevisionData(**frozen(decision.portable(), assessment), **details, **stamp(seen_revision + 1, actor))
     seen = Revision.objects.filter(record__decision=decision, number=seen_revision).first()

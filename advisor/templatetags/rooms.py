@@ -9,6 +9,8 @@ from advisor.services.room.presenting import open_room_of
 register = template.Library()
 register.simple_tag(open_room_of)
 register.filter(polls.split)
+register.filter(polls.aftermath)
+register.filter(polls.author)
 register.filter("in_unit", show)
 
 

@@ -10,6 +10,8 @@ from advisor.models import Decision
 
 register = template.Library()
 _KEYS = {-1: "arrowleft pageup", 1: "arrowright pagedown"}  # by how far a slide is from the current one
+# The room stands between the slide that leads up to what it is being asked, and the one that follows from it.
+_BEFORE_THE_ROOM = {"": "record", "question": "questions", "estimate": "numbers", "choice": "advice"}
 
 
 class SlideLink(NamedTuple):
@@ -20,7 +22,7 @@ class SlideLink(NamedTuple):
 
 
 @register.simple_tag
-def slide_links(decision: Decision, stage: str) -> list[SlideLink]:
+def slide_links(decision: Decision, stage: str, being_asked: str = "") -> list[SlideLink]:
     pk = decision.pk
     slides = {
         "questions": ("Questions", reverse("question", args=[pk, FIRST_QUESTION]) + "?present=1"),
@@ -38,5 +40,8 @@ def slide_links(decision: Decision, stage: str) -> list[SlideLink]:
     links = []
     for position, (title, address) in enumerate(slides.values()):
         keys = _KEYS.get(position - stages.index(stage), "") if stage in stages else ""
+        if stage == "room":
+            after = (position - stages.index(_BEFORE_THE_ROOM[being_asked])) % len(stages)
+            keys = {0: _KEYS[-1], 1: _KEYS[1]}.get(after, "")
         links.append(SlideLink(title, address, stages[position] == stage, keys))
     return links

@@ -92,6 +92,7 @@
     const field = hash.startsWith("#id_") && document.getElementById(hash.slice(1));
     if (!field) return false;
     field.closest("details")?.setAttribute("open", "");
+    if (!field.checkVisibility()) document.querySelector("#every-input:not(:checked)")?.click();
     field.focus({ preventScroll: true });
     field.select?.();
     field.scrollIntoView({ block: "center" });

@@ -11,7 +11,7 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import ask, click, expect_charts_drawn, field, open_example, send
+from tests.browser.steps import ask, click, expect_charts_drawn, field, open_example, press, send
 from tests.rooms import GUESTS_HOST, needs_loopback_addresses
 
 PHONES = ["127.0.0.11", "127.0.0.12", "127.0.0.13"]
@@ -120,10 +120,19 @@ def test_three_phones_answer_estimate_and_object(screens, site):
     field(third, "Show my name").check()
     for phone in phones:
         send(phone)
+    field(second, "Your objection").fill("Who is on")
     click(slide, "button", "Reveal")
+    expect(second.locator("#seat")).to_contain_text("You can still send an objection")
+    expect(field(second, "Your objection")).to_have_value("Who is on")
+    second.keyboard.type(" call?")
+    second.get_by_role("button", name="Send the objection").click()
+    expect(slide.locator(".objections")).to_contain_text("Who is on call? — A guest (after the reveal)")
+    field(first, "Your objection").fill("On second thoughts")
     click(slide, "button", "Close the room")
     expect(first.locator("h1")).to_have_text("This room has closed")
-    click(slide, "link", "Save")
+    expect(first.locator("#unsent")).to_contain_text("On second thoughts")
+    expect(second.locator("#unsent")).to_be_hidden()
+    press(slide, "ArrowLeft")
     field(slide, "Deciders").fill("The team")
     click(slide, "button", "Save the record")
     for words in ("Yes 2, no 1", "The review took: 10 to 2000", "Agree 1, go along 1, object 1", "tried it. — Guest 3"):

@@ -170,7 +170,9 @@ def test_a_trial_keeps_its_answers(release, client):
 def test_what_a_room_said_goes_into_the_next_revision(release, client):
     saved = Page.at(client, "/decisions/15/save/").send(context="Saved again.")
     before, after = (revision.data().polls for revision in Record.objects.get(pk=6).revisions.order_by("number"))
-    assert after == before
+    heard = {"asked", "asked_at", "counts", "estimates", "objections"}
+    assert [poll.model_dump(include=heard) for poll in after] == [poll.model_dump(include=heard) for poll in before]
+    assert not any(poll.findings or poll.outdated for poll in after)  # that release didn't keep what a reveal showed
     assert "Nobody has tried it." in saved.text
 
 

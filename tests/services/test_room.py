@@ -8,13 +8,14 @@ from django.utils import timezone
 
 from advisor.core.assess import assess
 from advisor.examples import example
-from advisor.models import Ballot, Room, Round
-from advisor.records.polls import dissent_in_brief
+from advisor.models import Ballot, Record, Room, Round
+from advisor.records.details import details
 from advisor.services.decisions import begin_decision, start_review
 from advisor.services.refusals import NotSaved
 from advisor.services.room import guests, limits, presenting
 from advisor.services.room.agenda import agenda_of
-from advisor.services.room.polls import poll_of, polls_to_record, sides_of
+from advisor.services.room.polls import poll_of, sides_of
+from advisor.services.room.recording import polls_to_record
 from advisor.services.room.weighing import weigh
 from tests.rooms import asked, guest, topic
 
@@ -122,7 +123,7 @@ def test_a_stale_slide_changes_nothing(room, leads):
         lambda: presenting.reveal(room, stale),
         lambda: presenting.ask(room, FIRST, stale),
         lambda: presenting.set_answer(room, stale, "", "no", "yes", None),
-        lambda: presenting.set_estimate(room, stale, "", "500", "400"),
+        lambda: presenting.set_estimate(room, stale, room.present_round().pk, "", "500", "400"),
     ):
         with pytest.raises(NotSaved, match="moved on"):
             act()
@@ -180,7 +181,7 @@ def test_estimates_that_a_pilot_has_replaced_are_not_said_to_agree(db):
     name = f"{option['_key']}-handoff_share"
     earlier = room.rounds.create(kind=Round.Kind.ESTIMATE, topic=name, asked="How many?", revealed=True)
     earlier.ballots.create(guest=guest(room, 0), estimate=0.9)
-    assert "a pilot's figure" in weigh(decision.draft, name, [0.01, 0.9]).sentence
+    assert "A pilot's figure" in weigh(decision.draft, name, [0.01, 0.9]).words
     assert polls_to_record(decision, [])[0].outcome == "A pilot has since measured it."
 
 
@@ -203,14 +204,15 @@ def test_only_what_was_revealed_is_recorded_but_an_objection_is_never_buried(roo
     assert written == [("Too dear", ""), ("Untried", "Guest 0")]
 
 
-def test_the_memos_dissent_keeps_its_counts_and_its_length(db):
+def test_the_memos_dissent_keeps_its_counts_and_its_length(visit, db):
     given = example("leads")
-    given["options"][2]["name"] = name = "A long name " * 6 + "indeed"
+    given["options"][0]["name"] = name = "A long name " * 6 + "indeed"
     decision = begin_decision(given)
     room = presenting.open_room(decision)
     asked(room, FIRST, "yes", "no")
     asked(room, topic(decision, "Volume"), "1", "2")
     for _ in range(2):
         asked(room, topic(decision, name), "agree", *[("object", "word " * 100, True)] * 12)
-    brief = dissent_in_brief(polls_to_record(decision, []))
+    visit("save_record", decision.pk).send(deciders="Eng")
+    brief = details(Record.objects.get().latest().data())["Dissent"]
     assert len(brief) <= 350 and "Agree 1, go along 0, object 12." in brief and brief.endswith("24 written objections.")

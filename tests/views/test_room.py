@@ -97,7 +97,7 @@ def test_the_reveal_draws_each_estimate_and_the_flip_and_offers_the_spread(visit
     assert sorted(figure["data"][0]["x"]) == [0.05, 0.05, 0.5]
     assert [0.05 < line["x0"] < 0.5 for line in figure["layout"]["shapes"]] == [True]
     assert "The disagreement matters: 2 favour Single call and 1 favours Draft and check." in slide.text
-    taken = slide.send(value=re.search(r'name="value"\s+value="([^"]+)"', slide.html)[1])
+    taken = slide.send(value=re.search(r'name="value"\s+value="([^"]+ to [^"]+)"', slide.html)[1])
     assert "Now using the range 5% to 50%" in taken.text
     leads.refresh_from_db()
     share = leads.parsed().options[0].handoff_share
@@ -117,8 +117,8 @@ def test_earlier_estimates_can_be_looked_at_again_but_unrevealed_ones_cannot(vis
     asked(room, topic(leads, "Minutes by hand"), "77", reveal=False)
     slide = visit("room", leads.pk)
     earlier = Page.at(slide.client, slide.url + next(link for link in slide.links if "look=" in link))
-    assert "Both estimates give the same answer" in earlier.text and "Use the range" not in earlier.text
-    assert "1 of 2 answered" in Page.at(slide.client, f"{slide.url}?look=task-minutes_by_hand").text
+    assert "Both estimates give the same answer" in earlier.text and "Use the range" in earlier.text
+    assert "1 of 2 answered" in Page.at(slide.client, f"{slide.url}?look={room.present_round().pk}").text
 
 
 def test_a_phone_that_comes_back_has_its_answer_and_is_counted_once(room):

@@ -1,9 +1,13 @@
 """A presenter reaches a recommendation without leaving the slides."""
 
+import re
+
 import pytest
 
 from advisor.examples import example
 from advisor.services.decisions import begin_decision
+from advisor.services.room import presenting
+from tests.rooms import asked, topic
 
 pytestmark = pytest.mark.django_db
 
@@ -29,3 +33,12 @@ def test_an_option_is_added_on_the_shortlists_slide_which_stays_open(visit):
 def test_a_slide_opens_before_any_question_is_answered(visit, name):
     pk = visit("home").send(title="A task").url.split("/")[2]
     assert "To get a recommendation" in visit("slide", pk, name).text
+
+
+def test_the_slide_keys_lead_on_from_the_room(visit, leads):
+    def keys():
+        return re.findall(r'data-key="arrow(\w+) \w+"\s*>(\w+)', visit("room", leads.pk).html)
+
+    assert keys() == [("right", "Questions"), ("left", "Save")]
+    asked(presenting.open_room(leads), topic(leads, "Single call"), "agree")
+    assert keys() == [("left", "Advice"), ("right", "Save")]

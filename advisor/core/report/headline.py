@@ -47,7 +47,7 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
     missing = missing_numbers(comparison.document)
     standing_in = _standing_in(comparison)
     blanks = [] if missing else blanks_that_could_decide(comparison)
-    is_settled = not (missing or blanks or standing_in) and bool(comparison.candidates)
+    is_settled = can_advise(comparison)
     of_the_board = None if missing else _of_the_board(comparison, result)
     leans = leaning(comparison, result) if is_settled else None
     if is_settled and leans is None and of_the_board and of_the_board["wins_once_trimmed"]:
@@ -123,6 +123,12 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         filter(None, [told["recommendation"], steps, told["spending"], told["why"], *told["notes"]])
     )
     return told
+
+
+def can_advise(comparison: Comparison) -> bool:
+    """Whether the best option may be named."""
+    waits = missing_numbers(comparison.document) or blanks_that_could_decide(comparison) or _standing_in(comparison)
+    return bool(comparison.candidates) and not waits
 
 
 def _ranked(told: Headline, weighty: list[str | None], warnings: list[str], asides: list[str]) -> list[str]:

@@ -25,7 +25,7 @@ _TOLD_ABOVE = ("per_month", "growth", "life_months", "discount_rate", "build_hou
 
 def parts(choice: Choice) -> list[Part]:
     data, shown = choice.data, sentences(_evidence(choice))
-    heard = dissent(data.polls) if data.polls else []
+    heard = dissent(data)
     inputs = [row for row in choice.inputs if row.key not in _TOLD_ABOVE or row.is_guess]
     rivals = {name: rows for name, rows in choice.basis.items() if name not in ("The task", data.chosen)}
     return [

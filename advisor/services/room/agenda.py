@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 from advisor.models import Room, Round
 from advisor.services.room import topics
-from advisor.services.room.polls import last_estimates
 from advisor.services.room.topics import Topic
 from advisor.services.room.weighing import best_choice
 
-Groups = dict[str, list[tuple[Topic, Round | None]]]  # each topic, with a revealed asking to look at again
+Groups = dict[str, list[tuple[Topic, list[Round]]]]  # each topic, with its revealed askings to look at again
 
 
 @dataclass(frozen=True)
@@ -18,14 +17,14 @@ class Agenda:
 
 
 def agenda_of(room: Room) -> Agenda:
-    """Next comes an open question, then each number in turn, then the option that is best. Nothing follows that."""
-    draft, heard = room.decision.draft, last_estimates(room)
+    """Next comes an open question, then each number in turn, then the option that is advised. Nothing follows that."""
+    draft, heard = room.decision.draft, list(room.rounds.filter(revealed=True))
     asked, questions = set(room.rounds.values_list("kind", "topic")), topics.questions(draft)
     estimates, choices = topics.estimates(draft), topics.choices(draft)
     groups: Groups = {
-        "Questions": [(topic, None) for topic in questions],
-        "Estimates": [(topic, heard.get(topic.key)) for topic in estimates],
-        "The final choice": [(topic, None) for topic in choices],
+        "Questions": [(topic, []) for topic in questions],
+        "Estimates": [(topic, [each for each in heard if each.topic == topic.key]) for topic in estimates],
+        "The final choice": [(topic, []) for topic in choices],
     }
     if still_open := topics.first_open(draft):
         return Agenda(groups, still_open)

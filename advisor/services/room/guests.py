@@ -74,14 +74,31 @@ def limit_rate(guest: Guest, is_answer: bool) -> None:
 def cast(guest: Guest, round_id: str, answer: str, objection: str = "", signed: bool = False) -> None:
     """A guest has one answer in a round, and may change it until the reveal."""
     with locked_room(guest.room):
-        asking = guest.room.present_round()
-        if not guest.room.present_guests().filter(pk=guest.pk).exists():
-            raise NotSaved("The presenter has removed you from this room.")
-        if asking is None or str(asking.pk) != round_id:
-            raise NotSaved("The room had moved on, so that answer wasn't counted.")
+        asking = _round_for(guest, round_id)
         if asking.revealed:
             raise NotSaved("The answers were already revealed, so that one wasn't counted.")
         asking.ballots.update_or_create(guest=guest, defaults=_read(asking, answer, objection, signed))
+
+
+def object_late(guest: Guest, round_id: str, objection: str, signed: bool) -> None:
+    """The reveal may catch a guest in mid-sentence. Sending it again replaces it."""
+    with locked_room(guest.room):
+        asking = _round_for(guest, round_id)
+        if not (asking.revealed and asking.kind == Round.Kind.CHOICE):
+            raise NotSaved("Choose one of the answers.")
+        if not (text := _plain(objection, "The objection", limits.LONGEST_OBJECTION)):
+            raise NotSaved("Write your objection first.")
+        if not asking.ballots.filter(guest=guest, objection=text).exclude(answer="agree").exists():
+            asking.late_objections.update_or_create(guest=guest, defaults={"objection": text, "signed": signed})
+
+
+def _round_for(guest: Guest, round_id: str) -> Round:
+    asking = guest.room.present_round()
+    if not guest.room.present_guests().filter(pk=guest.pk).exists():
+        raise NotSaved("The presenter has removed you from this room.")
+    if asking is None or str(asking.pk) != round_id:
+        raise NotSaved("The room had moved on, so that answer wasn't counted.")
+    return asking
 
 
 def _read(asking: Round, answer: str, objection: str, signed: bool) -> dict[str, Any]:

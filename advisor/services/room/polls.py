@@ -1,21 +1,15 @@
-"""What the room said. Ballots are read together only here, and only once their round is revealed."""
+"""What the room said. Ballots are read together only here, and only for a reveal."""
 
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
-
-from django.db.models import Q
-from django.utils import timezone
 
 from advisor.core.questions.rule import MODEL_LED, PICKERS, QUESTIONS, RUNNING_ORDER, walk
 from advisor.core.questions.wording import QUESTION_WORDS, picker_name, shapes_name
 from advisor.drafts.draft import Draft, walk_of
-from advisor.drafts.inputs import inputs_named
-from advisor.models import Decision, Room, Round
+from advisor.models import Ballot, LateObjection, Round
 from advisor.records.data import Objection, Poll
-from advisor.records.polls import ANSWER_WORDS, STANCES
-from advisor.services.room.topics import estimated_input, is_measured
-from advisor.services.room.weighing import weigh
+from advisor.records.polls import STANCES
+from advisor.services.room.topics import estimated_input
 
 _KINDS = {
     "a script": ("script",),
@@ -27,9 +21,14 @@ _KINDS = {
 
 
 def poll_of(asking: Round) -> Poll | None:
-    """None until it is revealed. It is sorted by value, so that its order gives nobody away."""
+    """None until it is revealed."""
     is_heard = asking.revealed or (asking.kind == Round.Kind.CHOICE and not asking.room.is_open)
-    ballots = list(asking.ballots.select_related("guest")) if is_heard else []
+    return count_ballots(asking) if is_heard else None
+
+
+def count_ballots(asking: Round) -> Poll | None:
+    """None if nobody answered. It is sorted by value, so that its order gives nobody away."""
+    ballots = list(asking.ballots.select_related("guest"))
     if not ballots:
         return None
     about = {"kind": asking.kind, "asked": asking.asked, "asked_at": asking.asked_at}
@@ -37,50 +36,33 @@ def poll_of(asking: Round) -> Poll | None:
         values = sorted(ballot.estimate or 0 for ballot in ballots)
         return Poll.model_validate(about | {"estimates": values, "unit": estimated_input(asking).unit})
     counts = Counter(ballot.answer for ballot in ballots)
-    written = sorted(
-        (each for each in ballots if each.objection), key=lambda one: (one.answer != "object", one.objection)
-    )
-    objections = [Objection(text=each.objection, name=each.guest.name if each.signed else "") for each in written]
-    answers = asking.answers if asking.kind == Round.Kind.QUESTION else STANCES
-    return Poll.model_validate(about | {"counts": {key: counts[key] for key in answers}, "objections": objections})
-
-
-def last_estimates(room: Room) -> dict[str, Round]:
-    """The last revealed asking of each number, by its input's name."""
-    return {asking.topic: asking for asking in room.rounds.filter(kind=Round.Kind.ESTIMATE, revealed=True)}
-
-
-def polls_to_record(decision: Decision, earlier: Sequence[Poll]) -> list[Poll]:
-    """Oldest first. Those of the `earlier` revision that were held elsewhere, before an import, are kept."""
-    heard = Q(revealed=True) | Q(kind=Round.Kind.CHOICE, room__ends_at__lte=timezone.now())
-    rounds = list(Round.objects.filter(heard, room__decision=decision).select_related("room"))
-    found = [(asking, poll) for asking in rounds if (poll := poll_of(asking))]
-    for asking, poll in {(each.kind, each.topic): (each, poll) for each, poll in found}.values():  # the last of each
-        poll.outcome = _outcome(decision.draft, asking, poll)
-    here = {asking.asked_at for asking in rounds}
-    return [*(poll for poll in earlier if poll.asked_at not in here), *(poll for _, poll in found)]
-
-
-def _outcome(draft: Draft, asking: Round, poll: Poll) -> str:
-    if asking.is_about_a_row:
-        row = inputs_named(draft, [asking.topic]).get(asking.topic)
-        return (
-            f"The review took: {ANSWER_WORDS[row.text].lower()}."
-            if row and row.text
-            else "The verdict doesn't rest on it."
-        )
     if asking.kind == Round.Kind.QUESTION:
-        is_taken = asking.topic in walk_of(draft).taken
-        return f"The review took: {draft['answers'][asking.topic]}." if is_taken else "The verdict doesn't rest on it."
-    used = inputs_named(draft, [asking.topic]).get(asking.topic) if asking.kind == Round.Kind.ESTIMATE else None
-    if used is None:
-        return ""
-    if is_measured(used):
-        return "A pilot has since measured it."
-    weighed = weigh(draft, asking.topic, poll.estimates, with_flips=False)
-    unit = {"share": "" if "of" in used.text else "%", "tasks": ""}.get(poll.unit, f" {poll.unit}")
-    took = [f"The review took: {used.text}{unit}{', our guess' if used.is_guess else ''}."] if used.text else []
-    return " ".join([*took, weighed.sentence, *weighed.notes] if weighed.answers else took)
+        return Poll.model_validate(about | {"counts": {key: counts[key] for key in asking.answers}})
+    stances = {key: counts[key] for key in STANCES}
+    return Poll.model_validate(about | {"counts": stances, "objections": _objections(asking, ballots)})
+
+
+def _objections(asking: Round, ballots: list[Ballot]) -> list[Objection]:
+    """What a guest wrote before changing their answer to Agree is left out."""
+    written = [each for each in ballots if each.objection and each.answer != "agree"]
+    written.sort(key=lambda one: (one.answer != "object", one.objection))
+    late = asking.late_objections.select_related("guest").order_by("objection")
+    asked_again = Round.objects.filter(
+        room__decision=asking.room.decision_id, topic=asking.topic, pk__gt=asking.pk, revealed=True
+    )
+    last_word = dict(
+        Ballot.objects.filter(round__in=asked_again).order_by("round").values_list("guest__phone", "answer")
+    )
+    every: list[Ballot | LateObjection] = [*written, *late]
+    return [
+        Objection(
+            text=each.objection,
+            name=each.guest.name if each.signed else "",
+            late=isinstance(each, LateObjection),
+            withdrawn=last_word.get(each.guest.phone) == "agree",
+        )
+        for each in every
+    ]
 
 
 @dataclass(frozen=True)

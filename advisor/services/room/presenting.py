@@ -12,8 +12,9 @@ from advisor.models import Ballot, Decision, Room, Round
 from advisor.services.answering import WHO, answer_question
 from advisor.services.live_edits import LiveFields, save_edits
 from advisor.services.refusals import NotSaved
-from advisor.services.room import topics
+from advisor.services.room import reveals, topics
 from advisor.services.room.limits import LIFE, MOST_ROUNDS
+from advisor.services.room.polls import count_ballots, poll_of
 
 _ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # with no two that look alike from the back of a room
 _MOVED_ON = "The room has moved on since this page was shown, so nothing was changed."
@@ -60,8 +61,21 @@ def _round_at(room: Room, stage: int, kind: str = "") -> Round:
 
 def close_room(room: Room) -> None:
     with locked_room(room):
+        _reveal_a_vote(room)
         room.ends_at = timezone.now()
         _advance(room)
+
+
+def _reveal_a_vote(room: Room) -> None:
+    """Moving on must not bury an objection."""
+    last = room.present_round()
+    if last and last.kind == Round.Kind.CHOICE and not last.revealed and (poll := count_ballots(last)):
+        _store(last, [reveals.work_out(room.decision.draft, last, poll)])
+
+
+def _store(asking: Round, shown: list[reveals.Reveal]) -> None:
+    asking.revealed, asking.reveals = True, reveals.as_stored(shown)
+    asking.save(update_fields=["revealed", "reveals"])
 
 
 def ask(room: Room, topic_name: str, stage: int) -> None:
@@ -77,19 +91,42 @@ def ask(room: Room, topic_name: str, stage: int) -> None:
             raise NotSaved(_MOVED_ON)
         if room.rounds.count() >= MOST_ROUNDS:
             raise NotSaved(f"A room can be asked {MOST_ROUNDS} things. Close this one, and open another.")
-        if last and last.kind == Round.Kind.CHOICE:  # moving on must not bury an objection
-            room.rounds.filter(pk=last.pk).update(revealed=True)
+        _reveal_a_vote(room)
         room.rounds.create(kind=topic.kind, topic=topic.key, asked=topic.asked)
         _advance(room)
 
 
 def reveal(room: Room, stage: int) -> None:
+    room.refresh_from_db()
+    asking, draft = _round_at(room, stage), room.decision.draft
+    early = count_ballots(asking)
+    shown = early and reveals.work_out(draft, asking, early)  # it may take a second, so not under the lock
     with locked_room(room):
         asking = _round_at(room, stage)
-        if not asking.ballots.exists():
+        if asking.revealed:
+            return
+        if not (poll := count_ballots(asking)):
             raise NotSaved("Nobody has answered yet, so there is nothing to reveal.")
-        room.rounds.filter(pk=asking.pk).update(revealed=True)
+        _store(asking, [shown if shown and poll == early else reveals.work_out(draft, asking, poll)])
         _advance(room)
+
+
+def revealed_round(room: Room, round_id: int) -> Round:
+    if asking := room.rounds.filter(pk=round_id, revealed=True).exclude(kind=Round.Kind.CHOICE).first():
+        return asking
+    raise NotSaved(_MOVED_ON)
+
+
+def work_out_again(room: Room, round_id: int) -> None:
+    """Show the same answers against the decision as it now stands. What was shown before is kept."""
+    asking = revealed_round(room, round_id)
+    poll = poll_of(asking)
+    assert poll
+    shown = reveals.work_out(room.decision.draft, asking, poll)
+    with locked_room(room):
+        asking.refresh_from_db()
+        if (earlier := reveals.reveals_of(asking))[-1:] != [shown]:
+            _store(asking, [*earlier, shown])
 
 
 def remove_guest(room: Room, guest_id: int) -> bool:
@@ -111,6 +148,7 @@ def set_answer(room: Room, stage: int, actor: str, answer: str, was: str, accept
         raise NotSaved(f"The answer must be {listed(list(asking.answers), 'or')}.")
     if asking.is_about_a_row:
         _type_in(room, key, actor, answer, was)
+        _note_as_taken(asking, answer)
         return _ask_after(room, key, stage)
     shown = {"answer": was, "note": ""} | ({} if accepted_by else {WHO: ""})  # a blank changes no note or name
     try:
@@ -119,7 +157,14 @@ def set_answer(room: Room, stage: int, actor: str, answer: str, was: str, accept
         raise NotSaved(str(error)) from None
     if conflicts:
         raise NotSaved("Someone has changed this answer since the page was shown. Look again, then set it.")
+    _note_as_taken(asking, answer)
     return _ask_after(room, key, stage)
+
+
+def _note_as_taken(asking: Round, text: str) -> None:
+    of_the_topic = Round.objects.filter(room__decision=asking.room.decision_id, topic=asking.topic)
+    of_the_topic.filter(taken=text).update(taken="")
+    of_the_topic.filter(pk=asking.pk).update(taken=text[:100])
 
 
 def _ask_after(room: Room, key: str, stage: int) -> str | None:
@@ -133,9 +178,15 @@ def _ask_after(room: Room, key: str, stage: int) -> str | None:
     return following.key if following else None
 
 
-def set_estimate(room: Room, stage: int, actor: str, text: str, was: str) -> None:
-    """Give the present estimate's input this value, as if it were typed in its field."""
-    _type_in(room, _round_at(room, stage, Round.Kind.ESTIMATE).topic, actor, text, was)
+def set_estimate(room: Room, stage: int, round_id: int, actor: str, text: str, was: str) -> None:
+    """Give the input that this round asked about this value, as if it were typed in its field."""
+    _round_at(room, stage)
+    asking = revealed_round(room, round_id)
+    with room.decision.locked():
+        if reason := topics.why_unusable(room.decision.draft, asking.topic):
+            raise NotSaved(f"The estimates weren't used. {reason}")
+        _type_in(room, asking.topic, actor, text, was)
+        _note_as_taken(asking, text)
 
 
 def _type_in(room: Room, name: str, actor: str, text: str, was: str) -> None:

@@ -9,10 +9,11 @@ from advisor.core.document.steps import Step
 from advisor.core.questions.rule import QUESTIONS
 from advisor.core.questions.wording import QUESTION_WORDS
 from advisor.drafts.draft import Draft, DraftTable, tables_of_kind, walk_of
-from advisor.drafts.inputs import DraftInput, is_new
+from advisor.drafts.inputs import DraftInput, inputs_named, is_new
 from advisor.drafts.lenders import is_pipeline, is_reference
 from advisor.drafts.pilots import piloted_options
 from advisor.models import Round
+from advisor.records.polls import choice_asked
 
 
 @dataclass(frozen=True)
@@ -80,8 +81,8 @@ def _parts_with_numbers(draft: Draft, option: DraftTable) -> list[tuple[str, str
 
 def choices(draft: Draft) -> list[Topic]:
     names = {option.key: option.table["name"] for option in _shortlist(draft)}
-    found = [(key, name, f"Do you back the choice of {name}?") for key, name in names.items()]
-    found.append((TODAY, "Building nothing", "Do you back the choice to build nothing?"))
+    found = [(key, name, choice_asked(name)) for key, name in names.items()]
+    found.append((TODAY, "Building nothing", choice_asked(TODAY)))
     return [Topic(Round.Kind.CHOICE, *each) for each in found]
 
 
@@ -98,6 +99,18 @@ def estimated_input(asking: Round) -> Input:
 def is_measured(estimated: DraftInput) -> bool:
     """Whether a pilot has replaced this number since the room was asked."""
     return estimated.key == "handoff_share" and estimated.owner.option_name in piloted_options(estimated.draft)
+
+
+def why_unusable(draft: Draft, name: str) -> str:
+    """Why a room's estimates of this input can no longer be weighed or used. Empty while they can."""
+    if any(topic.key == name for topic in estimates(draft)):
+        return ""
+    found = inputs_named(draft, [name]).get(name)
+    if found and is_measured(found):
+        return "A pilot's figure is used in their place."
+    if found and found.path[0] == "options" and is_reference(draft["options"][found.path[1]]):
+        return f"{found.owner.option_name} has been taken off the shortlist."
+    return "That number is no longer part of the decision."
 
 
 def _shortlist(draft: Draft) -> list[DraftTable]:

@@ -13,7 +13,7 @@ from advisor.accounts import throttle
 from advisor.accounts.access import Role, requires
 from advisor.core.document.typed_numbers import spell
 from advisor.core.questions.wording import NEEDS_WORDS, QUESTION_WORDS
-from advisor.forms.room import CodeForm, EstimateForm, NameForm, StanceForm
+from advisor.forms.room import CodeForm, EstimateForm, NameForm, ObjectionForm, StanceForm
 from advisor.models import Guest, Round
 from advisor.records import polls
 from advisor.server.keystrokes_first import pause_for_keystrokes
@@ -81,9 +81,11 @@ def seat(request: HttpRequest) -> HttpResponse:
     sent, refusal = request.POST, ""
     if request.method == "POST":
         try:
-            guests.cast(
-                guest, sent.get("round", ""), sent.get("answer", ""), sent.get("objection", ""), "signed" in sent
-            )
+            round_id, objection, is_signed = sent.get("round", ""), sent.get("objection", ""), "signed" in sent
+            if "late" in sent:
+                guests.object_late(guest, round_id, objection, is_signed)
+            else:
+                guests.cast(guest, round_id, sent.get("answer", ""), objection, is_signed)
         except NotSaved as error:
             refusal = str(error)
         if not (refusal or is_htmx):
@@ -108,6 +110,9 @@ def _asked(guest: Guest, asking: Round, refused: dict[str, Any]) -> dict[str, An
         return context | {"needs_words": NEEDS_WORDS}
     if asking.kind == Round.Kind.QUESTION:
         return context | {"words": QUESTION_WORDS[asking.topic]}
+    if asking.kind == Round.Kind.CHOICE and asking.revealed:
+        late = asking.late_objections.filter(guest=guest).values("objection", "signed").first()
+        return context | {"form": ObjectionForm(initial=refused or dict(late or {})), "has_objected_late": bool(late)}
     if asking.kind == Round.Kind.CHOICE:
         return context | {"form": StanceForm(initial=refused or kept)}
     described = estimated_input(asking)

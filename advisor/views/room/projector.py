@@ -1,6 +1,6 @@
 """The presenter's slide. Until a reveal it holds a count of the answers, and not even the decision's own value."""
 
-from statistics import median
+import zlib
 from typing import Any
 
 import segno
@@ -12,19 +12,19 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from advisor.accounts.access import Role, actor_name, requires
 from advisor.charts.estimates import estimates_chart
-from advisor.core.document.typed_numbers import Range, spell
 from advisor.core.questions.rule import COST_QUESTION
 from advisor.core.questions.wording import NEEDS_WORDS, QUESTION_WORDS
 from advisor.drafts.inputs import inputs_named
 from advisor.models import Decision, Room, Round
-from advisor.records import polls
 from advisor.records.data import Poll
 from advisor.server.guest_listener import guests_origin
 from advisor.services.refusals import NotSaved
 from advisor.services.room import presenting, topics
 from advisor.services.room.agenda import agenda_of
-from advisor.services.room.polls import last_estimates, poll_of, sides_of, sides_of_a_row
-from advisor.services.room.weighing import weigh
+from advisor.services.room.offers import offers_for
+from advisor.services.room.polls import Side, poll_of
+from advisor.services.room.reveals import Reveal, is_outdated, reveals_of, work_out
+from advisor.services.room.weighing import Weighed
 from advisor.views.lookups import decision_or_404
 from advisor.views.questions import bill_context
 
@@ -45,7 +45,8 @@ def room(request: HttpRequest, pk: int) -> HttpResponse:
     context["is_reachable"] = bool(guests_origin())
     if found:
         context |= _attendance(found) | _joining(request, found) | {"agenda": agenda_of(found)}
-        earlier = last_estimates(found).get(request.GET.get("look", ""))
+        revealed = found.rounds.filter(kind=Round.Kind.ESTIMATE, revealed=True)
+        earlier = revealed.filter(pk=_whole(request.GET.get("look", ""))).first()
         if shown := earlier or context["asking"]:
             context |= _round(decision, shown) | {"shown": shown, "is_earlier": shown != context["asking"]}
     return render(request, "room/room.html", context)
@@ -60,13 +61,18 @@ def _act(request: HttpRequest, decision: Decision, found: Room | None) -> str | 
     if found is None or sent.get("room") != str(found.pk):
         raise NotSaved("That room has closed, so nothing was changed.")
     stage, was = _whole(sent.get("stage", "")), sent.get("was", "")
+    round_id = _whole(sent.get("round", ""))
     if "ask" in sent:
         presenting.ask(found, sent["ask"], stage)
     elif "answer" in sent:
         if not presenting.set_answer(found, stage, actor, sent["answer"], was, sent.get("accepted_by")):
             return reverse("verdict", args=[decision.pk]) + "?present=1"
     elif "value" in sent:
-        presenting.set_estimate(found, stage, actor, sent["value"], was)
+        presenting.set_estimate(found, stage, round_id, actor, sent["value"], was)
+        return request.get_full_path()
+    elif sent.get("do") == "work_out":
+        presenting.work_out_again(found, round_id)
+        return request.get_full_path()
     elif "remove" in sent:
         if presenting.remove_guest(found, _whole(sent["remove"])):
             messages.info(request, "The guest is removed, and the room has a new code. The others stay joined.")
@@ -92,8 +98,11 @@ def _what_has_changed(request: HttpRequest, found: Room | None) -> HttpResponse:
 
 
 def _showing(found: Room) -> str:
-    """Changes with the round, its reveal and the code, which changes with each removal."""
-    return f"{found.pk}-{found.stage}-{found.guests.filter(removed=True).count()}"
+    """Changes with the round, its reveal, a late objection, and the code, which changes with each removal."""
+    asking = found.present_round()
+    late = asking.late_objections.order_by("pk").values_list("objection", "signed") if asking else []
+    shown = repr((list(late), asking and len(asking.reveals))).encode()
+    return f"{found.pk}-{found.stage}-{found.guests.filter(removed=True).count()}-{zlib.crc32(shown)}"
 
 
 def _attendance(found: Room) -> dict[str, Any]:
@@ -122,46 +131,38 @@ def _joining(request: HttpRequest, found: Room) -> dict[str, Any]:
 
 def _round(decision: Decision, asking: Round) -> dict[str, Any]:
     draft, poll = decision.draft, poll_of(asking)
-    context: dict[str, Any] = {"poll": poll}
+    context: dict[str, Any] = {"poll": poll, "is_about_the_bill": asking.topic == COST_QUESTION}
     if asking.is_about_a_row:
         context["needs_words"] = NEEDS_WORDS
-        if poll:
-            row = inputs_named(draft, [asking.topic]).get(asking.topic)
-            context |= {
-                "sides": sides_of_a_row(poll),
-                "was": row.text if row else "",
-                "is_settled": not row or bool(row.text),
-            }
     elif asking.kind == Round.Kind.QUESTION:
-        context |= {"words": QUESTION_WORDS[asking.topic], "is_about_the_bill": asking.topic == COST_QUESTION}
-        if poll:
-            context |= {"sides": sides_of(draft, asking.topic, poll)}
-            context |= {"was": draft["answers"].get(asking.topic, ""), "is_settled": asking.topic in draft["answers"]}
-        elif asking.topic == COST_QUESTION:
-            context |= bill_context(decision)
-    elif poll and asking.kind == Round.Kind.ESTIMATE:
-        context |= _estimates(decision, asking, poll)
+        context["words"] = QUESTION_WORDS[asking.topic]
+    if poll is None:
+        return context | (bill_context(decision) if asking.topic == COST_QUESTION else {})
+    context["is_outdated"] = is_outdated(draft, asking, poll)
+    stored = reveals_of(asking)
+    if asking.kind == Round.Kind.ESTIMATE:
+        return context | _estimates(decision, asking, poll, stored[-1].weighed if stored else None)
+    if asking.kind == Round.Kind.QUESTION:
+        return context | _sides(decision, asking, poll, stored[-1] if stored else work_out(draft, asking, poll))
     return context
 
 
-def _estimates(decision: Decision, asking: Round, poll: Poll) -> dict[str, Any]:
-    values, unit = poll.estimates, poll.unit
-    weighed = weigh(decision.draft, asking.topic, values)
+def _sides(decision: Decision, asking: Round, poll: Poll, shown: Reveal) -> dict[str, Any]:
+    sides = [Side(answer, count, shown.leads_to[answer]) for answer, count in poll.in_order]
+    if asking.is_about_a_row:
+        row = inputs_named(decision.draft, [asking.topic]).get(asking.topic)
+        return {"sides": sides, "was": row.text if row else "", "is_settled": not row or bool(row.text)}
+    was = decision.draft["answers"].get(asking.topic, "")
+    return {"sides": sides, "was": was, "is_settled": bool(was)}
+
+
+def _estimates(decision: Decision, asking: Round, poll: Poll, stored: Weighed | None) -> dict[str, Any]:
+    weighed = stored or Weighed("What these estimates gave at their reveal wasn't kept.")
     label = topics.estimated_input(asking).label
-    context = {"weighed": weighed, "chart": estimates_chart(label, unit, values, weighed.answers, weighed.flips)}
-    field = inputs_named(decision.draft, [asking.topic]).get(asking.topic)
-    if field is None:
-        return context
-
-    def offer(words: str, *ends: float) -> dict[str, Any]:
-        text = " to ".join(spell(end, unit, percentages=True) for end in ends)
-        shown = " to ".join(polls.amounts(ends, unit))
-        return {"text": text, "words": f"{words}{shown}", "is_used": field.holds(text) and not field.is_guess}
-
-    low, high = values[0], values[-1]
-    if low == high:
-        offers = [offer("", low)]
-    else:
-        offers = [offer("the range ", low, high), offer("the median, ", median(values))]
-        context |= {"middle": Range(low, high, unit == "share")}
-    return context | {"was": field.text, "offers": offers, "is_settled": any(each["is_used"] for each in offers)}
+    chart = estimates_chart(label, poll.unit, poll.estimates, weighed.answers, weighed.flips)
+    context = {"weighed": weighed, "chart": chart, "is_unweighed": stored is None}
+    if reason := topics.why_unusable(decision.draft, asking.topic):
+        return context | {"unusable": reason, "is_settled": True}
+    field = inputs_named(decision.draft, [asking.topic])[asking.topic]
+    offers = offers_for(field, poll)
+    return context | {"was": field.text, "offers": offers, "is_settled": any(each.is_used for each in offers)}
