@@ -8,14 +8,16 @@ if TYPE_CHECKING:
     from advisor.drafts.decision_file import load_decision
     from advisor.files.mapping import FileMapping
     from advisor.levers import cheaper
+    from advisor.notebook import figures
     from advisor.runlogs import read_logs
 
-__all__ = ["FileMapping", "assess", "cheaper", "load_decision", "read_logs"]
+__all__ = ["FileMapping", "assess", "cheaper", "figures", "load_decision", "read_logs"]
 
 # Each is loaded at its first use, so that `advisor --help` needn't wait for NumPy.
 _HOMES = {
     "assess": "advisor.core.assess",
     "cheaper": "advisor.levers",
+    "figures": "advisor.notebook",
     "load_decision": "advisor.drafts.decision_file",
     "read_logs": "advisor.runlogs",
     "FileMapping": "advisor.files.mapping",

@@ -7,7 +7,7 @@ from advisor.core.questions.wording import SHAPE_WORDS
 from advisor.core.report.reading import candidates
 from advisor.core.report.result import Findings, OptionResult
 
-SPARE_COLOURS = [f"spare-{number}" for number in range(1, 7)]  # in charts.css
+SPARE_COLOURS = [f"spare-{number}" for number in range(1, 7)]  # in base.css
 
 
 def candidate_colours(result: Findings) -> dict[str, str]:

@@ -4,7 +4,7 @@ import io
 import json
 import re
 import tomllib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,10 +12,14 @@ from typing import Any
 import tomli_w
 
 from advisor import catalogue
+from advisor.core.document.inputs import nearest
 from advisor.core.document.pilot_rows import PilotRows
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document, Sources
+from advisor.core.document.stated_numbers import input_tables
+from advisor.core.document.typed_numbers import quoted
 from advisor.core.resolving.resolve import parse
+from advisor.drafts import marks
 from advisor.files.encoding import encoding_of
 from advisor.files.errors import FileError
 from advisor.files.json_values import depth
@@ -102,10 +106,26 @@ def with_pilot_results(given: dict[str, Any], change: Callable[[Any], Any]) -> d
     return given | {"pilot": changed(given["pilot"])} if given.get("pilot") else given
 
 
-def load_decision(path: str | Path) -> Document:
-    """A decision file, in TOML or JSON, ready for `assess`. Raises FileError or DocumentError, both ValueErrors."""
-    _, document, _ = open_decision(Path(path))
-    return document
+def load_decision(path: str | Path, changes: Mapping[str, Any] | None = None) -> Document:
+    """A decision file, in TOML or JSON, ready for `assess`. Raises a ValueError that names the cause.
+
+    `changes` are values to use in place of the file's, by keys such as "options.Agent.build_hours".
+    """
+    given, document, _ = open_decision(Path(path))
+    if not changes:
+        return document
+    tables = {str(name): at for at, name, _ in input_tables(document)}
+    for name, value in changes.items():
+        owner, _, key = name.rpartition(".")
+        if owner not in tables:
+            raise ValueError(f"{quoted(name)} names no table of this decision. {nearest(owner, tables, 'tables')}")
+        table = given
+        for part in tables[owner]:
+            table = table.setdefault(part, {}) if isinstance(part, str) else table[part]  # type: ignore[index]
+        marks.state(table, key, value)
+    if "guesses" in given:
+        given["guesses"] = [name for name in given["guesses"] if name not in changes]
+    return open_decision(Path(path), given)[1]
 
 
 def open_decision(path: Path, given: Any = None) -> tuple[dict[str, Any], Document, list[str]]:

@@ -1,6 +1,6 @@
 """Kinds of work. Each gives the guesses that a review starts from, and says where they come from.
 
-The sizes of the three measured kinds are fitted to public logs, so that the agent of each costs about what those runs
+The sizes of the measured kinds are fitted to public logs, so that the agent of each costs about what those runs
 did. That is a fit, and no evidence that it will hold for another team's work.
 """
 
@@ -23,6 +23,7 @@ _ASSUMED = "These sizes are our assumptions. We have no measurement for this kin
 @dataclass(frozen=True)
 class Kind:
     name: str
+    one_task: str  # what counts as one, in the volume
     basis: str
     sizes: dict[str, int]  # by the keys of a task
     reads_into: str  # the size that "how much one task reads" sets
@@ -71,6 +72,7 @@ def _sizes(
 KINDS = {
     "short_message": Kind(
         "A short message",
+        "one message, read and answered",
         _ASSUMED,
         _sizes(instructions=1200, request=250, context=250, answer=250, note=100, tools=800, result=200),
         reads_into="request_tokens",
@@ -78,6 +80,7 @@ KINDS = {
     ),
     "one_document": Kind(
         "One document",
+        "one document, read and dealt with",
         _ASSUMED,
         _sizes(instructions=1500, request=2000, context=250, answer=500, note=200, tools=800, result=300),
         reads_into="request_tokens",
@@ -85,6 +88,7 @@ KINDS = {
     ),
     "support_conversation": Kind(
         "A support conversation",
+        "one customer's whole conversation",
         "Fitted to 100 public runs of a support agent (tau2-bench): 4,640 tokens in the first call, 71 out of each, "
         "and 13 calls in a typical run. That those make 7 exchanges is our assumption.",
         _sizes(instructions=2400, request=40, context=400, answer=140, note=71, tools=2200, result=400),
@@ -96,6 +100,7 @@ KINDS = {
     ),
     "reviewing_a_change": Kind(
         "Reviewing a change",
+        "one change, reviewed once",
         _ASSUMED,
         _sizes(instructions=2000, request=4000, context=16_000, answer=800, note=300, tools=1500, result=2000),
         reads_into="context_tokens",
@@ -103,6 +108,7 @@ KINDS = {
     ),
     "coding_task": Kind(
         "A coding task",
+        "one issue, which an agent fixes with no person in the loop",
         "Fitted to 500 public runs of a coding agent (SWE-bench): 1,840 tokens in the first turn, 600 more in each "
         "later one, 276 out, 36 turns in a typical run, and 87% of the input read from the cache.",
         _sizes(instructions=900, request=640, context=11_000, answer=1500, note=276, tools=300, result=324),
@@ -112,8 +118,20 @@ KINDS = {
         cache_hit=0.9,
         finished_rightly=0.74,
     ),
+    "coding_conversation": Kind(
+        "A conversation with a coding agent",
+        "one person's whole conversation with it, over many requests",
+        "Fitted to 710 public conversations (callanjfox/kv-cache-tester): 45 calls at the median and 231 at p95, each "
+        "of which read 123,000 tokens on average, 96% of them from the cache, and wrote 440.",
+        _sizes(instructions=12_000, request=17_000, context=16_000, answer=4000, note=440, tools=16_000, result=380),
+        reads_into="context_tokens",
+        typical_turns=45,
+        p95_ratio=231 / 45,
+        cache_hit=0.98,
+    ),
     "searching_documents": Kind(
         "Searching documents",
+        "one question, answered from a set of files",
         "Fitted to 300 public runs of a file-searching agent (Letta): about 33,000 tokens in and 1,930 out in each "
         "turn, and 3 turns in a typical run.",
         _sizes(instructions=1200, request=250, context=40_000, answer=1930, note=1930, tools=800, result=20_000),
@@ -124,6 +142,7 @@ KINDS = {
     ),
     "open_research": Kind(
         "Open research",
+        "one question, researched and written up",
         _ASSUMED,
         _sizes(instructions=2000, request=250, context=72_000, answer=3000, note=300, tools=1500, result=4000),
         reads_into="context_tokens",

@@ -12,7 +12,13 @@ def agent_of(kind):
 
 
 @pytest.mark.parametrize(
-    ("key", "measured"), [("support_conversation", 0.170), ("coding_task", 0.416), ("searching_documents", 0.292)]
+    ("key", "measured"),
+    [
+        ("support_conversation", 0.170),
+        ("coding_task", 0.416),
+        ("coding_conversation", 2.49),
+        ("searching_documents", 0.292),
+    ],
 )
 def test_the_agent_of_a_measured_kind_costs_within_a_quarter_of_the_logged_runs(key, measured):
     kind = KINDS[key]
