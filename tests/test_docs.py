@@ -11,7 +11,23 @@ from tests.helpers import result
 
 ROOT = Path(__file__).parents[1]
 REFERENCE = (ROOT / "docs/decision-file.md").read_text(encoding="utf-8")
-NAMED = {word for code in re.findall(r"`([^`\n]+)`", REFERENCE) for word in re.findall(r"\w+", code)}
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def named_in(page):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8")
+    return {word for code in re.findall(r"`([^`\n]+)`", text) for word in re.findall(r"\w+", code)}
+
+
+def links_in(page):
+    return re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", page.read_text(encoding="utf-8"))
+
+
+def anchors_of(page):
+    """As GitHub makes them of the headings."""
+    prose = re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+    headings = re.findall(r"^#+ (.+)", prose, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def keys_in(node):
@@ -22,16 +38,23 @@ def keys_in(node):
 
 def test_the_reference_names_every_key_of_a_file():
     tables = (Document, Start, Task, Model, LongContext, Option, Pilot, Trial, Route, *STEP_CLASSES.values())
-    assert {key for table in tables for key in table.model_fields} - NAMED == set()
+    assert {key for table in tables for key in table.model_fields} - named_in("decision-file.md") == set()
 
 
 def test_the_references_example_runs_and_every_key_of_its_result_is_named():
     given = tomllib.loads(re.search(r"```toml\n(.*?)```", REFERENCE, re.DOTALL)[1])
     given["task"]["peak_per_minute"] = 5
-    assert set(keys_in(result(given, explore=True))) - NAMED == set()
+    assert set(keys_in(result(given, explore=True))) - named_in("json-result.md") == set()
 
 
 def test_every_link_between_the_docs_leads_somewhere():
-    for page in (ROOT / "README.md", *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+    for page in PAGES:
+        for path, anchor in links_in(page):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            assert not anchor or anchor in anchors_of(target), f"{page.name}: {path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    listed = {ROOT / path for path, _ in links_in(ROOT / "README.md")}
+    assert set(ROOT.glob("docs/*.md")) - listed == set()
