@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,7 +11,9 @@ from advisor.core.display import rounded
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.design import rests_on
-from advisor.core.document.schema import FEES
+from advisor.core.document.runs import Runs
+from advisor.core.document.schema import FEES, Path
+from advisor.core.document.shapes import Agent
 from advisor.core.document.shortlist import DECIDING, with_those_they_follow
 from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.document.steps import OF_A_ROW
@@ -23,6 +25,7 @@ REACH = 100
 _POINTS = 120  # on each side of the value, and again in each of the two refinements
 # More of these can help and then hurt, so the nearer whole steps are all tried.
 _EVERY_STEP = {"votes": 24, "flags_needed": 200, "max_rounds": 24, "max_workers": 24}
+_MOVE_A_CUT = ("max_spend", "tool_cost", "dollar_rate", "replay_cache_hit", "trim_tokens", "summary_tokens")
 _MATTER_ONCE_TYPED = (*DECIDING, *FEES, "rescues", "error_share", "upkeep_per_month")
 
 
@@ -42,6 +45,12 @@ class Flip:
         return max(self.value / self.stated.value, self.stated.value / self.value) if self.value else math.inf
 
 
+class _Search(NamedTuple):
+    stated: Stated
+    near: float  # the answer holds as far as this
+    values: Any  # to try, nearest first
+
+
 def nearest_first(found: Iterable[Flip]) -> list[Flip]:
     """Inputs that multiply each other are equally near but for rounding, so those go by name."""
     return sorted(
@@ -51,19 +60,43 @@ def nearest_first(found: Iterable[Flip]) -> list[Flip]:
 
 def each_flip(comparison: Comparison) -> Iterator[Flip]:
     """Those of the task and of the options' own numbers come first: they matter most, and are the quickest to find."""
+    batches: dict[object, list[Stated]] = {}
     for stated in sorted(stated_numbers(comparison.document), key=_is_metered):
-        if stated.input.fixed or not _is_typed_here(stated) or not bears_on_the_choice(comparison, stated):
-            continue
-        if _would_outdate_a_pilot(comparison, stated):
-            continue
+        has_a_field = not stated.input.fixed and _is_typed_here(stated)
+        if has_a_field and bears_on_the_choice(comparison, stated) and not _would_outdate_a_pilot(comparison, stated):
+            batches.setdefault(_batch_of(comparison, stated), []).append(stated)
+    for batch in batches.values():
         stop_if_out_of_time()
-        typed = _once_typed(comparison, stated)
+        typed = _once_typed(comparison, batch[0])
         if typed.best != comparison.best:  # then it is the confirming that changes the answer, at any value
             continue
-        if isinstance(stated.value, Counts):
-            yield from (min(sides, key=_distance) for sides in _counts_flips(typed, stated) if sides)
-        elif sides := flips_of(typed, stated):
-            yield min(sides, key=_distance)
+        if len(batch) > 1:
+            found: Iterable[list[Flip]] = _searched_together(typed, batch)
+        else:
+            found = (
+                _counts_flips(typed, batch[0]) if isinstance(batch[0].value, Counts) else [flips_of(typed, batch[0])]
+            )
+        yield from (min(sides, key=_distance) for sides in found if sides)
+
+
+def _batch_of(comparison: Comparison, stated: Stated) -> object:
+    """Pricing costs much the same for one value or a thousand, so the numbers that move the same options share a pass.
+
+    A number goes alone if it follows others, or if trying it would slow the rest, or would coarsen a log's cuts.
+    """
+    is_its_own = (
+        stated.origin.is_the_teams and stated.origin.is_stored and (stated.value or stated.path[0] == "options")
+    )
+    is_slow = stated.input.unit in ("count", "counts", "months", "growth", "seconds") or stated.input.many
+    cuts_a_log = _is_metered(stated) or stated.path[-1] == "dollar_rate"
+    if not is_its_own or is_slow or stated.path[0] == "start" or (cuts_a_log and _logs(comparison)):
+        return stated.path
+    return stated.path[:2] if stated.path[0] in ("options", "models") else stated.path[0], _is_metered(stated)
+
+
+def _logs(comparison: Comparison) -> list[Runs]:
+    steps = (step for at in comparison.candidates for step in comparison.options[at].option.steps)
+    return [runs for step in steps if (runs := getattr(step, "runs", None))]
 
 
 def _is_typed_here(stated: Stated) -> bool:
@@ -112,30 +145,32 @@ def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
     if stated.input.unit == "count" and stated.path[-1] != "max_turns":
         step = _step_at(comparison, stated)
         low, high = step.count_limits(stated.path[-1]) if step else (stated.input.low, stated.input.highest)
-        high = min(high, _most_measured(comparison, stated))
+        high = min(high, _most_measured(comparison, stated), _cap_on(comparison, stated))
         return _whole_flips(comparison, stated, lambda count: count, low, high)
-    sides = _sides(stated)
-    if not sides:
-        return []
-    tried = np.split(_best_at(comparison, stated, np.concatenate(sides)), np.cumsum([len(side) for side in sides])[:-1])
-    found = []
-    for side, winners in zip(sides, tried, strict=True):
-        near = float(stated.value)
-        for refinement in range(3):
-            if refinement:
-                winners = _best_at(comparison, stated, side)
-            changed = np.flatnonzero(winners != comparison.best)
-            if not len(changed):
-                break
-            first = changed[0]
-            near, far = side[first - 1] if first else near, side[first]
-            if refinement == 2 or stated.input.unit == "count":
-                found.append(Flip(stated, float(far), int(winners[first])))
-                break
-            side = np.linspace(near, far, _POINTS + 1)[1:]
+    (found,) = _searched_together(comparison, [stated])
     if found and _is_searched_on_a_sample(comparison, stated):
         return list(filter(None, (_on_the_whole_log(comparison, flip) for flip in found)))
     return found
+
+
+def _searched_together(comparison: Comparison, batch: list[Stated]) -> list[list[Flip]]:
+    """The flips of each. A side on which the answer changes is searched twice more, each time more finely."""
+    found: dict[Path, list[Flip]] = {stated.path: [] for stated in batch}
+    searches = [_Search(stated, float(stated.value), side) for stated in batch for side in _sides(stated)]
+    for is_the_last in (False, False, True):
+        finer = []
+        for (stated, near, values), winners in zip(searches, _best_at(comparison, searches), strict=True):
+            changed = np.flatnonzero(winners != comparison.best)
+            if not len(changed):
+                continue
+            first = changed[0]
+            near, far = values[first - 1] if first else near, values[first]
+            if is_the_last or stated.input.unit == "count":
+                found[stated.path].append(Flip(stated, float(far), int(winners[first])))
+            else:
+                finer.append(_Search(stated, near, np.linspace(near, far, _POINTS + 1)[1:]))
+        searches = finer
+    return list(found.values())
 
 
 def _most_measured(comparison: Comparison, stated: Stated) -> float:
@@ -147,11 +182,8 @@ def _most_measured(comparison: Comparison, stated: Stated) -> float:
 
 def _is_searched_on_a_sample(comparison: Comparison, stated: Stated) -> bool:
     """A number that moves where a large log's runs are cut is tried on a sample of that log."""
-    steps = (step for at in comparison.candidates for step in comparison.options[at].option.steps)
-    has_large_log = any(runs.sample is not runs for step in steps if (runs := getattr(step, "runs", None)))
-    return has_large_log and (
-        stated.path[0] == "models" or stated.path[-1] in ("max_spend", "tool_cost", "dollar_rate")
-    )
+    has_large_log = any(runs.sample is not runs for runs in _logs(comparison))
+    return has_large_log and (stated.path[0] == "models" or stated.path[-1] in _MOVE_A_CUT)
 
 
 def _on_the_whole_log(comparison: Comparison, flip: Flip) -> Flip | None:
@@ -196,16 +228,23 @@ def _sides(stated: Stated) -> list[Any]:
     return [np.geomspace(value, end, _POINTS + 1)[1:] for end in ends if value and end != value]
 
 
-def _best_at(comparison: Comparison, stated: Stated, values: Any) -> Any:
-    varied = comparison.with_values({stated.path: values})
-    best = np.broadcast_to(varied.best, values.shape)
-    if stated.path[0] == "start":  # any option's check may follow it
+def _best_at(comparison: Comparison, searches: list[_Search]) -> list[Any]:
+    """For each search, the best option at each of its values. Each has its own stretch of one array of draws."""
+    if not searches:
+        return []
+    ends = np.cumsum([len(search.values) for search in searches])
+    tried: dict[Path, Any] = {}
+    for (stated, _, values), end in zip(searches, ends, strict=True):
+        tried.setdefault(stated.path, np.full(ends[-1], stated.value, values.dtype))[end - len(values) : end] = values
+    varied = comparison.with_values(tried)
+    best = np.broadcast_to(varied.best, ends[-1])
+    if searches[0].stated.path[0] == "start":  # any option's check may follow it
         steps = [step for option in varied.document.options for step in option.steps]
     else:
-        steps = list(filter(None, [_step_at(varied, stated)]))
+        steps = list(filter(None, (_step_at(varied, search.stated) for search in searches)))
     for step in steps:
         best = np.where(step.is_possible(), best, comparison.best)
-    return best
+    return np.split(best, ends[:-1])
 
 
 def _step_at(comparison: Comparison, stated: Stated) -> Any:
@@ -231,8 +270,17 @@ def _counts_flips(comparison: Comparison, stated: Stated) -> Iterator[list[Flip]
 
 def _cap_on(comparison: Comparison, stated: Stated) -> float:
     """No run goes past its cap, so a count beyond that is none that the team could ever see."""
+    if stated.path == ("start", "typical_turns"):
+        steps = (step for at in comparison.candidates for step in comparison.options[at].option.steps)
+        following = (step for step in steps if isinstance(step, Agent) and step.is_guess("turns"))
+        return max((_stated_cap(step) for step in following), default=math.inf)
     caps = {"workers": "max_workers", "turns": "max_turns"}
     return getattr(_step_at(comparison, stated), caps.get(str(stated.path[-1]), ""), None) or math.inf
+
+
+def _stated_cap(agent: Agent) -> float:
+    """Our guess at a cap rises with the turns."""
+    return math.inf if agent.is_guess("max_turns") else agent.max_turns or math.inf
 
 
 def _whole_flips(

@@ -3,9 +3,6 @@
 import math
 
 from advisor.core.analysis.flips import Flip
-from advisor.core.document.schema import Document
-from advisor.core.document.shapes import Agent
-from advisor.core.document.stated_numbers import table_at
 from advisor.core.document.typed_numbers import Range
 
 # How many times larger or smaller a number might really turn out. For a share, that is said of its odds.
@@ -42,19 +39,6 @@ def surprise(flip: Flip) -> float:
 
 def is_plausible(flip: Flip) -> bool:
     return surprise(flip) <= 1
-
-
-def is_within_its_cap(document: Document, flip: Flip) -> bool:
-    """Nobody should be told that an agent might take 60 turns when it is stopped at 50."""
-    path = flip.stated.path
-    if path[-1] == "typical_turns":
-        steps = [step for option in document.options if not option.is_set_aside for step in option.steps]
-        caps = [step.max_turns for step in steps if isinstance(step, Agent) and step.is_guess("turns")]
-    elif path[-1] in ("turns", "workers"):
-        caps = [getattr(table_at(document, path[:-1]), f"max_{path[-1]}")]
-    else:
-        return True
-    return not caps or any(cap is None or flip.value <= cap for cap in caps)
 
 
 def _ratio_surprise(value: float, flipped: float, reach: float, is_share: bool) -> float:

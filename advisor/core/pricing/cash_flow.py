@@ -94,6 +94,8 @@ class CashFlow:
             bare._costs.append(Spent(*np.broadcast_arrays(*bare.month(months), months)[:2]))
             priced += len(months)
         blocks = list(bare._costs)
+        if len(blocks) == 1 and count <= priced:  # as for nearly every value that a flip tries
+            return Spent(blocks[0].own[:count], blocks[0].baseline[:count])
         if count > priced:
             blocks.append(Spent(*np.broadcast_arrays(*bare._steady, np.empty((count - priced, 1)))[:2]))
         draws = max((block.own.shape[1] for block in blocks), default=1)

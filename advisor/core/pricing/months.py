@@ -35,7 +35,7 @@ class Horizon:
             task.per_month, named(growth, "Growth from month to month", "number"), task.discount_rate, task.life_months
         )
 
-    @property
+    @cached_property
     def grows(self) -> bool:
         return bool(np.any(raw(self.growth) != 1))
 
@@ -95,11 +95,13 @@ class Month:
     @cached_property
     def tasks(self) -> Num:
         starts, rollout = raw(self.stint.starts), raw(self.stint.rollout)
-        taken = _taken_by(self.k - starts, rollout) - _taken_by(self.k - 1 - starts, rollout)
+        if is_nothing(rollout):
+            taken = _within_a_month(self.k - starts)
+        else:
+            taken = _taken_by(self.k - starts, rollout) - _taken_by(self.k - 1 - starts, rollout)
+            taken = np.where(self.k - 1 >= starts + rollout, 1, taken)[()]
         note = "The month's mean of a share that rises evenly from none, when the build ends, to all."
-        taken = self._share(
-            np.where(self.k - 1 >= starts + rollout, 1, taken)[()], "rolled out", note, self.stint.rollout
-        )
+        taken = self._share(taken, "rolled out", note, self.stint.rollout)
         volume = self.stint.horizon.per_month
         if self.stint.horizon.grows:
             volume = _of_month(self.k, volume * self.growth, "tasks", "tasks")
@@ -108,6 +110,8 @@ class Month:
     @cached_property
     def model(self) -> Num:
         """At the mean of the prices that are in force during the month."""
+        if not self.way.later:
+            return self.tasks * self.way.run_cost
         cost, parts, left = self.way.run_cost, [], 1
         for change in self.way.later:
             after = _within_a_month(self.k - change.months_away)
@@ -166,8 +170,6 @@ def _within_a_month(time: Any) -> Any:
 
 def _taken_by(since_live: Any, rollout: Any) -> Any:
     """The months' worth of all tasks that it has taken, by that time."""
-    if is_nothing(rollout):
-        return np.maximum(since_live, 0)
     rising = np.minimum(np.maximum(since_live, 0), rollout)
     return rising**2 / (2 * np.where(rollout > 0, rollout, 1)) + np.maximum(since_live - rollout, 0)
 

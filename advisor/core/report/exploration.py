@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from advisor.core.analysis.flips import Flip, each_flip, nearest_first
-from advisor.core.analysis.plausibility import is_plausible, is_within_its_cap, surprise
+from advisor.core.analysis.plausibility import is_plausible, surprise
 from advisor.core.analysis.uncertainty import (
     chance_best,
     chance_cheapest,
@@ -144,6 +144,6 @@ def _flip_result(comparison: Comparison, flip: Flip) -> FlipResult:
         "best": comparison.name(flip.best),
         "stated": float(flip.stated.value),
         "sentence": flip_sentence(comparison, flip),
-        "plausible": is_plausible(flip) and is_within_its_cap(comparison.document, flip),
+        "plausible": is_plausible(flip),
         "surprise": known(surprise(flip)),
     }
