@@ -33,6 +33,8 @@ def as_sheet(
     that fits is not taken over a list in it that fits too, as a run's totals do beside its calls. A list of fewer
     than `least_rows` doesn't fit, since one object with a grade is more likely a summary.
     """
+    if isinstance(contents, Sheet) and not prefer_top and holds_records(contents, mapping, fits):
+        contents = _as_objects(contents)
     if isinstance(contents, Sheet):
         return with_inner_paths(contents, list(mapping.columns.values()))
     items = _top_items(contents)
@@ -65,7 +67,7 @@ def as_sheet(
             fitting = [TOP_LEVEL]
         likely, asks = (
             _likely(lists, fitting, is_one_object=len(first) == 1),
-            f"Which list holds its records? '{TOP_LEVEL}' is the top.",
+            f"Which list holds its records, with one for each call or try? '{TOP_LEVEL}' takes the file's own rows.",
         )
     if len(likely) == 1:
         return sheet_of(likely[0], chain(first, items), only_a_glance)
@@ -73,6 +75,21 @@ def as_sheet(
     longest = max(choices, key=lambda path: sum(1 for _ in islice(_records(first, path, []), LOOK_AHEAD)))
     reading = Reading(sheet_of(longest, first, True).samples(), mapping, record_lists=lists)
     raise unsettled([Question("records", asks, choices)], reading)
+
+
+def _as_objects(sheet: Sheet) -> Values:
+    for lines, rows in sheet.batches:
+        yield from ((line, dict(zip(sheet.header, row, strict=False))) for line, row in zip(lines, rows, strict=True))
+
+
+def holds_records(sheet: Sheet, mapping: FileMapping, fits: IsHeader) -> bool:
+    """Whether a cell has a list that could be the records, as a trace's row has its calls. It is then read as JSON."""
+    rows = [row for row in sheet.first_rows()[:_MOST_LISTS] if any(cell.startswith(("{", "[")) for cell in row)]
+    first = [(0, dict(zip(sheet.header, row, strict=False))) for row in rows]
+    lists = _lists_in([item for _, item in first])
+    if mapping.records:
+        return plain_path(mapping.records) in lists
+    return any(fits(list(flattened(record))) for path in lists for _, record, _ in _records(first, path, []))
 
 
 def _likely(lists: tuple[str, ...], fitting: list[str], is_one_object: bool) -> list[str]:
@@ -85,7 +102,11 @@ def _likely(lists: tuple[str, ...], fitting: list[str], is_one_object: bool) -> 
 def _top_items(values: Values) -> Iterator[tuple[int, Any]]:
     for line, value in values:
         if isinstance(value, dict) and _is_keyed(value):
-            value = [{"key": key} | item for key, item in value.items()]
+            rows = list(next(iter(value.values())))
+            if all(map(str.isdecimal, rows)):  # pandas writes a column at a time, by the rows' numbers
+                value = [{column: cells[row] for column, cells in value.items()} for row in rows]
+            else:
+                value = [{"key": key} | item for key, item in value.items()]
         for item in value if isinstance(value, list) else [value]:
             if isinstance(item, dict):
                 yield line, item

@@ -53,7 +53,7 @@ def _find_case(layout: Layout) -> None:
         asks = f"{named([first])} has {kinds:,} values in {len(table.sources):,} rows, so it may hold kinds of case."
         layout.ask("columns.case", f"{asks} Which column names the case? With none, each row is one.", [*titles, ""])
     elif requests and (not first or (squeezed(first) == "id" and _tries_each(layout, first) == 1)):
-        asks = f"The same {named(requests[:1])} comes in several rows, which may be tries of one case."
+        asks = f"The same {named(requests[:1])} comes in several rows, which may be of one case."
         choices = [requests[0], *titles[:1], ""]
         layout.ask("columns.case", f"{asks} Which column names the case? With none, each row is one.", choices)
     elif first:
@@ -62,7 +62,17 @@ def _find_case(layout: Layout) -> None:
 
 def _may_repeat_cases(layout: Layout, title: str) -> bool:
     requests = set(layout.table.filled(title))
-    return len(requests) > 1 and not all(map(str.isdigit, requests)) and _tries_each(layout, title) >= 2
+    if len(requests) < 2 or all(map(str.isdigit, requests)):
+        return False
+    return _tries_each(layout, title) >= 2 or _pairs_what_an_id_does_not(layout, title)
+
+
+def _pairs_what_an_id_does_not(layout: Layout, title: str) -> bool:
+    """Each option had the same requests, where `id` is that of a row."""
+    ids, requests = (layout.table.columns.get(each, []) for each in ("id", title))
+    return len(set(ids)) == len(requests) and len(set(requests)) * 1.5 <= len(requests) == len(
+        set(zip(requests, layout.column("option"), strict=True))
+    )
 
 
 def _tries_each(layout: Layout, title: str) -> float:

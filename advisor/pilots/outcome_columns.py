@@ -10,6 +10,7 @@ from advisor.pilots.table import Table
 from advisor.pilots.vocabulary import EACH_COLUMN, HIGHER, LOWER, VOCABULARY
 from advisor.runlogs.columns import squeezed
 
+BROKE = "ungraded error"  # stands for a grade, so that the team is asked what it means
 MOST_UNKNOWN_WORDS = 12
 WHICH = "Which one says whether a result is right?"
 
@@ -29,6 +30,7 @@ def find_outcomes(layout: Layout) -> None:
         layout.ask("columns.outcome", f"{asks} {WHICH}", layout.unused())
     _find_direction(layout)
     _find_errors(layout)
+    _mark_runs_that_broke(layout)
     _find_hand_offs(layout)
 
 
@@ -188,6 +190,19 @@ def _find_direction(layout: Layout) -> None:
         layout.ask("units.outcome", f"In {named(doubtful)}, is higher better, or lower?", (LOWER, HIGHER))
     else:
         layout.found.units["outcome"] = layout.said.units.get("outcome", HIGHER)
+
+
+def _mark_runs_that_broke(layout: Layout) -> None:
+    """A run that timed out has no grade, and never will. Left out unasked, it would flatter its option."""
+    titles = graded_titles(layout)
+    errors = [title for title in layout.unused() if columns.leaf(title).lower() in ("error", "exception")]
+    errors = [title for title in errors if not (columns.names_a_grader(title) or columns.is_outside(title))]
+    if layout.table.known or len(titles) != 1 or layout.each_option or not errors:
+        return
+    rows = zip(layout.table.columns[titles[0]], layout.table.columns[errors[0]], strict=True)
+    layout.table.columns[titles[0]] = [
+        BROKE if cells.is_blank(grade) and cells.is_an_error(error) else grade for grade, error in rows
+    ]
 
 
 def _find_errors(layout: Layout) -> None:

@@ -217,6 +217,10 @@ class Layout:
             if name in ("id", "message.id", "response.id") and self._is_open("response_id"):
                 ids = self.filled(at)
                 self.at |= {"response_id": at} if ids and all(map(_RESPONSE_ID.match, ids)) else {}
+        if {"span_id", "parent_id"} <= self.at.keys() - self.named.keys():
+            own, parents = (self.header[self.at[ours]].removesuffix(".0") for ours in ("span_id", "parent_id"))
+            if own.count(".") > 1 and own.rpartition(".")[0] != parents.rpartition(".")[0]:
+                del self.at["parent_id"]  # they are of two different spans inside the row
         for one, needs in (("span_id", "parent_id"), ("parent_id", "span_id"), ("currency", "cost")):
             if needs not in self.at and one not in self.named:
                 self.at.pop(one, None)

@@ -15,7 +15,7 @@ from advisor.files.errors import FileError
 from advisor.files.mapping import FileMapping, Question, Reading, Unsettled, unsettled
 from advisor.files.opening import Values, named_file, opened
 from advisor.files.paths import with_inner_paths
-from advisor.files.records import as_sheet
+from advisor.files.records import as_sheet, holds_records
 from advisor.files.tables import Row, Sheet
 from advisor.runlogs import columns, cost_columns
 from advisor.runlogs.assemble import joined, look_alike, with_tokens
@@ -156,7 +156,7 @@ class LogReader:
 
     def _laid_out(self, contents: Sheet | Values) -> tuple[Sheet, Layout]:
         named = list(self.mapping.columns.values())
-        if isinstance(contents, Sheet):
+        if isinstance(contents, Sheet) and not holds_records(contents, self.mapping, partial(fits, self.mapping)):
             # Opening the JSON in its cells is slow, so the other rows are spared it unless something there is used.
             rows = contents.first_rows()
             start = with_inner_paths(Sheet(contents.header, iter([(range(len(rows)), rows)])), named)

@@ -322,3 +322,14 @@ def test_a_decision_file_holds_the_mapping(tmp_path, capsys):
     decision.write_text(start + pilot + 'mapping.columns.outcome = "correct"\n')
     assert main(["assess", str(decision), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["options"][0]["run"]["handoff_share"] == 0.5
+
+
+def test_a_run_that_broke_before_it_was_graded_is_asked_about():
+    text = csv("case,outcome,error", "1,right,", "2,,TimeoutError", "3,,")
+    assert list(asked(text)) == ["outcomes.ungraded error"]
+    assert only(read(text, outcomes={"ungraded error": "handed"}))["handed_share"] == 0.5
+
+
+def test_an_id_of_each_row_is_not_taken_for_the_case_that_two_options_share():
+    rows = [f"{option}{case},Ticket {case},{option},right" for case in range(4) for option in "ab"]
+    assert asked(csv("id,input,model,outcome", *rows)) == {"columns.case": ("input", "id", "")}

@@ -59,7 +59,13 @@ def mlflow():
     return traces
 
 
-@pytest.mark.parametrize("saved", [list, lambda traces: json.dumps(traces, indent=2)])
+def by_column(rows):
+    """As pandas writes JSON unless it is told otherwise."""
+    rows = [row | {"state": "OK"} for row in rows]
+    return json.dumps({key: {str(at): row[key] for at, row in enumerate(rows)} for key in rows[0]})
+
+
+@pytest.mark.parametrize("saved", [list, lambda traces: json.dumps(traces, indent=2), in_cells, by_column])
 def test_mlflow(saved, read, calls):
     with pytest.raises(Unsettled) as refusal:
         read(saved(mlflow()))
