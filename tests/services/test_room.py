@@ -206,13 +206,14 @@ def test_only_what_was_revealed_is_recorded_but_an_objection_is_never_buried(roo
 
 def test_the_memos_dissent_keeps_its_counts_and_its_length(visit, db):
     given = example("leads")
-    given["options"][0]["name"] = name = "A long name " * 6 + "indeed"
+    given["options"][1]["name"] = name = "A long name " * 6 + "indeed"
     decision = begin_decision(given)
     room = presenting.open_room(decision)
     asked(room, FIRST, "yes", "no")
     asked(room, topic(decision, "Volume"), "1", "2")
     for _ in range(2):
         asked(room, topic(decision, name), "agree", *[("object", "word " * 100, True)] * 12)
-    visit("save_record", decision.pk).send(deciders="Eng")
+    page = visit("save_record", decision.pk).send(deciders="Eng", chosen=name)
+    page.send(reason="It reads better.")
     brief = details(Record.objects.get().latest().data())["Dissent"]
     assert len(brief) <= 350 and "Agree 1, go along 0, object 12." in brief and brief.endswith("24 written objections.")
