@@ -125,7 +125,7 @@ def _outcome(comparison: Comparison, winner: int) -> str:
         return f"On guessed figures, {name} would be cheapest"
     if winner == comparison.baseline:
         return f"Keeping {name} wins"
-    return f"{name} pays" if comparison.best == BY_HAND else f"{name} wins"
+    return f"{name} is worth building" if comparison.best == BY_HAND else f"{name} wins"
 
 
 def _rounded_outwards(value: float, unit: str, rising: bool) -> float:

@@ -96,7 +96,7 @@ def headline(comparison: Comparison, result: Findings) -> Headline:
         told["notes"] += asides[len(close) :]
         told["notes"] += [_left_out(comparison, at) for at in _unconfirmed(comparison)]
         told["notes"] += [
-            f"{options[at]['name']} is left out: {listed(exclusions(options[at]))}."
+            _excluded(options[at])
             for at in comparison.candidates
             if options[at]["excluded"] and options[at]["confirmed"] and at != comparison.baseline
             if not (differs and at == own)  # which `why` says
@@ -245,6 +245,12 @@ def _lacking(comparison: Comparison, position: int) -> str:
         words["handoff_share"] += f" (from {FEWEST_CASES} cases or more, not {cases})"
     lacking = listed([words[key] for key in comparison.roles[position].unconfirmed])
     return f"{lacking} for each step" if comparison.document.options[position].is_pipeline else lacking
+
+
+def _excluded(entry: OptionResult) -> str:
+    if entry["excluded"] == ["cost_not_accepted"] and entry["bounded"]:
+        return f"{entry['name']} is left out until someone accepts the most that it could cost."
+    return f"{entry['name']} is left out: {listed(exclusions(entry))}."
 
 
 def _left_out(comparison: Comparison, position: int) -> str:

@@ -20,7 +20,7 @@ def close_call(result: Findings) -> list[str]:
         return []
     best, currency = option_named(result, result["best"]), result["currency"]
     forgone, avoided = about(decided["forgone"], currency), about(decided["build_avoided"], currency)
-    gain = f"earn about {forgone} more" if is_new(result) else f"cost about {forgone} less"
+    gain = f"earn about {forgone} more" if is_new(result) else f"cost about {forgone} less in all"
     lead = (
         f"It is a close call, so the smaller build wins: {lowest['name']} would {gain} over "
         f"{show(result['life_months'], 'months')}, but needs {avoided} more up front."

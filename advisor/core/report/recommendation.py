@@ -8,7 +8,7 @@ from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import baseline, candidates, is_new, name_in_a_sentence
 from advisor.core.report.result import Findings, OptionResult, option_named
-from advisor.core.report.saving_parts import is_all_time
+from advisor.core.report.saving_parts import is_all_time, is_mostly_time
 
 _PARTS_OF_A_TASK = {
     "model": "model bills",
@@ -40,6 +40,7 @@ def recommendation(result: Findings, leans: bool) -> str:
         gains = f"earns about {amount}{' more than what runs today' if running else ''} {over}"
     else:
         in_what = " in staff time" if is_all_time(result, entry) else ""
+        in_what = in_what or (" (mostly staff time)" if is_mostly_time(result, entry) else "")
         gains = f"saves about {amount}{in_what}{' on what runs today' if running else ''} {over}"
     today = ", in today's money" if result["discount_rate"] else ""
     return f"{advice} {entry['name']}: after its build it {gains}{today}, and {_repaying(entry)}."

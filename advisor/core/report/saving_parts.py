@@ -23,6 +23,12 @@ def is_all_time(result: Findings, entry: OptionResult) -> bool:
     return others <= SLIGHT * (entry["saving"] or 0)
 
 
+def is_mostly_time(result: Findings, entry: OptionResult) -> bool:
+    """Of all that it saves, before what it adds."""
+    saved = _saved(result, entry)
+    return saved["people"] > sum(amount for amount in saved.values() if amount > 0) / 2
+
+
 def saving_in_parts(result: Findings, entry: OptionResult | None) -> str:
     """Empty when the recommendation has said it all."""
     if not entry or is_new(result) or not (entry["saving"] or 0) > 0 or is_all_time(result, entry):
