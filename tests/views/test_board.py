@@ -14,7 +14,7 @@ from advisor.services import history
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft
 from advisor.services.room import presenting
-from advisor.services.room.polls import polls_to_record
+from advisor.services.room.recording import polls_to_record
 from tests.pages import Page
 
 PASTED = "Sort\t1\nLook <b>up</b>\t2\nDig\t15\t20%\nApprove\t2\t10%"
