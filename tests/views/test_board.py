@@ -240,6 +240,9 @@ def test_the_room_answers_a_row_blind_and_estimates_a_step(visit, page):
     page("compare").send(per_month="2000", hourly_rate="30")
     page("room").send(ask=f"estimate:{step(0, 'build_hours')}")
     revealed = answered("1", "9000")
-    assert "The disagreement matters" in revealed.text
+    assert "can't be said yet" in revealed.text  # as the advice waits for the steps' other numbers
+    others = {step(0, "handoff_share"): "5", step(1, "handoff_share"): "5", step(1, "build_hours"): "10"}
+    page("compare").send(**others)
+    assert "The disagreement matters" in page("room").send(do="work_out").text
     first = polls_to_record(Decision.objects.get(), [])[0]
     assert (first.counts["open"], first.outcome) == (1, "The review took: judgment on text.")
