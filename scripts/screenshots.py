@@ -31,6 +31,7 @@ if __name__ == "__main__":
         open_example(page, "Replying to leads")
         take("comparison")
         page.locator("#shortlist").screenshot(path=IMAGES / "shortlist.png")
+        page.locator("#every-shape summary").click()
         page.locator("#ladder").screenshot(path=IMAGES / "ladder.png")
         page.get_by_role("link", name="$177.16").first.click()
         page.locator("dialog summary").first.click()

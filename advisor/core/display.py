@@ -84,6 +84,8 @@ def payback(months: float | None) -> str:
         return "under a day" if months else "at once"
     if months < 1:
         return show(round(days), "days") if days < 14 else show(round(days / 7), "weeks")
+    if 1e-9 < months % 1 < 0.05 and months < 100:  # it falls in the next month, so it mustn't look whole
+        return show(math.ceil(round(months * 100, 6)) / 100, "months", digits=4)
     return "over 100 years" if months > 1200 else show(float(f"{months:.1f}"), "months")
 
 

@@ -118,7 +118,7 @@ def test_a_clash_is_settled_on_the_page_and_other_fields_catch_up(page, new_page
 
 def test_a_team_picks_a_model_types_a_range_reads_a_flip_and_chooses_a_cap(page):
     open_example(page, "Payments that match no invoice")
-    expect(page.locator(".flips")).to_contain_text("Agent pays from 24 payments a month.")
+    expect(page.locator(".flips")).to_contain_text("Agent is worth building from 24 payments a month.")
     click(page, "link", "Search the catalogue")
     field(page, "Search by maker").fill("gpt-4o mini")
     expect(page.locator("#found button").first).to_have_text("openai/gpt-4o-mini")
@@ -229,7 +229,7 @@ def test_on_a_busy_server_the_keystroke_is_answered_and_the_flips_come_later(pag
     with follow_ups._following_up, page.expect_response(lambda response: response.status == 204):
         type_in(page, "Tasks a month", "10")
         expect(page.locator(".flips")).to_contain_text("Working out")
-    expect(page.locator(".flips")).to_contain_text("Agent pays from 24")
+    expect(page.locator(".flips")).to_contain_text("Agent is worth building from 24")
 
 
 def test_the_ladder_follows_a_keystroke(page):

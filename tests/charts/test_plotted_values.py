@@ -167,22 +167,20 @@ def test_each_tornado_bar_runs_from_the_lead_now_to_the_lead_at_that_end_of_its_
     chart = tornado_chart(Comparison.of(parsed(decision({"shape": "single_call"}, build_hours="10 to 50"))))
     labels = chart.figure["layout"]["yaxis"]["ticktext"]
     volume, build = (next(row for row, label in enumerate(labels) if word in label) for word in ("a month", "<br>(A)"))
-    for side, per_month, hours in (("Lower", 320, 10), ("Higher", 500, 50)):
-        bars = trace(chart, name=side)
-        ends = {row: bars["base"] + length for length, row in points(bars)}
-        assert bars["base"] == approx(lead())
-        assert (ends[volume], ends[build]) == approx((lead(per_month=per_month), lead(hours)))
+    bars = trace(chart, name="It still wins")
+    ends = {row: [bars["base"] + length for length, at in points(bars) if at == row] for row in (volume, build)}
+    assert bars["base"] == approx(lead())
+    assert ends[volume] == approx([lead(per_month=320), lead(per_month=500)])
+    assert ends[build] == approx([lead(10), lead(50)])
 
 
-def test_each_volume_line_is_the_lifetime_cost_at_that_volume():
+def test_each_volume_line_is_the_lead_for_each_task_at_that_volume():
     def given(volume):
         return decision({"shape": "single_call"}, task={"per_month": volume}, build_hours=40)
 
     chart = volume_chart(Comparison.of(parsed(given(400))), result(given(400)))
-    for volume, lifetime in points(trace(chart, name="A")):
-        assert lifetime == approx(result(given(volume))["options"][0]["lifetime"])
-    for volume, lifetime in points(trace(chart, name="By hand")):
-        assert lifetime == approx(volume * 5 * 12)
+    for volume, each in points(trace(chart, name="By hand")):
+        assert each * volume * 12 == approx(result(given(volume))["options"][0]["gain"])
     break_even = 4000 / 12 / (5 - option({"shape": "single_call"})["run"]["cost"])
     assert marked(chart) == approx([break_even, 400], rel=1e-4)
 
@@ -333,5 +331,5 @@ def test_a_new_products_volume_line_is_what_it_earns_on_each_task():
         return decision({"shape": "single_call"}, task=task, build_hours=40, handoff_share=0.1)
 
     chart = volume_chart(Comparison.of(parsed(given(400))), result(given(400)))
-    for volume, each in points(trace(chart, name="A")):
+    for volume, each in points(trace(chart)):
         assert each * volume * 12 == approx(result(given(volume))["options"][0]["lifetime_earned"])

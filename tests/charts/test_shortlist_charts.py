@@ -119,19 +119,24 @@ def test_the_tornado_marks_a_value_only_where_the_winner_really_changes():
 
     chart = tornado_chart(Comparison.of(parsed(given("23 to 40"))))
     row = chart.figure["layout"]["yaxis"]["ticktext"].index("Build<br>(B)")
-    lower = chart.figure["data"][0]
-    assert lower["base"] + lower["x"][row] < 0  # A is behind, and wins within the margin
-    assert (result(given(23))["best"], lower["text"][row]) == ("A", "23")
-    assert "still win" in chart.lead and "“" not in chart.lead
+    holds, flips = chart.figure["data"]
+    lower = holds["y"].index(row)
+    assert holds["base"] + holds["x"][lower] > 0  # A costs more there, and its margin keeps it right of zero
+    assert (result(given(23))["best"], holds["text"][lower]) == ("A", "23")
+    assert "margin" in chart.lead and "“" not in chart.lead
 
     chart = tornado_chart(Comparison.of(parsed(given("15 to 60"))))
-    assert (result(given(15))["best"], chart.figure["data"][0]["text"][0]) == ("B", "◆ 15")
+    holds, flips = chart.figure["data"]
+    assert (result(given(15))["best"], flips["name"], flips["text"][0]) == ("B", "Another wins", "15")
+    assert (
+        max(flips["base"] + length for length in flips["x"]) < 0 < min(holds["base"] + length for length in holds["x"])
+    )
     assert chart.lead.startswith("Most worth measuring: the build hours of B.")
 
 
 def test_the_volume_chart_draws_the_field_and_no_other():
     given = shortlist(candidate("Ours"), candidate("Agent", "agent"), candidate("Seen", reference=True, build_hours=1))
-    assert volume_chart(Comparison.of(parsed(given)), result(given)).header[1:] == ["By hand", "Ours"]
+    assert volume_chart(Comparison.of(parsed(given)), result(given)).header[1:] == ["Lead over By hand, for each task"]
 
 
 def leads_of_the_last_step(*steps, **more):

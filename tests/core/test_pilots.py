@@ -147,7 +147,7 @@ def test_a_close_choice_is_worth_more_cases_by_the_formula():
     z = pilot["lead"] / moved
     assert pilot["worth"] == pytest.approx(moved * (NormalDist().pdf(z) - z * (1 - NormalDist().cdf(z))))
     assert (more, pilot["cost"]) == (200, pytest.approx(200 * 10 * 5 / 60))
-    assert pilot["sentence"].startswith("Test 200 more cases: about $170, to settle a choice worth about $2,")
+    assert pilot["sentence"].startswith("Test 200 more cases: they cost about $170, and a surer choice is worth $2,")
 
 
 def test_the_margin_shifts_the_lead_towards_the_simpler():

@@ -477,10 +477,12 @@ def has_a_shortlist(result: Result) -> bool:
         return isinstance(part, dict) and wanted <= part.keys()
 
     where_they_apply = {"to_win", "lifetime_earned", "lifetime_earned_range", "measured", "outdated", "price_changes"}
-    of_an_option = OptionResult.__optional_keys__ - where_they_apply - {"gain_without_growth"}
+    of_an_option = OptionResult.__optional_keys__ - where_they_apply - {"gain_without_growth", "lever"}
     return (
         is_whole(result, set(Result.__optional_keys__) - {"pilot", "board", "chance_cheapest"})
-        and is_whole(result["headline"], set(Headline.__optional_keys__) - {"worth_checking", "board"})
+        and is_whole(
+            result["headline"], set(Headline.__optional_keys__) - {"worth_checking", "board", "reason", "caveats"}
+        )
         and is_whole(result["today"], set(TodayResult.__optional_keys__))
         and all(
             is_whole(entry, set(of_an_option) - ({"calendar"} if entry.get("reference") else set()))

@@ -146,7 +146,7 @@ def test_a_close_call_says_what_the_margin_is_a_share_of():
     found = result(shortlist(OURS | {"build_hours": 20, "handoff_share": 0.9, "build_months": 0}, tie_margin=0.05))
     assert found["best"] == "today" and found["options"][0]["gain"] > 0
     assert "the most that can be gained is small" in found["headline"]["recommendation"]
-    assert "within the margin: 5% of its $23,600 in all costs" in found["headline"]["pays"]
+    assert "A call is close within 5% of the $23,600 that Ours would cost in all" in found["headline"]["pays"]
 
 
 @pytest.mark.django_db

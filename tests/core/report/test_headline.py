@@ -118,8 +118,8 @@ def test_a_capped_bill_is_never_called_open():
 def test_flips_read_as_sentences_and_the_far_fetched_are_marked():
     found = case("released-guesses")
     assert [flip["sentence"] for flip in plausible_flips(found)] == [
-        "Doing it by hand wins at 80 tasks a month or fewer.",
-        "Doing it by hand wins if Single call takes more than 213 hours to build.",
+        "Doing it by hand wins at 80 tasks a month or fewer. Your figure is 400.",
+        "Doing it by hand wins if Single call takes more than 213 hours to build. Your figure is 40 hours.",
     ]
     assert not any("“" in flip["sentence"] for flip in found["flips"])
 
@@ -179,4 +179,4 @@ def test_a_chance_that_the_margin_lifts_says_what_money_alone_gives():
     found = result(shortlist(simple, thorough, tie_margin=0.1), explore=True)
     without = result(shortlist(simple, thorough), explore=True)
     assert found["options"][0]["chance_best"] > found["chance_cheapest"] == without["options"][0]["chance_best"]
-    assert any(note.startswith("On money alone A wins") for note in found["headline"]["notes"])
+    assert any(note.startswith("Across your ranges A is the cheapest") for note in found["headline"]["notes"])
