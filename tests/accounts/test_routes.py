@@ -3,6 +3,8 @@
 A new route needs a row in RULES. If its address has arguments, give them in `url_arguments`.
 """
 
+import copy
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
@@ -89,7 +91,7 @@ def url_arguments(make_account, saved_record):
     by_route = {
         **{name: {"pk": record.pk} for name in (*of_a_record, "import_actual_log")},
         **{name: {"pk": record.pk, "number": 1} for name in ("revision", "revision_working", "memo")},
-        "running_working": {"pk": start_from_log(log, 10, "").pk},
+        "running_working": {"pk": start_from_log(log, "log.csv", 10, "").pk},
         **{name: {"pk": pk, "key": option["_key"]} for name in ("option", "levers", "side_by_side")},
         "pull_lever": {"pk": pk, "key": option["_key"], "name": "caching"},
         "batch": {"pk": pk, "key": "none"},
@@ -127,11 +129,13 @@ class Route:
 
 def send(visitor, account, method, address):
     """One request, whose changes are then undone."""
+    cookies = copy.deepcopy(visitor.cookies)
     with transaction.atomic():
         if account:
             visitor.force_login(account)
         response = visitor.generic(method, address)
         transaction.set_rollback(True)
+    visitor.cookies = cookies
     return response
 
 
@@ -141,9 +145,7 @@ def test_every_route_states_the_rule_that_is_expected_of_it():
     assert [(name, rule) for name, rule in stated if rule != RULES[name]] == []  # two routes can share a name
 
 
-@pytest.mark.parametrize("name", RULES)
-def test_a_route_lets_in_exactly_those_whom_its_rule_names(name, url_arguments, make_account):
-    address = reverse(name, kwargs=url_arguments(name)) + QUERIES.get(name, "")
+def test_each_route_lets_in_exactly_those_whom_its_rule_names(url_arguments, make_account, subtests):
     link_holder = Client()
     for link in SECRET_LINKS:
         assert link_holder.get(reverse(link, kwargs=url_arguments(link))).status_code == 200
@@ -151,7 +153,12 @@ def test_a_route_lets_in_exactly_those_whom_its_rule_names(name, url_arguments, 
     guest = joined(open_room(Decision.objects.get(pk=url_arguments("room")["pk"])), "A guest").client
     visitors.append(("guest", Role.PUBLIC, guest, None))
     visitors += [(role.label, role, Client(), make_account(role)) for role in (Role.VIEWER, Role.EDITOR, Role.ADMIN)]
+    for name in RULES:
+        with subtests.test(name):
+            assert_lets_in(name, reverse(name, kwargs=url_arguments(name)) + QUERIES.get(name, ""), visitors)
 
+
+def assert_lets_in(name, address, visitors):
     for who, role, visitor, account in visitors:
         for method, needed in zip(("GET", "POST"), RULES[name], strict=True):
             response = send(visitor, account, method, address)

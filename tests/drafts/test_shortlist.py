@@ -230,7 +230,7 @@ def test_a_fallback_adds_its_own_cost_to_the_known_cost_of_what_runs_today():
         assert review.entry(name)["build"] == 6400
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
+@pytest.mark.parametrize("name", [name for name in EXAMPLES if "board" not in example(name)])  # a board has no ladder
 def test_the_ladders_references_change_no_advice(name):
     review = Review(given=example(name))
     whole = assess(check_draft(with_every_shape(review.draft)), explore=False).result

@@ -82,8 +82,9 @@ def _of_a_step(document: Document, option: Option, step: Step, source: Source | 
         yield from _of_a_model(key, name, document.models[name], source)
         if has_forecasts and not step.states("reasoning_tokens"):
             yield f"{key}.reasoning_tokens", document.models[name].reasoning_tokens
+    unused = {"summary_tokens"} if getattr(step, "compact_at", None) is None else set()
     for key in inputs_of(type(step)):
-        if key not in _NOT_OF_A_STEP | SIZE_KEYS and (has_forecasts or key not in _FORECASTS):
+        if key not in _NOT_OF_A_STEP | SIZE_KEYS | unused and (has_forecasts or key not in _FORECASTS):
             yield key, getattr(step, key)
     if cap := getattr(step, "max_spend", None):
         yield f"max_spend{_IN_DOLLARS}", cap / document.task.dollar_rate
