@@ -201,6 +201,7 @@ def _dropped_words(key: str) -> str:
 def _near(model_id: str) -> list[str]:
     wanted = model_id[:100].lower()
     same_model = [other for other in _ranked() if wanted in (other.lower(), other.partition("/")[2].lower())]
+    same_model.sort(key=lambda other: other.lower() != wanted)
     return (same_model or difflib.get_close_matches(wanted, entries(), n=3, cutoff=0.6))[:3]
 
 

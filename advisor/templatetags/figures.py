@@ -14,6 +14,7 @@ from advisor.core import display
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.schema import TODAY
 from advisor.core.questions.wording import EXCLUSION_WORDS, SHAPE_WORDS, picker_name
+from advisor.core.report.batches import out_of_date
 from advisor.core.report.ladder import Rung
 from advisor.core.report.notes import HOURS_A_PERSON
 from advisor.core.report.objections import objections
@@ -53,6 +54,7 @@ register.filter("loses_by_the_margin", loses_by_the_margin)
 register.filter("margin_matters", margin_matters)
 register.filter("lifetime_ends", lifetime_ends)
 register.filter("stops_of_its_own", stops_of_its_own)
+register.filter("out_of_date", out_of_date)
 register.filter("standing", standing)
 register.filter("has_rivals", has_rivals)
 register.filter("is_worth_a_pilot", is_worth_a_pilot)

@@ -67,7 +67,7 @@ def test_a_double_click_makes_one_copy_or_successor(address, model, count, visit
 
 
 def test_a_double_click_makes_one_link_one_revision_and_one_month(visit, leads):
-    saved = double_click(visit("save_record", leads.pk), deciders="Eng")
+    saved = double_click(visit("save_record", leads.pk), status="accepted", deciders="Eng")
     assert "nothing was saved" not in saved.text and "Chosen: Single call" in saved.text
     record = Record.objects.get()
     double_click(saved, revision="1")

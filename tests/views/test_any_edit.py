@@ -76,9 +76,9 @@ def test_no_run_of_edits_breaks_a_page(seed, client, reviewed, visit):
         page.send(minutes_by_hand="10")
     page = sound(visit("save_record", decision.pk))
     if 'name="reason"' in page.html:
-        sound(page.send(deciders="Eng", chosen="today", reason="For now"))
+        sound(page.send(status="accepted", deciders="Eng", chosen="today", reason="For now"))
     else:
-        sound(page.send(deciders="Eng", chosen="today"))
+        sound(page.send(status="accepted", deciders="Eng", chosen="today"))
     record = Record.objects.get()
     sound(visit("actuals", record.pk).send(month="2025-01", volume=luck.choice(["0", "300"])))
     for kind in ("madr", "xlsx"):

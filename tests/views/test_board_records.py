@@ -231,9 +231,12 @@ def test_a_board_goes_from_the_pages_to_a_record_a_link_and_a_successor(visit, c
     typed = {f"{key}-{name}": "5" for key in steps for name in ("build_hours", "handoff_share")}
     visit("compare", decision.pk).send(per_month="1000", hourly_rate="30")
     visit("compare", decision.pk).send(**typed)
-    assert "Chosen: Pipeline, as recommended" in visit("save_record", decision.pk).send(deciders="Ann").text
+    assert (
+        "Chosen: Pipeline, as recommended"
+        in visit("save_record", decision.pk).send(status="accepted", deciders="Ann").text
+    )
     visit("compare", decision.pk).send(**{f"{steps[1]}-build_hours": "20"})
-    visit("save_record", decision.pk).send(deciders="Ann")
+    visit("save_record", decision.pk).send(status="accepted", deciders="Ann")
     record = Record.objects.get()
     changes = visit("compare_revisions", record.pk).text
     assert "Build (Pipeline, “Look up”) 5 hours 20 hours" in changes and "Scripts alone" not in changes

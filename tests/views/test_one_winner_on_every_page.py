@@ -70,7 +70,7 @@ def test_the_headline_tag_chances_flips_charts_save_page_and_recheck_agree(seed,
         assert all(flip["best"] != winner for flip in result["flips"])
         entry = next((entry for entry in candidates(result) if entry["name"] == winner), None)
         if entry and result["has_ranges"] and 0.01 < entry["chance_best"] < 0.99:
-            assert f"{entry['chance_best']:.0%} best" in page.text
+            assert f"{entry['chance_best']:.0%} to be best" in page.text
         stressed = [choice for choice in choices(result, winner) if choice.is_stressed or "recommended" in choice.notes]
         assert [choice.name for choice in stressed] == [shown_name(result, winner)]
         drawn = re.findall(r"<script[^>]*application/json[^>]*>(.*?)</script>", page.html, re.DOTALL)
@@ -78,7 +78,7 @@ def test_the_headline_tag_chances_flips_charts_save_page_and_recheck_agree(seed,
 
     if winner:
         accepting = {"cost_accepted_by": "Finance"} if 'name="cost_accepted_by"' in saving.html else {}
-        shown = saving.send(deciders="Engineering", **accepting)
+        shown = saving.send(status="accepted", deciders="Engineering", **accepting)
         record = Record.objects.get()
         assert headline["recommendation"].rstrip(".") in shown.text
         assert (

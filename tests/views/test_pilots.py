@@ -154,7 +154,7 @@ def test_a_download_and_a_record_hold_its_numbers_and_the_recheck_holds_actuals_
     decision = begin_decision(example("refunds"))
     downloaded = tomllib.loads(client.get(f"/decisions/{decision.pk}/download/").content.decode())
     assert result_of(begin_decision(downloaded)) == result_of(decision)
-    assert "A pilot of 40 cases" in visit("save_record", decision.pk).send(deciders="Eng").text
+    assert "A pilot of 40 cases" in visit("save_record", decision.pk).send(status="accepted", deciders="Eng").text
     record = Record.objects.get()
     visit("actuals", record.pk).send(start_month="2025-01", went_live="2025-01", build_finished="yes")
     assert (

@@ -35,7 +35,9 @@ def test_a_record_is_frozen_against_later_edits_and_prices(visit, leads, monkeyp
 
 
 def test_overruling_needs_a_reason_and_an_open_bill_needs_a_name(visit, leads):
-    page = visit("save_record", leads.pk).send(chosen="Agent", deciders="Eng", context="Typed with care")
+    page = visit("save_record", leads.pk).send(
+        chosen="Agent", status="accepted", deciders="Eng", context="Typed with care"
+    )
     assert (
         "so say why" in page.text and "name who accepts it" in page.text and page.value("context") == "Typed with care"
     )

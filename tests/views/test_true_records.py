@@ -37,7 +37,9 @@ def exported(client, record, kind, revision=1):
 @pytest.fixture
 def supersede(visit):
     def save(old, **values):
-        return visit("save_record", start_successor(old, "").decision.pk).send(deciders="Eng", **values)
+        return visit("save_record", start_successor(old, "").decision.pk).send(
+            status="accepted", deciders="Eng", **values
+        )
 
     return save
 
@@ -96,7 +98,7 @@ def test_nobody_accepts_the_bill_of_an_option_that_was_not_chosen(visit, leads):
 
 def test_a_reference_can_be_chosen_with_a_reason(client, visit):
     page = visit("save_record", begin_decision(case("advice-released-guesses")).pk)
-    page = page.send(chosen="Routing", deciders="Eng")
+    page = page.send(chosen="Routing", status="accepted", deciders="Eng")
     assert "so say why" in page.text
     assert "guesses that the team had not confirmed" in page.send(reason="We have one").text
     record = Record.objects.get()
@@ -131,9 +133,9 @@ def test_a_predecessor_is_chosen_by_title_and_confirmed(visit, leads, saved_reco
     old = saved_record("crm")
     page = visit("save_record", leads.pk)
     assert f"Copying a form into a CRM (record {old.pk}, accepted)" in page.text
-    page = page.send(deciders="Eng", supersedes=old.pk)
+    page = page.send(status="accepted", deciders="Eng", supersedes=old.pk)
     assert f"Yes, this replaces record {old.pk}: Copying a form" in page.text and latest(old).status == "accepted"
-    page.send(deciders="Eng", confirm=old.pk)
+    page.send(status="accepted", deciders="Eng", confirm=old.pk)
     assert latest(old).status == "superseded"
 
 

@@ -55,7 +55,7 @@ def build_hours(comparison: Comparison, result: Findings, position: int) -> tupl
             break
         stops = int(np.argmin(pays))
         tried = np.linspace(tried[stops - 1], tried[stops], _POINTS)
-        pays = pays_at(tried)
+        pays = np.append(True, pays_at(tried[1:]))  # the first is known to, though rounding might now say otherwise
     hours = float(tried[pays][-1])
     if hours > MOST_LIKELY_HOURS:
         return hours, [f"{basis} would repay any likely build, so the share that it can't finish matters most."]
