@@ -1,6 +1,7 @@
 """The real settings on a throwaway data folder. pytest-django loads this before any conftest."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
@@ -10,6 +11,7 @@ for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
 os.environ["ADVISOR_DATA"] = tempfile.mkdtemp(prefix="advisor-tests-")
 atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA"], ignore_errors=True)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill the cores, and NumPy's idle threads spin
+gc.set_threshold(50_000)  # by default, much of a long run goes on searching a large heap for cycles
 
 from advisor.settings import *  # noqa: E402, F403
 from advisor.settings import DATA_DIR, DATABASES  # noqa: E402

@@ -28,7 +28,7 @@ from advisor.core.report.reading import (
     margin_matters,
     stops_of_its_own,
 )
-from advisor.core.report.result import Headline, OptionResult, PeakLoad, option_named
+from advisor.core.report.result import Headline, OptionResult, PeakLoad, Result, option_named
 from advisor.core.report.saving_parts import saving_in_parts
 from advisor.core.report.standing import standing
 from advisor.drafts.price_words import price_remarks, price_words
@@ -185,6 +185,12 @@ def advice_in_bold(headline: Headline) -> str:
     if winner is None or colon < 0:
         return sentence
     return format_html("<strong>{}</strong>{}", sentence[: colon + 1], sentence[colon + 1 :])
+
+
+@register.filter
+def folded_caveats(result: Result) -> list[str]:
+    has_pilot_advice = "pilot" in result and result["pilot"].get("sentence")
+    return result["headline"].get("caveats", [])[0 if has_pilot_advice else 1 :]
 
 
 @register.filter
