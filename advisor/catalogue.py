@@ -230,10 +230,10 @@ def search(words: str, most: int = 30) -> list[str]:
     texts = ((model_id, squeezed(f"{model_id} {entries()[model_id].name or ''}")) for model_id in _ranked())
     found = [model_id for model_id, text in texts if all(word in text for word in wanted)]
 
-    def distance(model_id: str) -> tuple[bool, bool]:
+    def distance(model_id: str) -> tuple[int, bool]:
         """The very model that was asked for comes first, even if it is being retired and a reseller's copy is not."""
         provider, _, name = model_id.partition("/")
         is_named = provider in _MAKERS and "".join(wanted) in (squeezed(model_id), squeezed(name))
-        return not is_named, not squeezed(model_id).endswith("".join(wanted))
+        return _MAKERS.index(provider) if is_named else len(_MAKERS), not squeezed(model_id).endswith("".join(wanted))
 
     return sorted(found, key=distance)[:most]

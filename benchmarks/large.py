@@ -75,7 +75,7 @@ if __name__ == "__main__":
     few, many = agent_steps(3), agent_steps(30)
     taken = in_turn(7, few=lambda _: assess(parse(few)), many=lambda _: assess(parse(many)))
     print({name: f"{statistics.median(each):.0f} ms" for name, each in taken.items()})
-    report("30 agent steps against 3", statistics.median(taken["many"]) / statistics.median(taken["few"]), 15, "×")
+    report("30 agent steps against 3", statistics.median(taken["many"]) / statistics.median(taken["few"]), 12, "×")
     document, start = parse(capped_log()), time.perf_counter()
     assess(document)
     report("A spend cap on a million calls", time.perf_counter() - start, 2, " s")
