@@ -9,6 +9,7 @@ from advisor import cheaper
 from advisor.core.assess import assess
 from advisor.current_models import current_models
 from advisor.drafts.draft import find_table
+from advisor.examples import example
 from advisor.services import restructuring
 from advisor.services.levers import levers_for, make_candidate
 from tests.core.pricing.test_replay import PRICES, a_run
@@ -220,3 +221,20 @@ def test_the_comparison_names_caching_and_the_memo_says_what_it_does_to_the_bill
     memo = Page.at(client, reverse("memo", args=[record.pk, 1])).text
     assert "A change to A: cache the prompt. Its model bill falls by" in memo
     assert "90% of what could be read" in memo
+
+
+@pytest.mark.parametrize(("name", "changed"), [("claims", "Pipeline"), ("refunds", "Chaining")])
+def test_the_levers_of_a_pipeline_and_of_a_piloted_option_keep_their_word(db, name, changed):
+    given = example(name)
+    given["models"]["default"] = SONNET
+    given.get("pilot", {}).pop("designs", None)
+    review = Review(given=given)
+    pulled = [(lever, pull(review, lever, name=changed)) for lever in offered(review, changed)]
+    entries = {entry["name"]: entry for entry in review.result["options"]}
+    assert {"caching", "trim"} <= {lever.name for lever, _ in pulled}
+    for lever, made in pulled:
+        assert entries[made]["confirmed"] is not lever.changes_answers, made
+        assert entries[made]["build"] == pytest.approx(entries[changed]["build"] + 8 * review.task.builder_rate), made
+        if lever.saving is not None:
+            saved = entries[changed]["monthly"]["total"] - entries[made]["monthly"]["total"]
+            assert saved == pytest.approx(lever.saving), made
