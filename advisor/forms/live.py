@@ -170,7 +170,8 @@ def _choices(shown: DraftInput) -> list[tuple[str, str]]:
         return [("", "Choose one…"), *((key, kind.name) for key, kind in KINDS.items())]
     if shown.key == CHARGES_FOR and not shown.owner.table.get("steps"):
         return [(way, CHOICE_WORDS[way]) for way in quotes.WAYS]
-    return [(choice, CHOICE_WORDS.get(choice, choice)) for choice in shown.input.choices]
+    unfit = ("nobody",) if shown.draft.get("board") else ()  # a board is of a job that people do today
+    return [(choice, CHOICE_WORDS.get(choice, choice)) for choice in shown.input.choices if choice not in unfit]
 
 
 def _with_stored(usual: Iterable[str], shown: DraftInput) -> list[tuple[str, str]]:

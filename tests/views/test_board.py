@@ -9,6 +9,7 @@ from django.urls import reverse
 from advisor.core.assess import assess
 from advisor.drafts.draft import KEY
 from advisor.drafts.inputs import write_inputs
+from advisor.examples import example
 from advisor.models import Decision
 from advisor.services import history
 from advisor.services.decisions import begin_decision
@@ -246,3 +247,8 @@ def test_the_room_answers_a_row_blind_and_estimates_a_step(visit, page):
     assert "The disagreement matters" in page("room").send(do="work_out").text
     first = polls_to_record(Decision.objects.get(), [])[0]
     assert (first.counts["open"], first.outcome) == (1, "The review took: judgment on text.")
+
+
+def test_a_board_is_not_offered_a_job_that_nobody_does(visit, db):
+    page = visit("compare", begin_decision(example("claims")).pk)
+    assert ("A vendor that we pay" in page.text, "Nobody: it is new" in page.text) == (True, False)

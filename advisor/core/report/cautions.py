@@ -94,9 +94,8 @@ def _about_the_winner(comparison: Comparison, options: list[OptionResult]) -> It
         )
     if entry["ruled_out"] and not (best.option.piloted or best.option.is_pipeline):
         share = percent(1 - best.option.handoff_share)
-        yield (
-            f"Your answers ruled out {name} for the whole task. It is best on your word that it can do {share} of it."
-        )
+        word = "our guess" if best.option.is_guess("handoff_share") else "your word"
+        yield f"Your answers ruled out {name} for the whole task. It is best on {word} that it can do {share} of it."
     if not (best.option.states("handoff_share") or best.option.is_pipeline):
         yield f"{name} states no hand-off share (handoff_share), so it is priced as if it could do every task."
     if comparison.document.task.wait_limit_seconds is not None and _states_no_time(best):
