@@ -45,7 +45,9 @@ def as_sheet(
     lists = (TOP_LEVEL, *_lists_in([item for _, item in first[:_SEARCHED]]))
 
     def sheet_of(path: str, source: Iterable[tuple[int, Any]], glance: bool) -> Sheet:
-        sheet = _sheet(islice(_records(source, path, named), _SEARCHED if glance else None), named)
+        remarks: list[str] = []
+        records = _records(_noting_broken_lists(source, path, remarks), path, named)
+        sheet = _sheet(islice(records, _SEARCHED if glance else None), named, remarks)
         sheet.records, sheet.record_lists = path, lists
         return sheet
 
@@ -138,6 +140,16 @@ def _lists_in(objects: list[Any]) -> list[str]:
     return list(found)[:_MOST_LISTS]
 
 
+def _noting_broken_lists(items: Iterable[tuple[int, Any]], path: str, remarks: list[str]) -> Iterator[tuple[int, Any]]:
+    """A cell whose JSON was cut short or edited has no records, and its row must not vanish without a word."""
+    column = path.partition(".")[0]
+    for line, item in items:
+        cell = item.get(column)
+        if isinstance(cell, str) and cell.strip() and isinstance(opened_up(cell), str) and len(remarks) < _MOST_LISTS:
+            remarks.append(f"line {line} was left out, since its '{column[:80]}' can't be read as JSON")
+        yield line, item
+
+
 def _records(items: Iterable[tuple[int, Any]], path: str, named: list[str]) -> Iterator[Record]:
     for line, item in items:
         if path == TOP_LEVEL:
@@ -166,7 +178,7 @@ def _within(value: Any, path: str, prefix: str, outside: dict[str, str]) -> Iter
                 yield from _within(value[key], path[len(key) + 1 :], f"{prefix}.{key}", outside | around)
 
 
-def _sheet(records: Iterator[Record], named: list[str]) -> Sheet:
+def _sheet(records: Iterator[Record], named: list[str], remarks: list[str]) -> Sheet:
     """The header has the paths of the first records. The rest are streamed, and a number under a new path is noted."""
 
     def cells_of(record: dict[str, Any], outside: dict[str, str]) -> dict[str, str]:
@@ -185,7 +197,6 @@ def _sheet(records: Iterator[Record], named: list[str]) -> Sheet:
     is_all = len(first) < LOOK_AHEAD
     header = paths if is_all else list(dict.fromkeys(paths + named))
     known = set(header)
-    remarks: list[str] = []
 
     def note_new_paths(line: int, cells: dict[str, str]) -> None:
         for path in cells.keys() - known:

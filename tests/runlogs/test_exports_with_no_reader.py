@@ -73,3 +73,11 @@ def test_mlflow(saved, read, calls):
     log = read(saved(mlflow()), mapping=FileMapping(records="data.spans"))
     assert calls(log) == [[(taken, given, 0, 0) for taken, given, *_ in run] for run in RUNS]
     assert log.runs.models == ("gpt-4o",)
+
+
+def test_a_row_whose_list_of_calls_was_cut_short_is_named(read):
+    rows = [{"trace_id": name, "spans": json.dumps([{"input_tokens": 900, "output_tokens": 40}])} for name in "abc"]
+    rows[1]["spans"] = rows[1]["spans"][:20]
+    log = read(as_csv(rows))
+    assert len(log.runs.turns) == 2
+    assert any("line 3 was left out, since its 'spans' can't be read as JSON" in each for each in log.warnings)
