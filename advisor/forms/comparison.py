@@ -12,6 +12,7 @@ from advisor.core.document.measured import error_share
 from advisor.core.document.schema import Option
 from advisor.core.document.shapes import Agent, Evaluator
 from advisor.core.document.steps import Step
+from advisor.core.report.reading import is_paid_for
 from advisor.core.report.result import OptionResult
 from advisor.drafts import quotes
 from advisor.drafts.draft import DraftTable, tables_of_kind
@@ -39,8 +40,7 @@ class Column:
     @property
     def asks_for_acceptance(self) -> bool:
         has_a_bill_to_accept = "agent" in self.entry["shapes"] or not self.entry["bounded"]
-        is_paid_for = self.entry["running"] or ("lever" in self.entry and self.entry["lever"]["of_what_runs"])
-        return has_a_bill_to_accept and not self.bill_is_accepted and not is_paid_for
+        return has_a_bill_to_accept and not self.bill_is_accepted and not is_paid_for(self.entry)
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from django import forms
 
 from advisor.core.display import show
 from advisor.core.document.inputs import Input
+from advisor.core.report.reading import is_paid_for
 from advisor.core.report.result import Result, option_named
 from advisor.forms.confirming import confirmation, is_confirmed
 from advisor.forms.conflicts import WAS
@@ -92,8 +93,7 @@ class DetailsForm(MergingForm):
         """Only of an agent, or a bill with no ceiling. What runs today is being paid for already."""
         entry, field = self.entry, self.fields["cost_accepted_by"]
         can_run_long = self.can_run_long = bool(entry and ("agent" in entry["shapes"] or not entry["bounded"]))
-        is_paid_for = entry and (entry.get("running") or ("lever" in entry and entry["lever"]["of_what_runs"]))
-        self.needs_acceptance = can_run_long and not is_paid_for
+        self.needs_acceptance = bool(entry and can_run_long and not is_paid_for(entry))
         if not can_run_long:
             field.widget = forms.HiddenInput()
         elif entry and entry["bounded"]:

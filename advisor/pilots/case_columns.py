@@ -70,9 +70,9 @@ def _may_repeat_cases(layout: Layout, title: str) -> bool:
 def _pairs_what_an_id_does_not(layout: Layout, title: str) -> bool:
     """Each option had the same requests, where `id` is that of a row."""
     ids, requests = (layout.table.columns.get(each, []) for each in ("id", title))
-    return len(set(ids)) == len(requests) and len(set(requests)) * 1.5 <= len(requests) == len(
-        set(zip(requests, layout.column("option"), strict=True))
-    )
+    rows = len(requests)
+    is_once_for_each_option = len(set(zip(requests, layout.column("option"), strict=True))) == rows
+    return len(set(ids)) == rows and len(set(requests)) * 1.5 <= rows and is_once_for_each_option
 
 
 def _tries_each(layout: Layout, title: str) -> float:

@@ -77,11 +77,9 @@ def pull_lever(request: HttpRequest, pk: int, key: str, name: str) -> HttpRespon
             _, lever = make_candidate(decision, key, name, model, form.cleaned_data["hours"], actor_name(request))
             messages.success(request, f"It is a candidate. {lever.sentence}")
             return redirect("compare", pk)
-        found = levers_for(decision.draft, option)
-        lever = chosen(found, name, model)
+        lever = chosen(levers_for(decision.draft, option), name, model)
     except (TableRemoved, ValueError) as error:
         messages.error(request, str(error))
         return redirect("levers", pk, key)
     context = {"decision": decision, "stage": "compare", "option": option, "form": form, "lever": lever}
-    context |= {"levers": found, "usual_hours": LEVERS[name].hours, "levers_task": resolved(decision.draft).task}
-    return render(request, "levers/pull.html", context)
+    return render(request, "levers/pull.html", context | {"usual_hours": LEVERS[name].hours})

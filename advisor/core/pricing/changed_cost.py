@@ -36,7 +36,8 @@ def cost_after_a_change(document: Document, base: Option, changed: Option, rates
     unchanged = _replayed_unchanged(base, changed)
     if base.run_cost is None and unchanged is base:
         return None
-    today, before, after = (price_run(document, option, rates) for option in (base, unchanged, changed))
+    today, after = price_run(document, base, rates), price_run(document, changed, rates)
+    before = today if unchanged is base else price_run(document, unchanged, rates)
     without = named(before.metered_cost, "A run without the change, from its steps", "money")
     with_it = named(after.metered_cost, "A run with the change, from its steps", "money")
     if base.run_cost is not None:

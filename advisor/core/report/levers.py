@@ -1,7 +1,6 @@
 """Each lever, tried alone on one option: what it saves, what to do, and what it assumes."""
 
 import math
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -26,6 +25,14 @@ class Words:
     assumes: str
 
 
+_OF_ONE_CHANGE = {
+    "caching": changes.caching,
+    "batch": changes.batch,
+    "together": changes.together,
+    "trim": changes.trim,
+    "compact": changes.compact,
+    "cap": changes.cap,
+}
 WORDS = {
     "caching": Words(
         "Cache the prompt",
@@ -229,45 +236,36 @@ def levers_of(comparison: Comparison, position: int, sources: Sources, current: 
         raise ValueError(f"{today.option.name} has no price yet. Give its model's input and output prices.")
     found: list[Lever] = []
     left_out: dict[str, str] = {}
-    for name, attempt in _attempts(subject, current).items() if subject.steps else ():
+    for name, change_of in _OF_ONE_CHANGE.items() if subject.steps else ():
         try:
-            found += attempt()
+            found.append(_of_one_change(subject, name, change_of(subject)))
         except DoesNotApply as reason:
             left_out[name] = str(reason)
     left_out.pop("together", None)  # the reason is that of one of its parts
-    if "model" in left_out:
-        left_out.pop("cascade", None)
+    models: list[tuple[Change, Priced]] = []
+    try:
+        if subject.steps:
+            models = changes.cheaper_models(subject, current)
+            found += [_lever(subject, "model", *pair) for pair in models]
+            found.append(_cascade(subject, *models[0]))
+    except DoesNotApply as reason:
+        left_out["cascade" if models else "model"] = str(reason)
     found.sort(key=lambda lever: math.inf if lever.saving is None else -lever.saving)
     return Levers(today.option.name, float(today.run.cost), float(today.money.model), found, left_out)
 
 
-def _attempts(subject: Subject, current: CurrentModels) -> dict[str, Callable[[], Iterator[Lever]]]:
-    models: list[tuple[Change, Priced]] = []
+def _of_one_change(subject: Subject, name: str, change: Change) -> Lever:
+    lever = _lever(subject, name, change, subject.with_change(change))
+    if math.isclose(lever.run_cost or 0, subject.priced.run.cost, rel_tol=1e-6):
+        raise DoesNotApply("It would change nothing.")
+    return lever
 
-    def of_one_change(name: str) -> Callable[[], Iterator[Lever]]:
-        def attempt() -> Iterator[Lever]:
-            change = getattr(changes, name)(subject)
-            lever = _lever(subject, name, change, subject.with_change(change))
-            if math.isclose(lever.run_cost or 0, subject.priced.run.cost, rel_tol=1e-6):
-                raise DoesNotApply("It would change nothing.")
-            yield lever
 
-        return attempt
-
-    def of_models() -> Iterator[Lever]:
-        models.extend(changes.cheaper_models(subject, current))
-        yield from (_lever(subject, "model", *pair) for pair in models)
-
-    def of_a_cascade() -> Iterator[Lever]:
-        changes.refuse_a_cascade_unless_one_step(subject)
-        for change, priced in models[:1]:
-            room = float(1 - priced.run.cost / subject.priced.run.cost)
-            yield Lever(
-                "cascade", change, subject.document.task, float(subject.priced.run.cost), None, None, misses_room=room
-            )
-
-    special = {"model": of_models, "cascade": of_a_cascade}
-    return {name: special.get(name) or of_one_change(name) for name in LEVERS}
+def _cascade(subject: Subject, change: Change, on_the_cheapest: Priced) -> Lever:
+    changes.refuse_a_cascade_unless_one_step(subject)
+    today = float(subject.priced.run.cost)
+    room = float(1 - on_the_cheapest.run.cost / today)
+    return Lever("cascade", change, subject.document.task, today, None, None, misses_room=room)
 
 
 def _lever(subject: Subject, name: str, change: Change, priced: Priced) -> Lever:

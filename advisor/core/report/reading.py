@@ -62,6 +62,11 @@ def is_in_field(entry: OptionResult) -> bool:
     return entry.get("in_field", not entry["excluded"])
 
 
+def is_paid_for(entry: OptionResult) -> bool:
+    """It runs today, or a lever made it of what does, so nobody need accept its bill."""
+    return bool(entry.get("running")) or ("lever" in entry and entry["lever"]["of_what_runs"])
+
+
 def lacks_a_fee(entry: OptionResult) -> bool:
     """An empty quote, whose figures would make it look free."""
     return entry["quote"] and "fee_per_task" in entry.get("unconfirmed", [])

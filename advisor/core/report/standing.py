@@ -1,7 +1,6 @@
 """Where one option stands in the comparison, in a sentence."""
 
 from advisor.core.display import about, listed, show
-from advisor.core.document.schema import TODAY
 from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import loses_by_the_margin, name_in_a_sentence
 from advisor.core.report.result import OptionResult, Result, option_named
@@ -17,7 +16,7 @@ def standing(entry: OptionResult, result: Result) -> str:
         return f"It is left out of the comparison: {listed(exclusions(entry))}."
     if not entry["in_field"]:
         return "It is left out of the comparison until it has numbers of its own."
-    best = option_named(result, result["best"]) if result["best"] != TODAY else None
+    best = option_named(result, result["best"])
     gap = abs((entry["lifetime"] or 0) - ((best or result["today"])["lifetime"] or 0))
     by = f"by about {about(gap, result['currency'])} over {show(result['life_months'], 'months')}"
     leader = name_in_a_sentence(result, result["best"])

@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.document.prices import NOT_LISTED, Model, Rates
 from advisor.core.document.schema import Document, Option, Path, Sources
@@ -36,7 +34,6 @@ class ModelChange:
 class Change:
     steps: Mapping[int, Mapping[str, Any]] = field(default_factory=dict)  # new values, by the step's position
     models: Mapping[str, ModelChange] = field(default_factory=dict)  # by the name of the model that gives way
-
     adds_handoffs: bool = False  # the runs that it cuts go to people on top of those that go today
 
     def __bool__(self) -> bool:
@@ -108,7 +105,7 @@ class Subject:
 
         now = min((option.steps[self.steps[0].at] if option.is_pipeline else option).handoff_share, 0.99)
         each = known((month_at(now + 0.01) - month_at(now)) / 0.01)
-        return each if each and not np.isclose(each, 0, atol=1e-6) and each > 0 else None
+        return each if each is not None and each > 1e-6 else None
 
 
 def _on_model(option: Option, old: str, new: str) -> Option:
