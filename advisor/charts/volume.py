@@ -16,7 +16,6 @@ from advisor.core.analysis.plausibility import is_plausible
 from advisor.core.analysis.sensitivity import by_volume, lead_over
 from advisor.core.display import money, number
 from advisor.core.document.schema import Task
-from advisor.core.document.stated_numbers import stated_numbers
 from advisor.core.figure import raw
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 from advisor.core.report.result import Result
@@ -55,7 +54,7 @@ def volume_chart(comparison: Comparison, result: Result) -> Chart | None:
 
 
 def _plausible_changes(comparison: Comparison) -> Changes:
-    stated = next(stated for stated in stated_numbers(comparison.document) if stated.path == _VOLUME)
+    stated = next(stated for stated in comparison.stated_numbers if stated.path == _VOLUME)
     _, changes = by_volume(comparison)
     return [(volume, best) for volume, best in changes if is_plausible(Flip(stated, volume, best))]
 

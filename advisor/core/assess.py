@@ -3,10 +3,10 @@
 import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
 from advisor.core.analysis.step_gains import step_gains
+from advisor.core.cached import cached_property
 from advisor.core.document.input_path import InputPath
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.prices import LongContext, Model

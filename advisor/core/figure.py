@@ -7,6 +7,8 @@ draws at once, and given Figures they also leave their working, so an explanatio
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields, is_dataclass, replace
+from functools import reduce
+from operator import add
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -67,6 +69,9 @@ class Figure:
 
     def __rpow__(self, other: Num) -> Num:
         return _joined(other**self.value, other, "^", self, _POWER)
+
+
+_NEVER_NOTHING = (np.ndarray, Figure)
 
 
 def _is(number: Num, constant: int) -> bool:
@@ -139,11 +144,20 @@ def smaller(first: Num, second: Num) -> Num:
     return value
 
 
+def highest(draws: Any) -> Any:
+    """Of an array, or the one number. On a number, NumPy's own function takes twenty times as long."""
+    return draws.max() if isinstance(draws, np.ndarray) else draws
+
+
+def lowest(draws: Any) -> Any:
+    return draws.min() if isinstance(draws, np.ndarray) else draws
+
+
 def total(terms: Iterable[Num]) -> Num:
     """Like `sum`, but a long one stays a single flat formula."""
-    kept = [term for term in terms if isinstance(term, np.ndarray) or not _is(term, 0)]
-    if len(kept) < 3 or not any(type(term) is Figure for term in kept):
-        return sum(kept)
+    kept = [term for term in terms if isinstance(term, _NEVER_NOTHING) or term != 0]
+    if len(kept) < 3 or Figure not in map(type, kept):
+        return reduce(add, kept) if kept else 0
     formula = " + ".join(f"{{{index}}}" for index in range(len(kept)))
     return Figure(sum(raw(term) for term in kept), formula=formula, operands=tuple(kept), binding=_SUM)
 

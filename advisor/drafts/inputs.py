@@ -1,9 +1,9 @@
 """One input of one table of a draft: what a field on a page stands for."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from advisor.core.cached import cached_property
 from advisor.core.display import rounded
 from advisor.core.document.board import Row
 from advisor.core.document.inputs import Input, inputs_of

@@ -1,9 +1,9 @@
 """What a live field says of its value: where it comes from, and what applies while it is blank."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
+from advisor.core.cached import cached_property
 from advisor.core.display import number, rounded, show
 from advisor.core.document.board import Row
 from advisor.core.document.counted_share import CountedShare

@@ -1,10 +1,10 @@
 """What a field that is saved as it is typed shows besides its label: its text, its unit, and any error or conflict."""
 
 import zlib
-from functools import cached_property
 
 from django.utils.text import Truncator
 
+from advisor.core.cached import cached_property
 from advisor.core.display import symbol
 from advisor.core.document.kinds import KINDS
 from advisor.core.document.steps import SIZE_KEYS

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any
 
 from crispy_forms.helper import FormHelper
@@ -13,6 +12,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
+from advisor.core.cached import cached_property
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.schema import Task
 from advisor.files.mapping import FileMapping, Question, Reading, Vocabulary

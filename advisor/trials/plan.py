@@ -3,9 +3,9 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any
 
+from advisor.core.cached import cached_property
 from advisor.core.display import listed
 from advisor.core.document.inputs import nearest
 from advisor.core.document.prices import Model

@@ -5,10 +5,10 @@ import io
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from statistics import fmean
 from typing import Any
 
+from advisor.core.cached import cached_property
 from advisor.core.display import listed, percent
 from advisor.exports.pilot_sheets import as_text
 from advisor.trials.graders import MODEL_LABELLED

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from advisor.core.analysis import bearing
 from advisor.core.analysis.flips import each_flip
 from advisor.core.analysis.recheck import recheck
 from advisor.core.assess import assess
@@ -28,6 +29,11 @@ STEPS = [
     [CALL, {"shape": "script", "rescues": 0.4}],
     [CALL, AGENT | {"rescues": "30% to 70%"}],
 ]
+SPELLED_OUT = {
+    "single_call": {"context_tokens": 90_000},
+    "chaining": {"links": 3, "tool_seconds": 1, "tool_cost": 0.2},
+    "evaluator": {"max_rounds": 3},
+}
 options = st.fixed_dictionaries(
     {"steps": one_of(STEPS)},
     optional={
@@ -125,6 +131,20 @@ def test_a_value_typed_just_past_a_flip_gives_the_option_named(given):
         far = [getattr(comparison.document.task, key) * times for times in (1 / 50, 50)]
         if any(result(typed(given, ("task", key), value))["best"] != comparison.name(comparison.best) for value in far):
             assert f"task.{key}" in [flip.stated.key for flip in found]
+
+
+@seeded
+@given(decisions(), st.booleans())
+def test_no_search_that_is_skipped_would_have_found_a_flip(given, are_alike):
+    for option in given["options"]:
+        option["steps"] = [SPELLED_OUT.get(step["shape"], {}) | step for step in option["steps"]]
+        if not are_alike:
+            option.pop("like", None)
+    comparison = Comparison.of(parsed(given))
+    found = list(each_flip(comparison))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(bearing, "_moves_one_run", lambda *_: False)
+        assert list(each_flip(comparison)) == found
 
 
 @seeded

@@ -13,10 +13,11 @@ from advisor.core.assess import assess
 from advisor.core.document.inputs import inputs_of
 from advisor.core.document.kinds import KINDS
 from advisor.core.document.shortlist import without_references
-from advisor.core.document.stated_numbers import input_tables
+from advisor.core.document.stated_numbers import input_tables, stated_numbers
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.questions.rule import walk
 from advisor.core.resolving.like import TAKEN
+from advisor.core.resolving.resolve import _resolved, with_values
 from advisor.drafts.draft import draft_tables
 from advisor.drafts.field_text import to_text
 from advisor.drafts.house import scale_estimates
@@ -105,6 +106,15 @@ def test_a_value_typed_just_past_a_flip_gives_the_option_named(seed):
         assert after.name(after.best) == comparison.name(flip.best), flip.stated.key
         Decision.objects.filter(pk=review.decision.pk).update(draft=before)
         review.decision.refresh_from_db()
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_trying_one_number_resolves_all_that_resolving_everything_would(seed):
+    document = random_review(random.Random(seed)).decision.parsed()
+    for stated in stated_numbers(document):
+        if stated.input.unit in ("share", "hours", "money", "minutes", "months"):
+            tried, _ = with_values(document, {stated.path: stated.value * 0.5 + 0.01})
+            assert _resolved(tried, None)[1] == set(), stated.key
 
 
 @pytest.mark.parametrize("seed", SEEDS)

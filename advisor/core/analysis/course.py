@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal, Self
 
+from advisor.core.cached import cached_property
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import TODAY, Document
 from advisor.core.pricing import months as calendar

@@ -3,19 +3,20 @@
 import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from advisor.core.analysis.bearing import could_have_a_flip, is_too_slow_for_more
 from advisor.core.display import rounded
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
-from advisor.core.document.design import rests_on
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import FEES, Path
 from advisor.core.document.shapes import Agent
-from advisor.core.document.shortlist import DECIDING, with_those_they_follow
-from advisor.core.document.stated_numbers import Stated, stated_numbers
+from advisor.core.document.shortlist import DECIDING
+from advisor.core.document.stated_numbers import Stated
 from advisor.core.document.steps import OF_A_ROW
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.pricing.time_limit import stop_if_out_of_time
@@ -23,6 +24,7 @@ from advisor.core.resolving.resolve import as_typed
 
 REACH = 100
 _POINTS = 120  # on each side of the value, and again in each of the two refinements
+_STEPS = np.linspace(0, 1, _POINTS + 1)[1:]
 # More of these can help and then hurt, so the nearer whole steps are all tried.
 _EVERY_STEP = {"votes": 24, "flags_needed": 200, "max_rounds": 24, "max_workers": 24}
 _MOVE_A_CUT = ("max_spend", "tool_cost", "dollar_rate", "replay_cache_hit", "trim_tokens", "summary_tokens")
@@ -61,9 +63,8 @@ def nearest_first(found: Iterable[Flip]) -> list[Flip]:
 def each_flip(comparison: Comparison) -> Iterator[Flip]:
     """Those of the task and of the options' own numbers come first: they matter most, and are the quickest to find."""
     batches: dict[object, list[Stated]] = {}
-    for stated in sorted(stated_numbers(comparison.document), key=_is_metered):
-        has_a_field = not stated.input.fixed and _is_typed_here(stated)
-        if has_a_field and bears_on_the_choice(comparison, stated) and not _would_outdate_a_pilot(comparison, stated):
+    for stated in sorted(comparison.stated_numbers, key=_is_metered):
+        if could_have_a_flip(comparison, stated):
             batches.setdefault(_batch_of(comparison, stated), []).append(stated)
     for batch in batches.values():
         stop_if_out_of_time()
@@ -99,19 +100,6 @@ def _logs(comparison: Comparison) -> list[Runs]:
     return [runs for step in steps if (runs := getattr(step, "runs", None))]
 
 
-def _is_typed_here(stated: Stated) -> bool:
-    """A flip is of the field that a team would type it in. Sizes are told in tokens, however they were asked for."""
-    if stated.path == ("start", "reads"):
-        return False
-    return stated.origin.is_stored or stated.origin.asked_as in ("", "reads")
-
-
-def _would_outdate_a_pilot(comparison: Comparison, stated: Stated) -> bool:
-    """Typing another value would set a measurement aside, so no flip that kept it could come true."""
-    measured = {at: comparison.document.options[at].measured for at in comparison.candidates}
-    return any(rests_on(design, at, stated.path) for at, one in measured.items() if one for design in one.designs)
-
-
 def _once_typed(comparison: Comparison, stated: Stated) -> Comparison:
     """Typing over some guesses brings an option into the field, or changes what we guess of the others."""
     if stated.origin.is_the_teams or stated.path[-1] not in _MATTER_ONCE_TYPED:
@@ -124,18 +112,6 @@ def _is_metered(stated: Stated) -> bool:
     return stated.path[0] == "models" or is_of_a_step or stated.input.unit in ("tokens", "count")
 
 
-def bears_on_the_choice(comparison: Comparison, stated: Stated) -> bool:
-    """False for a number that only references use."""
-    shortlist = [comparison.document.options[position] for position in comparison.candidates]
-    if stated.path[0] == "models":
-        return any(stated.path[1] in option.models_used for option in shortlist)
-    if stated.path[0] == "options":
-        position = int(stated.path[1])
-        is_a_candidate = not comparison.roles[position].reference
-        return is_a_candidate or comparison.name(position) in with_those_they_follow(comparison.document, shortlist)
-    return True
-
-
 def _distance(flip: Flip) -> float:
     return flip.distance
 
@@ -146,6 +122,8 @@ def flips_of(comparison: Comparison, stated: Stated) -> list[Flip]:
         step = _step_at(comparison, stated)
         low, high = step.count_limits(stated.path[-1]) if step else (stated.input.low, stated.input.highest)
         high = min(high, _most_measured(comparison, stated), _cap_on(comparison, stated))
+        if is_too_slow_for_more(comparison, stated):
+            high = stated.value
         return _whole_flips(comparison, stated, lambda count: count, low, high)
     (found,) = _searched_together(comparison, [stated])
     if found and _is_searched_on_a_sample(comparison, stated):
@@ -168,7 +146,7 @@ def _searched_together(comparison: Comparison, batch: list[Stated]) -> list[list
             if is_the_last or stated.input.unit == "count":
                 found[stated.path].append(Flip(stated, float(far), int(winners[first])))
             else:
-                finer.append(_Search(stated, near, np.linspace(near, far, _POINTS + 1)[1:]))
+                finer.append(_Search(stated, near, np.append(near + (far - near) * _STEPS[:-1], far)))
         searches = finer
     return list(found.values())
 
@@ -218,33 +196,40 @@ def _sides(stated: Stated) -> list[Any]:
         low, high = max(math.ceil(value / REACH), 1), min(value * REACH, described.highest)
         return [side for side in (np.arange(value - 1, low - 1, -1), np.arange(value + 1, high + 1)) if len(side)]
     if described.unit == "growth":
-        steps = np.linspace(0, 1, _POINTS + 1)[1:] ** 3  # finest near the value
+        steps = _STEPS**3  # finest near the value
         return [value + (end - value) * steps for end in (described.low, described.highest) if end != value]
     if described.unit == "share":
-        up = np.geomspace(value or 1e-7, 1, _POINTS + 1)[1:]
+        up = _by_equal_factors(value or 1e-7, 1)
         down = np.append(value * (1 - np.linspace(0, 1, _POINTS)[1:]) ** 2, 0)
         return [side for side, possible in ((down, value > 0), (up, value < 1)) if possible]
     ends = (max(value / REACH, described.low), min(value * REACH, described.highest))
-    return [np.geomspace(value, end, _POINTS + 1)[1:] for end in ends if value and end != value]
+    return [_by_equal_factors(value, end) for end in ends if value and end != value]
+
+
+def _by_equal_factors(start: float, end: float) -> Any:
+    return np.append(start * (end / start) ** _STEPS[:-1], end)
 
 
 def _best_at(comparison: Comparison, searches: list[_Search]) -> list[Any]:
     """For each search, the best option at each of its values. Each has its own stretch of one array of draws."""
     if not searches:
         return []
-    ends = np.cumsum([len(search.values) for search in searches])
+    ends = list(accumulate(len(search.values) for search in searches))
+    stretches = [slice(start, end) for start, end in pairwise([0, *ends])]
     tried: dict[Path, Any] = {}
-    for (stated, _, values), end in zip(searches, ends, strict=True):
-        tried.setdefault(stated.path, np.full(ends[-1], stated.value, values.dtype))[end - len(values) : end] = values
+    for (stated, _, values), stretch in zip(searches, stretches, strict=True):
+        if stated.path not in tried:
+            tried[stated.path] = np.full(ends[-1], stated.value, values.dtype)
+        tried[stated.path][stretch] = values
     varied = comparison.with_values(tried)
-    best = np.broadcast_to(varied.best, ends[-1])
+    best = np.full(ends[-1], varied.best)
     if searches[0].stated.path[0] == "start":  # any option's check may follow it
         steps = [step for option in varied.document.options for step in option.steps]
     else:
         steps = list(filter(None, (_step_at(varied, search.stated) for search in searches)))
     for step in steps:
         best = np.where(step.is_possible(), best, comparison.best)
-    return np.split(best, ends[:-1])
+    return [best[stretch] for stretch in stretches]
 
 
 def _step_at(comparison: Comparison, stated: Stated) -> Any:

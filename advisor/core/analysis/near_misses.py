@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from advisor.core.analysis.flips import bears_on_the_choice
+from advisor.core.analysis.bearing import bears_on_the_choice
 from advisor.core.document.counted_share import CountedShare
 from advisor.core.document.schema import Path
-from advisor.core.document.stated_numbers import Stated, stated_numbers, table_at
+from advisor.core.document.stated_numbers import Stated, table_at
 from advisor.core.pricing.comparison import Comparison
 
 NEAR = 0.2  # of a typed number
@@ -28,7 +28,7 @@ class NearMiss:
 
 def nearest_miss(comparison: Comparison) -> NearMiss | None:
     """All are priced at once, each in its own stretch of one array, so that it is quick enough for a keystroke."""
-    numbers = [stated for stated in stated_numbers(comparison.document) if _could_be_off(comparison, stated)]
+    numbers = [stated for stated in comparison.stated_numbers if _could_be_off(comparison, stated)]
     numbers = sorted(numbers, key=lambda stated: _is_beside_the_point(comparison, stated))[:MOST_TRIED]
     if not numbers:
         return None

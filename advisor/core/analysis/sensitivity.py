@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.analysis.flips import REACH, bears_on_the_choice
+from advisor.core.analysis.bearing import bears_on_the_choice
+from advisor.core.analysis.flips import REACH
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.schema import Path
-from advisor.core.document.stated_numbers import Stated, stated_numbers
+from advisor.core.document.stated_numbers import Stated
 from advisor.core.document.typed_numbers import Range
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
@@ -51,7 +52,7 @@ def lead(comparison: Comparison, best: int) -> Any:
 def swings(comparison: Comparison) -> list[Swing]:
     """Widest first. Settings that the team picks, such as caps and votes, are not measurements, and are left out."""
     found = []
-    for stated in stated_numbers(comparison.document):
+    for stated in comparison.stated_numbers:
         value, described = stated.value, stated.input
         is_setting = described.fixed or described.unit == "count" or (isinstance(value, Counts) and not value.stated)
         if is_setting or stated.path[0] == "start" or not bears_on_the_choice(comparison, stated):

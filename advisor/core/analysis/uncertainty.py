@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from advisor.core.analysis.flips import bears_on_the_choice
+from advisor.core.analysis.bearing import bears_on_the_choice
 from advisor.core.analysis.pilot_draws import DRAWS, pilot_values
 from advisor.core.document.calls import Replay
 from advisor.core.document.schema import Path
-from advisor.core.document.stated_numbers import Stated, stated_numbers
+from advisor.core.document.stated_numbers import Stated
 from advisor.core.document.typed_numbers import Range
 from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison, Priced
@@ -39,8 +39,9 @@ def _order(key: str) -> Any:
 
 def ranges(comparison: Comparison) -> list[Stated]:
     """Those that are drawn. One that follows another range takes that one's draws."""
-    numbers = stated_numbers(comparison.document)
-    return [stated for stated in numbers if isinstance(stated.value, Range) and stated.origin.is_stored]
+    return [
+        stated for stated in comparison.stated_numbers if isinstance(stated.value, Range) and stated.origin.is_stored
+    ]
 
 
 def has_ranges(comparison: Comparison) -> bool:
@@ -70,15 +71,15 @@ def drawn(comparison: Comparison) -> Comparison:
     return comparison.with_values(values) if values else comparison
 
 
-def _ends(draws: Any) -> Any:
-    return np.partition(draws, _ENDS)[..., _ENDS]
+def _ends(draws: Any) -> list[float]:
+    return np.sort(draws)[_ENDS].tolist()  # NumPy sorts faster than it partitions at two places
 
 
 def interval(values: Any) -> list[float] | None:
     """The 5th and 95th percentiles of the draws."""
     if np.isnan(values).any():
         return None
-    return _ends(values).tolist() if np.ndim(values) else [float(values)] * 2
+    return _ends(values) if np.ndim(values) else [float(values)] * 2
 
 
 def chance_best(draws: Comparison, position: int) -> float:
@@ -135,13 +136,14 @@ def saving_band(draws: Comparison, priced: Priced, horizon: float) -> dict[str, 
     if not _is_drawn(draws, priced):
         return None
     count = min(math.ceil(horizon), priced.flow.life_in_months + MONTHS_DRAWN_PAST_THE_LIFE)
-    months = np.unique(np.rint(np.linspace(0, count, BAND_POINTS)).astype(int))
-    ahead = priced.flow.ahead(count)[months[1:] - 1]
-    if ahead.shape[1] == 1:  # only the life or the discount is a range
-        return None
-    at_first = np.broadcast_to(-priced.money.build, (1, ahead.shape[1]))
-    low, high = _ends(np.concatenate([at_first, ahead])).T
-    return {"months": months.astype(float).tolist(), "low": low.tolist(), "high": high.tolist()}
+    months = sorted({round(count * point / (BAND_POINTS - 1)) for point in range(1, BAND_POINTS)} - {0})
+    ends = [interval(-priced.money.build)]
+    for ahead in priced.flow.ahead_after(months):
+        if len(ahead) == 1:  # only the life or the discount is a range
+            return None
+        ends.append(_ends(ahead))
+    low, high = np.array(ends).T
+    return {"months": [0.0, *map(float, months)], "low": low.tolist(), "high": high.tolist()}
 
 
 def payback_range(draws: Comparison, priced: Priced) -> list[float | None] | None:

@@ -2,11 +2,12 @@
 
 import math
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
+from advisor.core.cached import cached_property
 from advisor.core.display import number
 from advisor.core.document.typed_numbers import Z95
 from advisor.core.figure import Num

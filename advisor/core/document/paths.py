@@ -3,11 +3,12 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Literal, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
+
+from advisor.core.cached import cached_property
 
 MOST_TOOLS, LONGEST_NAME, OTHER = 200, 80, "other"
 NOT_KNOWN = 0  # in place of a path's number, for a run from a file that names no tool

@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache, partial
+from functools import lru_cache, partial
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
+from advisor.core.cached import cached_property
 from advisor.core.document.pilot_rows import LARGEST, MEASURES, STATED, Outcome, PilotRows, check_one_option
 
 Ending = Literal["right", "wrong", "handed"]

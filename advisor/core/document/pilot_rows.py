@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from advisor.core.cached import cached_property
 from advisor.core.document.typed_numbers import quoted
 
 MAX_ROWS, MAX_OPTIONS, MAX_TRIES = 200_000, 50, 1_000

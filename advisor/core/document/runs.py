@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from advisor.core.cached import cached_property
 from advisor.core.document.paths import NOT_KNOWN, Paths
 
 MAX_CALLS = 5_000_000

@@ -24,6 +24,7 @@ from advisor.core.document.steps import CheckingStep, FieldGroups, Sizes, Step
 from advisor.core.figure import Num, derived, named, raw, where
 
 MAX_ROUTES = 100
+_NEVER = 1e-7  # to raise a cap that fewer runs than this reach changes nothing
 KeepReasoning = Annotated[bool, Input("Reasoning stays in the transcript", "flag")]
 COUNTS_HELP = "One number, 'median 8, p95 20', or observed counts pasted in."
 
@@ -244,6 +245,12 @@ class Evaluator(Step):
         ]
         return Workflow(stages if len(later) > 1 else stages[:2], chances, capped_share=fails**self.max_rounds)
 
+    def count_limits(self, key: str) -> tuple[float, float]:
+        low, high = super().count_limits(key)
+        if key == "max_rounds" and 0 < self.pass_share < 1:
+            high = min(high, max(math.ceil(math.log(_NEVER, 1 - self.pass_share)), self.max_rounds))
+        return low, high
+
 
 @offered
 class Orchestrator(Step):
@@ -276,8 +283,8 @@ class Orchestrator(Step):
 
     def count_limits(self, key: str) -> tuple[float, float]:
         low, high = super().count_limits(key)
-        if key == "max_workers":  # a cap beyond the largest count changes nothing
-            high = min(high, max(self.workers.percentile(1 - 1e-7), self.max_workers))
+        if key == "max_workers":
+            high = min(high, max(self.workers.percentile(1 - _NEVER), self.max_workers))
         return low, high
 
 

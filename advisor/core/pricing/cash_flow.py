@@ -1,22 +1,23 @@
 """An option's months, beside the baseline's. Every figure over the life comes from here."""
 
 import math
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import cached_property
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from advisor.core.figure import Figure, Num, derived, larger, named, plain, raw, total
+from advisor.core.cached import cached_property
+from advisor.core.figure import Figure, Num, derived, highest, larger, lowest, named, plain, raw, total
 from advisor.core.pricing.fees import is_nothing
 from advisor.core.pricing.money import Money, saving
-from advisor.core.pricing.months import Horizon, Month, Stint
+from advisor.core.pricing.months import Horizon, Month, Stint, within_a_month
 from advisor.core.pricing.time_limit import stop_if_out_of_time
 
 PAYBACK_MONTHS = 120  # are looked through, and after them the last one repeats
 MOST_MONTHS_WORKED = 60  # that have a working each
 _MONTHS_AT_ONCE = 24  # since each is priced for 10,000 draws
+_NO_MONTHS = np.empty((0, 1))
 
 
 class Spent(NamedTuple):
@@ -34,17 +35,22 @@ class CashFlow:
     build_months: Num = 0
     rollout_months: Num = 0
     is_worked: bool = True  # whether its months have workings. A reference's would only bloat each record
-    _costs: list[Spent] = field(default_factory=list, init=False, repr=False, compare=False)
 
     def month(self, k: Any, part: str = "cost") -> Spent:
         """`part` is the cost, or of it the cash, the fees or the upkeep, or people's hours. Nothing is discounted."""
-        own = getattr(Month(Stint(self.horizon, self.money.way, self.build_months, self.rollout_months), k), part)
-        if self.baseline is None:
-            return Spent(own, own)
-        if np.min(k) <= self._months_of_handover:
-            leaving = Stint(self.horizon, self.baseline.way, self.build_months, self.rollout_months, is_outgoing=True)
-            own = own + getattr(Month(leaving, k), part)
-        return Spent(own, getattr(Month(Stint(self.horizon, self.baseline.way), k), part))
+        own = self._with_it(k, part)
+        return Spent(own, own if self.baseline is None else self._without_it(k, part))
+
+    def _with_it(self, k: Any, part: str) -> Num:
+        timing = (self.build_months, self.rollout_months)
+        own = getattr(Month(Stint(self.horizon, self.money.way, *timing), k), part)
+        if self.baseline is not None and lowest(k) <= self._months_of_handover:
+            own = own + getattr(Month(Stint(self.horizon, self.baseline.way, *timing, is_outgoing=True), k), part)
+        return own
+
+    def _without_it(self, k: Any, part: str) -> Num:
+        assert self.baseline
+        return getattr(Month(Stint(self.horizon, self.baseline.way), k), part)
 
     def series(self, part: str, count: int) -> Spent:
         """Of the first months, in bare numbers. Not for draws."""
@@ -63,8 +69,8 @@ class CashFlow:
     def _months_of_handover(self) -> int:
         """During which the baseline still costs something."""
         fees = self.baseline.way.fees if self.baseline else None
-        ends = np.maximum(raw(self.build_months) + raw(self.rollout_months), raw(fees.committed_months) if fees else 0)
-        return max(math.ceil(np.max(ends)), 0)
+        rolled_out = highest(raw(self.build_months) + raw(self.rollout_months))
+        return math.ceil(max(rolled_out, highest(raw(fees.committed_months)) if fees else 0, 0))
 
     @cached_property
     def _unsteady_months(self) -> float:
@@ -78,7 +84,7 @@ class CashFlow:
     @cached_property
     def life_in_months(self) -> int:
         """With one that it ends inside. In draws, the longest."""
-        return math.ceil(round(float(np.max(raw(self.horizon.life))), 9))
+        return math.ceil(round(float(highest(raw(self.horizon.life))), 9))
 
     @property
     def _steady(self) -> Spent:
@@ -86,25 +92,24 @@ class CashFlow:
 
     def costs(self, count: int) -> Spent:
         """Of the first months, in bare numbers: a row for each month, and a column for each draw."""
-        bare = self._bare
-        priced, wanted = sum(len(block.own) for block in bare._costs), min(count, self._unsteady_months)
-        while priced < wanted:
+        own = self._bare._first_months("own", count)
+        return Spent(own, own if self.baseline is None else self._bare._first_months("baseline", count))
+
+    def _first_months(self, side: str, count: int) -> Any:
+        """One side of `costs`. Each month is priced once."""
+        price = self._with_it if side == "own" else self._without_it
+        months, unsteady = self._priced.get(side, _NO_MONTHS), int(min(count, self._unsteady_months))
+        while len(months) < unsteady:
             stop_if_out_of_time()
-            months = np.arange(priced + 1, min(priced + _MONTHS_AT_ONCE, wanted) + 1, dtype=int)[:, None]
-            bare._costs.append(Spent(*np.broadcast_arrays(*bare.month(months), months)[:2]))
-            priced += len(months)
-        blocks = list(bare._costs)
-        if len(blocks) == 1 and count <= priced:  # as for nearly every value that a flip tries
-            return Spent(blocks[0].own[:count], blocks[0].baseline[:count])
-        if count > priced:
-            blocks.append(Spent(*np.broadcast_arrays(*bare._steady, np.empty((count - priced, 1)))[:2]))
-        draws = max((block.own.shape[1] for block in blocks), default=1)
-        return Spent(
-            *(
-                np.concatenate([np.broadcast_to(each, (len(each), draws)) for each in side])[:count]
-                for side in zip(*blocks, strict=True)
-            )
-        )
+            k = _column(len(months) + 1, min(len(months) + _MONTHS_AT_ONCE, unsteady))
+            months = self._priced[side] = _followed_by(months, price(k, "cost"), len(k))
+        if count <= len(months):
+            return months[:count]
+        return _followed_by(months, getattr(self._steady, side), count - len(months))
+
+    @cached_property
+    def _priced(self) -> dict[str, Any]:
+        return {}
 
     def worked_month(self, k: int) -> Spent:
         """A month's costs with their working, which is the same for every steady month."""
@@ -134,8 +139,12 @@ class CashFlow:
             return derived(self._bare.lifetime, "Lifetime cost", "money", note, *self._inputs)
         if self._is_traced:
             months = total(self.within_the_life(k, self.worked_month(k)) for k in range(1, count + 1))
+        elif not count:
+            months = 0
+        elif count <= lowest(self.horizon.life):  # then the baseline's months needn't be priced
+            months = _summed(self._first_months("own", count) * self.horizon.discount(_column(1, count)))
         else:
-            months = _summed(self.within_the_life(_column(1, count), self.costs(count))) if count else 0
+            months = _summed(self.within_the_life(_column(1, count), self.costs(count)))
         if count < self.life_in_months:
             months = months + self._months_after(count) * self.money.total
         return named(self.money.build + months, "Lifetime cost", "money")
@@ -148,7 +157,7 @@ class CashFlow:
     def within_the_life(self, k: Any, spent: Spent) -> Num:
         """A month that the life ends inside saves in proportion to how much of its live time is inside the life."""
         life, starts = raw(self.horizon.life), raw(self.build_months)
-        if np.all(np.max(k) <= life):
+        if highest(k) <= lowest(life):
             return spent.own * self.horizon.discount(k)
         inside, live = np.clip(life - (k - 1), 0, 1), np.clip(k - starts, 0, 1)
         live_inside = np.where(inside == 1, 1, np.maximum(inside - (1 - live), 0) / np.where(live > 0, live, 1))
@@ -209,6 +218,14 @@ class CashFlow:
         """At the end of each of the first months: the savings so far, less the build. Nothing is discounted."""
         return np.cumsum(self.savings(count), axis=0) - raw(self.money.build)
 
+    def ahead_after(self, months: list[int]) -> Iterator[Any]:
+        """The same after each of these months alone. Every steady month saves what the first of them does."""
+        priced = int(min(max(months), self._unsteady_months + 1))
+        saved = self.savings(priced)
+        so_far = _running_total(saved) - raw(self.money.build)
+        for k in months:
+            yield so_far[k - 1] if k <= priced else so_far[-1] + (k - priced) * saved[-1]
+
     def payback(self, rival: "CashFlow | None" = None) -> Any:
         """In months from today, or NaN for never. Against a rival, it is of the extra build."""
         outlay = raw(self.money.build) - (raw(rival.money.build) if rival else 0)
@@ -216,24 +233,22 @@ class CashFlow:
         last = int(min(unsteady + 1, max(PAYBACK_MONTHS, math.ceil(self.life_in_months / 12) * 12)))
         count = min(last, max(self.life_in_months, _MONTHS_AT_ONCE))
         while True:  # most draws have paid back long before the last month
-            saved, short = np.broadcast_arrays(self.savings(count, rival), outlay)
-            short = short - np.cumsum(saved, axis=0)  # at the end of each month
+            saved = self.savings(count, rival)
+            short = outlay - _running_total(saved)  # at the end of each month
             repaid = (saved > 0) & (short <= 0)
             if count == last or repaid.any(axis=0).all():
                 break
             count = min(last, 2 * count)
-        # Until one is found, the last month goes on repeating.
-        row = np.where(repaid.any(axis=0), repaid.argmax(axis=0), count - 1)
-        saved_then, short_then = (np.take_along_axis(each, row[None], 0)[0] for each in (saved, short))
-        live = np.clip(row + 1 - raw(self.build_months), 0, 1)
+        repaid[-1] = True  # until one is found, the last month goes on repeating
+        row = repaid.argmax(axis=0)
+        saved_then, short_then = _in_rows(saved, row), _in_rows(short, row)
+        live = within_a_month(row + 1 - raw(self.build_months))
         to_go = np.maximum(short_then / np.where(saved_then > 0, saved_then, np.nan), -1)
         months = row + 1 + to_go * np.where((short_then <= 0) & (live > 0), live, 1)
         life = raw(self.horizon.life)
-        ends = np.broadcast_to(np.ceil(life).astype(int), np.broadcast_shapes(np.shape(life), row.shape))
-        at_the_end = np.take_along_axis(
-            np.broadcast_to(short, (count, len(ends))), np.minimum(ends, count)[None] - 1, 0
-        )[0]
-        is_behind_again = at_the_end - np.maximum(ends - count, 0) * saved[-1] > 1e-9 * np.abs(outlay)
+        ends = np.ceil(life).astype(int)
+        at_the_end = _in_rows(short, np.minimum(ends, count) - 1) - np.maximum(ends - count, 0) * saved[-1]
+        is_behind_again = at_the_end > 1e-9 * abs(outlay)
         return _one_or_all(np.where((months <= life) & is_behind_again, np.nan, months))
 
     def worked_payback(self, label: str, rival: "CashFlow | None" = None) -> Num:
@@ -263,8 +278,29 @@ def _column(first: int, last: int) -> Any:
     return np.arange(first, last + 1)[:, None]
 
 
+def _followed_by(months: Any, more: Any, count: int) -> Any:
+    """`more` fills that many rows. Either may be the same in every draw."""
+    joined = np.empty((len(months) + count, max([months.shape[1], *getattr(more, "shape", ())[-1:]])))
+    joined[: len(months)], joined[len(months) :] = months, more
+    return joined
+
+
 def _summed(months: Any) -> Any:
     return _one_or_all(months.sum(axis=0))
+
+
+def _running_total(months: Any) -> Any:
+    if months.shape[1] == 1:
+        return np.cumsum(months, axis=0)
+    totals = months.copy()
+    for k in range(1, len(totals)):  # on thousands of draws, several times as quick as cumsum
+        totals[k] += totals[k - 1]
+    return totals
+
+
+def _in_rows(months: Any, rows: Any) -> Any:
+    """Each draw's value in its own month. Either may be the same in every draw."""
+    return months[rows, np.arange(months.shape[1])] if np.ndim(rows) else months[rows]
 
 
 def _one_or_all(draws: Any) -> Any:

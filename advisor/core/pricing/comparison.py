@@ -3,28 +3,31 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, reduce
+from functools import reduce
 from operator import or_
 from typing import Any
 
 import numpy as np
 
+from advisor.core.cached import cached_property
 from advisor.core.document.board import Row
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import TODAY, Document, Option, Path, Task
 from advisor.core.document.shortlist import Role, roles_of
+from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.document.steps import OF_A_ROW, SIZE_KEYS
-from advisor.core.figure import Num, raw
+from advisor.core.figure import Num, highest, raw
 from advisor.core.pricing.cash_flow import CashFlow
 from advisor.core.pricing.money import TIE, Money, ending_of, option_costs, without_a_system
 from advisor.core.pricing.months import Horizon
-from advisor.core.pricing.run import Run, price_run, rates_of
+from advisor.core.pricing.run import Run, awaits_acceptance, price_run, rates_of
 from advisor.core.pricing.ties import Cost, best_among
 from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.resolving.resolve import with_values
 
 BY_HAND = -1  # today's place among the options' positions
-_CHANGES_EVERY_RUN = {*SIZE_KEYS, "dollar_rate", "wait_limit_seconds", "exchanges"}
+_CHANGES_EVERY_BILL = {*SIZE_KEYS, "dollar_rate", "exchanges"}
+_CHANGES_EVERY_RUN = {*_CHANGES_EVERY_BILL, "wait_limit_seconds"}
 _OF_A_RUN = ("steps", "run_cost", "measured")  # an option's keys
 
 
@@ -107,6 +110,10 @@ class Comparison:
         return TODAY if position == BY_HAND else self.document.options[position].name
 
     @cached_property
+    def stated_numbers(self) -> list[Stated]:
+        return list(stated_numbers(self.document))
+
+    @cached_property
     def candidates(self) -> list[int]:
         """The team's shortlist: every option but the references."""
         return [position for position, role in enumerate(self.roles) if not role.reference]
@@ -146,7 +153,7 @@ class Comparison:
         for position in [position for position in competing if position not in field]:
             if position == self.baseline:  # confirmed or not, nothing may win without beating what runs today
                 field[position] = allowed(position)
-            elif np.any(needs_stand_ins):
+            elif highest(needs_stand_ins):
                 field[position] = allowed(position) & needs_stand_ins
         return dict(sorted(field.items()))
 
@@ -162,11 +169,11 @@ class Comparison:
 
     def best_of(self, positions: Iterable[int], despite: str = "", with_margin: bool = True) -> Any:
         """The best of today and the field that these options make. `despite` names an exclusion to overlook."""
-        field = self.field_among(positions, despite)
+        field = {at: is_in for at, is_in in self.field_among(positions, despite).items() if highest(is_in)}
         costs = [self.cost(BY_HAND), *(self.cost(position, is_in) for position, is_in in field.items())]
         margin = raw(self.document.task.tie_margin) if with_margin else 0
-        best = np.array([BY_HAND, *field])[best_among(costs, margin)]
-        return best if np.ndim(best) else int(best)
+        positions, index = [BY_HAND, *field], best_among(costs, margin)
+        return np.array(positions)[index] if np.ndim(index) else positions[index]
 
     def with_values(self, values: Mapping[Path, Any]) -> "Comparison":
         """The comparison at other values, each a number or an array of draws. Only what they touch is repriced."""
@@ -176,27 +183,26 @@ class Comparison:
         rates = rates_of(document) if changes_prices else self.rates
         edited, reruns = {int(path[1]) for path in changed if path[0] == "options"}, self._rerun_by(changed)
         changes_the_board = any(path[0] == "board" for path in changed)
-        changes_options_alone = not changes_prices and not task_keys & _CHANGES_EVERY_RUN
+        keeps_bills = not changes_prices and not task_keys & _CHANGES_EVERY_BILL
         moves_the_backdrop = bool(task_keys) or changes_the_board or self.baseline in edited | reruns
         touched = set(range(len(self.options))) if moves_the_backdrop else edited | reruns
 
-        @cache
         def run_of(position: int) -> Run:
             run = self.options[position].run
             if position not in reruns:
                 return run
-            return price_run(document, document.options[position], rates, run if changes_options_alone else None)
+            return price_run(document, document.options[position], rates, run if keeps_bills else None)
 
-        backdrop = self.backdrop
+        backdrop, run_today = self.backdrop, None if self.baseline == BY_HAND else run_of(self.baseline)
         if moves_the_backdrop:
-            running = None if self.baseline == BY_HAND else (document.options[self.baseline], run_of(self.baseline))
-            backdrop = Backdrop.of(document, running)
+            backdrop = Backdrop.of(document, (document.options[self.baseline], run_today) if run_today else None)
 
         def repriced(position: int) -> Priced:
             if position not in touched:
                 return self.options[position]
             stop_if_out_of_time()
-            return backdrop.priced(document.options[position], run_of(position))
+            run = run_today if run_today and position == self.baseline else run_of(position)
+            return backdrop.priced(document.options[position], run)
 
         options = _PricedOnDemand(len(self.options), repriced)
         return Comparison(document, rates, backdrop, options, self._contenders_after(touched), self.roles)
@@ -216,7 +222,8 @@ class Comparison:
 
     def _contenders_after(self, touched: set[int]) -> list[int]:
         """Of the options that keep their figures, only the cheapest and those close to it can still win."""
-        kept = {position for position in touched if self.roles[position].may_compete}
+        competing = (position for position in touched if self.roles[position].may_compete)
+        kept = {at for at in competing if not awaits_acceptance(self.document, self.document.options[at])}
         if len(touched) < len(self.options):
             reach = 1 + self.document.task.tie_margin + 4 * TIE
             lowest = {True: math.inf, False: math.inf}  # of the confirmed, and of those that could stand in
@@ -238,12 +245,14 @@ class _PricedOnDemand(Sequence[Priced]):
     """A search for a flip tries hundreds of values and never looks at the references, so each option waits its turn."""
 
     def __init__(self, count: int, price: Callable[[int], Priced]) -> None:
-        self._positions, self._price = range(count), cache(price)
+        self._positions, self._price, self._priced = range(count), price, dict[int, Priced]()
 
     def __len__(self) -> int:
         return len(self._positions)
 
     def __getitem__(self, index: Any) -> Any:
         if isinstance(index, slice):
-            return [self._price(position) for position in self._positions[index]]
-        return self._price(self._positions[index])
+            return [self[position] for position in self._positions[index]]
+        if (position := self._positions[index]) not in self._priced:
+            self._priced[position] = self._price(position)
+        return self._priced[position]

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from advisor.core.figure import raw
+from advisor.core.figure import lowest, raw
 from advisor.core.pricing.meter import Bill
 from advisor.core.pricing.meter.bill import SLACK
 from advisor.core.pricing.percentiles import Table, mean_and_variance, percentile, percentile_bounds, percentile_index
@@ -34,12 +34,17 @@ def wait_table(bill: Bill, thinned: bool = False) -> Table:
     chances = bill.chances()
     outcomes = np.arange(len(chances))
     if thinned and len(outcomes) > len(_LEVELS) and chances.shape[1] == 1:
-        rough = np.concatenate([bill.waits(part)[:, 0] for part in np.array_split(outcomes, len(outcomes) // 500 + 1)])
-        order = np.argsort(rough, kind="stable")
+        order = outcomes if bill.waits_rise else _shortest_first(bill, outcomes)
         reached = np.cumsum(chances[order, 0])
         kept = np.unique(np.minimum(np.searchsorted(reached, _LEVELS - SLACK), len(order) - 1))
         outcomes, chances = order[kept], np.diff(reached[kept], prepend=0).reshape(-1, 1)
     return with_share(bill.waits(outcomes), chances, raw(bill.terms.share))
+
+
+def _shortest_first(bill: Bill, outcomes: Any) -> Any:
+    """In the first draw."""
+    parts = np.array_split(outcomes, len(outcomes) // 500 + 1)
+    return np.argsort(np.concatenate([bill.waits(part)[:, 0] for part in parts]), kind="stable")
 
 
 def p95_wait_exceeds(bills: Sequence[Bill], limit: Any) -> Any:
@@ -72,7 +77,7 @@ def _p95_wait_exceeds_once(bills: Sequence[Bill], limit: Any) -> Any:
             table = (waits[:, 0], chances[:, 0])
             _WAITS[bill] = table, mean_and_variance(table)
     low, high = percentile_bounds([_WAITS[bill][1] for bill in bills], 0.95 - SLACK)
-    if np.all((limit >= high) | (limit + 2 * SLACK < low)):
+    if lowest((limit >= high) | (limit + 2 * SLACK < low)):  # in every draw
         return limit < low - SLACK
     return percentile([_WAITS[bill][0] for bill in bills], 0.95) > limit + SLACK
 

@@ -4,13 +4,13 @@
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from advisor.core.cached import cached_property
 from advisor.core.document.schema import Task
-from advisor.core.figure import Figure, Num, derived, larger, named, plain, raw, total
+from advisor.core.figure import Figure, Num, derived, highest, larger, named, plain, raw, total
 from advisor.core.pricing.fees import is_nothing
 from advisor.core.pricing.money import Way
 
@@ -37,7 +37,7 @@ class Horizon:
 
     @cached_property
     def grows(self) -> bool:
-        return bool(np.any(raw(self.growth) != 1))
+        return bool(highest(raw(self.growth) != 1))
 
     def grown_by(self, k: Any) -> Num:
         """A month's volume, over today's."""
@@ -85,8 +85,8 @@ class Month:
         starts, rollout = raw(self.stint.starts), raw(self.stint.rollout)
         if self.stint.is_outgoing:
             note = "The part of the month before the rollout ends."
-            return self._share(_within_a_month(starts + rollout - (self.k - 1)), "old way", note, self.stint.rollout)
-        return self._share(_within_a_month(self.k - starts), "live", "The part of the month after the build.")
+            return self._share(within_a_month(starts + rollout - (self.k - 1)), "old way", note, self.stint.rollout)
+        return self._share(within_a_month(self.k - starts), "live", "The part of the month after the build.")
 
     @cached_property
     def growth(self) -> Num:
@@ -96,7 +96,7 @@ class Month:
     def tasks(self) -> Num:
         starts, rollout = raw(self.stint.starts), raw(self.stint.rollout)
         if is_nothing(rollout):
-            taken = _within_a_month(self.k - starts)
+            taken = within_a_month(self.k - starts)
         else:
             taken = _taken_by(self.k - starts, rollout) - _taken_by(self.k - 1 - starts, rollout)
             taken = np.where(self.k - 1 >= starts + rollout, 1, taken)[()]
@@ -114,7 +114,7 @@ class Month:
             return self.tasks * self.way.run_cost
         cost, parts, left = self.way.run_cost, [], 1
         for change in self.way.later:
-            after = _within_a_month(self.k - change.months_away)
+            after = within_a_month(self.k - change.months_away)
             parts.append(cost * (left - after))
             cost, left = change.cost, after
         return self.tasks * total([*parts, cost * left])
@@ -126,7 +126,7 @@ class Month:
         committed = self.way.fees.committed_months
         if not self.stint.is_outgoing or is_nothing(committed):
             return self.part
-        still_bound = _within_a_month(raw(committed) - (self.k - 1))
+        still_bound = within_a_month(raw(committed) - (self.k - 1))
         return larger(self.part, self._share(still_bound, "under contract", "The part before it ends.", committed))
 
     @cached_property
@@ -164,7 +164,7 @@ class Month:
         return total([self.model, self.tasks * self.way.other_costs, self.upkeep, self.fees])
 
 
-def _within_a_month(time: Any) -> Any:
+def within_a_month(time: Any) -> Any:
     return np.minimum(np.maximum(time, 0), 1)
 
 

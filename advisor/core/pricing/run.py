@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
 from typing import Any
 
 import numpy as np
 
+from advisor.core.cached import cached_property
 from advisor.core.document.calls import Check, Plan
 from advisor.core.document.measured import checked_step, cost_basis, measured_check, measured_cost
 from advisor.core.document.prices import Model, Rates
@@ -211,6 +212,12 @@ def is_paid_for_today(document: Document, option: Option) -> bool:
     """Making what runs today cheaper needs nobody to accept its bill again."""
     base = document.changed_by_the_lever_of(option)
     return option.running or (base is not None and is_paid_for_today(document, base))
+
+
+def awaits_acceptance(document: Document, option: Option) -> bool:
+    """Whether it is excluded for its open bill, whatever its numbers are."""
+    is_accepted = document.answers.get(COST_QUESTION) == "yes" or option.ceiling_accepted_by
+    return any(step.ends_itself for step in option.steps) and not (is_accepted or is_paid_for_today(document, option))
 
 
 def _exclusions(document: Document, option: Option, steps: list[PricedStep], cost: Num) -> dict[str, Any]:

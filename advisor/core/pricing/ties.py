@@ -23,13 +23,16 @@ def best_among(costs: Sequence[Cost], margin: float = 0) -> Any:
     An option is close when it costs more than the lowest by no more than `margin` times the lowest, and by no more
     than the build that it avoids. Of the close ones and the lowest, the smallest build is best, and then the cheaper.
     """
-    draws = max(getattr(part, "shape", ()) for cost in costs for part in cost)
+    draws = max([getattr(part, "shape", ()) for cost in costs for part in cost])
     lifetimes, builds = np.empty((2, len(costs), *draws))
     for row, (lifetime, build, allowed) in enumerate(costs):
         lifetimes[row], builds[row] = where(allowed, lifetime, np.inf), build
 
     lowest = lifetimes.min(axis=0)
     rounding = lowest * TIE
+    within_reach = lifetimes - lowest <= margin * lowest + rounding
+    if np.count_nonzero(within_reach) == lowest.size and not np.isnan(lowest).any():  # no call is close
+        return within_reach.argmax(axis=0)
     build_of_lowest = _least(builds, among=lifetimes <= lowest + rounding)
     close = lifetimes - lowest <= np.minimum(margin * lowest, build_of_lowest - builds) + rounding
     simplest = close & (builds <= _least(builds, among=close))

@@ -374,6 +374,7 @@ class Rule:
     needs_guesses: bool = False
     is_a_default: bool = False  # of the method itself, so it holds in a file as on a page
     needs_a_board: bool = False
+    reads_the_shortlist: bool = False  # and not only its own option, and one that it is like or is based on
 
 
 _KIND_SIZES = tuple(USUAL_KIND.sizes)
@@ -427,10 +428,21 @@ RULES = (
         _error_share,
         ("error_cost", "error_share_by_hand", "flaw_share", "measured", "share", "max_turns", "max_spend"),
         needs_guesses=True,
+        reads_the_shortlist=True,
     ),
-    *(Rule(Option, key, _as_a_candidate_of_our_own, needs_guesses=True) for key in _OF_PEOPLES_WORK),
-    Rule(Option, "review_catch_share", _review_catch_share, ("error_share_by_hand", "flaw_share"), needs_guesses=True),
+    *(
+        Rule(Option, key, _as_a_candidate_of_our_own, needs_guesses=True, reads_the_shortlist=True)
+        for key in _OF_PEOPLES_WORK
+    ),
+    Rule(
+        Option,
+        "review_catch_share",
+        _review_catch_share,
+        ("error_share_by_hand", "flaw_share"),
+        needs_guesses=True,
+        reads_the_shortlist=True,
+    ),
     Rule(Option, "build_months", _build_months, ("build_hours",), is_a_default=True),
-    Rule(Option, "rollout_months", _rollout_months, is_a_default=True),
+    Rule(Option, "rollout_months", _rollout_months, is_a_default=True, reads_the_shortlist=True),
     Rule(Option, "run_cost", _run_cost, (EVERYTHING,)),
 )

@@ -1,11 +1,11 @@
 """What a rule is given to work with: the input that it is asked about, and the review around that."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from advisor.core.cached import cached_property
 from advisor.core.document.kinds import KINDS, Kind
 from advisor.core.document.measured import error_share
 from advisor.core.document.origins import STARTING, Origin, Resolved

@@ -6,7 +6,7 @@ An input's own value is the first of these that there is: what the document stat
 
 import copy
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import chain
@@ -54,8 +54,24 @@ def with_values(document: Document, values: Mapping[Path, Any]) -> tuple[Documen
             document = with_value(document, path[:-1], table.holding(str(path[-1]), value))
         else:
             document = with_value(document, path, value)
-    document, followed = _resolved(document, frozenset(str(path[-1]) for path in values))
+    keys = frozenset(str(path[-1]) for path in values)
+    if document.board or any(path[0] != "options" for path in values):
+        document, followed = _resolved(document, keys)
+    else:
+        document, followed = _resolved_after_options_alone(document, keys, {int(path[1]) for path in values})
     return document, {*values, *followed}
+
+
+def _resolved_after_options_alone(
+    document: Document, keys: frozenset[str], edited: set[int]
+) -> tuple[Document, set[Path]]:
+    """Most flips try one option's number. Only a rule that reads the shortlist carries that to an unrelated option."""
+    related = edited | {at for at, option in enumerate(document.options) if option.like or option.based_on}
+    reaches_all = any(rule.reads_the_shortlist for rule in _rules_for(Option, False, keys))
+    steps = [("options", at, "steps", step) for at in edited for step in range(len(document.options[at].steps))]
+    options = list(_options_in_order(document, None if reaches_all else related))
+    unrelated = {path for path in options if path[1] not in related}
+    return _resolved(document, keys, paths=[*steps, *options], unrelated=unrelated)
 
 
 def as_typed(document: Document, path: Path) -> Document:
@@ -140,6 +156,7 @@ def _resolved(
     changed_keys: frozenset[str] | None,
     is_left_to_us: IsLeftToUs | None = None,
     paths: Iterable[Path] | None = None,
+    unrelated: Container[Path] = (),
 ) -> tuple[Document, set[Path]]:
     """With `changed_keys`, only what follows inputs of those names is resolved. Gives the paths that changed, too."""
     review, changed = Review(document), set[Path]()
@@ -147,11 +164,16 @@ def _resolved(
     for path in () if document.is_fixed else paths:
         table = before = table_at(review.document, path)
         rules = _rules_for(table.__class__, bool(document.board), changed_keys)
-        steps, position = (document.options[int(path[1])].steps, int(path[3])) if rules and len(path) == 4 else ([], 0)
+        if path in unrelated:
+            rules = tuple(rule for rule in rules if rule.reads_the_shortlist and rule.key in table.left_to_us)
+        if not rules:
+            continue
+        steps, position = (document.options[int(path[1])].steps, int(path[3])) if len(path) == 4 else ([], 0)
+        reads_more = _has_other_sources(table)
         for rule in rules:
             if is_left_to_us:
                 table = _opened(Place(review, table, rule.key, steps, position), rule, is_left_to_us)
-            if _may_follow(table, rule.key):
+            if reads_more or rule.key in table.left_to_us:
                 resolved = _resolved_input(Place(review, table, rule.key, steps, position), rule)
                 if resolved is not table:
                     table = resolved
@@ -173,8 +195,9 @@ def _opened(place: Place, rule: Rule, is_left_to_us: IsLeftToUs) -> InputTable:
     return table
 
 
-def _may_follow(table: InputTable, key: str) -> bool:
-    if key in table.left_to_us or has_logged_failures(table):
+def _has_other_sources(table: InputTable) -> bool:
+    """Than our guesses: a log, a pilot, another option, the track record or a pipeline's steps."""
+    if has_logged_failures(table):
         return True
     if not isinstance(table, Option):
         return False
@@ -239,15 +262,15 @@ def _before_the_options(document: Document) -> Iterator[Path]:
         yield from (("options", index, "steps", position) for position in range(len(option.steps)))
 
 
-def _options_in_order(document: Document) -> Iterator[Path]:
-    positions = {id(option): index for index, option in enumerate(document.options)}
+def _options_in_order(document: Document, only: Container[int] | None = None) -> Iterator[Path]:
+    positions = {id(option): at for at, option in enumerate(document.options) if only is None or at in only}
+    pipeline = leading_pipeline(document) if document.board else None
 
-    def after_those_it_reads(option: Option | None) -> Iterator[Path]:
-        if option is not None and (index := positions.pop(id(option), None)) is not None:
-            yield from after_those_it_reads(document.lender_of(option))
-            yield from after_those_it_reads(document.base_of(option))
-            yield from after_those_it_reads(leading_pipeline(document) if document.board else None)
+    def after_those_it_reads(option: Option) -> Iterator[Path]:
+        if (index := positions.pop(id(option), None)) is not None:
+            for other in filter(None, (document.lender_of(option), document.base_of(option), pipeline)):
+                yield from after_those_it_reads(other)
             yield ("options", index)
 
-    for option in document.options:
-        yield from after_those_it_reads(option)
+    for index in list(positions.values()):
+        yield from after_those_it_reads(document.options[index])

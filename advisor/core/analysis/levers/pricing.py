@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from advisor.core.analysis.adjustable_step import AdjustableStep
+from advisor.core.cached import cached_property
 from advisor.core.document.prices import NOT_LISTED, Model, Rates
 from advisor.core.document.schema import Document, Option, Path, Sources
 from advisor.core.document.stated_numbers import with_value

@@ -1,10 +1,10 @@
 """Where a saved decision would stand if one model's price rose, or the model were retired."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 
 from advisor.core.analysis.recheck.standing import Standing
 from advisor.core.analysis.repricing import taken_over
+from advisor.core.cached import cached_property
 from advisor.core.document.schema import Path
 from advisor.core.pricing.comparison import Comparison, Priced
 from advisor.core.pricing.run import Run

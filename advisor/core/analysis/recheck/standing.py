@@ -3,12 +3,12 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 from advisor.core.analysis.actuals import Measured, measured_at
 from advisor.core.analysis.course import Course
 from advisor.core.analysis.repricing import Values, repriced, taken_over, time_gone_by, volume_in
+from advisor.core.cached import cached_property
 from advisor.core.document.runs import Runs
 from advisor.core.document.schema import Document
 from advisor.core.pricing.comparison import BY_HAND, Comparison

@@ -53,6 +53,7 @@ class Bill(ABC):
     capped_share: Num  # None when the step has nothing to cap
     overflows: Any
     bounded: bool
+    waits_rise = False  # whether each outcome waits at least as long as the one before
 
     @abstractmethod
     def chances(self) -> Any:

@@ -14,7 +14,7 @@ import numpy as np
 from advisor.core.document.calls import Loop, OpenLoop
 from advisor.core.document.counts import MOST, Counts
 from advisor.core.document.prices import Rates, Tariff
-from advisor.core.figure import Num, derived, named, plain, raw, total, where
+from advisor.core.figure import Num, derived, lowest, named, plain, raw, total, where
 from advisor.core.pricing.meter.bill import RARE, SLACK, Bill, Cache, Terms, Usage, rows
 
 
@@ -215,7 +215,7 @@ def _turns_that_fit(loop: Loop, window: Any) -> Any:
 def last_turn(loop: Loop, rates: Rates, terms: Terms, max_turns: Num, max_spend: Num) -> Any:
     """The last turn that the caps and the context window let a run start. The first always runs."""
     last: Any = MOST if max_turns is None else np.asarray(raw(max_turns)).astype(int)
-    if np.any(np.isfinite(raw(rates.window))):
+    if lowest(raw(rates.window)) < math.inf:
         last = np.minimum(last, np.maximum(_turns_that_fit(plain(loop), raw(rates.window)), 1))
     if max_spend is None:
         return last
@@ -233,6 +233,8 @@ def last_turn(loop: Loop, rates: Rates, terms: Terms, max_turns: Num, max_spend:
 
 
 class OpenLoopBill(Bill):
+    waits_rise = True
+
     def __init__(self, plan: OpenLoop, rates: Rates, terms: Terms) -> None:
         self.plan, self.rates, self.terms = plan, rates, terms
         loop = plan.loop

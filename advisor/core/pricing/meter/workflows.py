@@ -1,5 +1,6 @@
 """Stages of calls, priced call by call."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
@@ -9,7 +10,7 @@ import numpy as np
 
 from advisor.core.document.calls import Call, Loop, Stage, Workflow
 from advisor.core.document.prices import Rates
-from advisor.core.figure import Num, derived, larger, named, plain, raw, total, where
+from advisor.core.figure import Num, derived, larger, lowest, named, plain, raw, total, where
 from advisor.core.pricing.meter.bill import RARE, Bill, Cache, Terms, Usage, rows
 from advisor.core.pricing.meter.loops import Turns, loop_cost, loop_usage
 
@@ -56,7 +57,7 @@ class WorkflowBill(Bill):
             costs.append(times * self._mean_cost(stage))
             sums.append(passes * timing.summed)
             waits.append((1 if self._shares_a_wait(stage) else passes) * timing.wait)
-            if np.any(np.isfinite(raw(rates[stage.work.model].window))):
+            if lowest(raw(rates[stage.work.model].window)) < math.inf:
                 self.overflows = self.overflows | self._overflows(stage)
         self.cost = total([*costs, self.tools_once * terms.tool_cost])
         self.wait = total([*waits, self.tools_once * terms.tool_seconds])
@@ -140,7 +141,10 @@ class WorkflowBill(Bill):
     def chances(self) -> Any:
         if self.plan.workers is not None:
             return rows(self.plan.chances)
-        return np.stack(np.broadcast_arrays(*(np.atleast_1d(raw(chance)) for chance in self.plan.chances)))
+        chances = [raw(chance) for chance in self.plan.chances]
+        if not any(isinstance(chance, np.ndarray) for chance in chances):
+            return rows(chances)
+        return np.stack(np.broadcast_arrays(*map(np.atleast_1d, chances)))
 
     def _passes(self, stage: Stage, outcomes: Any) -> Any:
         return np.ones_like(outcomes) if stage.each is None else stage.each[outcomes]
