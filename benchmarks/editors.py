@@ -1,17 +1,20 @@
 """Twenty editors, each on a decision of their own and making an edit every two seconds, against one editor.
 
-As the page does, each then asks for the draws and flips, and then the ladder, until they come or the next edit is due.
+As the page does, each then asks for the draws and flips, until they come or the next edit is due. With --ladders,
+every editor has unfolded the ladder, and asks for that too.
 """
 
 import random
 import statistics
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 from benchmarks.common import Editor, p95, report, server, set_up_django, usual_decision
 
 EDITS, PAUSE = 30, 2
-FOLLOW_UP_DELAY, RETRY_DELAY = 0.35, 0.4
+FOLLOW_UP_DELAY, RETRY_DELAY = 0.1, 0.4
+WITH_LADDERS = "--ladders" in sys.argv
 
 
 def comes_in_time(editor: Editor, part: str, due: float) -> bool:
@@ -31,7 +34,7 @@ def edit_for_a_while(editor: Editor, seed: int) -> list[tuple[float, bool, bool]
         milliseconds = (time.perf_counter() - sent) * 1000
         time.sleep(FOLLOW_UP_DELAY)
         has_draws = comes_in_time(editor, "draws", due)
-        taken.append((milliseconds, has_draws, has_draws and comes_in_time(editor, "ladder", due)))
+        taken.append((milliseconds, has_draws, has_draws and WITH_LADDERS and comes_in_time(editor, "ladder", due)))
     return taken
 
 
@@ -47,5 +50,6 @@ if __name__ == "__main__":
     together, followed = p95([edit[0] for edit in edits]), statistics.fmean(edit[1] for edit in edits)
     print(f"No error. An edit's p95: {alone:.0f} ms alone, {together:.0f} ms among 20.")
     print(f"The draws and flips of {followed:.0%} of their edits came before the next edit.")
-    print(f"So did the ladder of {statistics.fmean(edit[2] for edit in edits):.0%}.")
+    if WITH_LADDERS:
+        print(f"So did the ladder of {statistics.fmean(edit[2] for edit in edits):.0%}.")
     report("20 editors against one", together / alone, 3, "×")

@@ -3,6 +3,9 @@ import os
 import pytest
 from django.test import Client
 
+from advisor.drafts.resolved import recent_documents
+from advisor.views.results import recent_assessments
+
 pytest_plugins = ["tests.fixtures.installations", "tests.fixtures.reviews", "tests.fixtures.trials"]
 
 PASSWORD = "three green kettles"
@@ -18,6 +21,13 @@ def pytest_collection_modifyitems(items):
     for test in items:
         if DATABASE_FIXTURES.intersection(test.fixturenames) or test.get_closest_marker("django_db"):
             test.add_marker("database")
+
+
+@pytest.fixture(autouse=True)
+def _nothing_kept_from_another_test():
+    """That one may have had other prices, limits or stored logs."""
+    recent_documents.forget()
+    recent_assessments.forget()
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import atexit
 import gc
 import os
 import shutil
+import sys
 import tempfile
 
 for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
@@ -11,6 +12,9 @@ for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
 os.environ["ADVISOR_DATA"] = tempfile.mkdtemp(prefix="advisor-tests-")
 atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA"], ignore_errors=True)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill the cores, and NumPy's idle threads spin
+# Some machines keep no bytecode. Each command that a test starts would then spend most of its time compiling.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
 gc.set_threshold(50_000)  # by default, much of a long run goes on searching a large heap for cycles
 
 from advisor.settings import *  # noqa: E402, F403

@@ -15,7 +15,7 @@ from advisor.core.document.prices import Listing
 from advisor.core.document.schema import Document, Sources
 from advisor.drafts.draft import Draft, without_keys
 from advisor.drafts.opening import frozen
-from advisor.drafts.resolved import find_stored_numbers_with, parse_with
+from advisor.drafts.resolved import find_stored_numbers_with, parse_draft
 from advisor.models.actors import identity, is_an_account
 from advisor.models.stored_numbers import (
     stored_or_awaited_pilot,
@@ -26,17 +26,10 @@ from advisor.models.stored_numbers import (
 )
 from advisor.models.write_lock import write_lock
 
-find_stored_numbers_with(stored_or_awaited_runs, stored_or_awaited_pilot)
-
-
-def check_draft(draft: Draft) -> Document:
-    """Validate a draft, letting a step wait for its log. Never price the result."""
-    return parse_with(draft, Sources(catalogue.listing, stored_or_awaited_runs, pilot=stored_or_awaited_pilot))
-
-
-def parse_draft(draft: Draft) -> Document:
-    """Raises DocumentError while a log is missing, or when a model has left the catalogue."""
-    return parse_with(draft, Sources(catalogue.listing, stored_runs, pilot=stored_pilot))
+find_stored_numbers_with(
+    to_price=Sources(catalogue.listing, stored_runs, pilot=stored_pilot),
+    to_edit=Sources(catalogue.listing, stored_or_awaited_runs, pilot=stored_or_awaited_pilot),
+)
 
 
 def _all_that_is_priced(listing: Listing) -> object:

@@ -6,7 +6,8 @@ from django.db import models
 from django.urls import reverse
 
 from advisor.core.document.schema import DocumentError
-from advisor.models.decisions import Decision, parse_draft
+from advisor.drafts.resolved import parse_draft
+from advisor.models.decisions import Decision
 from advisor.trials.cases import NO_CASES_YET, Case
 from advisor.trials.journal import Call, History, Run
 from advisor.trials.plan import TrialPlan, outline

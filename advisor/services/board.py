@@ -8,9 +8,9 @@ from advisor.core.document.schema import Option
 from advisor.drafts import board, pipelines, shortlist
 from advisor.drafts.draft import Draft, require_table
 from advisor.drafts.pasted_rows import read_rows
+from advisor.drafts.resolved import check_draft
 from advisor.drafts.step_alone import step_alone
 from advisor.models import Decision
-from advisor.models.decisions import check_draft
 from advisor.services.editing import ready_to_edit
 from advisor.services.restructuring import change, change_table
 

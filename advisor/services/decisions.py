@@ -16,8 +16,8 @@ from advisor.drafts.draft import Draft
 from advisor.drafts.first_options import new_review
 from advisor.drafts.measured import write_measured
 from advisor.drafts.opening import new_draft
+from advisor.drafts.resolved import check_draft
 from advisor.models import Decision, HouseDefaults, Record, ShareLink
-from advisor.models.decisions import check_draft
 from advisor.models.stored_numbers import NO_RESULTS_YET, NO_RUNS_YET, PilotNumbers, RunLog
 from advisor.services.editing import change_draft
 

@@ -9,9 +9,9 @@ from advisor.core.document.workload import MAX_WORKLOAD, refuse_if_too_large, wo
 from advisor.drafts.draft import Draft, add_keys
 from advisor.drafts.opening import make_unestimated_shapes_follow, opened
 from advisor.drafts.pipelines import keep_the_references_in_step
-from advisor.drafts.resolved import resolved
+from advisor.drafts.resolved import check_draft, resolved
 from advisor.drafts.shortlist import lead_with_the_teams_numbers
-from advisor.models.decisions import Decision, check_draft
+from advisor.models.decisions import Decision
 from advisor.services.edit_log import save_with_undo
 
 T = TypeVar("T")

@@ -6,9 +6,9 @@ from django.utils import timezone
 
 from advisor.core.document.workload import refuse_if_too_large
 from advisor.drafts import decision_file
+from advisor.drafts.resolved import check_draft
 from advisor.files.errors import FileError
 from advisor.models import Decision, Record, Revision
-from advisor.models.decisions import check_draft
 from advisor.records.data import Import, RecordFile, RevisionData
 from advisor.records.portfolio_columns import actual_columns
 from advisor.records.portfolio_months import real_months

@@ -6,9 +6,9 @@ from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.levers import Lever, Levers
 from advisor.drafts.draft import KEY, Draft, DraftTable
 from advisor.drafts.levers import add_candidate
+from advisor.drafts.resolved import parse_draft
 from advisor.levers import levers_at
 from advisor.models import Decision
-from advisor.models.decisions import parse_draft
 from advisor.services.restructuring import change_table
 
 GONE = "That change no longer applies to this option, as the decision now stands."

@@ -12,9 +12,8 @@ from advisor.core.document.schema import Document
 from advisor.core.document.shapes import Agent
 from advisor.drafts import from_a_log, marks, page_state, shortlist
 from advisor.drafts.draft import KEY, Draft
-from advisor.drafts.resolved import resolved
+from advisor.drafts.resolved import check_draft, resolved
 from advisor.models import Decision, RunLog
-from advisor.models.decisions import check_draft
 from advisor.runlogs import Log
 from advisor.runlogs.stated_cost import catalogue_id
 from advisor.services.decisions import review_draft

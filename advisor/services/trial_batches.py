@@ -11,9 +11,8 @@ from advisor.core.document.stated_numbers import table_at
 from advisor.drafts import batches, marks, pilots, shortlist
 from advisor.drafts.draft import KEY, Draft, find_table, tables_of_kind
 from advisor.drafts.inputs import write_inputs
-from advisor.drafts.resolved import resolved
+from advisor.drafts.resolved import parse_draft, resolved
 from advisor.models import Decision, Edit, PilotNumbers, Trial
-from advisor.models.decisions import parse_draft
 from advisor.services.pilots import PILOT_CHANGED, batches_of, change_pilot, is_awaited, stamp_of
 from advisor.services.refusals import NotSaved, refuse_if_changed
 from advisor.services.trial_setup import step_table

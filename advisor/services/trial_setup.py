@@ -14,9 +14,9 @@ from advisor.core.document.schema import DocumentError
 from advisor.core.document.steps import Step
 from advisor.core.document.trial import MAX_TABLES, Trial
 from advisor.drafts.draft import KEY, Draft, require_table, tables_of_kind
+from advisor.drafts.resolved import parse_draft
 from advisor.examples import example, example_cases
 from advisor.models import Decision, TrialCases
-from advisor.models.decisions import parse_draft
 from advisor.models.trials import CasesAndTables, TrialRun
 from advisor.services.decisions import begin_decision
 from advisor.services.editing import change_draft

@@ -12,9 +12,9 @@ from advisor.core.document.design import changes, design_of
 from advisor.core.document.prices import Rates
 from advisor.core.document.schema import DocumentError
 from advisor.drafts.draft import KEY, Draft
+from advisor.drafts.resolved import parse_draft
 from advisor.merging import merge
 from advisor.models import Decision, Trial
-from advisor.models.decisions import parse_draft
 from advisor.services.refusals import NotSaved, refuse_if_changed
 from advisor.services.trial_batches import designs_of, follow_the_grades
 from advisor.services.trial_job import SILENCE, run_in_background

@@ -9,7 +9,7 @@ from functools import wraps
 
 from django.http import HttpRequest, HttpResponse
 
-from advisor.server.keystrokes_first import answering_a_keystroke
+from advisor.server.keystrokes_first import answering_a_keystroke, pause_for_keystrokes
 
 DRAWS, LADDER = "draws", "ladder"
 LONGEST_QUEUE = 1.0  # seconds. After that the page asks again, and the thread is free for others
@@ -33,6 +33,7 @@ def one_follow_up_at_a_time(view: Callable[..., HttpResponse]) -> Callable[..., 
         if not _takes_its_turn(request):
             return HttpResponse(status=204, headers={"HX-Trigger": "busy", "Cache-Control": "no-store"})
         try:
+            pause_for_keystrokes()
             return view(request, **arguments)
         finally:
             _following_up.release()

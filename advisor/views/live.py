@@ -17,6 +17,7 @@ from advisor.drafts.shortlist import lately_ruled_out
 from advisor.forms.field_state import FieldState, InputState
 from advisor.forms.live import read_live_fields
 from advisor.models import Decision
+from advisor.server.keystrokes_first import pause_for_keystrokes
 from advisor.server.unsaved import text_response
 from advisor.services.live_edits import Edits, LiveFields, save_edits
 from advisor.services.what_if import start_what_if
@@ -101,6 +102,7 @@ class LivePage:
         return self.answer_a_save((InputState(each, self.edits) for each in inputs.values()), context)
 
     def answer_a_save(self, states: Iterable[FieldState], context: dict[str, Any]) -> HttpResponse:
+        pause_for_keystrokes()
         changed = [state for state in states if state.digest != self.request.POST.get(f"seen-{state.name}")]
         context = context | {"states": changed, "in_parts": True}
         return self._saying_what_is_held(render(self.request, "decision/_live.html", context))

@@ -18,12 +18,11 @@ from advisor.core.questions.wording import QUESTION_WORDS, SHAPE_WORDS
 from advisor.core.report.paths_evidence import paths_evidence
 from advisor.drafts.draft import walk_of
 from advisor.drafts.inputs import is_new
-from advisor.drafts.resolved import resolved
+from advisor.drafts.resolved import parse_draft, resolved
 from advisor.drafts.variants import with_an_agent
 from advisor.forms.main_numbers import AgentBillForm
 from advisor.forms.questions import TEXTS, AnswerForm, read_question
 from advisor.models import Decision
-from advisor.models.decisions import parse_draft
 from advisor.services.answering import save_question, stored_values
 from advisor.services.live_edits import Edits
 from advisor.views.live import LivePage

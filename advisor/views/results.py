@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import orjson
 from django.urls import reverse
 
 from advisor.charts.costs import main_charts
@@ -22,17 +21,20 @@ from advisor.deadline import deadline
 from advisor.drafts.differences import Change, document_changes, result_changes
 from advisor.drafts.draft import KEY, Draft, tables_of_kind
 from advisor.drafts.opening import frozen
+from advisor.drafts.resolved import identity_of, parse_draft
 from advisor.forms.comparison import Column
 from advisor.levers import NOTABLE_SAVING, saving_of_caching
-from advisor.models.decisions import Decision, parse_draft
+from advisor.models.decisions import Decision
 from advisor.server.keystrokes_first import pause_for_keystrokes
-from advisor.server.shared_work import shared
 from advisor.services.pilots import batches_of, designs_stamp
+from advisor.shared_work import SharedWork
 from advisor.views.asking import next_ask
+
+recent_assessments = SharedWork[Assessment](kept=8)  # a room opens one decision together, and goes from slide to slide
 
 
 def assessed(draft: Draft, explore: bool = False, with_references: bool = True) -> Assessment:
-    """Raises DocumentError. People who open one decision together share the work, so don't change what it gives."""
+    """Raises DocumentError. The work is shared, so don't change what it gives."""
 
     def work() -> Assessment:
         document, time_is_up = parse_draft(draft), deadline()
@@ -43,7 +45,7 @@ def assessed(draft: Draft, explore: bool = False, with_references: bool = True) 
 
         return assess(document if with_references else without_references(document), explore, between_pieces)
 
-    return shared((orjson.dumps(draft), explore, with_references), work)
+    return recent_assessments.outcome((identity_of(draft), explore, with_references), work)
 
 
 def priced(decision: Decision, explore: bool = False, with_references: bool = True) -> dict[str, Any]:

@@ -15,10 +15,10 @@ from advisor.core.report.objections import exclusions
 from advisor.core.report.reading import is_new, lacks_a_fee
 from advisor.core.report.result import Result
 from advisor.drafts.draft import DraftTable
+from advisor.drafts.resolved import parse_draft
 from advisor.drafts.variants import on_model
 from advisor.forms.model_prices import AnotherModelForm, SideBySideForm
 from advisor.models import Decision
-from advisor.models.decisions import parse_draft
 from advisor.views.lookups import decision_or_404, table_or_404
 from advisor.views.workings import render_working
 

@@ -109,10 +109,12 @@ def _filled(formula: str, operands: list[str]) -> str:
 @requires(Role.VIEWER)
 def working(request: HttpRequest, pk: int) -> HttpResponse:
     decision = decision_or_404(pk)
-    is_of_the_pilot = request.GET.get("figure", "").startswith("pilot.")  # those come from its draws
+    asked = request.GET.get("figure", "")
+    is_of_the_pilot = asked.startswith("pilot.")  # those come from its draws
     try:
         assessment = assessed(with_every_shape(decision.draft), explore=is_of_the_pilot)
     except DocumentError:
         raise Http404("The decision can't be priced as it stands.") from None
     figures = assessment.figures | multiples(rungs_to_build(assessment.result), assessment.figures)
-    return render_working(request, workings(figures), assessment.result["currency"], decision.get_absolute_url())
+    needed = {key: each for key, each in figures.items() if key == asked or key.endswith(".build")}  # names its owner
+    return render_working(request, workings(needed), assessment.result["currency"], decision.get_absolute_url())

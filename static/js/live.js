@@ -312,6 +312,15 @@
     input.focus();
   });
 
+  // What is folded away isn't fetched until it is opened.
+  document.addEventListener("htmx:confirm", (event) => {
+    const { target, detail } = event;
+    const fold = target.dataset.forFold && document.getElementById(target.dataset.forFold);
+    if (!fold || fold.open) return;
+    event.preventDefault();
+    fold.addEventListener("toggle", () => target.isConnected && detail.issueRequest(true), { once: true });
+  });
+
   // The draws and flips follow a save in a request of their own, which a later keystroke makes stale.
   function dropIfStale({ detail }) {
     if (detail.xhr.asker?.isConnected === false) detail.shouldSwap = false;

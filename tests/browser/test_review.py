@@ -237,5 +237,9 @@ def test_on_a_busy_server_the_keystroke_is_answered_and_the_flips_come_later(pag
 def test_the_ladder_follows_a_keystroke(page):
     open_example(page, "Replying to leads")
     type_in(page, "Tasks a month", "1000")
-    expect(page.locator("#ladder tr", has_text="Single call").first).to_contain_text("$5.40")
+    rung = page.locator("#ladder tr", has_text="Single call").first
+    expect(page.locator("[data-for-fold]")).to_be_attached()
+    expect(rung).to_contain_text("$2.16")  # it isn't fetched while it is folded away
+    page.locator("#every-shape summary").click()
+    expect(rung).to_contain_text("$5.40")
     expect(page.locator("[data-follow-up]")).to_have_count(0)

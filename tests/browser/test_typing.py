@@ -321,10 +321,10 @@ def test_a_conflict_that_comes_to_light_after_back_is_told(comparison):
 )
 def test_typing_on_after_a_what_if_is_discarded_asks_first(comparison, new_page, choice, volume, is_a_trial):
     click(comparison, "button", "What if")
+    other = new_page()  # first, so that a slow machine doesn't end the spell of typing
+    other.goto(comparison.url)
     select(comparison, VOLUME)
     keys_with_rests(comparison, "4")
-    other = new_page()
-    other.goto(comparison.url)
     click(other, "button", "Discard them")
     keys_with_rests(comparison, "500")
     expect(comparison.locator(".banner")).to_contain_text("The what-if is over")

@@ -8,9 +8,9 @@ from advisor.core.assess import assess
 from advisor.core.document.kinds import KINDS
 from advisor.drafts import page_state
 from advisor.drafts.decision_file import loads
+from advisor.drafts.resolved import check_draft
 from advisor.drafts.variants import with_every_shape
 from advisor.examples import EXAMPLES, example
-from advisor.models.decisions import check_draft
 from advisor.services import restructuring
 from tests.helpers import CASES
 from tests.review import AGENT, SINGLE_CALL, VOTING, Review

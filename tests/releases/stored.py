@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from advisor.core.assess import assess
-from advisor.models.decisions import parse_draft
+from advisor.drafts.resolved import parse_draft
 
 FIRST, SECOND = RELEASES = [Path(__file__).parent / name for name in ("1", "2")]
 

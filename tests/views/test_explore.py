@@ -6,9 +6,9 @@ from advisor.core.assess import assess
 from advisor.core.document.schema import Option
 from advisor.core.report.notes import plausible_flips
 from advisor.drafts.draft import tables_of_kind
+from advisor.drafts.resolved import parse_draft
 from advisor.drafts.variants import on_model
 from advisor.examples import example
-from advisor.models.decisions import parse_draft
 from advisor.services.decisions import begin_decision
 from tests.helpers import CALL, decision, result
 

@@ -18,7 +18,7 @@ from advisor.core.report.missing import missing_numbers
 from advisor.deadline import deadline
 from advisor.drafts.draft import Draft, tables_of_kind
 from advisor.drafts.inputs import inputs_named, write_inputs
-from advisor.models.decisions import parse_draft
+from advisor.drafts.resolved import parse_draft
 from advisor.services.editing import follow_the_edit, ready_to_edit
 from advisor.services.room.topics import why_unusable
 

@@ -3,12 +3,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from advisor.server import keystrokes_first, shared_work
-from advisor.server.shared_work import shared
+from advisor import shared_work
+from advisor.server import keystrokes_first
+from advisor.shared_work import SharedWork
 
 
-def test_work_that_is_under_way_is_done_once_and_not_kept(monkeypatch):
-    calls, all_asked = [], threading.Semaphore(0)
+def test_work_that_is_under_way_is_done_once(monkeypatch):
+    shared, calls, all_asked = SharedWork(kept=1).outcome, [], threading.Semaphore(0)
 
     class Counted(shared_work.Future):
         def result(self):
@@ -24,10 +25,17 @@ def test_work_that_is_under_way_is_done_once_and_not_kept(monkeypatch):
     monkeypatch.setattr(shared_work, "Future", Counted)
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda _: shared("same", work), range(4))) == [1] * 4
-    assert shared("same", lambda: "afresh") == "afresh"
+
+
+def test_only_the_outcomes_that_were_last_asked_for_are_kept():
+    shared = SharedWork(kept=2).outcome
+    for key in "abac":
+        shared(key, lambda: "kept")
+    assert [shared(key, lambda: "afresh") for key in "acb"] == ["kept", "kept", "afresh"]
 
 
 def test_a_failure_reaches_the_asker_and_is_not_kept():
+    shared = SharedWork(kept=1).outcome
     with pytest.raises(ZeroDivisionError):
         shared("key", lambda: 1 / 0)
     assert shared("key", lambda: 2) == 2
