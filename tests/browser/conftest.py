@@ -2,16 +2,34 @@ import shutil
 from urllib.parse import urlsplit
 
 import pytest
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from playwright.sync_api import Error, expect, sync_playwright
 
 NO_BROWSER = "No browser. Install Chromium, or run: .venv/bin/playwright install --with-deps chromium"
 # Blocks outside requests in Chromium itself. Playwright's `route` would do it too, but turns the cache off.
 ONLY_LOCALHOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
+# The headless shell is the same engine, and does far less besides.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _assets_are_cached():
+    """As the real server's are. Otherwise each page would ask again for twenty files."""
+    serve = StaticFilesHandler.serve
+
+    def serve_for_good(handler, request):
+        response = serve(handler, request)
+        response["Cache-Control"] = "max-age=3600, immutable"
+        return response
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(StaticFilesHandler, "serve", serve_for_good)
+        yield
 
 
 @pytest.fixture(scope="module")  # any longer, and its event loop would stand in the way of a trial's tests
 def browser(missing_tool):
-    on_path = next(filter(None, map(shutil.which, ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"])), None)
+    on_path = next(filter(None, map(shutil.which, BROWSERS)), None)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop on this thread, which Django mistakes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")

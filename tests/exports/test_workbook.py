@@ -2,12 +2,15 @@
 
 import copy
 import datetime
+import functools
 import io
 import shutil
 import subprocess
+from contextlib import contextmanager
 
 import openpyxl
 import pytest
+from python_calamine import CalamineWorkbook
 
 from advisor import catalogue
 from advisor.core.document.inputs import inputs_of
@@ -208,29 +211,46 @@ def change(book, given, owner, changes):
                 rows[line.label][column].value = int(value) if isinstance(value, bool) else value
 
 
-def exported(given, path):
-    path.write_bytes(workbook(proposed(given, parsed(given))))
-    return path
+@functools.cache
+def exported(name):
+    return workbook(proposed(DOCUMENTS[name], parsed(DOCUMENTS[name])))
 
 
-@pytest.fixture(scope="module")
-def recomputed(tmp_path_factory, missing_tool):
-    """For each trial, the workbook as LibreOffice recomputed it, and the changed document."""
+def values_in(content):
+    """Each sheet's rows. It reads them twenty times as fast as openpyxl does."""
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+
+
+@contextmanager
+def inputs_put_back(book):
+    before = [(cell, cell.value) for sheet in book if sheet.title != "Months" for row in sheet for cell in row]
+    yield
+    for cell, value in before:
+        if cell.value is not value:
+            cell.value = value
+
+
+@pytest.fixture
+def recomputed(tmp_path, missing_tool):
+    """For each trial, the workbook's values as LibreOffice recomputed them, and the changed document."""
     if not shutil.which("soffice"):
         missing_tool("Needs LibreOffice. On Debian: sudo apt-get install libreoffice-calc")
-    folder, documents = tmp_path_factory.mktemp("workbooks"), {}
-    saved = {name: exported(given, folder / f"{name}.xlsx") for name, given in DOCUMENTS.items()}
-    for number, (name, owner, changes) in enumerate(TRIALS):
-        book, given = openpyxl.load_workbook(saved[name]), copy.deepcopy(DOCUMENTS[name])
-        change(book, given, owner, changes)
-        book.save(folder / f"{number}.xlsx")  # which drops the cached values
-        documents[f"{number}.xlsx"] = given
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    documents = {f"{number}.xlsx": copy.deepcopy(DOCUMENTS[name]) for number, (name, _, _) in enumerate(TRIALS)}
+    for name in DOCUMENTS:
+        book = openpyxl.load_workbook(io.BytesIO(exported(name)))
+        for (file, given), (of_document, owner, changes) in zip(documents.items(), TRIALS, strict=True):
+            if of_document == name:
+                with inputs_put_back(book):
+                    change(book, given, owner, changes)
+                    book.save(tmp_path / file)  # which drops the cached values
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "done", *documents]
-    subprocess.run(command, check=True, capture_output=True, timeout=300, cwd=folder)
-    return [(folder / "done" / name, given) for name, given in documents.items()]
+    subprocess.run(command, check=True, capture_output=True, timeout=600, cwd=tmp_path)
+    return [(values_in((tmp_path / "done" / file).read_bytes()), given) for file, given in documents.items()]
 
 
+RECOMMENDED = "Recommended, on the numbers below"
 OF_A_CALENDAR = {
     "Most that it is ever out of pocket": "out_of_pocket",
     "Months until it is live, as priced": "build_months",
@@ -244,19 +264,22 @@ OF_A_MONTH = {
 }
 
 
-def assert_months(sheet, found):
+def assert_months(rows, found):
     calendars = {entry["name"]: entry["calendar"] for entry in candidates(found)}
     calendars[shown_name(found, "today")], owner = found["today"]["calendar"], None
-    for name, _, heading, *months in sheet.iter_cols(min_row=3, values_only=True):
+    for name, _, heading, *months in zip(*rows[2:], strict=True):
         owner = name or owner
         if heading in OF_A_MONTH:
             wanted = calendars[owner][OF_A_MONTH[heading]]
             assert months[: len(wanted)] == pytest.approx(wanted, rel=1e-9, abs=1e-6), (owner, heading)
 
 
-def assert_matches(path, given):
-    book, found = openpyxl.load_workbook(path, data_only=True), result(given)
-    rows = {label: [cell.value for cell in cells] for label, cells in rows_of(book["Costs"]).items()}
+def by_label(rows):
+    return {label: cells for label, *cells in rows}
+
+
+def assert_matches(book, given):
+    rows, found = by_label(book["Costs"]), result(given)
     entries = [entry for entry in candidates(found) if not lacks_a_fee(entry)]
 
     def assert_row(label, values):
@@ -282,44 +305,42 @@ def assert_matches(path, given):
     if is_new(found):
         assert_row("Earns over its life, net", [entry["lifetime_earned"] for entry in entries])
     assert rows["Lifetime cost"][0] == pytest.approx(found["today"]["lifetime"])
-    if "tie_margin" in book.defined_names:
-        assert rows["Recommended, on the numbers below"][0] == shown_name(found, found["best"])
+    if RECOMMENDED in rows:
+        assert rows[RECOMMENDED][0] == shown_name(found, found["best"])
     for entry in references(found):
-        assert rows_of(book["Other shapes"])[entry["name"]][1].value == pytest.approx(entry["monthly"]["model"])
+        assert by_label(book["Other shapes"])[entry["name"]][1] == pytest.approx(entry["monthly"]["model"])
     return found["best"]
+
+
+def assert_shows_what_its_formulas_come_to(saved, recomputed):
+    """A preview shows the values that were saved beside the formulas."""
+    for sheet, rows in saved.items():
+        for at, row in enumerate(rows):
+            numbers = {column: value for column, value in enumerate(row) if isinstance(value, int | float)}
+            found = {column: recomputed[sheet][at][column] for column in numbers}
+            assert found == pytest.approx(numbers, rel=1e-9, abs=1e-6), (sheet, at)
 
 
 def test_the_formulas_agree_with_the_core_on_every_case_and_after_changes(recomputed, subtests):
     """One test, so that LibreOffice starts once."""
     bests = {}
-    for (name, owner, changes), (path, given) in zip(TRIALS, recomputed, strict=True):
+    for (name, owner, changes), (book, given) in zip(TRIALS, recomputed, strict=True):
         with subtests.test(name=name, owner=owner, changes=changes):
-            bests.setdefault(name, set()).add(assert_matches(path, given))
+            bests.setdefault(name, set()).add(assert_matches(book, given))
+            if not changes:
+                assert_shows_what_its_formulas_come_to(values_in(exported(name)), book)
     assert bests["calendar-build-or-buy"] >= {"Agent", "Vendor"}
     assert bests["advice-close-call"] >= {"Single call", "Agent"}
     assert bests["advice-new-product"] == {"Many workers", "One call", "today"}
 
 
-def test_a_preview_shows_in_every_cell_what_its_formula_comes_to(recomputed, subtests):
-    for (name, _, changes), (path, _) in zip(TRIALS, recomputed, strict=True):
-        if changes:
-            continue
-        saved, again = (
-            openpyxl.load_workbook(each, data_only=True) for each in (path.parents[1] / f"{name}.xlsx", path)
-        )
+def test_a_preview_shows_the_cores_figures_and_the_one_winner(subtests):
+    """One test, so that one process makes all the workbooks."""
+    for name, given in DOCUMENTS.items():
         with subtests.test(name=name):
-            for cell in (cell for sheet in saved for row in sheet for cell in row):
-                if isinstance(cell.value, int | float):
-                    found = again[cell.parent.title][cell.coordinate].value
-                    assert found == pytest.approx(cell.value, rel=1e-9, abs=1e-6), cell
-
-
-@pytest.mark.parametrize("name", DOCUMENTS)
-def test_a_preview_shows_the_cores_figures_and_the_one_winner(name, tmp_path):
-    path = exported(DOCUMENTS[name], tmp_path / "saved.xlsx")
-    assert_matches(path, DOCUMENTS[name])
-    picks_the_best = "Recommended, on the numbers below" in rows_of(openpyxl.load_workbook(path)["Costs"])
-    assert picks_the_best == bool(result(DOCUMENTS[name])["headline"]["winner"])
+            book = values_in(exported(name))
+            assert_matches(book, given)
+            assert (RECOMMENDED in by_label(book["Costs"])) == bool(result(given)["headline"]["winner"])
 
 
 def test_inputs_say_where_they_came_from(export):
