@@ -12,12 +12,6 @@ PASSWORD = "three green kettles"
 DATABASE_FIXTURES = {"db", "transactional_db", "install", "new_postgres"}
 
 
-@pytest.hookimpl(optionalhook=True)
-def pytest_xdist_auto_num_workers():
-    """One more than the cores, since many tests wait for a browser's timer or a server."""
-    return (os.cpu_count() or 1) + 1
-
-
 def pytest_collection_modifyitems(items):
     """Mark every test that reaches a database, so that `-m database` finds it in any folder.
 

@@ -12,6 +12,7 @@ for name in [name for name in os.environ if name.startswith("ADVISOR_")]:
 os.environ["ADVISOR_DATA"] = tempfile.mkdtemp(prefix="advisor-tests-")
 atexit.register(shutil.rmtree, os.environ["ADVISOR_DATA"], ignore_errors=True)
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # the tests already fill the cores, and NumPy's idle threads spin
+os.environ["MALLOC_TRIM_THRESHOLD_"] = os.environ["MALLOC_MMAP_THRESHOLD_"] = str(2**25)  # reuse the draws' memory
 # Some machines keep no bytecode. Each command that a test starts would then spend most of its time compiling.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 sys.dont_write_bytecode = False

@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -11,14 +10,11 @@ from advisor.services.editing import change_draft
 from advisor.services.records import add_amendment
 from advisor.services.room import presenting
 from advisor.services.what_if import start_what_if
-from tests.browser.steps import click, expect_charts_drawn, field, type_in
+from tests.browser.accessibility import problems, unfold
+from tests.browser.steps import click, field, type_in
 from tests.courses import enter_first_live_month
 from tests.helpers import logged
 from tests.rooms import asked, topic
-
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
-# The dark theme has the light one's markup, so only the rules about colour can come out differently.
-RULES = {"light": WCAG, "dark": WCAG | {"runOnly": ["color-contrast", "link-in-text-block"]}}
 
 
 @pytest.fixture
@@ -59,55 +55,48 @@ def addresses(saved_record):
     ]
 
 
-def problems(page, theme):
-    expect_charts_drawn(page)
-    violations = Axe().run(page, options=RULES[theme]).response["violations"]
-    found = [f"{page.url}: {each['id']} at {node['html'][:150]}" for each in violations for node in each["nodes"][:3]]
-    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
-        found.append(f"{page.url} scrolls sideways")
-    return found
-
-
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("light", 320)])
-def test_every_page_meets_wcag_and_fits_its_width(theme, width, new_page, addresses, make_account, tmp_path):
-    page, found = new_page(color_scheme=theme, viewport={"width": width, "height": 720}), []
+def test_every_page_meets_wcag_and_fits_its_width(page, addresses):
+    found = []
     for address in addresses:
         page.goto(address)
-        page.evaluate("for (const fold of document.querySelectorAll('details:not(.menu)')) fold.open = true")
-        found += problems(page, theme)
+        unfold(page)
+        found += problems(page)
+    assert not found, "\n".join(found)
 
+
+def test_so_do_a_fault_an_import_and_the_pages_of_accounts(page, addresses, make_account, tmp_path):
+    found = []
     page.goto(next(address for address in addresses if address.endswith("/compare/")))
     type_in(page, "Tasks a month", "lots")
-    found += problems(page, theme)
+    found += problems(page)
     page.goto(next(address for address in addresses if address.endswith("/log/")))
     for content, words in (("a,b\nx,y\n", "Read it that way"), ("input,output\n5,5\nx,5\n", "Use these runs")):
         (log := tmp_path / f"{words}.csv").write_text(content)
         field(page, "Drop files here").set_input_files(log)
         expect(page.locator("#preview")).to_contain_text(words)
-        found += problems(page, theme)
+        found += problems(page)
 
     admin = make_account(Role.ADMIN)
     for address in (reverse("invitation", args=[Invitation(name="New", made_by=admin).issue()]), reverse("sign_in")):
         page.goto(address)
-        found += problems(page, theme)
+        found += problems(page)
     field(page, "Username").fill(admin.username)
     field(page, "Password").fill(admin.typed_password)
     click(page, "button", "Sign in")
     for address in (*map(reverse, ("people", "account", "change_password")), reverse("person", args=[admin.pk])):
         page.goto(address)
-        found += problems(page, theme)
+        found += problems(page)
     assert not found, "\n".join(found)
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("light", 320)])
-def test_the_rooms_pages_meet_wcag_and_fit_their_width(theme, width, new_page, leads):
-    slide, phone = (new_page(color_scheme=theme, viewport={"width": width, "height": 720}) for _ in range(2))
+def test_the_rooms_pages_meet_wcag_and_fit_their_width(new_page, leads):
+    slide, phone = new_page(), new_page()
     found = []
 
     def look(page, address, stay=False):
         page.goto(address)
-        found.extend(problems(page, theme))
-        if width == 1280 and page.evaluate("document.documentElement.scrollHeight > innerHeight"):
+        found.extend(problems(page))
+        if page.evaluate("document.documentElement.scrollHeight > innerHeight"):
             found.append(f"{page.locator('h1').inner_text()} scrolls")
         if not stay:
             page.goto("about:blank")  # or it would follow the room while the test moves that on

@@ -2,8 +2,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import problems
 from tests.browser.steps import click, field
-from tests.browser.test_every_page import problems
 
 RESULTS = "id,model,success,correct,latency,cost,input_tokens,output_tokens,note\n" + "".join(
     f"T-{n},Single call,true,{n % 4 > 0},{1200 + n},0.002,900,80,A customer wrote this\n" for n in range(20)
@@ -18,7 +18,7 @@ def test_a_pilot_is_asked_about_changed_and_used_with_one_choice_of_its_file(pag
     field(page, "Drop files here").set_input_files(path)
     page.get_by_label("disagree").select_option("correct")
     page.get_by_label("Milliseconds").check()
-    assert not problems(page, "light")
+    assert not problems(page)
     page.get_by_role("button", name="Read it that way").click()
     expect(page.locator("#preview")).to_contain_text("15 right, 5 failed")
 
@@ -29,6 +29,6 @@ def test_a_pilot_is_asked_about_changed_and_used_with_one_choice_of_its_file(pag
     expect(page.locator("#preview")).to_contain_text("Not used: success, cost, note")
     expect(page.locator("#column-cost")).to_be_focused()
     expect(page.get_by_label("Yes, so it is")).to_be_checked()
-    assert not problems(page, "light")
+    assert not problems(page)
     click(page, "button", "Use these results")
     expect(page.locator("#results")).to_contain_text("25%")

@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.accessibility import problems
 from tests.browser.steps import click, expect_charts_drawn, field, type_in
-from tests.browser.test_every_page import problems
 from tests.logs_with_tools import DRAWABLE, table_of
 
 
@@ -21,7 +21,7 @@ def test_from_the_home_page_to_a_priced_workflow(page, tmp_path, width):
     expect(page.locator("h1")).to_contain_text("Our agent costs")
     if width == 1280:
         expect_charts_drawn(page)
-    assert not problems(page, "light")
+    assert not problems(page)
     click(page, "button", "Price the workflow")
     expect(page.locator("#workflow")).to_be_in_viewport()
     click(page, "link", "See whether it pays")

@@ -6,8 +6,8 @@ from playwright.sync_api import expect
 
 from advisor.models import Decision, Trial
 from advisor.server.workers import background_workers
+from tests.browser.accessibility import problems, unfold
 from tests.browser.steps import click, field, open_example, press
-from tests.browser.test_every_page import problems
 from tests.trials.stand_in import Say
 
 
@@ -62,14 +62,12 @@ def test_from_pasted_cases_through_blind_grades_to_the_pilot(page, working, stan
     assert not Trial.objects.exists() and Decision.objects.get().parsed().pilot
 
 
-@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 1280), ("light", 320)])
-def test_a_trial_is_stopped_and_continued_and_its_pages_meet_wcag(theme, width, new_page, working, stand_in):
-    page = new_page(color_scheme=theme, viewport={"width": width, "height": 720}, reduced_motion="reduce")
-    found = []
+def test_a_trial_is_stopped_and_continued_and_its_pages_meet_wcag(new_page, working, stand_in):
+    page, found = new_page(reduced_motion="reduce"), []
 
     def check():
-        page.evaluate("for (const fold of document.querySelectorAll('details:not(.menu)')) fold.open = true")
-        found.extend(problems(page, theme))
+        unfold(page)
+        found.extend(problems(page))
 
     set_up_the_example(page, cases=30)
     field(page, "An answer is right when").select_option("by_hand")

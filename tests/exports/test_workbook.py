@@ -219,7 +219,10 @@ def exported(name):
 def values_in(content):
     """Each sheet's rows. It reads them twenty times as fast as openpyxl does."""
     book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    return {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+        for name in book.sheet_names
+    }
 
 
 @contextmanager
