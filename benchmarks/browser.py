@@ -38,7 +38,9 @@ if __name__ == "__main__":
 
     pk = begin_decision(usual_decision()).pk
     with server() as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        )
         real, canned = (browser.new_page(viewport={"width": 1280, "height": 720}, bypass_csp=True) for _ in range(2))
         real.goto(address, wait_until="networkidle")
         report("The first page, compressed", real.evaluate(WEIGHT) / 1000, 150, " KB")

@@ -14,7 +14,9 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 if __name__ == "__main__":
     set_up_django()
     with server() as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
+        )
         page = browser.new_page(base_url=address, viewport={"width": 1280, "height": 720})
 
         def take(name: str) -> None:

@@ -72,6 +72,8 @@ def _caveats(adjustable: AdjustableStep) -> list[str]:
         caveats.append("The cap applies afresh to each exchange, and a run here is the whole conversation.")
     if adjustable.row:
         caveats.append("A run is one of this step. The model bill and the lifetime are the whole pipeline's.")
+    if adjustable.option.caps_are_inside and not adjustable.option.piloted:
+        caveats.append("Here the runs that a cap cuts are added to the hand-off share, so that no cap looks free.")
     if adjustable.option.run_cost is not None:
         caveats.append("The model bill is your known cost of a run, which no cap here changes.")
     return caveats

@@ -158,7 +158,7 @@ class StartForm(TaskNumbers):
     def today(self) -> Section:
         section = super().today()
         if not self.is_voting:
-            self.reword("task-error_cost", "Cost of a wrong result", "0 is an answer.")
+            self.reword("task-error_cost", help_text="For one wrong result. 0 is an answer.")
             if self.errors_count and not is_new(self.draft):
                 section.fields[0].extend(self.inputs("task", ["error_share_by_hand"], brief=True))
         return section

@@ -8,7 +8,8 @@ from django.shortcuts import render
 from advisor.accounts.access import Role, requires
 from advisor.charts.tornado import tornado_chart
 from advisor.charts.volume import volume_chart
-from advisor.core.analysis.sensitivity import TRIAL_CACHE_HIT, caching
+from advisor.core.analysis.levers.changes import HITS
+from advisor.core.analysis.sensitivity import caching
 from advisor.core.pricing.comparison import Comparison
 from advisor.core.report.notes import plausible_flips
 from advisor.core.report.reading import candidates
@@ -30,7 +31,7 @@ def explore(request: HttpRequest, pk: int) -> HttpResponse:
 def _findings(comparison: Comparison, result: Result) -> dict[str, Any]:
     findings: dict[str, Any] = {
         "caching": [row for row in caching(comparison) if row["saved"]],
-        "trial": TRIAL_CACHE_HIT,
+        "trial": HITS,
         "loaded": [entry for entry in candidates(result) if entry["rate_limits"]],
     }
     if result["headline"]["winner"]:  # these all name it

@@ -15,6 +15,7 @@ from advisor.core.analysis.timeline import timeline
 from advisor.core.assess import assess
 from advisor.core.pricing.comparison import Comparison
 from advisor.drafts.decision_file import loads
+from advisor.levers import saving_of_caching
 from tests.helpers import CASES, decision, logged, option, parsed
 
 LOG = logged(*([(1000 + 500 * turn, 100) for turn in range(turns)] for turns in [2] * 9 + [12]), success=[1] * 10)
@@ -103,6 +104,21 @@ def test_the_suggested_cap_is_the_lowest_within_one_percent_of_the_best(step, ke
     lifetimes = {cap: option(step | {key: cap}, build_hours=80)["lifetime"] for cap in range(1, 90)}
     _, suggested = at_each_cap(probe(step, build_hours=80))
     assert suggested == min(cap for cap, lifetime in lifetimes.items() if lifetime <= 1.01 * min(lifetimes.values()))
+
+
+def test_a_cap_never_looks_free_for_cutting_fewer_runs_than_are_handed_off():
+    step = {"shape": "agent", "turns": {"median": 8, "p95": 20}, "max_turns": 50}
+    inside, on_top = (at_each_cap(probe(step, handoff_share=0.4, handoff_includes_caps=it)) for it in (True, False))
+    assert inside == on_top
+    assert next(row["capped"] for row in inside[0] if row["cap"] == inside[1]) < 0.05
+
+
+@pytest.mark.parametrize("shape", ["single_call", "chaining", "agent"])
+def test_what_caching_saves_is_what_its_lever_saves(shape):
+    comparison = probe({"shape": shape}, model={"input": 3, "output": 15, "cache_read": 0.3}).comparison
+    [row] = caching(comparison)
+    assert row["saved"] == pytest.approx(saving_of_caching(comparison, 0))
+    assert row["saved"] > 0
 
 
 def test_a_log_shows_the_successes_that_a_cap_loses_and_its_dearest_tenth():

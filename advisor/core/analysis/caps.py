@@ -1,6 +1,7 @@
 """What long runs cost, and what a cap on turns or workers would do."""
 
 import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -61,8 +62,17 @@ def _longest(adjustable: AdjustableStep) -> int:
     return min(adjustable.turn_percentile(1 if step.runs else 0.999), counts.MOST)
 
 
+def _with_caps_on_top(adjustable: AdjustableStep) -> AdjustableStep:
+    """The hand-off share was given for today's cap. A lower one mustn't hide the runs that it cuts inside it."""
+    if not adjustable.option.handoff_includes_caps:
+        return adjustable
+    on_top = adjustable.comparison.with_values({("options", adjustable.position, "handoff_includes_caps"): False})
+    return replace(adjustable, comparison=on_top)
+
+
 def suggested_cap(adjustable: AdjustableStep) -> int:
     """The lowest cap that costs within 1% of the best."""
+    adjustable = _with_caps_on_top(adjustable)
     if cap_key(adjustable) == "max_workers":
         tried = _spaced(_longest(adjustable), 200)
         lifetimes = np.array([adjustable.option_with(max_workers=cap).flow.lifetime for cap in tried])
@@ -74,6 +84,7 @@ def suggested_cap(adjustable: AdjustableStep) -> int:
 
 def at_each_cap(adjustable: AdjustableStep) -> tuple[list[dict[str, float]], int]:
     """The step and its option at each cap, and the suggested one."""
+    adjustable = _with_caps_on_top(adjustable)
     key, step = cap_key(adjustable), adjustable.step
     longest, suggested = _longest(adjustable), suggested_cap(adjustable)
     own = getattr(step, key)

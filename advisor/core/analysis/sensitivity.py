@@ -6,8 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from advisor.core.analysis.adjustable_step import AdjustableStep
 from advisor.core.analysis.bearing import bears_on_the_choice
 from advisor.core.analysis.flips import REACH
+from advisor.core.analysis.levers.changes import caching_of
 from advisor.core.document import counts
 from advisor.core.document.counts import Counts
 from advisor.core.document.schema import Path
@@ -17,7 +19,6 @@ from advisor.core.figure import known
 from advisor.core.pricing.comparison import BY_HAND, Comparison
 
 GUESS_FACTOR, TYPED_FACTOR = 2, 1.25
-TRIAL_CACHE_HIT = 0.9
 
 
 @dataclass(frozen=True)
@@ -112,7 +113,7 @@ def by_volume(comparison: Comparison) -> tuple[Comparison, list[tuple[float, int
 
 
 def caching(comparison: Comparison) -> list[dict[str, Any]]:
-    """Each candidate's model bill a month without caching and with it: as it is set, or else on trial."""
+    """Each candidate's model bill a month without caching and with it: as it is set, or else as the lever sets it."""
     rows = []
     for position in comparison.candidates:
         priced = comparison.options[position]
@@ -126,10 +127,9 @@ def caching(comparison: Comparison) -> list[dict[str, Any]]:
                 off[(*path, "replay_cache_hit")] = None
                 is_on = True
             elif each.bill.usage:
-                off[(*path, "cache_hit")], trial[(*path, "cache_hit")] = None, TRIAL_CACHE_HIT
-                trial[(*path, "warm_share")] = (
-                    each.step.warm_share if each.step.states("warm_share") else TRIAL_CACHE_HIT
-                )
+                off[(*path, "cache_hit")] = None
+                by_the_lever = caching_of(AdjustableStep(comparison, position, at))
+                trial |= {(*path, key): value for key, value in by_the_lever.items()}
                 is_on |= each.step.cache_hit is not None
         if off and known(priced.money.model) is not None:
             without = comparison.with_values(off).options[position].money.model

@@ -44,7 +44,7 @@ def warm_starts(tasks_a_month: float) -> float:
     return min(round(1 - math.exp(-in_its_life), 2), HITS)
 
 
-def _caching_of(adjustable: AdjustableStep) -> dict[str, Any]:
+def caching_of(adjustable: AdjustableStep) -> dict[str, Any]:
     step, plan, task = adjustable.step, adjustable.priced.plan, adjustable.comparison.document.task
     if isinstance(plan, Replay):
         return {"replay_cache_hit": HITS} if (step.hits_in_a_replay or 0) < HITS else {}
@@ -62,7 +62,7 @@ def caching(subject: Subject) -> Change:
     models = subject.document.models
     if all(models[name].cache_read is None for name in subject.priced.option.models_used):
         raise DoesNotApply(NO_CACHE_PRICE)
-    if change := _for_each_step(subject, _caching_of):
+    if change := _for_each_step(subject, caching_of):
         return change
     raise DoesNotApply(f"At least {percent(HITS)} of what it could read from the cache is read already.")
 
@@ -135,9 +135,7 @@ def cap(subject: Subject) -> Change:
         raise DoesNotApply("Its hand-offs are a pilot's, which doesn't show what another cap would cut.")
     if handoffs_are_free(adjustable):
         raise DoesNotApply("A hand-off costs nothing so far. Give its minutes and an hourly rate, to price a cap.")
-    # Today's share was given for today's cap. A lower one mustn't hide the runs that it cuts inside that share.
-    on_top = subject.comparison.with_values({("options", subject.position, "handoff_includes_caps"): False})
-    suggested = suggested_cap(replace(adjustable, comparison=on_top))
+    suggested = suggested_cap(adjustable)
     is_lower = suggested < (getattr(adjustable.step, cap_key(adjustable)) or math.inf)
     return Change({adjustable.at: {cap_key(adjustable): suggested}}, adds_handoffs=is_lower)
 
