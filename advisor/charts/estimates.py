@@ -45,7 +45,7 @@ def estimates_chart(
     }
     ticks: dict[str, Any] = {"tickformat": ".3~%" if unit == "share" else ",~r"}
     if is_log:
-        ticks |= {"type": "log", "dtick": "D2" if high - low < 3 else 1}
+        ticks |= {"type": "log", "dtick": "D2" if high - low < 2 else 1}
     names = [escaped(name[:1].upper() + name[1:], 24) for name in rows]
     look = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": WARN}}
     arranged = layout(

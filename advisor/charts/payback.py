@@ -1,5 +1,6 @@
 """The calendar: each choice's position against the baseline, from minus its build to past its payback."""
 
+import calendar
 import datetime
 import math
 from typing import Any
@@ -10,19 +11,21 @@ from advisor.charts.lines import shaded_band, upright_line
 from advisor.charts.positions import Position, positions
 from advisor.charts.shortlist import LEFT_OUT_MARK
 from advisor.charts.style import INK, MUTED, SURFACE, axis, escaped, layout, signed_money_axis
-from advisor.core.display import about, money, number
+from advisor.core.display import about, money, number, show
 from advisor.core.document.schema import TODAY
 from advisor.core.report.reading import baseline, is_new
 from advisor.core.report.result import Crossover, Result
 
 MOST_LABELS = 7  # today and six candidates. Any more are in the table
 _MOST_TICKS = 5
+_A_MOMENT = 1e-6  # in months. What begins on the first of a month is in that month
 _STRIP = 0.03  # of the plot's height, for one candidate's build and rollout
 
 
 def month_name(start: datetime.date, month: float) -> str:
-    """Of the month in which that time ends. Month 1 is that of `start`."""
-    later = max(math.ceil(round(month, 9)), 1) - 1
+    """Of the calendar month in which that many months from `start` end. Two weeks from 31 December end in January."""
+    gone = (start.day - 1) / calendar.monthrange(start.year, start.month)[1]
+    later = max(math.ceil(round(gone + month, 9)), 1) - 1
     years, index = divmod(start.month - 1 + later, 12)
     return f"{datetime.date(2000, index + 1, 1):%b} {start.year + years}"
 
@@ -54,7 +57,7 @@ def payback_chart(result: Result, focus: str | None, start: datetime.date) -> Ch
             "Build",
             "Live in",
             "Pays back in",
-            *(f"End of {month_name(start, at)}" for at in _ends(life)),
+            *(f"After {show(at, 'months')}" for at in _ends(life)),
         ],
         rows=[_table_row(line, result, start) for line in lines],
         lead=_lead(result, drawn, len(lines) - len(drawn), bool(band), [each for each, _ in crossings], start),
@@ -202,11 +205,11 @@ def _shades(line: Position, bottom: float, top: float, opacity: float) -> list[d
 
 
 def _month_ticks(start: datetime.date, horizon: float) -> dict[str, Any]:
-    """Each stands where its month begins."""
+    """Each is a whole number of months from the start."""
     steps = (1, 2, 3, 4, 6, 12 * math.ceil(horizon / 12 / _MOST_TICKS))
     step = next(step for step in steps if horizon / step <= _MOST_TICKS)
     ticks = list(range(0, math.ceil(horizon), step))
-    names = [month_name(start, tick + 1).replace(" ", "<br>") for tick in ticks]
+    names = [month_name(start, tick + _A_MOMENT).replace(" ", "<br>") for tick in ticks]
     return {"tickvals": ticks, "ticktext": names, "tickangle": 0, "ticks": "outside", "ticklen": 3}
 
 
@@ -235,7 +238,7 @@ def _ends(life: float) -> list[int]:
 
 def _table_row(line: Position, result: Result, start: datetime.date) -> list[str]:
     currency, repaid = result["currency"], line.payback_months
-    live, paid = month_name(start, math.floor(line.live_at) + 1), "never"
+    live, paid = month_name(start, line.live_at + _A_MOMENT), "never"
     if repaid is not None:
         paid = month_name(start, repaid) if repaid <= 1200 else "over 100 years"
     return [

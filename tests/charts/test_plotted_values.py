@@ -10,7 +10,7 @@ from pytest import approx
 
 from advisor.charts.actuals import actuals_charts
 from advisor.charts.costs import main_charts
-from advisor.charts.payback import MOST_LABELS
+from advisor.charts.payback import MOST_LABELS, month_name
 from advisor.charts.steps import step_charts
 from advisor.charts.tornado import tornado_chart
 from advisor.charts.volume import volume_chart
@@ -142,12 +142,19 @@ def test_the_calendar_names_its_months_and_marks_the_build_the_rollout_and_the_c
         ["Nov<br>2030", "Feb<br>2031"],
     )
     assert {(shape["x0"], shape["x1"]) for shape in layout["shapes"] if shape["type"] == "rect"} == {(0, 2), (2, 4)}
-    assert layout["annotations"][-1]["text"] == "Pays back in Mar 2031"
+    assert layout["annotations"][-1]["text"] == "Pays back in Apr 2031"  # 4.75 months after 20 November
     # 2,000 × k − 9,500 first passes 1,000 × k in month 10.
     [diamond] = [mark for mark in traces(chart, mode="markers") if "symbol" in mark["marker"]]
     assert list(points(diamond)) == [(10, approx(10_500))]
-    assert "Ours leads from Aug 2031" in chart.lead
-    assert chart.rows[1][1:] == ["$3,500", "Jan 2031", "Mar 2031", "−$3,000", "$2,500", "$8,500", "$14,500"]
+    assert "Ours leads from Sep 2031" in chart.lead
+    assert chart.rows[1][1:] == ["$3,500", "Jan 2031", "Apr 2031", "−$3,000", "$2,500", "$8,500", "$14,500"]
+
+
+@pytest.mark.parametrize(
+    ("day", "months", "name"), [(31, 0.5, "Jan 2031"), (1, 0.5, "Dec 2030"), (1, 1, "Dec 2030"), (31, 0, "Dec 2030")]
+)
+def test_a_time_is_named_by_the_month_in_which_it_really_ends(day, months, name):
+    assert month_name(datetime.date(2030, 12, day), months) == name
 
 
 def test_a_result_that_was_saved_without_a_calendar_is_drawn_in_straight_lines():
