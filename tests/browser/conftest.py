@@ -49,7 +49,7 @@ def browser_problems():
 
 
 @pytest.fixture
-def new_page(browser, live_server, transactional_db, browser_problems):
+def new_page(browser, live_server, transactional_db, browser_problems, request):
     """Open a page with cookies of its own. Takes Playwright's context options, such as color_scheme."""
     contexts = []
 
@@ -67,6 +67,8 @@ def new_page(browser, live_server, transactional_db, browser_problems):
         )
         contexts.append(context)
         context.set_default_timeout(15_000)
+        if request.node.get_closest_marker("without_charts"):
+            context.add_init_script("window.Plotly = { react() {} }")
         context.on("console", watch_console)
         context.on("weberror", lambda event: browser_problems.append(f"uncaught: {event.error}"))
         context.on("request", watch_request)

@@ -6,6 +6,8 @@ from advisor.core.questions.rule import COST_QUESTION, FIRST_QUESTION
 from advisor.models import Decision
 from tests.browser.steps import click, field, open_example, press, saved, start_review, type_in
 
+pytestmark = pytest.mark.without_charts
+
 SHARE = "Handed to a person, Single call"
 
 

@@ -2,6 +2,8 @@ import pytest
 
 from advisor.models import Decision
 
+pytestmark = pytest.mark.without_charts
+
 
 @pytest.mark.parametrize("scripts", [True, False])
 def test_a_double_click_does_it_once_and_a_click_after_back_does_it_again(scripts, new_page):

@@ -8,6 +8,8 @@ from advisor.models import HouseDefaults, Record, TrialCases
 from advisor.services.trial_setup import begin_example
 from tests.browser.steps import click, field
 
+pytestmark = pytest.mark.without_charts
+
 
 def keys(page, label, text):
     field(page, label).select_text()

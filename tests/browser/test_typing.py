@@ -16,6 +16,8 @@ from advisor.services.live_edits import LiveFields, save_edits
 from tests.browser.steps import click, field, is_a_save, saved, start_review, type_in
 from tests.helpers import CALL, decision
 
+pytestmark = pytest.mark.without_charts
+
 VOLUME, RATE, BUILDER = "task-per_month", "task-hourly_rate", "task-builder_rate"
 
 
