@@ -1,7 +1,9 @@
 """Eight people open a decision with 30 agent steps at once, while someone else opens other pages."""
 
+import itertools
 import time
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any
 
 import requests
 
@@ -19,19 +21,22 @@ if __name__ == "__main__":
     set_up_django()
     from advisor.services.decisions import begin_decision
 
-    slow, usual = begin_decision(agent_steps(30)).pk, begin_decision(usual_decision()).pk
+    titles = map(str, itertools.count())
+
+    def comparison_of(given: dict[str, Any]) -> str:
+        """A new decision each time, since the server keeps its latest assessments."""
+        return f"{address}/decisions/{begin_decision(given | {'title': next(titles)}).pk}/compare/"
+
     with server() as (address, _), ThreadPoolExecutor(8) as pool:
-        others = [f"{address}/health", f"{address}/decisions/{usual}/compare/"]
-        for other in others:
-            seconds_to_open(other)  # the first visit compiles the templates
-        taken: dict[str, list[float]] = {other: [] for other in others}
-        crowds = []
+        seconds_to_open(comparison_of(usual_decision()))  # the first visit compiles the templates
+        health, others, crowds = [], [], []
         for _ in range(5):
-            opening = [pool.submit(seconds_to_open, f"{address}/decisions/{slow}/compare/") for _ in range(8)]
+            slow = comparison_of(agent_steps(30))
+            opening = [pool.submit(seconds_to_open, slow) for _ in range(8)]
             while not all(one.done() for one in opening):
-                for other in others:
-                    taken[other].append(seconds_to_open(other))
+                health.append(seconds_to_open(f"{address}/health"))
+                others.append(seconds_to_open(comparison_of(usual_decision())))
             crowds += [one.result() for one in opening]
     print(f"The eight waited {max(crowds):.2f} s at most.")
-    report("The slowest /health", max(taken[others[0]]), 1, " s")
-    report("The slowest comparison of another decision", max(taken[others[1]]), 1, " s")
+    report("The slowest /health", max(health), 1, " s")
+    report("The slowest comparison of another decision", max(others), 1, " s")

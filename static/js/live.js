@@ -318,6 +318,7 @@
     const fold = target.dataset.forFold && document.getElementById(target.dataset.forFold);
     if (!fold || fold.open) return;
     event.preventDefault();
+    fold.classList.add("behind"); // until the answer replaces it
     fold.addEventListener("toggle", () => target.isConnected && detail.issueRequest(true), { once: true });
   });
 

@@ -240,6 +240,9 @@ def test_the_ladder_follows_a_keystroke(page):
     rung = page.locator("#ladder tr", has_text="Single call").first
     expect(page.locator("[data-for-fold]")).to_be_attached()
     expect(rung).to_contain_text("$2.16")  # it isn't fetched while it is folded away
-    page.locator("#every-shape summary").click()
+    with follow_ups._following_up:
+        page.locator("#every-shape summary").click()
+        expect(rung).to_be_hidden()
     expect(rung).to_contain_text("$5.40")
+    expect(rung).to_be_visible()
     expect(page.locator("[data-follow-up]")).to_have_count(0)

@@ -15,7 +15,7 @@ from advisor.core.document.counts import Counts
 from advisor.core.pricing.comparison import Comparison
 from advisor.records.schema import StoredResult, Workings, fits
 from tests.courses import live
-from tests.helpers import CALL, parsed, result, shortlist
+from tests.helpers import CALL, decision, parsed, result, shortlist
 
 seeded = settings(derandomize=True, max_examples=int(os.environ.get("EXAMPLES", 40)), deadline=None, database=None)
 one_of = st.sampled_from
@@ -145,6 +145,16 @@ def test_no_search_that_is_skipped_would_have_found_a_flip(given, are_alike):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(bearing, "_moves_one_run", lambda *_: False)
         assert list(each_flip(comparison)) == found
+
+
+def test_a_higher_cap_can_win_by_leaving_fewer_tasks_to_a_slow_fallback():
+    steps = [
+        {"shape": "evaluator", "max_rounds": 1, "pass_share": 0.9},
+        {"shape": "script", "rescues": 0.5, "tool_seconds": 120},
+    ]
+    given = decision(*steps, task={"wait_limit_seconds": 60}, build_hours=10, handoff_share=0.01)
+    found = {flip["input"]: flip["value"] for flip in result(given, explore=True)["flips"]}
+    assert found["options.A.steps.0.max_rounds"] == 2
 
 
 @seeded

@@ -32,7 +32,9 @@ def is_too_slow_for_more(comparison: Comparison, stated: Stated) -> bool:
     """Whether its option is over the wait limit already, and would stay so at any higher count."""
     if stated.path[-1] not in _NEVER_SHORTEN_THE_WAIT or not _moves_one_run(comparison, stated):
         return False
-    return bool(comparison.options[int(stated.path[1])].run.excluded["too_slow"])
+    priced = comparison.options[int(stated.path[1])]
+    # A higher cap leaves fewer tasks to wait for a fallback.
+    return bool(priced.run.excluded["too_slow"]) and not priced.option.has_fallback
 
 
 def _is_typed_here(stated: Stated) -> bool:
