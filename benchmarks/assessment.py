@@ -45,7 +45,7 @@ def assessing(given: dict[str, Any]) -> Any:
 
 
 if __name__ == "__main__":
-    usual, volume, options, cap = (every_shape() for _ in range(4))
+    usual, volume, options, cap, allowed = (every_shape() for _ in range(5))
     volume["task"]["per_month"] = "2000 to 8000"
     options["options"] = [
         copy.deepcopy(option) | {"name": f"{option['name']} {n}", "upkeep_per_month": n}
@@ -53,10 +53,13 @@ if __name__ == "__main__":
         for option in usual["options"]
     ]
     agent_of(cap)["steps"][-1]["max_turns"] *= 10
-    sizes = {"usual": usual, "volume": volume, "options": options, "cap": cap}
+    allowed["answers"]["unbounded_cost_accepted"] = "yes"
+    del allowed["task"]["wait_limit_seconds"]
+    sizes = {"usual": usual, "volume": volume, "options": options, "cap": cap, "allowed": allowed}
     taken = in_turn(15, squigglepy=squigglepy_months, **{name: assessing(given) for name, given in sizes.items()})
     median = {name: statistics.median(each) for name, each in taken.items()}
     print({name: f"{value:.0f} ms" for name, value in median.items()})
     report("Against squigglepy", median["usual"] / median["squigglepy"], 0.5, "×")
+    print(f"With no option excluded: {median['allowed'] / median['squigglepy']:.2f}×")
     for name, limit in (("volume", 1), ("options", 12), ("cap", 12)):
         report(f"10 times the {name}", median[name] / median["usual"], limit, "×")

@@ -15,7 +15,8 @@ EDITORS, SAVES, KILLS = 20, 100, 20
 
 def own_fields(decision: Any) -> list[tuple[str, str]]:
     """A field for each editor, all in one document, so that every save rewrites the others' values."""
-    return [(option["_key"], key) for option in decision.draft["options"] for key in ("review_minutes", "fee_minimum")]
+    keys = ("review_minutes", "handoff_minutes")
+    return [(option["_key"], key) for option in decision.draft["options"] for key in keys]
 
 
 def stored(decision: Any, table: str, key: str) -> int:

@@ -46,7 +46,8 @@ def losses(random: np.random.Generator) -> tuple[list[float], int]:
     luck = random.random((2, MOST_CASES + 1000))
     luck[1] = np.where(random.random(luck.shape[1]) < 0.5, luck[0], luck[1])
     is_right = (luck > handed[:, None])[:, :, None]
-    options = [{"name": name, "build_hours": hours[at], "steps": [{"shape": "script"}]} for at, name in enumerate("AB")]
+    at_once = {"build_months": 0, "steps": [{"shape": "script"}]}  # as `truly` has it
+    options = [at_once | {"name": name, "build_hours": hours[at]} for at, name in enumerate("AB")]
     given = decision_of(options, per_month=volume) | {"pilot": {"results": "made up", "failures": "handed"}}
 
     def after(cases: int) -> Comparison:

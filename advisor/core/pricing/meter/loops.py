@@ -296,5 +296,7 @@ class OpenLoopBill(Bill):
         return loop_cost(self.plan.loop, self.rates, self.terms, turns), wait
 
     def longest(self, terms: Terms) -> Num:
-        last = last_turn(self.plan.loop, self.rates, terms, self.plan.max_turns, self.plan.max_spend)
-        return loop_cost(self.plan.loop, self.rates, terms, Turns(last, self.caps))
+        plan, last = self.plan, self.last
+        if terms is not self.terms:  # a spend cap then ends the run at another turn
+            last = last_turn(plan.loop, self.rates, terms, plan.max_turns, plan.max_spend)
+        return loop_cost(plan.loop, self.rates, terms, Turns(last, self.caps))
