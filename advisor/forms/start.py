@@ -178,7 +178,7 @@ class StartForm(TaskNumbers):
     def building(self, option: DraftTable) -> Section:
         build, handoffs = self.inputs(option, ["build_hours", "handoff_share"])
         hours, kind = starting_hours(lenders.shapes_of(option.table)), kind_of(self.draft)
-        if not lenders.is_quote(option.table):
+        if not lenders.is_quote(option.table) and not option.table.get("lever"):
             self.reword(build, help_text=f"A prototype is about {hours} hours. Add the integration and the tests.")
         usual = f"Tasks that it can't do. {percent(HANDOFF_SHARE)} is hopeful: benchmark agents fail 26% or more."
         if kind and kind.finished_rightly is not None:

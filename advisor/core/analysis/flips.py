@@ -29,6 +29,7 @@ _STEPS = np.linspace(0, 1, _POINTS + 1)[1:]
 _EVERY_STEP = {"votes": 24, "flags_needed": 200, "max_rounds": 24, "max_workers": 24}
 _MOVE_A_CUT = ("max_spend", "tool_cost", "dollar_rate", "replay_cache_hit", "trim_tokens", "summary_tokens")
 _MATTER_ONCE_TYPED = (*DECIDING, *FEES, "rescues", "error_share", "upkeep_per_month")
+_MATTER_ON_A_BOARD = (*_MATTER_ONCE_TYPED, "context_tokens", "answer_tokens")
 
 
 @dataclass(frozen=True)
@@ -102,7 +103,8 @@ def _logs(comparison: Comparison) -> list[Runs]:
 
 def _once_typed(comparison: Comparison, stated: Stated) -> Comparison:
     """Typing over some guesses brings an option into the field, or changes what we guess of the others."""
-    if stated.origin.is_the_teams or stated.path[-1] not in _MATTER_ONCE_TYPED:
+    matter = _MATTER_ON_A_BOARD if comparison.document.board else _MATTER_ONCE_TYPED
+    if stated.origin.is_the_teams or stated.path[-1] not in matter:
         return comparison
     return Comparison.of(as_typed(comparison.document, stated.path))
 

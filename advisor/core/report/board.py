@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from advisor.core.analysis.step_gains import lifetimes_with_only
-from advisor.core.display import about, counted, listed, percent, show
+from advisor.core.display import about, counted, listed, percent
 from advisor.core.document.board import in_quotes
 from advisor.core.document.input_path import InputPath
 from advisor.core.figure import Num, derived, known, named, raw, where
@@ -128,8 +128,8 @@ def _sentences(
     else:
         told = [f"Automate {counted(len(paying))} of the {counted(rows)} steps."]
     largest = max(paying, key=lambda step: step.gain)
-    if len(paying) > 1 and (whole := sum(step.gain for step in paying)):
-        told.append(f"{in_quotes(largest.name)} is {_part(largest.gain / whole)} of the gain.")
+    if len(paying) > 1 and largest.gain:  # as an amount, since the steps' gains don't add up to the pipeline's
+        told.append(f"{in_quotes(largest.name)} gains the most, about {about(largest.gain, currency)}.")
     if losing:
         names = [in_quotes(step.name) for step in losing[:MOST_NAMED]]
         names += [f"{counted(len(losing) - MOST_NAMED)} more"] if len(losing) > MOST_NAMED else []
@@ -157,9 +157,8 @@ def _build_first(paying: list[_Step], captured: list[float]) -> str:
     first, second = paying[:2]
     told = f"Build {in_quotes(first.name)} first: it gains most for each hour of build"
     if captured[0] > 0:
-        told += (
-            f". Alone, its {show(first.hours, 'hours')} and the joining bring {_part(captured[0])} of the whole gain"
-        )
+        told += ". Built alone, it must also repay the work that joins the steps, "
+        told += f"and brings {_part(captured[0])} of the whole gain"
     if len(paying) > 2 and known(captured[1]) and captured[1] > 0:
         told += f". With {in_quotes(second.name)} too, that is {_part(captured[1])}"
     return f"{told}."

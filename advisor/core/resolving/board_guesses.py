@@ -5,11 +5,13 @@ import math
 import numpy as np
 
 from advisor.core.document import board
+from advisor.core.document.kinds import KINDS
 from advisor.core.document.origins import Origin, Resolved
 from advisor.core.document.schema import Document, Option
 from advisor.core.document.starting import HANDOFF_SHARE, starting_hours
 from advisor.core.document.steps import Step
 from advisor.core.figure import Num, named, total
+from advisor.core.questions.rule import OPEN
 from advisor.core.resolving.places import Place, guess, to_places
 
 
@@ -33,6 +35,17 @@ def handoffs_of_a_step(place: Place) -> Resolved | None:
     if place.review.document.is_beyond(place.table):
         return guess(1, note="Its row needs more than code.")
     return guess(HANDOFF_SHARE)
+
+
+def size_beside_an_open_step(place: Place) -> Resolved | None:
+    """A kind of work such as open research describes the open step. A step that reads a form digs through nothing."""
+    document, step = place.review.document, place.table
+    row, most = document.row_named(step.does), KINDS["one_document"].sizes[place.key]
+    if row is None or row.needs == OPEN or not step.calls_a_model or not any(r.needs == OPEN for r in document.board):
+        return None
+    if not place.review.kind or place.review.kind.sizes[place.key] <= most or not place.task.is_guess(place.key):
+        return None
+    return guess(most, "as for one document", "The kind of work's larger size is for the open steps.")
 
 
 def errors_of_a_step(place: Place) -> Resolved | None:
