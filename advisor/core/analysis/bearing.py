@@ -4,8 +4,8 @@ from advisor.core.document.design import rests_on
 from advisor.core.document.shortlist import with_those_they_follow
 from advisor.core.document.stated_numbers import Stated
 from advisor.core.pricing.comparison import Comparison
-from advisor.core.pricing.money import TIE
 from advisor.core.pricing.run import Run, awaits_acceptance
+from advisor.core.pricing.ties import reach_of
 
 _NEVER_SHORTEN_THE_WAIT = ("votes", "max_rounds", "max_workers")  # when they are raised
 
@@ -76,5 +76,4 @@ def _loses_with_any_run(comparison: Comparison, position: int) -> bool:
     if not any(comparison.roles[at].confirmed for at in comparison.field if at != position):
         return False  # then to exclude it would let the unconfirmed in
     if_free = comparison.backdrop.priced(option, Run(run.steps, 0, run.excluded)).flow.lifetime
-    margin = comparison.document.task.tie_margin + 4 * TIE
-    return bool(if_free > comparison.cost(comparison.best).lifetime * (1 + margin))
+    return bool(if_free > reach_of(comparison.cost(comparison.best).lifetime, comparison.document.task.tie_margin))

@@ -5,9 +5,8 @@ import numpy as np
 from advisor.core.document.stated_numbers import with_value
 from advisor.core.figure import known, raw
 from advisor.core.pricing.comparison import BY_HAND, Comparison
-from advisor.core.pricing.money import TIE
 from advisor.core.pricing.run import price_run
-from advisor.core.pricing.ties import best_among
+from advisor.core.pricing.ties import best_among, reach_of
 
 _POINTS = 200  # in each of the three passes, which narrow it to about 1e-7
 
@@ -47,5 +46,5 @@ def _nearest_rivals(comparison: Comparison, position: int) -> list[int]:
     """The cheapest of the rest of the field, and those close enough to it to matter."""
     rivals = [BY_HAND, *(other for other in comparison.field if other != position)]
     lifetimes = {rival: comparison.cost(rival).lifetime for rival in rivals}
-    reach = min(lifetimes.values()) * (1 + raw(comparison.document.task.tie_margin) + 4 * TIE)
+    reach = reach_of(min(lifetimes.values()), raw(comparison.document.task.tie_margin))
     return [rival for rival in rivals if lifetimes[rival] <= reach]

@@ -216,7 +216,7 @@ class CashFlow:
 
     def ahead(self, count: int) -> Any:
         """At the end of each of the first months: the savings so far, less the build. Nothing is discounted."""
-        return np.cumsum(self.savings(count), axis=0) - raw(self.money.build)
+        return _running_total(self.savings(count)) - raw(self.money.build)
 
     def ahead_after(self, months: list[int]) -> Iterator[Any]:
         """The same after each of these months alone. Every steady month saves what the first of them does."""

@@ -18,10 +18,10 @@ from advisor.core.document.stated_numbers import Stated, stated_numbers
 from advisor.core.document.steps import OF_A_ROW, SIZE_KEYS
 from advisor.core.figure import Num, highest, raw
 from advisor.core.pricing.cash_flow import CashFlow
-from advisor.core.pricing.money import TIE, Money, ending_of, option_costs, without_a_system
+from advisor.core.pricing.money import Money, ending_of, option_costs, without_a_system
 from advisor.core.pricing.months import Horizon
 from advisor.core.pricing.run import Run, awaits_acceptance, price_run, rates_of
-from advisor.core.pricing.ties import Cost, best_among
+from advisor.core.pricing.ties import Cost, best_among, reach_of
 from advisor.core.pricing.time_limit import stop_if_out_of_time
 from advisor.core.resolving.resolve import with_values
 
@@ -225,11 +225,12 @@ class Comparison:
         competing = (position for position in touched if self.roles[position].may_compete)
         kept = {at for at in competing if not awaits_acceptance(self.document, self.document.options[at])}
         if len(touched) < len(self.options):
-            reach = 1 + self.document.task.tie_margin + 4 * TIE
+            margin = self.document.task.tie_margin
             lowest = {True: math.inf, False: math.inf}  # of the confirmed, and of those that could stand in
             for position in self._cheapest_first:
                 lifetime, confirmed = self.options[position].flow.lifetime, self.roles[position].confirmed
-                if position not in touched and (lifetime <= lowest[confirmed] * reach or position == self.baseline):
+                could_win = lifetime <= reach_of(lowest[confirmed], margin) or position == self.baseline
+                if could_win and position not in touched:
                     kept.add(position)
                     lowest[confirmed] = min(lowest[confirmed], lifetime)
         return sorted(kept)

@@ -214,25 +214,24 @@ def is_paid_for_today(document: Document, option: Option) -> bool:
     return option.running or (base is not None and is_paid_for_today(document, base))
 
 
+def _is_accepted(document: Document, option: Option, bounded: bool) -> bool:
+    accepts_the_ceiling = bounded and bool(option.ceiling_accepted_by)
+    return document.answers.get(COST_QUESTION) == "yes" or is_paid_for_today(document, option) or accepts_the_ceiling
+
+
 def awaits_acceptance(document: Document, option: Option) -> bool:
     """Whether it is excluded for its open bill, whatever its numbers are."""
-    is_accepted = document.answers.get(COST_QUESTION) == "yes" or option.ceiling_accepted_by
-    return any(step.ends_itself for step in option.steps) and not (is_accepted or is_paid_for_today(document, option))
+    return any(step.ends_itself for step in option.steps) and not _is_accepted(document, option, bounded=True)
 
 
 def _exclusions(document: Document, option: Option, steps: list[PricedStep], cost: Num) -> dict[str, Any]:
     bounded = all(priced.bill.bounded for priced in steps)
     needs_acceptance = any(step.ends_itself for step in option.steps) or not bounded
-    accepted = (
-        document.answers.get(COST_QUESTION) == "yes"
-        or is_paid_for_today(document, option)
-        or (bounded and option.ceiling_accepted_by)
-    )
     limit = raw(document.task.wait_limit_seconds)
     # Under a spend cap, even the share of capped runs needs a price, so a known cost of a run is not enough.
     needing_a_price = [cost, *(step.bill.capped_share for step in steps if step.bill.capped_share is not None)]
     return {
-        "cost_not_accepted": needs_acceptance and not accepted,
+        "cost_not_accepted": needs_acceptance and not _is_accepted(document, option, bounded),
         "too_slow": limit is not None and _is_too_slow(option, steps, limit),
         "context_overflow": reduce(or_, (priced.overflows for priced in steps), False),
         "no_price": np.isnan(sum(raw(figure) for figure in needing_a_price)),

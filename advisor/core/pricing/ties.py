@@ -40,5 +40,10 @@ def best_among(costs: Sequence[Cost], margin: float = 0) -> Any:
     return np.argmax(best, axis=0)
 
 
+def reach_of(lifetime: float, margin: float) -> float:
+    """What costs more than this can't be a close call with that lifetime, even allowing for rounding."""
+    return lifetime * (1 + margin + 4 * TIE)
+
+
 def _least(values: Any, among: Any) -> Any:
     return np.where(among, values, np.inf).min(axis=0)

@@ -115,10 +115,12 @@ def _reasoning_at_its_effort(place: Place) -> Resolved | None:
     return Resolved(tokens, Origin("default", words="our figure for that effort", note=f"At {effort} effort."))
 
 
+def _answer_of_a_step(place: Place) -> Resolved | None:
+    return board_guesses.size_beside_an_open_step(place) if place.table.does else _note_for_the_next_step(place)
+
+
 def _note_for_the_next_step(place: Place) -> Resolved | None:
     """Of an option's calls, only the last step's write the whole answer."""
-    if place.table.does:
-        return board_guesses.size_beside_an_open_step(place)
     calling = [at for at, step in enumerate(place.steps) if step.calls_a_model and not step.is_fallback]
     if place.position not in calling[:-1] or getattr(place.table, "runs", None):
         return None
@@ -408,7 +410,7 @@ RULES = (
     Rule(Step, "build_hours", board_guesses.hours_of_a_step, needs_a_board=True),
     Rule(Step, "handoff_share", board_guesses.handoffs_of_a_step, needs_a_board=True),
     Rule(Step, "context_tokens", board_guesses.size_beside_an_open_step, needs_guesses=True, needs_a_board=True),
-    Rule(Step, "answer_tokens", _note_for_the_next_step, ("note_tokens",)),
+    Rule(Step, "answer_tokens", _answer_of_a_step, ("note_tokens",)),
     Rule(Step, "cache_hit", _cache_hit, ("warm_share",)),
     Rule(CheckingStep, "catch_share", _check_rate, repeats="catch_share"),
     Rule(CheckingStep, "false_flag_share", _check_rate, repeats="false_flag_share"),
