@@ -1,11 +1,11 @@
 """The first page's weight, and keystroke to repainted charts against the same page fed a canned response."""
 
-import shutil
 import statistics
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import report, server, set_up_django, usual_decision
+from tests.browser.steps import installed_browser
 
 # Times from the request's start, which leaves out the typing delay, to the frame after the charts are redrawn.
 WATCH = """() => new Promise((done) => {
@@ -38,9 +38,7 @@ if __name__ == "__main__":
 
     pk = begin_decision(usual_decision()).pk
     with server() as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        )
+        browser = playwright.chromium.launch(executable_path=installed_browser())
         real, canned = (browser.new_page(viewport={"width": 1280, "height": 720}, bypass_csp=True) for _ in range(2))
         real.goto(address, wait_until="networkidle")
         report("The first page, compressed", real.evaluate(WEIGHT) / 1000, 150, " KB")

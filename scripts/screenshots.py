@@ -1,12 +1,21 @@
 """Retake the manual's screenshots, on a throwaway data folder. Run: .venv/bin/python -m scripts.screenshots"""
 
-import shutil
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
 from benchmarks.common import server, set_up_django
-from tests.browser.steps import ask, click, expect_charts_drawn, field, open_example, send, start_review, type_in
+from tests.browser.steps import (
+    ask,
+    click,
+    expect_charts_drawn,
+    field,
+    installed_browser,
+    open_example,
+    send,
+    start_review,
+    type_in,
+)
 
 ESTIMATES = ("60", "250", "400", "450", "900")
 IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
@@ -14,9 +23,7 @@ IMAGES = Path(__file__).resolve().parent.parent / "docs/images"
 if __name__ == "__main__":
     set_up_django()
     with server() as (address, _), sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium-headless-shell") or shutil.which("chromium")
-        )
+        browser = playwright.chromium.launch(executable_path=installed_browser())
         page = browser.new_page(base_url=address, viewport={"width": 1280, "height": 720})
 
         def take(name: str) -> None:

@@ -20,7 +20,8 @@ def unfold(page):
 
 
 def problems(page):
-    """It leaves the page light, at 1280×720."""
+    """It leaves the page light, and at the size that it had."""
+    size = page.viewport_size
     expect_charts_drawn(page)
     page.evaluate(AXE)
     found = []
@@ -32,4 +33,5 @@ def problems(page):
         if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
             faults.append("it scrolls sideways")
         found += [f"{page.url}, {theme} at {width}: {fault}" for fault in faults]
+    page.set_viewport_size(size)
     return found

@@ -1,15 +1,14 @@
-import shutil
 from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.staticfiles.handlers import StaticFilesHandler
 from playwright.sync_api import Error, expect, sync_playwright
 
+from tests.browser.steps import installed_browser
+
 NO_BROWSER = "No browser. Install Chromium, or run: .venv/bin/playwright install --with-deps chromium"
 # Blocks outside requests in Chromium itself. Playwright's `route` would do it too, but turns the cache off.
 ONLY_LOCALHOST = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost"
-# The headless shell is the same engine, and does far less besides.
-BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -29,12 +28,11 @@ def _assets_are_cached():
 
 @pytest.fixture(scope="module")  # any longer, and its event loop would stand in the way of a trial's tests
 def browser(missing_tool):
-    on_path = next(filter(None, map(shutil.which, BROWSERS)), None)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop on this thread, which Django mistakes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
         try:
-            chromium = playwright.chromium.launch(executable_path=on_path, args=[ONLY_LOCALHOST])
+            chromium = playwright.chromium.launch(executable_path=installed_browser(), args=[ONLY_LOCALHOST])
         except Error as error:
             missing_tool(f"{NO_BROWSER} ({error.message.splitlines()[0]})")
         expect.set_options(timeout=15_000)

@@ -1,8 +1,17 @@
 """What a person does on the pages."""
 
+import shutil
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
+
+# The headless shell is the same engine, and does far less besides.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"]
+
+
+def installed_browser():
+    """None leaves it to Playwright's own."""
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
 def field(page, label):

@@ -249,7 +249,7 @@ def recomputed(tmp_path, missing_tool):
                     book.save(tmp_path / file)  # which drops the cached values
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "done", *documents]
-    subprocess.run(command, check=True, capture_output=True, timeout=600, cwd=tmp_path)
+    subprocess.run(command, check=True, capture_output=True, timeout=300, cwd=tmp_path)
     return [(values_in((tmp_path / "done" / file).read_bytes()), given) for file, given in documents.items()]
 
 
